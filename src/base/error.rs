@@ -1,0 +1,140 @@
+//! The one error type that leaves the library: a typed cause, where it arose and what to try.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::source::{Source, Span};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Bad input or an impossible request.
+    Input,
+    /// A failure of the machine, such as a full disk.
+    Machine,
+    /// The work was asked to stop.
+    Interrupted,
+}
+
+/// Why something could not be done. `Display` gives the whole message, with the line at fault where there is one.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: Arc<dyn std::error::Error + Send + Sync>,
+    span: Option<Span>,
+    source: Option<Arc<Source>>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {cause}", path.display())]
+struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+        Error(Box::new(Details { kind, cause: Arc::new(cause), span: None, source: None, notes: vec![], help: None }))
+    }
+
+    /// A file that the user named cannot be read, which is bad input.
+    pub(crate) fn reading(path: &Path, cause: io::Error) -> Error {
+        Error::new(ErrorKind::Input, FileError { action: "read", path: path.to_owned(), cause })
+    }
+
+    pub(crate) fn writing(path: &Path, cause: io::Error) -> Error {
+        Error::new(ErrorKind::Machine, FileError { action: "write", path: path.to_owned(), cause })
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause in one line, without the place or the help.
+    pub fn message(&self) -> String {
+        self.0.cause.to_string()
+    }
+
+    pub(crate) fn cause<T: std::error::Error + 'static>(&self) -> Option<&T> {
+        self.0.cause.downcast_ref()
+    }
+
+    /// Points at `span`, unless a more exact place is known already.
+    pub(crate) fn at(mut self, span: Span) -> Error {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Names the text that the span belongs to, unless that is known already.
+    pub(crate) fn in_source(mut self, source: &Arc<Source>) -> Error {
+        self.0.source.get_or_insert_with(|| Arc::clone(source));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Error {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Error {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn render(&self, colour: bool) -> String {
+        let Details { span, source, notes, help, .. } = &*self.0;
+        let title = match (source, span) {
+            (Some(source), None) => format!("{}: {}", source.name, self.message()),
+            _ => self.message(),
+        };
+        let mut group = Group::with_title(Level::ERROR.primary_title(title));
+        if let (Some(source), Some(span)) = (source, span) {
+            let boundary = |at: usize| (0..=at.min(source.text.len())).rfind(|&at| source.text.is_char_boundary(at));
+            let range = boundary(span.start).unwrap_or(0)..boundary(span.end).unwrap_or(0);
+            let snippet = Snippet::source(&source.text).path(&source.name);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(range)));
+        }
+        group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
+        group = group.elements(help.iter().map(|help| Level::HELP.message(help)));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A module's own kind of bad input.
+pub trait BadInput: std::error::Error + Send + Sync + Sized + 'static {
+    fn error(self) -> Error {
+        Error::new(ErrorKind::Input, self)
+    }
+
+    fn at(self, span: Span) -> Error {
+        self.error().at(span)
+    }
+}
+
+impl<T: BadInput> From<T> for Error {
+    fn from(cause: T) -> Error {
+        cause.error()
+    }
+}

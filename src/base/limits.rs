@@ -1,0 +1,14 @@
+//! The sizes past which a request is refused.
+
+pub const DECK_CARDS: usize = 512;
+pub const ZONES: usize = 32;
+pub const FILE_BYTES: u64 = 16 << 20;
+pub const NESTING: usize = 256;
+/// Nesting once `let` names are replaced by their definitions; it bounds the compiler's stack.
+pub const EXPANDED_NESTING: usize = 4096;
+pub const OPERATIONS: u64 = 1_000_000;
+pub const NUMBER_BITS: u64 = 65_536;
+pub const SWEEP_POINTS: usize = 1_000_000;
+pub const TABLE_ROWS: usize = 10_000_000;
+pub const SAMPLES: u64 = i64::MAX as u64;
+pub const DEFAULT_MEMORY: u64 = 2 << 30;

@@ -1,0 +1,9 @@
+//! What every other module stands on: numbers, errors, text files, limits and vector dispatch.
+
+pub mod error;
+pub mod limits;
+pub mod number;
+pub mod source;
+pub mod suggest;
+pub mod text;
+pub mod vector;

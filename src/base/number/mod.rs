@@ -1,0 +1,326 @@
+//! Exact rational numbers, quick while they fit machine words.
+
+mod combinatorics;
+mod decimal;
+mod functions;
+
+use std::cmp::Ordering;
+use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive};
+
+pub use combinatorics::{binomial, multinomial};
+pub use functions::{ArithmeticError, Operator};
+
+/// A rational number. The result of a root is a nearby rational marked as rounded, and so is all that is made from it.
+/// Sums are exact even then, so the order of adding never matters.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Number {
+    value: Ratio,
+    rounded: bool,
+}
+
+/// In lowest terms with a positive denominator, and `Small` whenever it fits, so that equal values are equal here.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Ratio {
+    Small(i64, i64),
+    Big(Box<BigRational>),
+}
+
+impl Number {
+    pub const ZERO: Number = Number::whole(0);
+    pub const ONE: Number = Number::whole(1);
+
+    pub const fn whole(value: i64) -> Number {
+        Number { value: Ratio::Small(value, 1), rounded: false }
+    }
+
+    /// `denominator` must be positive.
+    pub fn fraction(numerator: i128, denominator: i128) -> Number {
+        let (numerator, denominator) = if denominator == 1 {
+            (numerator, 1)
+        } else if let (Ok(numerator), Ok(denominator)) = (i64::try_from(numerator), i64::try_from(denominator)) {
+            let common = numerator.gcd(&denominator);
+            (i128::from(numerator / common), i128::from(denominator / common))
+        } else {
+            let common = numerator.gcd(&denominator);
+            (numerator / common, denominator / common)
+        };
+        let value = match (i64::try_from(numerator), i64::try_from(denominator)) {
+            (Ok(numerator), Ok(denominator)) => Ratio::Small(numerator, denominator),
+            _ => Ratio::Big(Box::new(BigRational::new_raw(numerator.into(), denominator.into()))),
+        };
+        Number { value, rounded: false }
+    }
+
+    /// The exact value of a finite float, marked as rounded.
+    pub fn from_float(value: f64) -> Option<Number> {
+        BigRational::from_float(value).map(|value| Number::from(value).marked(true))
+    }
+
+    pub fn marked(self, rounded: bool) -> Number {
+        Number { rounded, ..self }
+    }
+
+    pub fn is_rounded(&self) -> bool {
+        self.rounded
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self.value, Ratio::Small(0, _))
+    }
+
+    pub fn is_negative(&self) -> bool {
+        match &self.value {
+            Ratio::Small(numerator, _) => *numerator < 0,
+            Ratio::Big(value) => value.is_negative(),
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        match &self.value {
+            Ratio::Small(_, denominator) => *denominator == 1,
+            Ratio::Big(value) => value.is_integer(),
+        }
+    }
+
+    /// Numerator and denominator, where both fit a machine word.
+    pub fn small_parts(&self) -> Option<(i64, i64)> {
+        match self.value {
+            Ratio::Small(numerator, denominator) => Some((numerator, denominator)),
+            Ratio::Big(_) => None,
+        }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        self.small_parts().filter(|&(_, denominator)| denominator == 1).map(|(numerator, _)| numerator)
+    }
+
+    pub fn to_ratio(&self) -> BigRational {
+        match &self.value {
+            Ratio::Small(numerator, denominator) => BigRational::new_raw((*numerator).into(), (*denominator).into()),
+            Ratio::Big(value) => (**value).clone(),
+        }
+    }
+
+    pub fn to_f64(&self) -> f64 {
+        match &self.value {
+            Ratio::Small(numerator, denominator) => *numerator as f64 / *denominator as f64,
+            Ratio::Big(value) => value.to_f64().unwrap_or(f64::NAN),
+        }
+    }
+
+    /// The length of the longer of numerator and denominator.
+    pub fn bits(&self) -> u64 {
+        match &self.value {
+            Ratio::Small(numerator, denominator) => {
+                u64::from((numerator.unsigned_abs() | denominator.unsigned_abs()).ilog2()) + 1
+            }
+            Ratio::Big(value) => value.numer().bits().max(value.denom().bits()),
+        }
+    }
+
+    /// Orders by value alone, whereas `Ord` also tells a rounded number from an exact one.
+    pub fn compare(&self, other: &Number) -> Ordering {
+        match self.small_pair(other) {
+            Some([a, b, c, d]) => (a * d).cmp(&(c * b)),
+            None => self.to_ratio().cmp(&other.to_ratio()),
+        }
+    }
+
+    pub fn abs(&self) -> Number {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    pub fn floor(&self) -> Number {
+        match &self.value {
+            Ratio::Small(numerator, denominator) => Number::whole(numerator.div_euclid(*denominator)),
+            Ratio::Big(value) => value.floor().into(),
+        }
+    }
+
+    pub fn ceil(&self) -> Number {
+        -&(-self).floor()
+    }
+
+    /// Halves go away from zero.
+    pub fn round(&self) -> Number {
+        let magnitude = (&self.abs() + &Number::fraction(1, 2)).floor();
+        if self.is_negative() { -&magnitude } else { magnitude }
+    }
+
+    /// `None` for a zero divisor.
+    pub fn over(&self, divisor: &Number) -> Option<Number> {
+        if divisor.is_zero() {
+            return None;
+        }
+        let quotient = match self.small_pair(divisor) {
+            Some([a, b, c, d]) => Number::fraction(a * d * c.signum(), b * c.abs()),
+            None => (self.to_ratio() / divisor.to_ratio()).into(),
+        };
+        Some(quotient.marked(self.rounded || divisor.rounded))
+    }
+
+    fn small_pair(&self, other: &Number) -> Option<[i128; 4]> {
+        let ((a, b), (c, d)) = (self.small_parts()?, other.small_parts()?);
+        Some([a, b, c, d].map(i128::from))
+    }
+
+    /// Whole numbers skip the greatest common divisor, which is most of the cost of a big fraction.
+    fn big_operation(
+        &self,
+        other: &Number,
+        whole: fn(&BigInt, &BigInt) -> BigInt,
+        general: fn(BigRational, BigRational) -> BigRational,
+    ) -> Number {
+        let (left, right) = (self.to_ratio(), other.to_ratio());
+        if left.is_integer() && right.is_integer() {
+            whole(left.numer(), right.numer()).into()
+        } else {
+            general(left, right).into()
+        }
+    }
+}
+
+impl Add for &Number {
+    type Output = Number;
+
+    fn add(self, other: &Number) -> Number {
+        let sum = match self.small_pair(other) {
+            Some([a, b, c, d]) => Number::fraction(a * d + c * b, b * d),
+            None => self.big_operation(other, |a, b| a + b, |a, b| a + b),
+        };
+        sum.marked(self.rounded || other.rounded)
+    }
+}
+
+impl AddAssign<&Number> for Number {
+    fn add_assign(&mut self, other: &Number) {
+        *self = &*self + other;
+    }
+}
+
+impl Mul for &Number {
+    type Output = Number;
+
+    fn mul(self, other: &Number) -> Number {
+        let product = match self.small_pair(other) {
+            Some([a, b, c, d]) => Number::fraction(a * c, b * d),
+            None => self.big_operation(other, |a, b| a * b, |a, b| a * b),
+        };
+        product.marked(self.rounded || other.rounded)
+    }
+}
+
+impl Neg for &Number {
+    type Output = Number;
+
+    fn neg(self) -> Number {
+        let negated = match &self.value {
+            Ratio::Small(numerator, denominator) => Number::fraction(-i128::from(*numerator), (*denominator).into()),
+            Ratio::Big(value) => (-&**value).into(),
+        };
+        negated.marked(self.rounded)
+    }
+}
+
+impl Sub for &Number {
+    type Output = Number;
+
+    fn sub(self, other: &Number) -> Number {
+        self + &-other
+    }
+}
+
+impl std::iter::Sum for Number {
+    fn sum<I: Iterator<Item = Number>>(terms: I) -> Number {
+        terms.fold(Number::ZERO, |sum, term| &sum + &term)
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Number) -> Ordering {
+        self.compare(other).then(self.rounded.cmp(&other.rounded))
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Number) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Default for Number {
+    fn default() -> Number {
+        Number::ZERO
+    }
+}
+
+impl From<BigRational> for Number {
+    fn from(value: BigRational) -> Number {
+        let value = match (value.numer().to_i64(), value.denom().to_i64()) {
+            (Some(numerator), Some(denominator)) => Ratio::Small(numerator, denominator),
+            _ => Ratio::Big(Box::new(value)),
+        };
+        Number { value, rounded: false }
+    }
+}
+
+impl From<BigInt> for Number {
+    fn from(value: BigInt) -> Number {
+        BigRational::from_integer(value).into()
+    }
+}
+
+impl From<BigUint> for Number {
+    fn from(value: BigUint) -> Number {
+        BigInt::from(value).into()
+    }
+}
+
+impl From<u128> for Number {
+    fn from(value: u128) -> Number {
+        i64::try_from(value).map_or_else(|_| BigInt::from(value).into(), Number::whole)
+    }
+}
+
+macro_rules! from_word {
+    ($($word:ty),*) => {$(
+        impl From<$word> for Number {
+            fn from(value: $word) -> Number {
+                Number::fraction(value as i128, 1)
+            }
+        }
+    )*};
+}
+from_word!(bool, u8, u16, i32, i64, u64, usize);
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn edgy() -> impl Strategy<Value = (i64, i64)> {
+        let numerator = prop_oneof![-9i64..9, any::<i64>(), Just(i64::MIN), Just(i64::MAX)];
+        (numerator, prop_oneof![1i64..9, 1..=i64::MAX, Just(i64::MAX)])
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+        #[test]
+        fn machine_words_agree_with_big_rationals((a, b) in edgy(), (c, d) in edgy()) {
+            let (x, y) = (Number::fraction(a.into(), b.into()), Number::fraction(c.into(), d.into()));
+            let (p, q) = (BigRational::new(a.into(), b.into()), BigRational::new(c.into(), d.into()));
+            prop_assert_eq!(&x + &y, Number::from(&p + &q));
+            prop_assert_eq!(&x - &y, Number::from(&p - &q));
+            prop_assert_eq!(&x * &y, Number::from(&p * &q));
+            prop_assert_eq!(x.over(&y), (c != 0).then(|| Number::from(&p / &q)));
+            prop_assert_eq!(x.compare(&y), p.cmp(&q));
+            prop_assert_eq!([x.floor(), x.ceil(), x.round()], [p.floor(), p.ceil(), p.round()].map(Number::from));
+        }
+    }
+}

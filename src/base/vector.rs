@@ -1,0 +1,123 @@
+//! Columns of values, and the choice of vector instructions at run time.
+//!
+//! A kernel is ordinary Rust over whole columns. It is compiled once for each instruction set, so every path computes
+//! the same integers.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+/// Deals handled at once. Seeded draws depend on it, so changing it starts a new stream.
+pub const ROWS: usize = 512;
+
+/// The environment variable that caps the instruction set: `off`, `avx2` or `avx512`.
+pub const VARIABLE: &str = "DEALODDS_VECTOR";
+
+/// One value for each row, aligned for the widest loads.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Column<T>(pub [T; ROWS]);
+
+impl<T: Copy> Column<T> {
+    pub fn filled(value: T) -> Box<Column<T>> {
+        Box::new(Column([value; ROWS]))
+    }
+
+    /// Sets every row to `value(row)`.
+    #[inline(always)]
+    pub fn set(&mut self, value: impl Fn(usize) -> T) {
+        for row in 0..ROWS {
+            self.0[row] = value(row);
+        }
+    }
+}
+
+impl<T> Deref for Column<T> {
+    type Target = [T; ROWS];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T; ROWS] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T; ROWS] {
+        &mut self.0
+    }
+}
+
+/// An instruction set that this processor has. Only detection makes one, which keeps [`Level::run`] safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level(Instructions);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+enum Instructions {
+    Baseline,
+    Avx2,
+    Avx512,
+}
+
+impl Level {
+    /// Every level that the processor has, the baseline first.
+    pub fn available() -> Vec<Level> {
+        #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut))]
+        let mut levels = vec![Level(Instructions::Baseline)];
+        #[cfg(target_arch = "x86_64")]
+        {
+            macro_rules! has {
+                ($($feature:tt),*) => { $(std::arch::is_x86_feature_detected!($feature))&&* };
+            }
+            if has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
+                levels.push(Level(Instructions::Avx2));
+                if has!("avx512f", "avx512bw", "avx512vl", "avx512dq", "avx512cd", "avx512bitalg") {
+                    levels.push(Level(Instructions::Avx512));
+                }
+            }
+        }
+        levels
+    }
+
+    /// The best level that the processor has and [`VARIABLE`] allows, or `None` if the variable makes no sense.
+    pub fn requested() -> Option<Level> {
+        let cap = match std::env::var_os(VARIABLE).unwrap_or_default().to_str()? {
+            "off" => Instructions::Baseline,
+            "avx2" => Instructions::Avx2,
+            "avx512" | "" => Instructions::Avx512,
+            _ => return None,
+        };
+        Level::available().into_iter().rfind(|level| level.0 <= cap)
+    }
+
+    pub fn current() -> Level {
+        static CURRENT: LazyLock<Level> = LazyLock::new(|| Level::requested().unwrap_or(Level(Instructions::Baseline)));
+        *CURRENT
+    }
+
+    /// Runs `kernel` compiled for this level. The closure and all that it calls must be `#[inline(always)]` to gain.
+    #[inline]
+    #[allow(unsafe_code)]
+    pub fn run<T>(self, kernel: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn avx2<T>(kernel: impl FnOnce() -> T) -> T {
+                kernel()
+            }
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,avx512cd,avx512bitalg")]
+            fn avx512<T>(kernel: impl FnOnce() -> T) -> T {
+                kernel()
+            }
+            match self.0 {
+                // SAFETY: `available` makes this level only after it has detected every feature enabled above.
+                Instructions::Avx2 => return unsafe { avx2(kernel) },
+                // SAFETY: likewise.
+                Instructions::Avx512 => return unsafe { avx512(kernel) },
+                Instructions::Baseline => {}
+            }
+        }
+        kernel()
+    }
+}

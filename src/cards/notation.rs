@@ -1,0 +1,227 @@
+//! Cards as people write them, in Latin or Russian ranks.
+//!
+//! Three forms are read: ranks before their suit (`AhKh`, `10♠ A♠`), suit signs before their ranks (`♠Т7 ♣ТВ9`), and
+//! bare groups in the deck's suit order (`A7.AJ9.T.AKJ8`).
+
+use itertools::Itertools;
+
+use super::card::{Card, Rank, Suit};
+use crate::base::error::{BadInput, Result};
+
+const FORMS: &str = "write cards as `Ah Kh`, as `♠A7 ♣AJ9`, or as one group a suit, like `A7.AJ9.T.AKJ8`";
+
+#[derive(Debug, thiserror::Error)]
+pub enum NotationError {
+    #[error("`{character}` in `{text}` is not a rank or a suit")]
+    Stray { character: char, text: String },
+    #[error("ambiguous ten in `{text}`: {reason}")]
+    AmbiguousTen { text: String, reason: &'static str },
+    #[error("a rank in `{0}` has no suit")]
+    NoSuit(String),
+    #[error("a suit in `{0}` has no rank")]
+    NoRank(String),
+    #[error("`{text}` names no suits, so it needs {suits} groups, one for each suit, but it has {groups}")]
+    Groups { text: String, groups: usize, suits: usize },
+    #[error("`{0}` is not a list of {1}")]
+    NotAList(String, &'static str),
+}
+
+impl BadInput for NotationError {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alphabet {
+    Latin,
+    Russian,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Token {
+    Rank(Rank),
+    Suit(Suit),
+    Void,
+    Space,
+    Stop,
+}
+
+fn tokens(text: &str) -> Result<Vec<Token>> {
+    let upper = text.to_uppercase();
+    check_ten(text, &upper)?;
+    let mut characters = text.chars().filter(|c| !matches!(c, '\u{fe0e}' | '\u{fe0f}')).peekable();
+    let mut tokens = Vec::new();
+    while let Some(character) = characters.next() {
+        tokens.push(match character.to_uppercase().next().unwrap_or(character) {
+            '1' if characters.next_if_eq(&'0').is_some() => Token::Rank(Rank::TEN),
+            digit @ '2'..='9' => Token::Rank(Rank::new(digit as u8 - b'0').expect("2 to 9")),
+            'T' => Token::Rank(Rank::TEN),
+            'J' | 'В' => Token::Rank(Rank::JACK),
+            'Q' | 'Д' => Token::Rank(Rank::QUEEN),
+            'K' | 'К' => Token::Rank(Rank::KING),
+            'A' | 'А' | 'Т' => Token::Rank(Rank::ACE),
+            'S' | '♠' | '♤' => Token::Suit(Suit::Spades),
+            'H' | '♥' | '♡' => Token::Suit(Suit::Hearts),
+            'D' | '♦' | '♢' => Token::Suit(Suit::Diamonds),
+            'C' | '♣' | '♧' => Token::Suit(Suit::Clubs),
+            '-' | '—' | '–' | '−' => Token::Void,
+            ',' | ';' | '.' => Token::Stop,
+            space if space.is_whitespace() => Token::Space,
+            _ => return Err(NotationError::Stray { character, text: text.to_owned() }.error().help(FORMS)),
+        });
+    }
+    Ok(tokens)
+}
+
+/// Latin T is the ten and Cyrillic Т the ace. They look the same, so either among the other alphabet is a slip.
+fn check_ten(text: &str, upper: &str) -> Result<()> {
+    let (latin, cyrillic) = (upper.contains('T'), upper.contains('Т'));
+    let reason = if latin && cyrillic {
+        "it has both Latin T (a ten) and Cyrillic Т (an ace)"
+    } else if latin && upper.contains(['Д', 'В']) {
+        "Latin T is a ten, but beside Д or В it looks like the Russian ace"
+    } else if cyrillic && upper.contains(['Q', 'J']) {
+        "Cyrillic Т is an ace, but beside Q or J it looks like a ten"
+    } else if latin && upper.contains("10") && !upper.contains(['Q', 'J', 'A', 'S', 'H', 'D', 'C']) {
+        "Latin T is a ten, but beside 10 it looks like the Russian ace"
+    } else {
+        return Ok(());
+    };
+    let error = NotationError::AmbiguousTen { text: text.to_owned(), reason }.error();
+    Err(error.help("write the ten as `10` and the ace as `A`"))
+}
+
+/// The cards in `text`, in the order written. `suit_order` gives bare groups their suits.
+pub fn parse_cards(text: &str, suit_order: &[Suit]) -> Result<Vec<Card>> {
+    let tokens = tokens(text.trim())?;
+    let first = tokens.iter().find(|token| matches!(token, Token::Rank(_) | Token::Suit(_)));
+    let has_suits = tokens.iter().any(|token| matches!(token, Token::Suit(_)));
+    let cards = match first {
+        None => Ok(vec![]),
+        Some(Token::Suit(_)) => Ok(after_suits(&tokens)),
+        Some(_) if has_suits => before_suits(text, &tokens),
+        Some(_) => bare_groups(text, &tokens, suit_order),
+    };
+    cards.map_err(|cause| cause.error().help(FORMS))
+}
+
+fn after_suits(tokens: &[Token]) -> Vec<Card> {
+    let mut current = None;
+    let card = |token: &Token| match *token {
+        Token::Suit(suit) => current.replace(suit).and(None),
+        Token::Rank(rank) => current.map(|suit| Card { rank, suit }),
+        _ => None,
+    };
+    tokens.iter().filter_map(card).collect()
+}
+
+fn before_suits(text: &str, tokens: &[Token]) -> Result<Vec<Card>, NotationError> {
+    let mut cards = Vec::new();
+    for word in words(tokens) {
+        for group in word.split_inclusive(|token| matches!(token, Token::Suit(_))) {
+            match group {
+                [Token::Suit(_)] => return Err(NotationError::NoRank(text.to_owned())),
+                [held @ .., Token::Suit(suit)] => cards.extend(ranks(held).map(|rank| Card { rank, suit: *suit })),
+                _ => return Err(NotationError::NoSuit(text.to_owned())),
+            }
+        }
+    }
+    Ok(cards)
+}
+
+fn bare_groups(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<Vec<Card>, NotationError> {
+    let mut groups = words(tokens).collect_vec();
+    // Between stops a void may be left blank, as in `AK..QJ.T`.
+    let between_stops = tokens.split(|&token| token == Token::Stop).collect_vec();
+    if groups.len() != suit_order.len() && between_stops.len() == suit_order.len() {
+        groups = between_stops;
+    }
+    if groups.len() != suit_order.len() {
+        return Err(NotationError::Groups { text: text.to_owned(), groups: groups.len(), suits: suit_order.len() });
+    }
+    let cards = groups.into_iter().zip(suit_order).map(|(group, &suit)| ranks(group).map(move |rank| Card { rank, suit }));
+    Ok(cards.flatten().collect())
+}
+
+fn words(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| matches!(token, Token::Space | Token::Stop)).filter(|word| !word.is_empty())
+}
+
+fn ranks(tokens: &[Token]) -> impl Iterator<Item = Rank> {
+    tokens.iter().filter_map(|token| if let Token::Rank(rank) = token { Some(*rank) } else { None })
+}
+
+fn parse_list<T>(text: &str, what: &'static str, item: fn(Token) -> Option<T>) -> Result<Vec<T>> {
+    let items: Option<Vec<T>> = words(&tokens(text)?).flatten().map(|&token| item(token)).collect();
+    Ok(items.ok_or_else(|| NotationError::NotAList(text.to_owned(), what))?)
+}
+
+pub fn parse_ranks(text: &str) -> Result<Vec<Rank>> {
+    parse_list(text, "ranks, such as `9 T J Q K A`", |token| ranks(&[token]).next())
+}
+
+pub fn parse_suits(text: &str) -> Result<Vec<Suit>> {
+    parse_list(text, "suits, such as `s h d c`", |token| if let Token::Suit(suit) = token { Some(suit) } else { None })
+}
+
+impl Alphabet {
+    pub fn rank(self, rank: Rank) -> String {
+        match (self, rank.value()) {
+            (Alphabet::Russian, value @ 10..) => ["10", "В", "Д", "К", "Т"][usize::from(value) - 10].to_owned(),
+            _ => rank.letter().to_string(),
+        }
+    }
+}
+
+pub fn write_hand(suits: &[Suit], holdings: &[Vec<Card>], alphabet: Alphabet) -> String {
+    let group = |(suit, held): (&Suit, &Vec<Card>)| {
+        let ranks: String = held.iter().map(|card| alphabet.rank(card.rank)).collect();
+        format!("{}{}", suit.sign(), if ranks.is_empty() { "-" } else { &ranks })
+    };
+    suits.iter().zip(holdings).map(group).join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cards::Suited;
+
+    fn read(text: &str) -> Result<String> {
+        Ok(parse_cards(text, &Suited::preference().suits)?.iter().map(Card::to_string).sorted().join(" "))
+    }
+
+    #[test]
+    fn every_form_gives_the_same_hand() {
+        let forms = [
+            "♠Т7 ♣ТВ9 ♦10 ♥ТКВ8",
+            "♠\u{fe0f}Т7 ♣\u{fe0f}ТВ9 ♦\u{fe0f} 10, ♥\u{fe0f}ТKВ8",
+            "Т7; ТВ9; 10; ТКВ8",
+            "7т,9вт,10,8вкт",
+            "A7.AJ9.T.AKJ8",
+            "As7s AcJc9c 10d AHKHJH8H",
+            "A7♠ AJ9♣ T♦ AKJ8♥",
+        ];
+        for form in forms {
+            assert_eq!(read(form).unwrap(), "7s 8h 9c Ac Ah As Jc Jh Kh Td", "{form}");
+        }
+    }
+
+    #[test]
+    fn voids_are_dashes_or_blanks() {
+        assert_eq!(read("78910ВД, 789, Д, -").unwrap(), "7c 7s 8c 8s 9c 9s Js Qd Qs Ts");
+        assert_eq!(read("— ТДВ107 — —").unwrap(), "7c Ac Jc Qc Tc");
+        assert_eq!(read("A..K.").unwrap(), "As Kd");
+        assert_eq!(read(" ").unwrap(), "");
+    }
+
+    #[test]
+    fn a_doubtful_ten_is_refused() {
+        for text in ["T7 TВ9 10 TКВ8", "Т7 ТJ9 - Q", "T7 Т9 - -", "T7 TK9 10 TK87"] {
+            assert!(read(text).unwrap_err().message().contains("ambiguous ten"), "{text}");
+        }
+    }
+
+    #[test]
+    fn half_written_cards_are_refused() {
+        for text in ["Ah K", "A Kh", "Ah h", "AK QJ", "1h", "Ax"] {
+            assert!(read(text).is_err(), "{text}");
+        }
+    }
+}

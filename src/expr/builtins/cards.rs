@@ -1,0 +1,176 @@
+//! Functions of card sets that belong to no one game.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+
+use super::{Body, Builtin, Decks, Takes, suited};
+use crate::base::error::{BadInput, Result};
+use crate::base::number::{Number, binomial};
+use crate::base::source::Span;
+use crate::cards::{CardSet, Deck, parse_ranks, parse_suits};
+use crate::expr::ExprError;
+use crate::expr::compile::{Compiler, Item, Labels, Operand, Value};
+use crate::expr::evaluate::shape_code;
+use crate::expr::graph::{Graph, Op, SetOperator};
+
+/// More than any hand of a real game has.
+const MOST_SHAPES: usize = 200_000;
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "cards",
+        parameters: &[("text", Takes::Text)],
+        decks: Decks::Any,
+        help: "the cards that `text` names, with all their copies, as in `cards('As Ks')`",
+        body: Body::Native(cards),
+    },
+    Builtin {
+        name: "len",
+        parameters: &[("a", Takes::Other)],
+        decks: Decks::Any,
+        help: "the number of cards in a set, or of items in a list",
+        body: Body::Native(len),
+    },
+    Builtin {
+        name: "rank",
+        parameters: &[("cards", Takes::Cards)],
+        decks: Decks::Suited,
+        help: "the highest rank, from 2 to 14 for an ace, or 0 for no cards",
+        body: Body::Native(rank),
+    },
+    Builtin {
+        name: "subsets",
+        parameters: &[("cards", Takes::Cards), ("k", Takes::Number)],
+        decks: Decks::Any,
+        help: "the list of all sets of `k` of the cards",
+        body: Body::Native(subsets),
+    },
+    Builtin {
+        name: "shape",
+        parameters: &[("hand", Takes::Cards)],
+        decks: Decks::Suited,
+        help: "the suit lengths, longest first, as a label such as `'5-3-3-2'`",
+        body: Body::Native(shape),
+    },
+    Builtin {
+        name: "points",
+        parameters: &[("hand", Takes::Cards), ("values", Takes::Text)],
+        decks: Decks::Any,
+        help: "the sum of the cards' values, given by rank, suit, card or kind, as in `'A=11 T=10'` or `'h=1 Qs=13'`",
+        body: Body::Native(points),
+    },
+    Builtin {
+        name: "hcp",
+        parameters: &[("hand", Takes::Cards)],
+        decks: Decks::Suited,
+        help: "high-card points: ace 4, king 3, queen 2, jack 1",
+        body: Body::Written("sum(card in hand: max(rank(card) - 10, 0))"),
+    },
+];
+
+fn cards(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    let cards = compiler.workspace.setup.deck.every_copy(&arguments[0].text()?.text);
+    Ok(Value::Cards(compiler.graph().cards(cards.map_err(|error| error.at(arguments[0].origin()))?)))
+}
+
+fn len(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    if let Value::List(_) | Value::Range(..) = arguments[0].value {
+        let items = compiler.items(&arguments[0])?;
+        return Ok(Value::Number(compiler.graph().sum(items.iter().map(|item| item.present))));
+    }
+    Ok(Value::Number(compiler.graph().len(arguments[0].cards()?)))
+}
+
+fn rank(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    let (set, deck, graph) = (arguments[0].cards()?, suited(compiler), compiler.graph());
+    if deck.copies == 1 {
+        return Ok(Value::Number(graph.add(Op::TopRank, [set])));
+    }
+    let possible = graph.set_bounds(set).possible;
+    let mut held = Vec::new();
+    for (rank, cards) in deck.ranks.iter().zip(deck.rank_sets()).filter(|(_, cards)| !cards.is_disjoint(possible)) {
+        let count = graph.len_within(set, cards);
+        let present = graph.positive(count);
+        held.push(graph.linear(Number::ZERO, [(rank.value().into(), present)]));
+    }
+    Ok(Value::Number(graph.any(held)))
+}
+
+fn subsets(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    let size = compiler.constant(&arguments[1])?.to_i64().and_then(|size| usize::try_from(size).ok());
+    let size = size.ok_or_else(|| ExprError::OutOfRange("a whole number of cards").at(arguments[1].span))?;
+    let cards = compiler.items(&arguments[0])?;
+    if size > cards.len() {
+        return Ok(Value::List([].into()));
+    }
+    compiler.spend((binomial(cards.len(), size) * size.max(1)).to_u64().unwrap_or(u64::MAX), span)?;
+    let graph = compiler.graph();
+    let subset = |members: Vec<&Item>| {
+        let sets = members.iter().filter_map(|card| if let Value::Cards(card) = card.value { Some(card) } else { None });
+        let union = sets.reduce(|a, b| graph.combine(SetOperator::Union, a, b));
+        // The cards come in order, so the others are there if the last one is.
+        let present = members.last().map_or(Graph::TRUE, |last| last.present);
+        Item { present, value: Value::Cards(union.unwrap_or_else(|| graph.cards(CardSet::EMPTY))) }
+    };
+    Ok(Value::List(cards.iter().combinations(size).map(subset).collect()))
+}
+
+fn shape(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    let (hand, deck, graph) = (arguments[0].cards()?, suited(compiler), compiler.graph());
+    let bounds = graph.set_bounds(hand);
+    let mut shapes = vec![vec![]];
+    for suits_left in (1..=deck.suits.len()).rev() {
+        let longer = |shape: Vec<usize>| {
+            let dealt: usize = shape.iter().sum();
+            let longest = shape.last().copied().unwrap_or(deck.ranks.len() * deck.copies).min(bounds.most - dealt);
+            (bounds.least.saturating_sub(dealt).div_ceil(suits_left)..=longest).map(move |next| [&shape[..], &[next]].concat())
+        };
+        shapes = shapes.into_iter().flat_map(longer).take(MOST_SHAPES + 1).collect();
+        if shapes.len() > MOST_SHAPES {
+            return Err(ExprError::TooManyShapes.at(span).help("ask about the suit lengths, as in `len(hand & spades)`"));
+        }
+    }
+    let entry = |shape: Vec<usize>| {
+        (shape_code(shape.iter().map(|&length| length as i64).collect(), bounds.most), shape.iter().join("-").into())
+    };
+    let what = "a shape that this hand can have".to_owned();
+    let labels = Labels { entries: shapes.into_iter().map(entry).collect(), ordered: false, what };
+    let lengths = deck.suit_sets().into_iter().map(|suit| graph.len_within(hand, suit)).collect_vec();
+    Ok(Value::Label(graph.add(Op::Shape { most: bounds.most }, lengths), Arc::new(labels)))
+}
+
+fn points(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    let (hand, text) = (arguments[0].cards()?, &arguments[1].text()?.text);
+    let values = card_values(&compiler.workspace.setup.deck, text).map_err(|error| error.at(arguments[1].origin()))?;
+    let graph = compiler.graph();
+    let term = |(cards, value): (CardSet, Number)| {
+        let count = graph.len_within(hand, cards);
+        graph.linear(Number::ZERO, [(value, count)])
+    };
+    let terms = values.into_iter().map(term).collect();
+    Ok(Value::Number(compiler.add_up(terms, span)))
+}
+
+fn card_values(deck: &Deck, text: &str) -> Result<Vec<(CardSet, Number)>> {
+    let mut values: Vec<(CardSet, Number)> = Vec::new();
+    let tidy = text.split('=').map(str::trim).join("=");
+    for entry in tidy.split(|c: char| c.is_whitespace() || c == ',').filter(|entry| !entry.is_empty()) {
+        let parsed = entry.split_once('=').and_then(|(name, value)| Some((name, Number::parse(value)?)));
+        let (name, value) = parsed.filter(|(name, _)| !name.is_empty()).ok_or(ExprError::BadPoints(text.to_owned()))?;
+        let cards: CardSet = match (deck.suited(), parse_ranks(name), parse_suits(name)) {
+            (Some(deck), Ok(ranks), _) => ranks.into_iter().map(|rank| deck.rank(rank)).collect(),
+            (Some(deck), _, Ok(suits)) => suits.into_iter().map(|suit| deck.suit(suit)).collect(),
+            _ => deck.every_copy(name)?,
+        };
+        if cards.is_empty() {
+            return Err(ExprError::WrongDeck { name: entry.to_owned(), needs: "a deck that has such cards" }.into());
+        }
+        if values.iter().any(|(earlier, _)| !earlier.is_disjoint(cards)) {
+            return Err(ExprError::PointsTwice(name.to_owned()).error().help("to add both, add two calls of `points`"));
+        }
+        values.push((cards, value));
+    }
+    if values.is_empty() { Err(ExprError::BadPoints(text.to_owned()).into()) } else { Ok(values) }
+}

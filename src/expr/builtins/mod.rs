@@ -1,0 +1,212 @@
+//! The built-in functions. Each is declared once, and the reference in the docs is made from the declarations.
+//!
+//! A body only builds graph nodes, so the planner sees through every function down to its kernels.
+
+mod cards;
+mod numbers;
+mod poker;
+mod preference;
+#[cfg(test)]
+mod reference;
+mod statistics;
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::ExprError;
+use super::compile::{Compiler, Operand, StatisticKind, Value};
+use super::graph::NodeId;
+use super::syntax::{Call, Expr, parse};
+use crate::base::error::{BadInput, Result};
+use crate::base::source::Span;
+use crate::cards::{Deck, Suited};
+
+/// The functions by topic, as the reference lists them.
+const TOPICS: [(&str, &[Builtin]); 5] = [
+    ("Over all deals", statistics::BUILTINS),
+    ("Numbers and lists", numbers::BUILTINS),
+    ("Any game", cards::BUILTINS),
+    ("Poker", poker::BUILTINS),
+    ("Preference", preference::BUILTINS),
+];
+
+pub struct Builtin {
+    pub name: &'static str,
+    parameters: &'static [(&'static str, Takes)],
+    decks: Decks,
+    /// What it returns, in one line.
+    help: &'static str,
+    body: Body,
+}
+
+/// What an argument must be.
+enum Takes {
+    Number,
+    Truth,
+    /// A truth value that may be left out.
+    OptionalTruth,
+    Cards,
+    Sized(RangeInclusive<usize>),
+    /// A label that is the same in every deal.
+    Text,
+    /// The body checks it.
+    Other,
+    /// The body checks them, and there may be any number.
+    More,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Decks {
+    Any,
+    Suited,
+    /// One copy of each card.
+    Ordinary,
+    Preference,
+}
+
+enum Body {
+    Native(fn(&mut Compiler, &[Operand], Span) -> Result<Value>),
+    /// An expression of the parameters.
+    Written(&'static str),
+    Statistic(fn(&Compiler, &[Operand]) -> Result<StatisticKind>),
+}
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.into_iter().flat_map(|(_, builtins)| builtins)
+}
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    all().find(|builtin| builtin.name == name)
+}
+
+pub fn check_count(call: &Call, count: RangeInclusive<usize>, span: Span) -> Result<()> {
+    if count.contains(&call.arguments.len()) {
+        return Ok(());
+    }
+    let expected = match count.into_inner() {
+        (1, 1) => "1 argument".to_owned(),
+        (least, usize::MAX) => format!("{least} or more arguments"),
+        (least, most) if least == most => format!("{least} arguments"),
+        (least, most) => format!("{least} to {most} arguments"),
+    };
+    Err(ExprError::ArgumentCount { name: call.name.value.clone(), expected, found: call.arguments.len() }.at(span))
+}
+
+impl Builtin {
+    pub fn is_statistic(&self) -> bool {
+        matches!(self.body, Body::Statistic(_))
+    }
+
+    pub fn call<'a>(&'static self, compiler: &mut Compiler<'a>, call: &'a Call, span: Span) -> Result<Value> {
+        if !self.decks.admit(&compiler.workspace.setup.deck) {
+            let error = ExprError::WrongDeck { name: self.name.to_owned(), needs: self.decks.describe() };
+            return Err(error.at(span).help("check the scenario's `deck`"));
+        }
+        let usage = || format!("`{}`: {}", self.signature(), self.help);
+        check_count(call, self.arity(), span).map_err(|error| error.help(usage()))?;
+        match self.body {
+            Body::Statistic(kind) => statistics::call(compiler, self, kind, call, span),
+            Body::Native(body) => {
+                let arguments = compiler.arguments(call, self.arity(), span)?;
+                self.check(compiler, &arguments)?;
+                body(compiler, &arguments, span)
+            }
+            Body::Written(_) => {
+                let arguments = compiler.arguments(call, self.arity(), span)?;
+                self.check(compiler, &arguments)?;
+                let bound = self.parameters.iter().zip(arguments).map(|(&(name, _), argument)| (name, argument.value));
+                compiler.expand_built_in(self.written(), bound.collect(), span)
+            }
+        }
+    }
+
+    fn signature(&self) -> String {
+        format!("{}({})", self.name, self.parameters.iter().map(|parameter| parameter.0).collect::<Vec<_>>().join(", "))
+    }
+
+    fn arity(&self) -> RangeInclusive<usize> {
+        let count = self.parameters.len();
+        match self.parameters.last() {
+            Some((_, Takes::More)) => count - 1..=usize::MAX,
+            Some((_, Takes::OptionalTruth)) => count - 1..=count,
+            _ => count..=count,
+        }
+    }
+
+    fn written(&self) -> &'static Expr {
+        static PARSED: LazyLock<FxHashMap<&str, Expr>> = LazyLock::new(|| {
+            let parsed = |builtin: &Builtin| match builtin.body {
+                Body::Written(text) => Some((builtin.name, parse(text, &|at| at).expect("built-ins are well formed"))),
+                _ => None,
+            };
+            all().filter_map(parsed).collect()
+        });
+        &PARSED[self.name]
+    }
+
+    fn check(&self, compiler: &mut Compiler, arguments: &[Operand]) -> Result<()> {
+        for ((_, takes), argument) in self.parameters.iter().zip(arguments) {
+            match takes {
+                Takes::Number => drop(argument.number()?),
+                Takes::Truth | Takes::OptionalTruth => drop(argument.truth()?),
+                Takes::Cards => drop(argument.cards()?),
+                Takes::Sized(sizes) => self.check_size(compiler, argument.cards()?, sizes, argument.span),
+                Takes::Text => drop(argument.text()?),
+                Takes::Other | Takes::More => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn check_size(&self, compiler: &mut Compiler, set: NodeId, sizes: &RangeInclusive<usize>, span: Span) {
+        let graph = compiler.graph();
+        let (size, bounds) = (graph.len(set), graph.set_bounds(set));
+        let (least, most) = (graph.number(*sizes.start()), graph.number(*sizes.end()));
+        let outside = [graph.less(size, least), graph.less(most, size)];
+        let outside = graph.any(outside);
+        let found = if bounds.least == bounds.most {
+            format!("this set has {}", bounds.least)
+        } else {
+            "in some deal this set has another number".to_owned()
+        };
+        let error = ExprError::WrongSize { name: self.name, sizes: describe_sizes(sizes), found }.error();
+        compiler.raise(outside, error.help("check the zones' sizes; `a + b` joins two zones"), span);
+    }
+}
+
+fn describe_sizes(sizes: &RangeInclusive<usize>) -> String {
+    match (sizes.start(), sizes.end()) {
+        (least, most) if least == most => format!("{least} cards"),
+        (least, most) => format!("{least} to {most} cards"),
+    }
+}
+
+impl Decks {
+    fn admit(self, deck: &Deck) -> bool {
+        match self {
+            Decks::Any => true,
+            Decks::Suited => deck.suited().is_some(),
+            Decks::Ordinary => deck.ordinary().is_some(),
+            // Skat has the same cards, but ranks them otherwise.
+            Decks::Preference => deck.ordinary().is_some_and(|deck| {
+                deck.ranks == Suited::preference().ranks && deck.suits.len() == 4 && *deck != Suited::skat()
+            }),
+        }
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Decks::Any => "any deck",
+            Decks::Suited => "a deck with ranks and suits",
+            Decks::Ordinary => "a deck with ranks and suits, and one copy of each card",
+            Decks::Preference => "the preference deck",
+        }
+    }
+}
+
+/// The deck of a function that is declared for decks with suits.
+fn suited(compiler: &Compiler) -> Suited {
+    compiler.workspace.setup.deck.suited().expect("the declaration asks for suits").clone()
+}

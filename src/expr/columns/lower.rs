@@ -1,0 +1,327 @@
+//! Turns the nodes of a graph into instructions.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::instruction::{Action, Instruction, Register, Width};
+use super::program::{Exact, Readout};
+use crate::base::number::{Number, Operator};
+use crate::expr::evaluate::Evaluator;
+use crate::expr::graph::{Extreme, Graph, Grid, Node, NodeId, Op, Selection, SetOperator, TABLE_SIZE, shape_factors};
+
+/// Readouts with at most this many possible rows are packed into one narrow column.
+const PACKED_KEYS: u64 = 1 << 16;
+
+/// The bits of `register` that are in `mask`. The mask is applied late, because counting bits does it for free.
+#[derive(Clone, Copy)]
+struct Plane {
+    register: Register,
+    mask: u16,
+}
+
+pub struct Lowering<'a> {
+    graph: &'a Graph,
+    /// The planes of a deal.
+    pub planes: usize,
+    pub code: Vec<Instruction>,
+    pub tables: Vec<Vec<i64>>,
+    pub evaluators: Vec<(Exact, Grid)>,
+    emitted: FxHashMap<Instruction, Register>,
+    numbers: FxHashMap<NodeId, Register>,
+    sets: FxHashMap<NodeId, Vec<Plane>>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(graph: &'a Graph) -> Lowering<'a> {
+        Lowering {
+            graph,
+            planes: graph.layout().free.planes(),
+            code: Vec::new(),
+            tables: Vec::new(),
+            evaluators: Vec::new(),
+            emitted: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            sets: FxHashMap::default(),
+        }
+    }
+
+    pub fn require(&mut self, condition: NodeId) {
+        self.lower_below(&[condition]);
+        let holds = self.number(condition, Grid::TRUTH, Width::Narrow);
+        self.emit(Action::Require, Width::Narrow, [holds]);
+    }
+
+    pub fn readout(&mut self, outputs: &[NodeId]) -> Readout {
+        self.lower_below(outputs);
+        let graph = self.graph;
+        let exact = Exact::new(graph, Evaluator::new(graph, outputs, |id| graph.grid(id).is_some()));
+        let keys = exact.grids.iter().try_fold(1, |keys: u64, grid| keys.checked_mul(grid.points()));
+        let leaves = exact.evaluator.leaves().iter().copied().zip(exact.grids.iter().copied());
+        let Some(keys) = keys.filter(|&keys| keys <= PACKED_KEYS) else {
+            let columns = leaves.map(|(leaf, grid)| self.number(leaf, grid, Width::Wide)).collect();
+            return Readout { exact, columns, packed_keys: None };
+        };
+        let (mut terms, mut offset, mut stride) = (Vec::new(), 0i64, 1);
+        for (leaf, grid) in leaves {
+            terms.push((stride, self.number(leaf, grid, Width::Narrow)));
+            offset = offset.wrapping_sub(grid.low.wrapping_mul(stride));
+            stride *= grid.points() as i64;
+        }
+        let key = self.linear(offset, terms, Width::Narrow);
+        Readout { exact, columns: vec![key], packed_keys: Some(keys as usize) }
+    }
+
+    fn emit(&mut self, action: Action, width: Width, inputs: impl Into<Vec<Register>>) -> Register {
+        let instruction = Instruction { action, width, inputs: inputs.into() };
+        *self.emitted.entry(instruction).or_insert_with_key(|instruction| {
+            self.code.push(instruction.clone());
+            Register { index: self.code.len() - 1, width }
+        })
+    }
+
+    fn narrow(&mut self, action: Action, inputs: impl Into<Vec<Register>>) -> Register {
+        self.emit(action, Width::Narrow, inputs)
+    }
+
+    fn constant(&mut self, value: i64, width: Width) -> Register {
+        self.emit(Action::Constant(if width == Width::Narrow { (value as i16).into() } else { value }), width, [])
+    }
+
+    fn constant_in(&self, register: Register) -> Option<i64> {
+        if let Action::Constant(value) = self.code[register.index].action { Some(value) } else { None }
+    }
+
+    fn lower_below(&mut self, roots: &[NodeId]) {
+        let done = |id: NodeId| self.numbers.contains_key(&id) || self.sets.contains_key(&id);
+        for id in self.graph.below_until(roots, done).into_iter().filter(|&id| !done(id)).collect_vec() {
+            if self.graph.is_set(id) {
+                let planes = (0..self.graph.set_bounds(id).possible.planes()).map(|plane| self.lower_plane(id, plane));
+                let planes = planes.collect();
+                self.sets.insert(id, planes);
+            } else if let Some(grid) = self.graph.grid(id) {
+                let register = self.lower_number(id, grid).unwrap_or_else(|| self.evaluate(id, grid));
+                self.numbers.insert(id, register);
+            }
+        }
+    }
+
+    /// A number that has been lowered, as steps of `grid` in a column of `width`.
+    fn number(&mut self, id: NodeId, grid: Grid, width: Width) -> Register {
+        let factor = grid.scale / self.graph.grid(id).expect("only numbers with a grid have a column").scale;
+        let register = self.converted(self.numbers[&id], width);
+        self.linear(0, [(factor, register)], width)
+    }
+
+    fn converted(&mut self, register: Register, width: Width) -> Register {
+        match self.constant_in(register) {
+            _ if register.width == width => register,
+            Some(value) => self.constant(value, width),
+            None => self.emit(Action::Convert, width, [register]),
+        }
+    }
+
+    fn linear(&mut self, offset: i64, terms: impl IntoIterator<Item = (i64, Register)>, width: Width) -> Register {
+        let mut sum = self.constant(offset, width);
+        for (factor, term) in terms {
+            sum = match (self.constant_in(sum), self.constant_in(term)) {
+                (Some(sum), Some(term)) => self.constant(sum.wrapping_add(term.wrapping_mul(factor)), width),
+                (Some(0), None) if factor == 1 => term,
+                _ => self.emit(Action::AddTimes(factor), width, [term, sum]),
+            };
+        }
+        sum
+    }
+
+    /// `None` where the node cannot be done in machine integers.
+    fn lower_number(&mut self, id: NodeId, grid: Grid) -> Option<Register> {
+        let graph = self.graph;
+        let Node { op, operands } = graph.node(id);
+        let width = Width::of(grid);
+        Some(match op {
+            Op::Constant(_) => self.constant(grid.low, width),
+            Op::Sum { offset, factors } => self.lower_sum(offset, factors, operands, grid)?,
+            Op::Extreme(extreme) => {
+                let (width, columns) = self.on_one_grid(operands)?;
+                columns.into_iter().reduce(|a, b| self.emit(Action::Extreme(*extreme), width, [a, b]))?
+            }
+            Op::Less | Op::Equal => {
+                let (width, columns) = self.on_one_grid(operands)?;
+                self.emit(if *op == Op::Less { Action::Less } else { Action::Equal }, width, columns)
+            }
+            Op::If => {
+                let (width, branches) = self.on_one_grid(&operands[1..])?;
+                let condition = self.number(operands[0], Grid::TRUTH, width);
+                self.emit(Action::If, width, [condition, branches[0], branches[1]])
+            }
+            Op::Apply(Operator::Multiply) => {
+                let factors = operands.iter().map(|factor| self.converted(self.numbers[factor], width)).collect_vec();
+                self.emit(Action::Multiply, width, factors)
+            }
+            Op::Table(table) => {
+                let domain = graph.grid(operands[0]).filter(|domain| domain.points() <= TABLE_SIZE as u64)?;
+                // An argument indexes the table by its low bits, which differ within so short a range.
+                let mut entries = vec![grid.low; TABLE_SIZE];
+                for steps in domain.low..=domain.high {
+                    entries[steps as usize % TABLE_SIZE] = grid.steps(table.get(&domain.number(steps)))?;
+                }
+                let index = self.tables.iter().position(|known| *known == entries).unwrap_or_else(|| {
+                    self.tables.push(entries);
+                    self.tables.len() - 1
+                });
+                let argument = self.number(operands[0], domain, Width::Narrow);
+                self.emit(Action::Lookup(index), width, [argument])
+            }
+            Op::Shape { most } => {
+                let (_, mut lengths) = self.on_one_grid(operands)?;
+                for (a, b) in (0..lengths.len()).tuple_combinations() {
+                    [lengths[a], lengths[b]] =
+                        [Extreme::Max, Extreme::Min].map(|end| self.narrow(Action::Extreme(end), [lengths[a], lengths[b]]));
+                }
+                let lengths = lengths.into_iter().map(|length| self.converted(length, width)).collect_vec();
+                self.linear(0, shape_factors(operands.len(), *most).into_iter().zip(lengths), width)
+            }
+            Op::Len => {
+                let zero = self.constant(0, Width::Narrow);
+                self.count(operands[0], 1, zero)
+            }
+            Op::TopRank => {
+                let ranks = self.ranks(operands[0]);
+                self.narrow(Action::TopRank, [ranks])
+            }
+            Op::Holding { shift } => {
+                let ranks = self.ranks(operands[0]);
+                self.narrow(Action::ShiftRight(*shift), [ranks])
+            }
+            Op::Kernel(kernel) => {
+                let suits = operands.iter().cartesian_product(0..4).map(|(&set, suit)| self.bits(set, suit)).collect_vec();
+                self.narrow(Action::Kernel(kernel.clone()), suits)
+            }
+            _ => return None,
+        })
+    }
+
+    fn on_one_grid(&mut self, numbers: &[NodeId]) -> Option<(Width, Vec<Register>)> {
+        let grid = numbers.iter().map(|&id| self.graph.grid(id)).reduce(|a, b| a?.union(b?))??;
+        let width = Width::of(grid);
+        Some((width, numbers.iter().map(|&id| self.number(id, grid, width)).collect()))
+    }
+
+    fn lower_sum(&mut self, offset: &Number, factors: &[Number], terms: &[NodeId], grid: Grid) -> Option<Register> {
+        let width = Width::of(grid);
+        let mut sum = self.constant(grid.steps(offset)?, width);
+        for (factor, &term) in factors.iter().zip(terms) {
+            let times = grid.steps(&(factor * &self.graph.grid(term)?.number(1)))?;
+            sum = match self.graph.node(term) {
+                Node { op: Op::Len, operands } if width == Width::Narrow => self.count(operands[0], times as u16, sum),
+                _ => {
+                    let term = self.converted(self.numbers[&term], width);
+                    self.linear(0, [(1, sum), (times, term)], width)
+                }
+            };
+        }
+        Some(sum)
+    }
+
+    fn evaluate(&mut self, id: NodeId, grid: Grid) -> Register {
+        let graph = self.graph;
+        let exact = Exact::new(graph, Evaluator::new(graph, &[id], |below| below != id && graph.grid(below).is_some()));
+        let leaves = exact.evaluator.leaves().iter().map(|leaf| self.converted(self.numbers[leaf], Width::Wide));
+        let leaves = leaves.collect_vec();
+        self.evaluators.push((exact, grid));
+        self.emit(Action::Evaluate(self.evaluators.len() - 1), Width::Wide, leaves)
+    }
+
+    /// `sum` plus `times` the size of `set`.
+    fn count(&mut self, set: NodeId, times: u16, sum: Register) -> Register {
+        let planes = self.sets[&set].clone().into_iter().filter(|plane| plane.mask != 0);
+        planes.fold(sum, |sum, Plane { register, mask }| self.narrow(Action::CountBits { mask, times }, [register, sum]))
+    }
+
+    fn ranks(&mut self, set: NodeId) -> Register {
+        let suits = (0..4).map(|suit| self.bits(set, suit)).collect_vec();
+        self.union(suits)
+    }
+
+    fn union(&mut self, columns: Vec<Register>) -> Register {
+        let columns = columns.into_iter().filter(|&column| self.constant_in(column) != Some(0)).collect_vec();
+        let union = columns.into_iter().reduce(|a, b| self.narrow(Action::Or, [a, b]));
+        union.unwrap_or_else(|| self.constant(0, Width::Narrow))
+    }
+
+    fn bits(&mut self, set: NodeId, plane: usize) -> Register {
+        match self.sets[&set].get(plane) {
+            Some(&plane) => self.masked(plane),
+            None => self.constant(0, Width::Narrow),
+        }
+    }
+
+    fn masked(&mut self, Plane { register, mask }: Plane) -> Register {
+        match (mask, self.constant(mask.into(), Width::Narrow)) {
+            (0, zero) => zero,
+            (u16::MAX, _) => register,
+            (_, mask) => self.narrow(Action::And, [register, mask]),
+        }
+    }
+
+    fn lower_plane(&mut self, set: NodeId, plane: usize) -> Plane {
+        let graph = self.graph;
+        let Node { op, operands } = graph.node(set);
+        let register = match op {
+            Op::Cards(selection) => return self.select(selection, plane),
+            Op::Combine(SetOperator::Intersection) if operands.iter().any(|&side| graph.is_constant(side)) => {
+                let varying = operands[usize::from(graph.is_constant(operands[0]))];
+                return Plane { register: self.bits(varying, plane), mask: graph.set_bounds(set).possible.plane(plane) };
+            }
+            Op::Combine(operator) => {
+                let sides = [self.bits(operands[0], plane), self.bits(operands[1], plane)];
+                match operator {
+                    SetOperator::Union => self.union(sides.to_vec()),
+                    SetOperator::Intersection => self.narrow(Action::And, sides),
+                    SetOperator::Difference => self.narrow(Action::AndNot, sides),
+                }
+            }
+            Op::If => {
+                let condition = self.number(operands[0], Grid::TRUTH, Width::Narrow);
+                let inputs = [condition, self.bits(operands[1], plane), self.bits(operands[2], plane)];
+                self.narrow(Action::If, inputs)
+            }
+            _ => {
+                let earlier = (0..plane).map(|earlier| self.bits(operands[0], earlier)).collect();
+                let (earlier, bits) = (self.union(earlier), self.bits(operands[0], plane));
+                let (zero, lowest) = (self.constant(0, Width::Narrow), self.narrow(Action::LowestBit, [bits]));
+                let lowest = self.narrow(Action::If, [earlier, zero, lowest]);
+                if *op == Op::Lowest { lowest } else { self.narrow(Action::AndNot, [bits, lowest]) }
+            }
+        };
+        Plane { register, mask: u16::MAX }
+    }
+
+    fn select(&mut self, selection: &Selection, plane: usize) -> Plane {
+        let (certain, free) = (selection.certain().plane(plane), self.graph.layout().free.plane(plane));
+        let mut parts = Vec::new();
+        for (place, mask) in selection.masks().iter().enumerate() {
+            let mask = mask.plane(plane) & !certain;
+            if mask != 0 {
+                let mask = if mask | certain & free == free { u16::MAX } else { mask };
+                parts.push(Plane { register: self.dealt(place, plane), mask });
+            }
+        }
+        if let ([only], 0) = (&parts[..], certain) {
+            return *only;
+        }
+        let mut columns = parts.into_iter().map(|part| self.masked(part)).collect_vec();
+        columns.push(self.constant(certain.into(), Width::Narrow));
+        let register = self.union(columns);
+        Plane { register, mask: if self.constant_in(register) == Some(0) { 0 } else { u16::MAX } }
+    }
+
+    fn dealt(&mut self, place: usize, plane: usize) -> Register {
+        let layout = self.graph.layout();
+        if place < layout.stored().len() {
+            return self.narrow(Action::Dealt(place * self.planes + plane), []);
+        }
+        let others = (0..place).map(|other| self.dealt(other, plane)).collect();
+        let inputs = [self.constant(layout.free.plane(plane).into(), Width::Narrow), self.union(others)];
+        self.narrow(Action::AndNot, inputs)
+    }
+}

@@ -1,0 +1,250 @@
+//! Runs a program on a column of deals.
+
+use rustc_hash::FxHashMap;
+
+use super::instruction::{Action, Instruction, Register, Width};
+use super::program::{Program, Readout};
+use crate::base::vector::{Column, Level, ROWS};
+use crate::cards::CardSet;
+use crate::expr::graph::{Extreme, TABLE_SIZE, top_rank};
+
+/// The most results that an evaluator remembers.
+const REMEMBERED: usize = 1 << 15;
+
+/// The deals that a machine will run on, for a dealer or an enumeration to fill.
+pub struct DealColumns<'a> {
+    /// One column for each plane of each stored place, place by place.
+    pub cards: &'a mut [Box<Column<u16>>],
+    pub planes: usize,
+    /// 1 in the rows that hold a deal, 0 in the others.
+    pub live: &'a mut Column<u16>,
+}
+
+pub struct Machine<'p> {
+    program: &'p Program,
+    level: Level,
+    narrow: Bank<u16>,
+    wide: Bank<i64>,
+    live: Box<Column<u16>>,
+    remembered: Vec<FxHashMap<Box<[i64]>, i64>>,
+}
+
+/// An instruction writes the spare column, which then changes places with the target. So a target may also be an input.
+struct Bank<T> {
+    columns: Vec<Box<Column<T>>>,
+    spare: Box<Column<T>>,
+}
+
+impl<T: Lane> Bank<T> {
+    fn new(columns: usize) -> Bank<T> {
+        Bank { columns: vec![Column::filled(T::of(0)); columns], spare: Column::filled(T::of(0)) }
+    }
+
+    /// The actions that mean the same in both widths.
+    #[inline(always)]
+    fn arithmetic(&mut self, Instruction { action, inputs, .. }: &Instruction) {
+        let out = &mut *self.spare;
+        if let Action::Constant(value) = action {
+            return out.fill(T::of(*value));
+        }
+        let (a, b) = (&*self.columns[inputs[0].index], &*self.columns[inputs[1].index]);
+        match *action {
+            Action::AddTimes(1) => out.set(|row| b[row].plus(a[row])),
+            Action::AddTimes(factor) => out.set(|row| b[row].plus(a[row].times(T::of(factor)))),
+            Action::Multiply => out.set(|row| a[row].times(b[row])),
+            Action::Extreme(Extreme::Min) => out.set(|row| T::pick(a[row].less(b[row]), a[row], b[row])),
+            Action::Extreme(Extreme::Max) => out.set(|row| T::pick(a[row].less(b[row]), b[row], a[row])),
+            Action::Less => out.set(|row| T::of(a[row].less(b[row]).into())),
+            Action::Equal => out.set(|row| T::of((a[row] == b[row]).into())),
+            Action::If => {
+                let c = &*self.columns[inputs[2].index];
+                out.set(|row| T::pick(a[row] != T::of(0), b[row], c[row]));
+            }
+            _ => unreachable!("the other actions have one width"),
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, target: usize) {
+        std::mem::swap(&mut self.columns[target], &mut self.spare);
+    }
+}
+
+trait Lane: Copy + Eq {
+    fn of(value: i64) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    fn less(self, other: Self) -> bool;
+
+    #[inline(always)]
+    fn pick(condition: bool, yes: Self, no: Self) -> Self {
+        std::hint::select_unpredictable(condition, yes, no)
+    }
+}
+
+macro_rules! lane {
+    ($stored:ty, $signed:ty) => {
+        impl Lane for $stored {
+            #[inline(always)]
+            fn of(value: i64) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+            #[inline(always)]
+            fn less(self, other: Self) -> bool {
+                (self as $signed) < other as $signed
+            }
+        }
+    };
+}
+lane!(u16, i16);
+lane!(i64, i64);
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program, level: Level) -> Machine<'p> {
+        let mut narrow = Bank::new(program.narrow_columns);
+        for (column, &value) in narrow.columns[program.dealt_columns..].iter_mut().zip(&program.constants) {
+            column.fill(value);
+        }
+        let remembered = vec![FxHashMap::default(); program.evaluators.len()];
+        Machine { program, level, narrow, wide: Bank::new(program.wide_columns), live: Column::filled(0), remembered }
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    pub fn deals(&mut self) -> DealColumns<'_> {
+        let cards = &mut self.narrow.columns[..self.program.dealt_columns];
+        DealColumns { cards, planes: self.program.planes, live: &mut self.live }
+    }
+
+    /// After a run, 1 in the rows that met every condition. Outputs mean nothing in the other rows.
+    pub fn live(&self) -> &Column<u16> {
+        &self.live
+    }
+
+    /// The cards of a stored place in one row.
+    pub fn place(&self, place: usize, row: usize) -> CardSet {
+        let planes = self.program.planes;
+        CardSet::from_planes(self.narrow.columns[place * planes..][..planes].iter().map(|column| column[row]))
+    }
+
+    /// The keys of a packed readout.
+    pub fn keys(&self, readout: &Readout) -> &Column<u16> {
+        &self.narrow.columns[readout.columns[0].index]
+    }
+
+    /// Puts one row of a readout that is not packed into `steps`.
+    #[inline]
+    pub fn read_row(&self, readout: &Readout, row: usize, steps: &mut Vec<i64>) {
+        steps.clear();
+        steps.extend(readout.columns.iter().map(|column| self.wide.columns[column.index][row]));
+    }
+
+    /// Returns the number of live rows.
+    pub fn run(&mut self) -> usize {
+        self.level.run(
+            #[inline(always)]
+            || {
+                for (instruction, target) in &self.program.steps {
+                    if instruction.action == Action::Require {
+                        let holds = &self.narrow.columns[instruction.inputs[0].index];
+                        self.live.iter_mut().zip(holds.iter()).for_each(|(live, holds)| *live &= holds);
+                        if self.live_rows() == 0 {
+                            return 0;
+                        }
+                    } else if instruction.width == Width::Narrow {
+                        self.run_narrow(instruction);
+                        self.narrow.store(*target);
+                    } else {
+                        self.run_wide(instruction);
+                        self.wide.store(*target);
+                    }
+                }
+                self.live_rows()
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn live_rows(&self) -> usize {
+        self.live.iter().fold(0u16, |rows, &live| rows.wrapping_add(live)).into()
+    }
+
+    #[inline(always)]
+    fn run_narrow(&mut self, instruction: &Instruction) {
+        let (columns, out) = (&self.narrow.columns, &mut *self.narrow.spare);
+        let inputs = &instruction.inputs;
+        if instruction.action == Action::Convert {
+            let wide = &*self.wide.columns[inputs[0].index];
+            return out.set(|row| wide[row] as u16);
+        }
+        let (a, b) = (&*columns[inputs[0].index], &*columns[inputs[1.min(inputs.len() - 1)].index]);
+        match instruction.action {
+            Action::And => out.set(|row| a[row] & b[row]),
+            Action::Or => out.set(|row| a[row] | b[row]),
+            Action::AndNot => out.set(|row| a[row] & !b[row]),
+            Action::LowestBit => out.set(|row| a[row] & a[row].wrapping_neg()),
+            Action::ShiftRight(shift) => out.set(|row| a[row] >> (shift % 16)),
+            Action::TopRank => out.set(|row| top_rank(a[row])),
+            Action::CountBits { mask, times } if mask.is_power_of_two() => {
+                out.set(|row| b[row].wrapping_add(u16::pick(a[row] & mask != 0, times, 0)));
+            }
+            Action::CountBits { mask, times } => {
+                out.set(|row| b[row].wrapping_add(((a[row] & mask).count_ones() as u16).wrapping_mul(times)));
+            }
+            Action::Lookup(table) => look_up(&self.program.tables[table].0, a, out),
+            Action::Kernel(ref kernel) => {
+                kernel.run(|set| [0, 1, 2, 3].map(|suit| &*columns[inputs[4 * set + suit].index]), out);
+            }
+            _ => self.narrow.arithmetic(instruction),
+        }
+    }
+
+    #[inline(always)]
+    fn run_wide(&mut self, instruction: &Instruction) {
+        match instruction.action {
+            Action::Convert => {
+                let narrow = &*self.narrow.columns[instruction.inputs[0].index];
+                self.wide.spare.set(|row| (narrow[row] as i16).into());
+            }
+            Action::Lookup(table) => {
+                let (table, at) = (&self.program.tables[table].1, &*self.narrow.columns[instruction.inputs[0].index]);
+                self.wide.spare.set(|row| table[usize::from(at[row]) % TABLE_SIZE]);
+            }
+            Action::Evaluate(evaluator) => self.evaluate(evaluator, &instruction.inputs),
+            _ => self.wide.arithmetic(instruction),
+        }
+    }
+
+    fn evaluate(&mut self, evaluator: usize, inputs: &[Register]) {
+        let ((exact, grid), remembered) = (&self.program.evaluators[evaluator], &mut self.remembered[evaluator]);
+        if remembered.len() > REMEMBERED {
+            remembered.clear();
+        }
+        let mut steps = Vec::with_capacity(inputs.len());
+        for row in (0..ROWS).filter(|&row| self.live[row] != 0) {
+            steps.clear();
+            steps.extend(inputs.iter().map(|input| self.wide.columns[input.index][row]));
+            self.wide.spare[row] = remembered.get(&steps[..]).copied().unwrap_or_else(|| {
+                let value = grid.steps(&exact.run(steps.iter().copied())[0]).expect("a node's value is on its grid");
+                remembered.insert(steps[..].into(), value);
+                value
+            });
+        }
+    }
+}
+
+/// Kept out of the vector code, where the compiler would turn it into slower gathers.
+#[inline(never)]
+fn look_up(table: &[u16; TABLE_SIZE], at: &Column<u16>, out: &mut Column<u16>) {
+    out.set(|row| table[usize::from(at[row]) % TABLE_SIZE]);
+}

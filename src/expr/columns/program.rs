@@ -1,0 +1,165 @@
+//! A finished list of instructions, with columns assigned.
+
+use itertools::Itertools;
+
+use super::instruction::{Action, Instruction, Register, Width};
+use super::lower::Lowering;
+use crate::base::number::Number;
+use crate::expr::evaluate::Evaluator;
+use crate::expr::graph::{Graph, Grid, NodeId, Op, TABLE_SIZE};
+
+/// Works out numbers exactly from the steps in some columns.
+#[derive(Debug)]
+pub struct Exact {
+    pub evaluator: Evaluator,
+    pub grids: Vec<Grid>,
+}
+
+impl Exact {
+    pub fn new(graph: &Graph, evaluator: Evaluator) -> Exact {
+        Exact { grids: evaluator.leaves().iter().filter_map(|&leaf| graph.grid(leaf)).collect(), evaluator }
+    }
+
+    pub fn run(&self, steps: impl IntoIterator<Item = i64>) -> Vec<Number> {
+        self.evaluator.run(self.grids.iter().zip(steps).map(|(grid, steps)| grid.number(steps)), &[])
+    }
+}
+
+/// Where a group of outputs is found after a run, and how to read it.
+#[derive(Debug)]
+pub struct Readout {
+    pub(super) exact: Exact,
+    pub(super) columns: Vec<Register>,
+    /// If the outputs are packed into one narrow column, the number of its possible values.
+    pub packed_keys: Option<usize>,
+}
+
+impl Readout {
+    /// The outputs in a row with these columns.
+    pub fn values(&self, steps: &[i64]) -> Vec<Number> {
+        self.exact.run(steps.iter().copied())
+    }
+
+    /// The outputs in a row with this packed key.
+    pub fn unpack(&self, key: usize) -> Vec<Number> {
+        let mut rest = key as u64;
+        self.exact.run(self.exact.grids.iter().map(|grid| {
+            let step = rest % grid.points();
+            rest /= grid.points();
+            grid.low + step as i64
+        }))
+    }
+}
+
+#[derive(Debug)]
+pub struct Program {
+    /// Each instruction and the column that it writes.
+    pub(super) steps: Vec<(Instruction, usize)>,
+    pub(super) tables: Vec<([u16; TABLE_SIZE], Vec<i64>)>,
+    pub(super) evaluators: Vec<(Exact, Grid)>,
+    /// The narrow columns are the deal's, then these constants, then the working ones.
+    pub(super) constants: Vec<u16>,
+    pub(super) planes: usize,
+    pub(super) dealt_columns: usize,
+    pub(super) narrow_columns: usize,
+    pub(super) wide_columns: usize,
+    pub readouts: Vec<Readout>,
+}
+
+impl Program {
+    /// Keeps the deals that meet every condition, and computes each group of outputs for them.
+    pub fn new(graph: &Graph, conditions: &[NodeId], outputs: &[Vec<NodeId>]) -> Program {
+        let mut lowering = Lowering::new(graph);
+        // Costly conditions come last, so that they see fewer rows.
+        let cost = |id: NodeId| if let Op::Kernel(kernel) = &graph.node(id).op { kernel.cost() as usize } else { 1 };
+        let total_cost = |condition: &NodeId| graph.below(&[*condition]).into_iter().map(cost).sum::<usize>();
+        conditions.iter().copied().sorted_by_cached_key(total_cost).for_each(|condition| lowering.require(condition));
+        let readouts = outputs.iter().map(|group| lowering.readout(group)).collect();
+        let Lowering { code, tables, evaluators, planes, .. } = lowering;
+        let dealt_columns = graph.layout().stored().len() * planes;
+        let mut program = Program {
+            steps: Vec::new(),
+            tables: tables.into_iter().map(|wide| (std::array::from_fn(|at| wide[at] as u16), wide)).collect(),
+            evaluators,
+            constants: Vec::new(),
+            planes,
+            dealt_columns,
+            narrow_columns: 0,
+            wide_columns: 0,
+            readouts,
+        };
+        program.assign_columns(code);
+        program
+    }
+
+    /// Drops what nothing reads and reuses a column after its last reader, so that the columns stay in the cache.
+    fn assign_columns(&mut self, code: Vec<Instruction>) {
+        let mut last_reader = vec![None; code.len()];
+        self.readouts.iter().flat_map(|readout| &readout.columns).for_each(|out| last_reader[out.index] = Some(usize::MAX));
+        for (at, instruction) in code.iter().enumerate().rev() {
+            if instruction.action == Action::Require {
+                last_reader[at] = Some(at);
+            }
+            if last_reader[at].is_some() {
+                instruction.inputs.iter().for_each(|input| last_reader[input.index] = last_reader[input.index].or(Some(at)));
+            }
+        }
+        let mut assigned = vec![None; code.len()];
+        for (at, instruction) in code.iter().enumerate().filter(|&(at, _)| last_reader[at].is_some()) {
+            match (&instruction.action, instruction.width) {
+                (Action::Dealt(column), _) => assigned[at] = Some(*column),
+                (Action::Constant(value), Width::Narrow) => {
+                    assigned[at] = Some(self.dealt_columns + self.constants.len());
+                    self.constants.push(*value as u16);
+                }
+                _ => {}
+            }
+        }
+        let reserved = self.dealt_columns + self.constants.len();
+        let (mut free, mut used) = ([Vec::new(), Vec::new()], [reserved, 0]);
+        let column_of = |assigned: &[Option<usize>], register: &Register| Register {
+            index: assigned[register.index].expect("a column is written before it is read"),
+            ..*register
+        };
+        for (at, instruction) in code.into_iter().enumerate() {
+            if last_reader[at].is_none() || assigned[at].is_some() {
+                continue;
+            }
+            for input in instruction.inputs.iter().unique().filter(|input| last_reader[input.index] == Some(at)) {
+                let column = column_of(&assigned, input);
+                if column.width == Width::Wide || column.index >= reserved {
+                    free[column.width as usize].push(column.index);
+                }
+            }
+            let bank = instruction.width as usize;
+            let target = free[bank].pop().unwrap_or_else(|| {
+                used[bank] += 1;
+                used[bank] - 1
+            });
+            if instruction.action == Action::Require {
+                free[bank].push(target);
+            }
+            assigned[at] = Some(target);
+            let inputs = instruction.inputs.iter().map(|input| column_of(&assigned, input)).collect();
+            self.steps.push((Instruction { inputs, ..instruction }, target));
+        }
+        for column in self.readouts.iter_mut().flat_map(|readout| &mut readout.columns) {
+            *column = column_of(&assigned, column);
+        }
+        [self.narrow_columns, self.wide_columns] = used;
+    }
+
+    /// Rough nanoseconds a deal, tallying included. The figures are fixed, so that plans are the same everywhere.
+    pub fn cost(&self) -> f64 {
+        let step = |(instruction, _): &(Instruction, usize)| match (&instruction.action, instruction.width) {
+            (Action::Kernel(kernel), _) => kernel.cost(),
+            (Action::Evaluate(index), _) => 15.0 + 5.0 * self.evaluators[*index].0.evaluator.steps() as f64,
+            (Action::Lookup(_), _) => 0.4,
+            (_, Width::Wide) => 0.25,
+            (Action::CountBits { .. } | Action::TopRank, _) => 0.08,
+            (_, Width::Narrow) => 0.04,
+        };
+        let tally = |readout: &Readout| if readout.packed_keys.is_some() { 1.0 } else { 25.0 };
+        self.steps.iter().map(step).chain(self.readouts.iter().map(tally)).sum()
+    }
+}

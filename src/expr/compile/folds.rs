@@ -1,0 +1,207 @@
+//! Folds over lists, ranges and the cards of a set.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Compiler;
+use super::value::{Item, Operand, Value};
+use crate::base::error::{BadInput, Result};
+use crate::base::number::{Number, Operator};
+use crate::base::source::{Located, Span};
+use crate::base::suggest::suggestion;
+use crate::cards::CardSet;
+use crate::expr::ExprError;
+use crate::expr::graph::{Extreme, Graph, NodeId, Op};
+use crate::expr::syntax::Fold;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Sum,
+    Mean,
+    Min,
+    Max,
+    Any,
+    All,
+    Count,
+}
+
+impl Reduction {
+    const NAMED: [(&str, Reduction); 7] = [
+        ("sum", Reduction::Sum),
+        ("mean", Reduction::Mean),
+        ("min", Reduction::Min),
+        ("max", Reduction::Max),
+        ("any", Reduction::Any),
+        ("all", Reduction::All),
+        ("count", Reduction::Count),
+    ];
+}
+
+/// A value and how many times a fold meets it: once or not at all, unless the value is a constant.
+struct Term {
+    times: NodeId,
+    value: Operand,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn fold(&mut self, fold: &'a Fold, span: Span) -> Result<Value> {
+        let name = &fold.name.value;
+        let Some(&(_, reduction)) = Reduction::NAMED.iter().find(|(known, _)| known == name) else {
+            let error = ExprError::UnknownLabel { label: name.clone(), what: "a fold".to_owned() };
+            return Err(error.at(fold.name.span).help(suggestion(name, Reduction::NAMED.map(|(name, _)| name))));
+        };
+        let over = self.compile(&fold.over)?;
+        if let Value::Cards(set) = over.value
+            && let Some(terms) = self.terms_by_card(fold, set)?
+        {
+            return self.reduce_terms(reduction, &terms, span);
+        }
+        let terms: Vec<Term> = self.items(&over)?.into_iter().map(|item| self.term(fold, item)).try_collect()?;
+        self.reduce_terms(reduction, &terms, span)
+    }
+
+    /// A reduction of a list, as in `sum([a, b])`, or of several arguments, as in `max(a, b)`.
+    pub fn reduce(&mut self, reduction: Reduction, arguments: &[Operand], span: Span) -> Result<Value> {
+        let terms = if let [list] = arguments {
+            let term = |item: Item| Term { times: item.present, value: Located::new(item.value, list.span) };
+            self.items(list)?.into_iter().map(term).collect_vec()
+        } else {
+            arguments.iter().map(|argument| Term { times: Graph::TRUE, value: argument.clone() }).collect()
+        };
+        self.reduce_terms(reduction, &terms, span)
+    }
+
+    /// The members of a list or a range, or the cards of a set one by one.
+    pub fn items(&mut self, container: &Operand) -> Result<Vec<Item>> {
+        match container.value {
+            Value::List(ref items) => Ok(items.to_vec()),
+            Value::Range(low, high) => self.range_items(low, high, container.span),
+            Value::Cards(set) => {
+                let graph = self.graph();
+                let (most, size, mut rest) = (graph.set_bounds(set).most, graph.len(set), set);
+                let card = |before: usize| {
+                    let (before, card) = (graph.number(before), graph.add(Op::Lowest, [rest]));
+                    rest = graph.add(Op::WithoutLowest, [rest]);
+                    Item { present: graph.less(before, size), value: Value::Cards(card) }
+                };
+                Ok((0..most).map(card).collect())
+            }
+            _ => Err(container.mismatch("a list")),
+        }
+    }
+
+    fn range_items(&mut self, low: NodeId, high: NodeId, span: Span) -> Result<Vec<Item>> {
+        self.require_whole_ends(low, high, span);
+        let graph = self.graph();
+        let ((first, _), (_, last)) = graph.bounds(low).zip(graph.bounds(high)).ok_or_else(|| ExprError::NotConstant.at(span))?;
+        let first = first.ceil();
+        let count = (&(&last.floor() - &first) + &Number::ONE).max(Number::ZERO).to_i64().unwrap_or(i64::MAX);
+        self.spend(count as u64, span)?;
+        let graph = self.graph();
+        let item = |step: i64| {
+            let number = graph.number(&first + &step.into());
+            let inside = [graph.at_most(low, number), graph.at_most(number, high)];
+            Item { present: graph.all(inside), value: Value::Number(number) }
+        };
+        Ok((0..count).map(item).collect())
+    }
+
+    fn term(&mut self, fold: &'a Fold, item: Item) -> Result<Term> {
+        self.locals.push((&fold.variable, item.value));
+        let term = self.guarded(item.present, |compiler| {
+            let passes = fold.filter.as_ref().map_or(Ok(Graph::TRUE), |filter| compiler.compile(filter)?.truth())?;
+            let value = compiler.guarded(passes, |compiler| compiler.compile(&fold.body))?;
+            Ok(Term { times: compiler.graph().all([item.present, passes]), value })
+        });
+        self.locals.pop();
+        term
+    }
+
+    /// Where the body depends on nothing but the card, the fold is a count of cards for each value of the body. The
+    /// planner can work with that, and it cannot with cards taken out of a set one by one.
+    fn terms_by_card(&mut self, fold: &'a Fold, set: NodeId) -> Result<Option<Vec<Term>>> {
+        let (mut cards, mut values) = (Vec::new(), Vec::new());
+        for card in self.graph().set_bounds(set).possible.iter() {
+            let item = Item { present: Graph::TRUE, value: Value::Cards(self.graph().cards(card.into())) };
+            let (term, fault) = self.branch(|compiler| compiler.term(fold, item))?;
+            let (nodes, _) = self.unify(std::slice::from_ref(&term.value))?;
+            if fault != Graph::FALSE || ![term.times, nodes[0]].iter().all(|&node| self.workspace.graph.is_constant(node)) {
+                return Ok(None);
+            }
+            cards.push(if term.times == Graph::TRUE { card.into() } else { CardSet::EMPTY });
+            values.push(term.value);
+        }
+        let mut groups: BTreeMap<NodeId, (CardSet, &Operand)> = BTreeMap::new();
+        for ((node, card), value) in self.unify(&values)?.0.into_iter().zip(cards).zip(&values) {
+            groups.entry(node).or_insert((CardSet::EMPTY, value)).0 |= card;
+        }
+        let term = |(cards, value): (CardSet, &Operand)| Term { times: self.graph().len_within(set, cards), value: value.clone() };
+        Ok(Some(groups.into_values().map(term).collect()))
+    }
+
+    fn reduce_terms(&mut self, reduction: Reduction, terms: &[Term], span: Span) -> Result<Value> {
+        let node_of = match reduction {
+            Reduction::Min => return self.extreme(Extreme::Min, terms, span),
+            Reduction::Max => return self.extreme(Extreme::Max, terms, span),
+            Reduction::Sum | Reduction::Mean => Operand::number,
+            Reduction::Any | Reduction::All | Reduction::Count => Operand::truth,
+        };
+        let mut parts = Vec::new();
+        for term in terms {
+            let value = node_of(&term.value)?;
+            let graph = self.graph();
+            let met = graph.positive(term.times);
+            parts.push(match (reduction, graph.constant(value).cloned()) {
+                (Reduction::Any, _) => graph.all([met, value]),
+                (Reduction::All, _) => {
+                    let missed = graph.not(met);
+                    graph.any([missed, value])
+                }
+                (_, Some(constant)) => graph.linear(Number::ZERO, [(constant, term.times)]),
+                (_, None) => graph.choose(term.times, value, Graph::FALSE),
+            });
+        }
+        Ok(match reduction {
+            Reduction::Any => Value::Truth(self.graph().any(parts)),
+            Reduction::All => Value::Truth(self.graph().all(parts)),
+            Reduction::Mean => {
+                let (total, count) = (self.add_up(parts, span), self.require_terms("mean", terms, span));
+                let count = self.graph().any([count, Graph::TRUE]);
+                Value::Number(self.apply(Operator::Divide, &[total, count], span))
+            }
+            _ => Value::Number(self.add_up(parts, span)),
+        })
+    }
+
+    /// How many terms the fold meets. With none there is no answer, and a made-up one could pass unnoticed.
+    fn require_terms(&mut self, name: &str, terms: &[Term], span: Span) -> NodeId {
+        let count = self.graph().sum(terms.iter().map(|term| term.times));
+        let none = self.graph().equals(count, 0);
+        let help = format!("say what such deals get, as in `{name}(x in items: if condition then x else 0)`");
+        self.raise(none, ExprError::EmptyFold(name.to_owned()).error().help(help), span);
+        count
+    }
+
+    fn extreme(&mut self, extreme: Extreme, terms: &[Term], span: Span) -> Result<Value> {
+        self.require_terms(if extreme == Extreme::Min { "min" } else { "max" }, terms, span);
+        let Some(first) = terms.first() else { return Ok(Value::Number(Graph::FALSE)) };
+        let (nodes, meaning) = self.unify(&terms.iter().map(|term| term.value.clone()).collect_vec())?;
+        meaning.require_order(&first.value)?;
+        let graph = self.graph();
+        if terms.iter().all(|term| term.times == Graph::TRUE) {
+            return Ok(meaning.value(graph.add(Op::Extreme(extreme), nodes)));
+        }
+        // A term that is not met is replaced by a value that cannot win.
+        let mut loser = graph.add(Op::Extreme(extreme.opposite()), nodes.clone());
+        if let Some((low, high)) = graph.bounds(loser) {
+            loser = graph.number(extreme.opposite().of(low, high));
+        }
+        let contender = |(term, node): (&Term, NodeId)| {
+            let met = graph.positive(term.times);
+            graph.choose(met, node, loser)
+        };
+        let contenders = terms.iter().zip(nodes).map(contender).collect_vec();
+        Ok(meaning.value(graph.add(Op::Extreme(extreme), contenders)))
+    }
+}

@@ -1,0 +1,237 @@
+//! Checks types and expands names, functions and folds into graph nodes.
+//!
+//! Both sides of `if`, `and` and `or` become nodes. They are lazy all the same, because what can go wrong is collected
+//! as faults, and a fault counts only under the conditions that lead to it.
+
+mod context;
+mod folds;
+mod labels;
+mod names;
+mod operators;
+mod value;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+pub use context::{
+    Binding, Definition, Faults, Meaning, Names, Output, Scalar, Setup, Statistic, StatisticInput, StatisticKind,
+    Workspace,
+};
+pub use folds::Reduction;
+pub use labels::Labels;
+pub use names::{is_built_in_name, unknown_name};
+pub use value::{Item, Operand, Origin, Text, Value};
+
+use super::ExprError;
+use super::graph::{Graph, NodeId};
+use super::syntax::{Expr, ExprKind, Logic};
+use crate::base::error::{BadInput, Error, Result};
+use crate::base::limits::{EXPANDED_NESTING, OPERATIONS};
+use crate::base::number::Number;
+use crate::base::source::{Located, Span};
+
+pub struct Compiler<'a> {
+    pub workspace: &'a mut Workspace,
+    names: Names<'a>,
+    /// Arguments and fold variables, innermost last.
+    locals: Vec<(&'a str, Value)>,
+    /// Inside a built-in that is written in the language: where the user called it. The user's names are hidden there.
+    built_in_call: Option<Span>,
+    definitions: FxHashMap<&'a str, Expanded>,
+    /// Fault nodes of what has been compiled in the current branch.
+    faults: Vec<NodeId>,
+    operations: u64,
+    depth: usize,
+}
+
+/// A `let` name that has been compiled before.
+#[derive(Clone)]
+struct Expanded {
+    value: Value,
+    fault: NodeId,
+    operations: u64,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(workspace: &'a mut Workspace, names: Names<'a>) -> Compiler<'a> {
+        let definitions = FxHashMap::default();
+        Compiler { workspace, names, locals: vec![], built_in_call: None, definitions, faults: vec![], operations: 0, depth: 0 }
+    }
+
+    /// A whole expression that has a value in each deal, and its fault.
+    pub fn per_deal(&mut self, expr: &'a Expr) -> Result<(Operand, NodeId)> {
+        self.operations = 0;
+        let (operand, fault) = self.branch(|compiler| compiler.compile(expr))?;
+        let (nodes, _) = self.unify(std::slice::from_ref(&operand))?;
+        self.require_per_deal(&[nodes[0], fault], expr.span)?;
+        Ok((operand, fault))
+    }
+
+    /// A whole expression that has one value for all deals.
+    pub fn over_all_deals(&mut self, expr: &'a Expr) -> Result<Output> {
+        self.operations = 0;
+        let (operand, fault) = self.branch(|compiler| compiler.compile(expr))?;
+        let per_deal = || {
+            let wrapper = if matches!(operand.value, Value::Number(_)) { "E(…)" } else { "P(…)" };
+            ExprError::PerDeal.at(expr.span).help(format!("put it inside `{wrapper}`, or tally it with `by`"))
+        };
+        if matches!(operand.value, Value::Cards(cards) if self.graph().facts(cards).depends_on_deal) {
+            return Err(per_deal());
+        }
+        let (nodes, meaning) = self.unify(std::slice::from_ref(&operand))?;
+        if [nodes[0], fault].iter().any(|&node| self.workspace.graph.facts(node).depends_on_deal) {
+            return Err(per_deal());
+        }
+        Ok(Output { node: nodes[0], meaning, fault })
+    }
+
+    pub fn require_per_deal(&self, nodes: &[NodeId], span: Span) -> Result<()> {
+        if nodes.iter().any(|&node| self.workspace.graph.facts(node).depends_on_inputs) {
+            let help = "`P`, `E` and the like belong in `values` and claims, and cannot be nested";
+            return Err(ExprError::OverAllDeals.at(span).help(help));
+        }
+        Ok(())
+    }
+
+    pub fn graph(&mut self) -> &mut Graph {
+        &mut self.workspace.graph
+    }
+
+    /// A number that is needed now, such as the size of a subset.
+    pub fn constant(&self, operand: &Operand) -> Result<Number> {
+        self.workspace.graph.constant(operand.number()?).cloned().ok_or_else(|| ExprError::NotConstant.at(operand.span))
+    }
+
+    /// Makes the deals in which `condition` holds an error, if they get here.
+    pub fn raise(&mut self, condition: NodeId, error: impl Into<Error>, span: Span) {
+        if condition != Graph::FALSE {
+            let code = self.workspace.faults.code(error.into(), self.built_in_call.unwrap_or(span));
+            let fault = self.graph().linear(Number::ZERO, [(code.into(), condition)]);
+            self.faults.push(fault);
+        }
+    }
+
+    /// Compiles something that not every deal may reach, and hands back its fault instead of recording it.
+    pub fn branch<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, NodeId)> {
+        let outer = std::mem::take(&mut self.faults);
+        let result = work(self);
+        let faults = std::mem::replace(&mut self.faults, outer);
+        Ok((result?, if faults.is_empty() { Graph::FALSE } else { self.graph().any(faults) }))
+    }
+
+    /// Compiles something that only the deals in which `reached` holds get to.
+    pub fn guarded<T>(&mut self, reached: NodeId, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (result, fault) = self.branch(work)?;
+        self.record(fault, reached);
+        Ok(result)
+    }
+
+    fn record(&mut self, fault: NodeId, reached: NodeId) {
+        if fault != Graph::FALSE {
+            let fault = self.graph().choose(reached, fault, Graph::FALSE);
+            self.faults.push(fault);
+        }
+    }
+
+    pub fn spend(&mut self, operations: u64, span: Span) -> Result<()> {
+        self.operations = self.operations.saturating_add(operations);
+        if self.operations > OPERATIONS {
+            let error = ExprError::TooLong.at(self.built_in_call.unwrap_or(span));
+            return Err(error.help("fold over fewer items, or split the question into several"));
+        }
+        Ok(())
+    }
+
+    pub fn compile(&mut self, expr: &'a Expr) -> Result<Operand> {
+        let span = self.built_in_call.unwrap_or(expr.span);
+        self.spend(1, span)?;
+        if self.depth == EXPANDED_NESTING {
+            return Err(ExprError::ExpandsTooDeep.at(span));
+        }
+        self.depth += 1;
+        let value = self.value(expr, span);
+        self.depth -= 1;
+        Ok(Located::new(value?, span))
+    }
+
+    fn value(&mut self, expr: &'a Expr, span: Span) -> Result<Value> {
+        Ok(match &expr.kind {
+            ExprKind::Number(number) => Value::Number(self.graph().number(number.clone())),
+            ExprKind::Label(text) => Value::Text(Text { text: text.as_str().into(), origin: Origin::Written(span) }),
+            ExprKind::Name(name) => self.name(name, span)?,
+            ExprKind::List(items) => self.list(items)?,
+            ExprKind::Range(ends) => Value::Range(self.compile(&ends[0])?.number()?, self.compile(&ends[1])?.number()?),
+            ExprKind::Negate(operand) => {
+                let number = self.compile(operand)?.number()?;
+                Value::Number(self.graph().negate(number))
+            }
+            ExprKind::Not(operand) => {
+                let truth = self.compile(operand)?.truth()?;
+                Value::Truth(self.graph().not(truth))
+            }
+            ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest)?,
+            ExprKind::Comparison(first, rest) => Value::Truth(self.comparison(first, rest)?),
+            ExprKind::Logic(logic, operands) => Value::Truth(self.logic(*logic, operands)?),
+            ExprKind::If(parts) => self.conditional(parts)?,
+            ExprKind::Call(call) => self.call(call, span)?,
+            ExprKind::Fold(fold) => self.fold(fold, span)?,
+        })
+    }
+
+    fn list(&mut self, items: &'a [Expr]) -> Result<Value> {
+        let items: Vec<Operand> = items.iter().map(|item| self.compile(item)).try_collect()?;
+        if let Some(odd) = items.iter().find(|item| item.value.describe() != items[0].value.describe()) {
+            let error = ExprError::Type { expected: items[0].value.describe(), found: odd.value.describe() };
+            return Err(error.at(odd.span).help("the items of a list are of one type"));
+        }
+        Ok(Value::List(items.into_iter().map(|item| Item { present: Graph::TRUE, value: item.value }).collect()))
+    }
+
+    fn logic(&mut self, logic: Logic, operands: &'a [Expr]) -> Result<NodeId> {
+        let join = |graph: &mut Graph, truths: &[NodeId]| match logic {
+            Logic::And => graph.all(truths.iter().copied()),
+            Logic::Or => graph.any(truths.iter().copied()),
+        };
+        let mut truths = Vec::new();
+        for operand in operands {
+            let (truth, fault) = self.branch(|compiler| compiler.compile(operand)?.truth())?;
+            if fault != Graph::FALSE {
+                let so_far = join(self.graph(), &truths);
+                let reached = if logic == Logic::And { so_far } else { self.graph().not(so_far) };
+                self.record(fault, reached);
+            }
+            truths.push(truth);
+        }
+        Ok(join(self.graph(), &truths))
+    }
+
+    fn conditional(&mut self, [condition, yes, no]: &'a [Expr; 3]) -> Result<Value> {
+        let holds = self.compile(condition)?.truth()?;
+        let fails = self.graph().not(holds);
+        let yes = self.guarded(holds, |compiler| compiler.compile(yes))?;
+        let no = self.guarded(fails, |compiler| compiler.compile(no))?;
+        let (expected, found) = (yes.value.describe(), no.value.describe());
+        if expected != found {
+            return Err(ExprError::Type { expected, found }.at(no.span).help("both branches of `if` are of one type"));
+        }
+        match (&yes.value, &no.value) {
+            (Value::Cards(yes), Value::Cards(no)) => Ok(Value::Cards(self.graph().choose(holds, *yes, *no))),
+            (Value::List(_) | Value::Range(..), _) | (Value::Text(_), Value::Text(_)) if self.graph().is_constant(holds) => {
+                Ok(if holds == Graph::TRUE { yes.value } else { no.value })
+            }
+            (Value::List(_) | Value::Range(..), _) => {
+                let mut items = Vec::new();
+                for (list, reached) in [(&yes, holds), (&no, fails)] {
+                    for item in self.items(list)? {
+                        items.push(Item { present: self.graph().all([item.present, reached]), ..item });
+                    }
+                }
+                Ok(Value::List(items.into()))
+            }
+            _ => {
+                let (nodes, meaning) = self.unify(&[yes, no])?;
+                Ok(meaning.value(self.graph().choose(holds, nodes[0], nodes[1])))
+            }
+        }
+    }
+}

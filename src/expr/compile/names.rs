@@ -1,0 +1,181 @@
+//! Resolves names and calls. The user's names hide built-in ones, and functions and values do not hide each other.
+
+use itertools::Itertools;
+
+use super::context::{Definition, Scalar};
+use super::value::{Item, Operand, Origin, Text, Value};
+use super::{Compiler, Expanded};
+use crate::base::error::{BadInput, Error, Result};
+use crate::base::source::Span;
+use crate::base::suggest::nearest;
+use crate::cards::{CardSet, Rank, Suit, Suited};
+use crate::expr::graph::Graph;
+use crate::expr::syntax::{Call, Expr};
+use crate::expr::{ExprError, builtins};
+
+fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+    let sets = Suit::ALL.map(Suit::name).into_iter().chain(Rank::TWO.and_above().map(Rank::plural));
+    sets.chain(["deck", "suits", "ranks", "true", "false"]).map(|name: &str| name)
+}
+
+pub fn is_built_in_name(name: &str) -> bool {
+    built_in_names().contains(name)
+}
+
+/// The error for a name that means nothing, given the user's own names and whether each is a function.
+pub fn unknown_name<'a>(name: &str, called: bool, own: impl Iterator<Item = (&'a str, bool)>) -> Error {
+    let functions = builtins::all().map(|builtin| (builtin.name, true));
+    let known = own.chain(functions).chain(built_in_names().map(|name| (name, false))).collect_vec();
+    let (unknown, misused) = match (called, name.to_owned()) {
+        (true, name) => (ExprError::UnknownFunction(name.clone()), ExprError::NotAFunction(name)),
+        (false, name) => (ExprError::UnknownName(name.clone()), ExprError::NeedsArguments(name)),
+    };
+    if known.contains(&(name, !called)) {
+        let fix = if called { "leave out the brackets".to_owned() } else { format!("write `{name}(…)`") };
+        return misused.error().help(fix);
+    }
+    let alike = known.iter().filter(|known| known.1 == called).map(|known| known.0);
+    unknown.error().help(match nearest(name, alike) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if called => format!("define it under `[let]`, as `\"{name}(x)\" = \"…\"`"),
+        None => format!("define it under `[deal]`, `[params]` or `[let]`; a label goes in quotes, as `'{name}'`"),
+    })
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn name(&mut self, name: &'a str, span: Span) -> Result<Value> {
+        if let Some((_, value)) = self.locals.iter().rfind(|(local, _)| *local == name) {
+            return Ok(value.clone());
+        }
+        if self.built_in_call.is_none()
+            && let Some(value) = self.own_name(name, span)?
+        {
+            return Ok(value);
+        }
+        self.built_in_name(name, span)
+    }
+
+    fn own_name(&mut self, name: &'a str, span: Span) -> Result<Option<Value>> {
+        if let Some(&(_, member)) = self.names.aliases.iter().find(|(alias, _)| *alias == name) {
+            // A member may be called like the alias, and then it means what that name meant before.
+            let aliases = std::mem::take(&mut self.names.aliases);
+            let value = self.expand(member, vec![]);
+            self.names.aliases = aliases;
+            return value.map(Some);
+        }
+        if let Some(binding) = self.names.parameters.iter().find(|binding| *binding.name == *name) {
+            return Ok(Some(match &binding.value {
+                Scalar::Number(number) => Value::Number(self.graph().number(number.clone())),
+                Scalar::Truth(truth) => Value::Truth(self.graph().number(*truth)),
+                Scalar::Text(text) => Value::Text(Text { text: text.clone(), origin: Origin::Parameter(binding.swept.clone()) }),
+            }));
+        }
+        if let Some(Definition { arguments: None, body, .. }) = self.names.definitions.get(name) {
+            return self.defined(name, body, span).map(Some);
+        }
+        let workspace = &mut *self.workspace;
+        if let Some((_, zone)) = workspace.setup.zones.iter().find(|(zone, _)| zone == name) {
+            return Ok(Some(Value::Cards(workspace.graph.select(zone.clone()))));
+        }
+        let kind = workspace.setup.deck.kinds().find(|&(kind, _)| kind == name);
+        Ok(kind.map(|(_, cards)| Value::Cards(workspace.graph.cards(cards))))
+    }
+
+    /// A `let` name is compiled once, but counts against the limit each time that it is used.
+    fn defined(&mut self, name: &'a str, body: &'a Expr, span: Span) -> Result<Value> {
+        let expanded = if let Some(expanded) = self.definitions.get(name).cloned() {
+            self.spend(expanded.operations, span)?;
+            expanded
+        } else {
+            let before = self.operations;
+            let (value, fault) = self.branch(|compiler| compiler.expand(body, vec![]))?;
+            let expanded = Expanded { value, fault, operations: self.operations - before };
+            self.definitions.insert(name, expanded.clone());
+            expanded
+        };
+        self.record(expanded.fault, Graph::TRUE);
+        Ok(expanded.value)
+    }
+
+    /// Compiles a body that sees no local names but its arguments.
+    fn expand(&mut self, body: &'a Expr, arguments: Vec<(&'a str, Value)>) -> Result<Value> {
+        let outer = std::mem::replace(&mut self.locals, arguments);
+        let result = self.compile(body);
+        self.locals = outer;
+        Ok(result?.value)
+    }
+
+    /// Compiles the body of a built-in that is written in the language.
+    pub fn expand_built_in(&mut self, body: &'a Expr, arguments: Vec<(&'a str, Value)>, call: Span) -> Result<Value> {
+        let outer = self.built_in_call.replace(call);
+        let value = self.expand(body, arguments);
+        self.built_in_call = outer;
+        value
+    }
+
+    fn built_in_name(&mut self, name: &str, span: Span) -> Result<Value> {
+        if !is_built_in_name(name) {
+            return Err(self.unknown(name, false).at(span));
+        }
+        if let Ok(truth) = name.parse::<bool>() {
+            return Ok(Value::Truth(self.graph().number(truth)));
+        }
+        let workspace = &mut *self.workspace;
+        let (deck, graph) = (&workspace.setup.deck, &mut workspace.graph);
+        let lacks = |needs| ExprError::WrongDeck { name: name.to_owned(), needs }.at(span);
+        let list = |graph: &mut Graph, sets: Vec<CardSet>| {
+            Value::List(sets.into_iter().map(|set| Item { present: Graph::TRUE, value: Value::Cards(graph.cards(set)) }).collect())
+        };
+        let cards = match (name, deck.suited()) {
+            ("deck", _) => deck.cards(),
+            (_, None) => return Err(lacks("a deck with ranks and suits").help("set one, as in `deck = \"poker\"`")),
+            ("suits", Some(deck)) => return Ok(list(graph, deck.suit_sets())),
+            ("ranks", Some(deck)) => return Ok(list(graph, deck.rank_sets())),
+            (_, Some(deck)) => named_set(deck, name),
+        };
+        if cards.is_empty() {
+            return Err(lacks("a deck that has such cards").help("check the scenario's `deck`"));
+        }
+        Ok(Value::Cards(graph.cards(cards)))
+    }
+
+    pub(super) fn call(&mut self, call: &'a Call, span: Span) -> Result<Value> {
+        let name = &call.name.value;
+        let own = self.names.definitions.get(name).filter(|_| self.built_in_call.is_none());
+        if let Some(Definition { arguments: Some(names), body, .. }) = own {
+            let arguments = self.arguments(call, names.len()..=names.len(), span)?;
+            let bound = names.iter().map(String::as_str).zip(arguments.into_iter().map(|argument| argument.value));
+            return self.expand(body, bound.collect());
+        }
+        match builtins::find(name) {
+            Some(builtin) => builtin.call(self, call, span),
+            None => Err(self.unknown(name, true).at(call.name.span)),
+        }
+    }
+
+    /// The arguments of a function that takes no `|`.
+    pub fn arguments(&mut self, call: &'a Call, count: std::ops::RangeInclusive<usize>, span: Span) -> Result<Vec<Operand>> {
+        if let Some(condition) = &call.condition {
+            let help = "`|` is for `P`, `E`, `sd` and `quantile`; write `or`, or `+` to join sets";
+            return Err(ExprError::StrayCondition(call.name.value.clone()).at(condition.span).help(help));
+        }
+        builtins::check_count(call, count, span)?;
+        call.arguments.iter().map(|argument| self.compile(argument)).collect()
+    }
+
+    fn unknown(&self, name: &str, called: bool) -> Error {
+        let setup = &self.workspace.setup;
+        let values = (self.locals.iter().map(|local| local.0))
+            .chain(self.names.aliases.iter().map(|alias| alias.0))
+            .chain(self.names.parameters.iter().map(|binding| &*binding.name))
+            .chain(setup.zones.iter().map(|zone| zone.0.as_str()))
+            .chain(setup.deck.kinds().map(|kind| kind.0));
+        let defined = self.names.definitions.iter().map(|(name, body)| (name.as_str(), body.arguments.is_some()));
+        unknown_name(name, called, values.map(|name| (name, false)).chain(defined.sorted()))
+    }
+}
+
+fn named_set(deck: &Suited, name: &str) -> CardSet {
+    let suits = Suit::ALL.into_iter().filter(|suit| suit.name() == name).map(|suit| deck.suit(suit));
+    suits.chain(Rank::TWO.and_above().filter(|rank| rank.plural() == name).map(|rank| deck.rank(rank))).collect()
+}

@@ -1,0 +1,106 @@
+//! The values of the language while it is compiled.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::context::Scalar;
+use super::labels::Labels;
+use crate::base::error::{BadInput, Error, Result};
+use crate::base::source::{Located, Span};
+use crate::expr::ExprError;
+use crate::expr::graph::NodeId;
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Number(NodeId),
+    Truth(NodeId),
+    Text(Text),
+    /// A label that may differ from deal to deal.
+    Label(NodeId, Arc<Labels>),
+    Cards(NodeId),
+    List(Rc<[Item]>),
+    /// The whole numbers between two ends, both included.
+    Range(NodeId, NodeId),
+}
+
+/// A label that is the same in every deal.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub text: Arc<str>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Written(Span),
+    /// A parameter, with all its values if it is swept.
+    Parameter(Option<Arc<[Scalar]>>),
+}
+
+/// A member of a list, which may be there in some deals only.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub present: NodeId,
+    pub value: Value,
+}
+
+pub type Operand = Located<Value>;
+
+impl Value {
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Value::Number(_) => "a number",
+            Value::Truth(_) => "a truth value",
+            Value::Text(_) | Value::Label(..) => "a label",
+            Value::Cards(_) => "a card set",
+            Value::List(_) | Value::Range(..) => "a list",
+        }
+    }
+}
+
+impl Operand {
+    pub fn mismatch(&self, expected: &'static str) -> Error {
+        let error = ExprError::Type { expected, found: self.value.describe() }.at(self.span);
+        error.help(match (&self.value, expected) {
+            (Value::Cards(_), "a number") => "`len(cards)` is the number of cards",
+            (Value::Cards(_), "a truth value") => "to ask whether a set has cards, write `len(cards) > 0`",
+            (Value::Cards(_), _) => "describe the cards, as with `len(cards)`, `rank(cards)` or `shape(cards)`",
+            (Value::Truth(_), "a number") => "use `P` or `count` on a truth value, or write `if x then 1 else 0`",
+            (Value::Number(_), "a truth value") => "compare it with something, as in `x > 0`",
+            (Value::Text(_), "a card set") => "write `cards('As Ks')` for particular cards",
+            (Value::Text(_) | Value::Label(..), _) => "compare a label with another, as in `category(hand) == 'flush'`",
+            (_, "a card set") => "name a zone, or a set such as `spades` or `cards('As Ks')`",
+            (_, "a label") => "a label goes in single quotes",
+            (_, "a list") => "a fold runs over `suits`, `ranks`, a list such as `[a, b]` or `2..5`, or a card set",
+            _ => "a list is for folds and for `in`, as in `sum(x in 1..3: x)`",
+        })
+    }
+
+    pub fn number(&self) -> Result<NodeId> {
+        if let Value::Number(node) = self.value { Ok(node) } else { Err(self.mismatch("a number")) }
+    }
+
+    pub fn truth(&self) -> Result<NodeId> {
+        if let Value::Truth(node) = self.value { Ok(node) } else { Err(self.mismatch("a truth value")) }
+    }
+
+    pub fn cards(&self) -> Result<NodeId> {
+        if let Value::Cards(node) = self.value { Ok(node) } else { Err(self.mismatch("a card set")) }
+    }
+
+    pub fn text(&self) -> Result<&Text> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            Value::Label(..) => Err(ExprError::NotConstant.at(self.span)),
+            _ => Err(self.mismatch("a label")),
+        }
+    }
+
+    /// Where a label was written, which may be far from where it is used.
+    pub fn origin(&self) -> Span {
+        match self.value {
+            Value::Text(Text { origin: Origin::Written(span), .. }) => span,
+            _ => self.span,
+        }
+    }
+}

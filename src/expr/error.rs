@@ -1,0 +1,72 @@
+//! What can be wrong with an expression.
+
+use crate::base::error::BadInput;
+use crate::base::limits::{EXPANDED_NESTING, NESTING, OPERATIONS};
+use crate::base::number::ArithmeticError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExprError {
+    #[error("unexpected `{0}`")]
+    StrayCharacter(String),
+    #[error("this label has no closing quote")]
+    OpenLabel,
+    #[error("`{0}` is not a number, or is too large")]
+    BadNumber(String),
+    #[error("expected {expected}, found {found}")]
+    Syntax { expected: &'static str, found: String },
+    #[error("the expression is nested more deeply than the limit of {NESTING}")]
+    TooDeep,
+    #[error("with its `let` names expanded, the expression is nested more deeply than the limit of {EXPANDED_NESTING}")]
+    ExpandsTooDeep,
+    #[error("with `let` and folds expanded, the expression has more operations than the limit of {OPERATIONS}")]
+    TooLong,
+    #[error("unknown name `{0}`")]
+    UnknownName(String),
+    #[error("unknown function `{0}`")]
+    UnknownFunction(String),
+    #[error("`{0}` is a function and needs arguments")]
+    NeedsArguments(String),
+    #[error("`{0}` is not a function")]
+    NotAFunction(String),
+    #[error("`{name}` takes {expected}, not {found}")]
+    ArgumentCount { name: String, expected: String, found: usize },
+    #[error("expected {expected}, found {found}")]
+    Type { expected: &'static str, found: &'static str },
+    #[error("`{operator}` cannot join {left} and {right}")]
+    Operands { operator: &'static str, left: &'static str, right: &'static str },
+    #[error("`{label}` is not {what}")]
+    UnknownLabel { label: String, what: String },
+    #[error("these labels have no order")]
+    Unordered,
+    #[error("this must be the same in every deal")]
+    NotConstant,
+    #[error("expected {0}")]
+    OutOfRange(&'static str),
+    #[error("`{name}` needs {needs}")]
+    WrongDeck { name: String, needs: &'static str },
+    #[error("`{name}` takes {sizes} here, but {found}")]
+    WrongSize { name: &'static str, sizes: String, found: String },
+    #[error("`{0}` is not a list of points such as `A=4 K=3`")]
+    BadPoints(String),
+    #[error("`{0}` is given points twice")]
+    PointsTwice(String),
+    #[error("this hand has too many shapes to list")]
+    TooManyShapes,
+    #[error("`{0}` has nothing to work on")]
+    EmptyFold(String),
+    #[error("`{0}` takes no condition")]
+    StrayCondition(String),
+    #[error("this is taken over all deals, so it cannot be used where one deal is meant")]
+    OverAllDeals,
+    #[error("this differs from deal to deal, but one value for all deals is needed")]
+    PerDeal,
+    #[error("`{0}` needs a deck and a `[deal]`")]
+    NoDeal(String),
+    #[error("no deal meets this condition")]
+    EmptyCondition,
+    #[error("`let` names depend on each other: {0}")]
+    Cycle(String),
+}
+
+impl BadInput for ExprError {}
+impl BadInput for ArithmeticError {}

@@ -1,0 +1,108 @@
+//! Evaluates a graph for one deal in exact numbers. This defines what each node means; columns must agree with it.
+
+use itertools::Itertools;
+
+use super::graph::{Graph, NodeId, Op, ranks_held, shape_factors, top_rank};
+use crate::base::number::{ArithmeticError, Number};
+use crate::cards::CardSet;
+
+#[derive(Clone, Debug)]
+pub enum Datum {
+    Number(Number),
+    Cards(CardSet),
+}
+
+impl Datum {
+    pub fn number(&self) -> &Number {
+        let Datum::Number(number) = self else { unreachable!("the compiler checks types") };
+        number
+    }
+
+    fn cards(&self) -> CardSet {
+        let Datum::Cards(cards) = self else { unreachable!("the compiler checks types") };
+        *cards
+    }
+}
+
+/// One operation. `deal` holds the cards of every place, and only `Op::Cards` reads it.
+pub fn compute(op: &Op, operands: &[&Datum], deal: &[CardSet]) -> Datum {
+    let numbers = || operands.iter().map(|operand| operand.number());
+    let (number, cards) = (|at: usize| operands[at].number(), |at: usize| operands[at].cards());
+    let lowest = || cards(0).first().map_or(CardSet::EMPTY, CardSet::from);
+    Datum::Number(match op {
+        Op::Cards(selection) => return Datum::Cards(selection.cards(deal)),
+        Op::Combine(operator) => return Datum::Cards(operator.of(cards(0), cards(1))),
+        Op::Lowest => return Datum::Cards(lowest()),
+        Op::WithoutLowest => return Datum::Cards(cards(0) - lowest()),
+        Op::If => return operands[if number(0).is_zero() { 2 } else { 1 }].clone(),
+        Op::Constant(value) => value.clone(),
+        Op::Input(_) => unreachable!("inputs are given to the evaluator as leaves"),
+        Op::Sum { offset, factors } => numbers().zip(factors).fold(offset.clone(), |sum, (a, b)| &sum + &(a * b)),
+        Op::Extreme(extreme) => numbers().fold(number(0), |a, b| extreme.of(a, b)).clone(),
+        Op::Less => number(0).compare(number(1)).is_lt().into(),
+        Op::Equal => number(0).compare(number(1)).is_eq().into(),
+        Op::Apply(operator) => operator.apply(&numbers().collect_vec()).unwrap_or_default(),
+        Op::Fails(operator) => {
+            let failure = operator.apply(&numbers().collect_vec()).err();
+            ArithmeticError::ALL.iter().position(|&way| Some(way) == failure).map_or(0, |way| way + 1).into()
+        }
+        Op::Table(table) => table.get(number(0)).clone(),
+        Op::Shape { most } => shape_code(numbers().filter_map(Number::to_i64).collect(), *most).into(),
+        Op::Len => cards(0).len().into(),
+        Op::TopRank => top_rank(ranks_held(cards(0))).into(),
+        Op::Holding { shift } => (ranks_held(cards(0)) >> shift).into(),
+        Op::Kernel(kernel) => kernel.evaluate(&operands.iter().map(|set| set.cards()).collect_vec()).into(),
+    })
+}
+
+/// Lengths that no hand can have get the code of the empty hand, so that they never pass for a real shape.
+pub fn shape_code(mut lengths: Vec<i64>, most: usize) -> i64 {
+    if lengths.iter().sum::<i64>() > most as i64 {
+        return 0;
+    }
+    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    shape_factors(lengths.len(), most).into_iter().zip(lengths).map(|(factor, length)| factor * length).sum()
+}
+
+/// The part of a graph between some roots and some leaves, ready to be run many times.
+#[derive(Clone, Debug)]
+pub struct Evaluator {
+    leaves: Vec<NodeId>,
+    /// Operands are indices into the values: first the leaves, then the steps.
+    steps: Vec<(Op, Vec<usize>)>,
+    roots: Vec<usize>,
+}
+
+impl Evaluator {
+    /// The leaves are the highest nodes below the roots that `is_leaf`.
+    pub fn new(graph: &Graph, roots: &[NodeId], is_leaf: impl Fn(NodeId) -> bool) -> Evaluator {
+        let (leaves, inner): (Vec<NodeId>, Vec<NodeId>) =
+            graph.below_until(roots, &is_leaf).into_iter().partition(|&id| is_leaf(id));
+        let index = |id: &NodeId| match leaves.binary_search(id) {
+            Ok(leaf) => leaf,
+            Err(_) => leaves.len() + inner.partition_point(|earlier| earlier < id),
+        };
+        let step = |&id: &NodeId| (graph.node(id).op.clone(), graph.node(id).operands.iter().map(index).collect());
+        let (steps, roots) = (inner.iter().map(step).collect(), roots.iter().map(index).collect());
+        Evaluator { leaves, steps, roots }
+    }
+
+    pub fn leaves(&self) -> &[NodeId] {
+        &self.leaves
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The roots' values, from those of the leaves and, if anything reads it, a deal.
+    pub fn run(&self, leaves: impl IntoIterator<Item = Number>, deal: &[CardSet]) -> Vec<Number> {
+        let mut values = Vec::with_capacity(self.leaves.len() + self.steps.len());
+        values.extend(leaves.into_iter().map(Datum::Number));
+        for (op, operands) in &self.steps {
+            let value = compute(op, &operands.iter().map(|&operand| &values[operand]).collect_vec(), deal);
+            values.push(value);
+        }
+        self.roots.iter().map(|&root| values[root].number().clone()).collect()
+    }
+}

@@ -1,0 +1,48 @@
+//! Game functions that look at whole sets of cards, which the planner cannot see into.
+
+use std::sync::Arc;
+
+use super::facts::Grid;
+use crate::base::vector::Column;
+use crate::cards::CardSet;
+use crate::poker::{Evaluator, Flushes};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kernel {
+    Category(Arc<Evaluator>, Flushes),
+    Strength(Arc<Evaluator>, Flushes),
+}
+
+impl Kernel {
+    pub fn range(&self) -> Grid {
+        match self {
+            Kernel::Category(..) => Grid::whole(0, 9),
+            Kernel::Strength(evaluator, _) => Grid::whole(1, evaluator.strongest().into()),
+        }
+    }
+
+    /// Rough nanoseconds a deal.
+    pub fn cost(&self) -> f64 {
+        match self {
+            Kernel::Category(..) => 1.0,
+            Kernel::Strength(..) => 3.0,
+        }
+    }
+
+    /// Sets of a size that the function is not defined for give some value in its range.
+    pub fn evaluate(&self, sets: &[CardSet]) -> u16 {
+        match self {
+            Kernel::Category(evaluator, flushes) => evaluator.category(sets[0].suits(), *flushes),
+            Kernel::Strength(evaluator, flushes) => evaluator.strength(sets[0].suits(), *flushes),
+        }
+    }
+
+    /// `suits` gives the four planes of an operand.
+    #[inline(always)]
+    pub fn run<'a>(&self, suits: impl Fn(usize) -> [&'a Column<u16>; 4], out: &mut Column<u16>) {
+        match self {
+            Kernel::Category(evaluator, flushes) => evaluator.categories(suits(0), *flushes, out),
+            Kernel::Strength(evaluator, flushes) => evaluator.strengths(suits(0), *flushes, out),
+        }
+    }
+}

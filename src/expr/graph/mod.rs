@@ -1,0 +1,119 @@
+//! Expressions with names, functions and folds expanded, as one graph in which equal nodes are the same node.
+//!
+//! Nodes are simplified as they are added, to a form that does not depend on how the expression was written. That is
+//! what lets the planner find structure in it.
+
+mod build;
+mod facts;
+mod kernel;
+mod layout;
+mod node;
+mod simplify;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use build::TABLE_SIZE;
+pub use facts::{Grid, ranks_held, top_rank};
+pub use kernel::Kernel;
+pub use layout::{Layout, Selection};
+pub use node::{Extreme, Node, NodeId, Op, SetOperator, shape_factors};
+
+use crate::base::number::Number;
+use facts::Facts;
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    layout: Layout,
+    nodes: Vec<Node>,
+    facts: Vec<Facts>,
+    /// Every node asked for so far, and what it came to.
+    known: FxHashMap<Node, NodeId>,
+}
+
+impl Graph {
+    pub const FALSE: NodeId = NodeId::FIRST;
+    pub const TRUE: NodeId = NodeId::SECOND;
+
+    pub fn new(layout: Layout) -> Graph {
+        let mut graph = Graph { layout, nodes: Vec::new(), facts: Vec::new(), known: FxHashMap::default() };
+        graph.number(Number::ZERO);
+        graph.number(Number::ONE);
+        graph
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    pub fn constant(&self, id: NodeId) -> Option<&Number> {
+        if let Op::Constant(number) = &self.node(id).op { Some(number) } else { None }
+    }
+
+    pub fn selection(&self, id: NodeId) -> Option<&Selection> {
+        if let Op::Cards(selection) = &self.node(id).op { Some(selection) } else { None }
+    }
+
+    pub fn add(&mut self, op: Op, operands: impl Into<Vec<NodeId>>) -> NodeId {
+        let node = Node { op, operands: operands.into() };
+        if let Some(&id) = self.known.get(&node) {
+            return id;
+        }
+        let id = self.simplify(node.clone());
+        self.known.insert(node, id);
+        id
+    }
+
+    /// Adds a node that is as simple as it gets.
+    fn insert(&mut self, node: Node) -> NodeId {
+        if let Some(&id) = self.known.get(&node) {
+            return id;
+        }
+        let id = NodeId::new(self.nodes.len());
+        self.facts.push(self.facts_of(&node));
+        self.nodes.push(node.clone());
+        self.known.insert(node, id);
+        id
+    }
+
+    /// The roots and all that they use, operands first. Nothing is taken from below a node that `is_leaf`.
+    pub fn below_until(&self, roots: &[NodeId], is_leaf: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let mut seen = FxHashSet::default();
+        let mut waiting = roots.to_vec();
+        while let Some(id) = waiting.pop() {
+            if seen.insert(id) && !is_leaf(id) {
+                waiting.extend(&self.node(id).operands);
+            }
+        }
+        let mut below: Vec<NodeId> = seen.into_iter().collect();
+        below.sort_unstable();
+        below
+    }
+
+    pub fn below(&self, roots: &[NodeId]) -> Vec<NodeId> {
+        self.below_until(roots, |_| false)
+    }
+
+    /// Copies `roots` from another graph, passing each operation through `change`. Returns where each node went.
+    pub fn import(&mut self, from: &Graph, roots: &[NodeId], change: impl Fn(&Op) -> Op) -> FxHashMap<NodeId, NodeId> {
+        let mut moved = FxHashMap::default();
+        for id in from.below(roots) {
+            let node = from.node(id);
+            let operands: Vec<NodeId> = node.operands.iter().map(|operand| moved[operand]).collect();
+            moved.insert(id, self.add(change(&node.op), operands));
+        }
+        moved
+    }
+
+    /// The conditions that a truth value is the `and` of.
+    pub fn conjuncts(&self, condition: NodeId) -> Vec<NodeId> {
+        match self.node(condition) {
+            _ if condition == Graph::TRUE => vec![],
+            Node { op: Op::Extreme(Extreme::Min), operands } => operands.clone(),
+            _ => vec![condition],
+        }
+    }
+}

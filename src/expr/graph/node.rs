@@ -1,0 +1,137 @@
+//! The kinds of node. A truth value is the number 0 or 1, and a label is a whole number, so there are two types only:
+//! numbers and sets of cards. Every node has a value in every deal; what may go wrong is a node of its own.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use rustc_hash::FxHasher;
+
+use super::facts::Grid;
+use super::kernel::Kernel;
+use super::layout::Selection;
+use crate::base::number::{Number, Operator};
+use crate::cards::CardSet;
+
+/// A node's place in its graph. Operands come before the nodes that use them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    pub(super) const FIRST: NodeId = NodeId(0);
+    pub(super) const SECOND: NodeId = NodeId(1);
+
+    pub fn new(index: usize) -> NodeId {
+        NodeId(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub op: Op,
+    pub operands: Vec<NodeId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Constant(Number),
+    /// A number that is supplied later: a statistic over all deals.
+    Input(usize),
+    /// `offset` plus each operand times its factor.
+    Sum { offset: Number, factors: Vec<Number> },
+    /// Also `and` and `or`.
+    Extreme(Extreme),
+    Less,
+    Equal,
+    /// Of numbers or of sets.
+    If,
+    /// Zero where the operator fails.
+    Apply(Operator),
+    /// Zero, or one more than the index of the way in which the operator fails.
+    Fails(Operator),
+    Table(Arc<Table>),
+    /// Suit lengths that add up to `most` at most, sorted and packed into one number.
+    Shape { most: usize },
+    Len,
+    /// The highest rank in a set of an ordinary deck, or 0.
+    TopRank,
+    /// A set within one suit of an ordinary deck as a mask, moved down by `shift` bits.
+    Holding { shift: usize },
+    Kernel(Kernel),
+    Cards(Selection),
+    Combine(SetOperator),
+    /// The set's card with the lowest slot. Folds take sets apart with it, and no fold depends on the order.
+    Lowest,
+    WithoutLowest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extreme {
+    Min,
+    Max,
+}
+
+impl Extreme {
+    pub fn of<T: Ord>(self, a: T, b: T) -> T {
+        if self == Extreme::Min { a.min(b) } else { a.max(b) }
+    }
+
+    pub fn opposite(self) -> Extreme {
+        if self == Extreme::Min { Extreme::Max } else { Extreme::Min }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SetOperator {
+    Union,
+    Intersection,
+    Difference,
+}
+
+impl SetOperator {
+    pub fn of(self, a: CardSet, b: CardSet) -> CardSet {
+        match self {
+            SetOperator::Union => a | b,
+            SetOperator::Intersection => a & b,
+            SetOperator::Difference => a - b,
+        }
+    }
+}
+
+/// A function of one number with few values, listed in full.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Table {
+    pub domain: Grid,
+    pub values: Vec<Number>,
+    pub(super) range: Option<Grid>,
+    hash: u64,
+}
+
+impl Table {
+    pub fn new(domain: Grid, values: Vec<Number>) -> Table {
+        let mut hasher = FxHasher::default();
+        (domain, &values).hash(&mut hasher);
+        let range = values.iter().map(Grid::of).reduce(|a, b| a?.union(b?)).flatten();
+        Table { domain, values, range, hash: hasher.finish() }
+    }
+
+    /// No deal gives an argument outside the domain, but analyses that ignore hand sizes may try one.
+    pub fn get(&self, argument: &Number) -> &Number {
+        let step = self.domain.steps(argument).unwrap_or(0).clamp(self.domain.low, self.domain.high);
+        &self.values[(step - self.domain.low) as usize]
+    }
+}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+/// What each suit length is multiplied by in a shape's code, longest first. The n-th longest is at most `most / n`.
+pub fn shape_factors(suits: usize, most: usize) -> Vec<i64> {
+    (1..=suits).map(|nth| (nth + 1..=suits).map(|shorter| (most / shorter + 1) as i64).product()).collect()
+}

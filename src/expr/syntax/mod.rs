@@ -1,0 +1,9 @@
+//! Expressions as they are written.
+
+mod lexer;
+mod parser;
+mod tree;
+
+pub use lexer::is_name;
+pub use parser::parse;
+pub use tree::{Arithmetic, Call, Expr, ExprKind, Fold, Logic, Mention, Relation};

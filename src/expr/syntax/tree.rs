@@ -1,0 +1,131 @@
+//! The syntax tree. Chains of one precedence are flat, so a long sum is not a deep tree.
+
+use crate::base::number::Number;
+use crate::base::source::{Located, Span};
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Number(Number),
+    Label(String),
+    Name(String),
+    List(Vec<Expr>),
+    Range(Box<[Expr; 2]>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    Comparison(Box<Expr>, Vec<(Relation, Expr)>),
+    Logic(Logic, Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    Call(Box<Call>),
+    Fold(Box<Fold>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: Located<String>,
+    pub arguments: Vec<Expr>,
+    /// What follows `|`.
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fold {
+    pub name: Located<String>,
+    pub variable: String,
+    pub over: Expr,
+    pub filter: Option<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Plus,
+    Minus,
+    Intersect,
+    Times,
+    Over,
+    Remainder,
+    Power,
+}
+
+impl Arithmetic {
+    pub fn symbol(self) -> &'static str {
+        ["+", "-", "&", "*", "/", "%", "^"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+impl Relation {
+    pub fn symbol(self) -> &'static str {
+        ["==", "!=", "<", "<=", ">", ">=", "in", "not in"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+}
+
+/// A use of a name that the expression does not bind itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Mention<'a> {
+    pub name: &'a str,
+    pub called: bool,
+    pub span: Span,
+}
+
+impl Expr {
+    /// Every free name, where `bound` are the arguments of the function that this is the body of.
+    pub fn mentions<'a>(&'a self, bound: &'a [String]) -> Vec<Mention<'a>> {
+        let mut found = Vec::new();
+        self.collect_mentions(&mut bound.iter().map(String::as_str).collect(), &mut found);
+        found
+    }
+
+    fn collect_mentions<'a>(&'a self, bound: &mut Vec<&'a str>, found: &mut Vec<Mention<'a>>) {
+        let children: Vec<&Expr> = match &self.kind {
+            ExprKind::Number(_) | ExprKind::Label(_) => vec![],
+            ExprKind::Name(name) => {
+                if !bound.contains(&name.as_str()) {
+                    found.push(Mention { name, called: false, span: self.span });
+                }
+                vec![]
+            }
+            ExprKind::List(items) | ExprKind::Logic(_, items) => items.iter().collect(),
+            ExprKind::Range(ends) => ends.iter().collect(),
+            ExprKind::If(parts) => parts.iter().collect(),
+            ExprKind::Negate(operand) | ExprKind::Not(operand) => vec![operand],
+            ExprKind::Arithmetic(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect(),
+            ExprKind::Comparison(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect(),
+            ExprKind::Call(call) => {
+                found.push(Mention { name: &call.name.value, called: true, span: call.name.span });
+                call.arguments.iter().chain(&call.condition).collect()
+            }
+            ExprKind::Fold(fold) => {
+                bound.push(&fold.variable);
+                fold.filter.iter().chain([&fold.body]).for_each(|inner| inner.collect_mentions(bound, found));
+                bound.pop();
+                vec![&fold.over]
+            }
+        };
+        children.into_iter().for_each(|child| child.collect_mentions(bound, found));
+    }
+}

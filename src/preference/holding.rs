@@ -1,0 +1,43 @@
+//! The cards that one player has in one suit.
+
+/// One bit a rank, the seven lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Holding(pub u8);
+
+impl Holding {
+    pub fn all() -> impl Iterator<Item = Holding> {
+        (0..=u8::MAX).map(Holding)
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The rest of the suit.
+    pub fn missing(self) -> Holding {
+        Holding(!self.0)
+    }
+
+    pub fn without(self, cards: Holding) -> Holding {
+        Holding(self.0 & !cards.0)
+    }
+
+    /// Each card alone, lowest first. A higher card is a larger mask.
+    pub fn cards(self) -> impl Iterator<Item = Holding> + Clone {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let lowest = left & left.wrapping_neg();
+            left ^= lowest;
+            (lowest != 0).then_some(Holding(lowest))
+        })
+    }
+
+    /// Every way to share these cards between two players.
+    pub fn splits(self) -> impl Iterator<Item = (Holding, Holding)> {
+        Holding::all().filter(move |left| left.without(self).is_empty()).map(move |left| (left, self.without(left)))
+    }
+}

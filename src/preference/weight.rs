@@ -1,0 +1,111 @@
+//! The tricks that one suit takes when it is played alone and its holder leads to every trick.
+
+use std::sync::LazyLock;
+
+use super::holding::Holding;
+use crate::base::number::Number;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WeightModel {
+    /// The worst split of the missing cards.
+    Sure,
+    /// The worst split, except that four missing cards do not lie 4–0.
+    Practical,
+    /// The mean over every assignment of the missing cards.
+    Expected,
+}
+
+impl WeightModel {
+    pub const NAMED: [(&str, WeightModel); 3] =
+        [("sure", WeightModel::Sure), ("practical", WeightModel::Practical), ("expected", WeightModel::Expected)];
+
+    pub fn weight(self, holding: Holding) -> &'static Number {
+        static WEIGHTS: LazyLock<Vec<[Number; 3]>> = LazyLock::new(|| Holding::all().map(weights).collect());
+        &WEIGHTS[usize::from(holding.0)][self as usize]
+    }
+}
+
+fn weights(holding: Holding) -> [Number; 3] {
+    let (mut sure, mut practical, mut sum) = (i32::MAX, i32::MAX, 0);
+    for (left, right) in holding.missing().splits() {
+        let tricks = search(holding, left, right, 0, holding.len() as i32);
+        sure = sure.min(tricks);
+        sum += tricks;
+        if !matches!((left.len(), right.len()), (4, 0) | (0, 4)) {
+            practical = practical.min(tricks);
+        }
+    }
+    [sure.into(), practical.into(), Number::fraction(sum.into(), 1 << holding.missing().len())]
+}
+
+/// The cards that a defender may play; one who has none plays nothing.
+fn replies(defender: Holding) -> impl Iterator<Item = Holding> + Clone {
+    defender.cards().chain(defender.is_empty().then_some(defender))
+}
+
+/// Alpha-beta: the holder's tricks, clamped to `floor..=ceiling`.
+fn search(holder: Holding, left: Holding, right: Holding, mut floor: i32, ceiling: i32) -> i32 {
+    if holder.is_empty() || (left.is_empty() && right.is_empty()) {
+        return (holder.len() as i32).clamp(floor, ceiling);
+    }
+    for lead in holder.cards() {
+        let mut worst = ceiling;
+        for (second, third) in itertools::iproduct!(replies(left), replies(right)) {
+            if worst <= floor {
+                break;
+            }
+            let won = i32::from(lead.0 > second.0.max(third.0));
+            let later = search(holder.without(lead), left.without(second), right.without(third), floor - won, worst - won);
+            worst = won + later;
+        }
+        floor = floor.max(worst);
+    }
+    floor
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn minimax(holder: Holding, left: Holding, right: Holding) -> i32 {
+        let after = |lead: Holding| {
+            let outcome = |(second, third): (Holding, Holding)| {
+                i32::from(lead.0 > second.0.max(third.0))
+                    + minimax(holder.without(lead), left.without(second), right.without(third))
+            };
+            itertools::iproduct!(replies(left), replies(right)).map(outcome).min().unwrap()
+        };
+        holder.cards().map(after).max().unwrap_or(0)
+    }
+
+    #[test]
+    fn the_search_agrees_with_plain_minimax_on_every_split() {
+        for holding in Holding::all() {
+            for (left, right) in holding.missing().splits() {
+                assert_eq!(search(holding, left, right, 0, 8), minimax(holding, left, right));
+            }
+        }
+    }
+
+    #[test]
+    fn every_holding_matches_the_independent_table() {
+        let rows = crate::testing::reference_rows(include_str!("../../tests/data/suit_models.csv"));
+        assert_eq!(rows.len(), 256);
+        for row in rows {
+            let holding = Holding(row[0].chars().filter_map(|rank| "789TJQKA".find(rank)).map(|bit| 1 << bit).sum());
+            let computed = [
+                WeightModel::Sure.weight(holding).to_string(),
+                WeightModel::Practical.weight(holding).to_string(),
+                holding.is_misere_safe().to_string(),
+                holding.is_misere_safe_on_lead().to_string(),
+            ];
+            assert_eq!(computed, row[1..], "{}", row[0]);
+        }
+    }
+
+    #[test]
+    fn the_expected_weight_is_the_mean_over_assignments() {
+        // AKQ7 loses its last card only when the four missing ones lie together: 2 assignments of 16.
+        assert_eq!(WeightModel::Expected.weight(Holding(0b1110_0001)), &Number::fraction(4 * 16 - 2, 16));
+    }
+}
