@@ -1,8 +1,68 @@
-//! x
+//! Card probabilities from scenario files: counted exactly where that is feasible, and sampled elsewhere.
+//!
+//! ```
+//! use dealodds::{Options, Scenario};
+//!
+//! let scenario = Scenario::parse(
+//!     "flushes",
+//!     r#"
+//!     deck = "poker"
+//!     deal = { hand = 5 }
+//!
+//!     [[table]]
+//!     name = "flushes"
+//!     values = { hands = "deals(category(hand) == 'flush')" }
+//!
+//!     [[claim]]
+//!     name = "flush"
+//!     value = "P(category(hand) == 'flush')"
+//!     published = "1 in 509"
+//!     "#,
+//! )?;
+//!
+//! let tables = dealodds::run(&scenario, &Options::new())?;
+//! assert_eq!(tables[0].rows().next().unwrap()[..2], ["hands", "5108"]);
+//! assert!(dealodds::verify(&scenario, &Options::new())?[0].passed());
+//! # Ok::<(), dealodds::Error>(())
+//! ```
+//!
+//! The scenario format, the expression language and the commands are described in the `docs` folder of the repository.
+
 mod base;
+mod batch;
 mod cards;
+mod claims;
+mod cli;
+mod engine;
 mod expr;
+mod output;
 mod poker;
 mod preference;
+mod scenario;
 #[cfg(test)]
 mod testing;
+
+pub use base::error::{Error, ErrorKind};
+pub use batch::{Options, Plan};
+pub use cards::{Card, Rank, Suit};
+pub use claims::{Check, Verdict};
+pub use cli::command_line;
+pub use output::Table;
+pub use scenario::{Generator, Method, Scenario};
+
+use batch::{Runner, Unobserved};
+
+/// Checks a scenario, and says how each table and claim would be computed.
+pub fn plan(scenario: &Scenario, options: &Options) -> Result<Vec<Plan>, Error> {
+    Runner::new(options, &Unobserved)?.plan(scenario)
+}
+
+/// Computes a scenario's tables. It writes no files.
+pub fn run(scenario: &Scenario, options: &Options) -> Result<Vec<Table>, Error> {
+    Runner::new(options, &Unobserved)?.run(scenario)
+}
+
+/// Computes a scenario's claims, and judges each published figure. It writes no files.
+pub fn verify(scenario: &Scenario, options: &Options) -> Result<Vec<Check>, Error> {
+    Runner::new(options, &Unobserved)?.verify(scenario)
+}

@@ -3,7 +3,9 @@
 pub mod error;
 pub mod limits;
 pub mod number;
+pub mod sheet;
 pub mod source;
 pub mod suggest;
 pub mod text;
+pub mod units;
 pub mod vector;

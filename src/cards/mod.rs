@@ -6,6 +6,6 @@ mod notation;
 mod set;
 
 pub use card::{Card, Rank, Suit};
-pub use deck::{Deck, DeckError, Suited};
-pub use notation::{Alphabet, NotationError, parse_cards, parse_ranks, parse_suits, write_hand};
+pub use deck::{Deck, Suited};
+pub use notation::{parse_ranks, parse_suits};
 pub use set::{CardSet, PLANE_BITS, Slot};

@@ -136,7 +136,8 @@ fn bare_groups(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<Vec<
     if groups.len() != suit_order.len() {
         return Err(NotationError::Groups { text: text.to_owned(), groups: groups.len(), suits: suit_order.len() });
     }
-    let cards = groups.into_iter().zip(suit_order).map(|(group, &suit)| ranks(group).map(move |rank| Card { rank, suit }));
+    let cards =
+        groups.into_iter().zip(suit_order).map(|(group, &suit)| ranks(group).map(move |rank| Card { rank, suit }));
     Ok(cards.flatten().collect())
 }
 

@@ -70,7 +70,9 @@ fn columns_of_larger_hands_take_the_best_five_on_every_vector_path() {
         let hands: Vec<Vec<Card>> = (0..ROWS).map(|_| cards.sample(&mut rng, size).copied().collect()).collect();
         let best = |hand: &Vec<Card>| {
             let fives = hand.iter().copied().array_combinations::<5>().map(|five| masks(&deck, &five));
-            fives.map(|five| (evaluator.strength(five, Flushes::Counted), evaluator.category(five, Flushes::Counted))).max()
+            fives
+                .map(|five| (evaluator.strength(five, Flushes::Counted), evaluator.category(five, Flushes::Counted)))
+                .max()
         };
         let expected = hands.iter().filter_map(best).collect_vec();
         let suits = [0, 1, 2, 3].map(|suit| Column(std::array::from_fn(|row| masks(&deck, &hands[row])[suit])));

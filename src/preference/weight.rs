@@ -55,7 +55,8 @@ fn search(holder: Holding, left: Holding, right: Holding, mut floor: i32, ceilin
                 break;
             }
             let won = i32::from(lead.0 > second.0.max(third.0));
-            let later = search(holder.without(lead), left.without(second), right.without(third), floor - won, worst - won);
+            let later =
+                search(holder.without(lead), left.without(second), right.without(third), floor - won, worst - won);
             worst = won + later;
         }
         floor = floor.max(worst);

@@ -42,6 +42,12 @@ impl Number {
         (value.bits() <= NUMBER_BITS).then(|| if mantissa.starts_with('-') { -&value } else { value })
     }
 
+    /// As [`Number::parse`], or two such numbers around `/`.
+    pub fn parse_fraction(text: &str) -> Option<Number> {
+        let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+        Number::parse(numerator.trim())?.over(&Number::parse(denominator.trim())?)
+    }
+
     /// Rounded to `places` decimals, all of them shown.
     pub fn fixed(&self, places: usize) -> String {
         let scaled = (self * &Number::power_of_ten(places as i64)).round();

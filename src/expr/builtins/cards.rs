@@ -108,7 +108,8 @@ fn subsets(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result
     compiler.spend((binomial(cards.len(), size) * size.max(1)).to_u64().unwrap_or(u64::MAX), span)?;
     let graph = compiler.graph();
     let subset = |members: Vec<&Item>| {
-        let sets = members.iter().filter_map(|card| if let Value::Cards(card) = card.value { Some(card) } else { None });
+        let sets =
+            members.iter().filter_map(|card| if let Value::Cards(card) = card.value { Some(card) } else { None });
         let union = sets.reduce(|a, b| graph.combine(SetOperator::Union, a, b));
         // The cards come in order, so the others are there if the last one is.
         let present = members.last().map_or(Graph::TRUE, |last| last.present);
@@ -125,11 +126,14 @@ fn shape(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<V
         let longer = |shape: Vec<usize>| {
             let dealt: usize = shape.iter().sum();
             let longest = shape.last().copied().unwrap_or(deck.ranks.len() * deck.copies).min(bounds.most - dealt);
-            (bounds.least.saturating_sub(dealt).div_ceil(suits_left)..=longest).map(move |next| [&shape[..], &[next]].concat())
+            (bounds.least.saturating_sub(dealt).div_ceil(suits_left)..=longest)
+                .map(move |next| [&shape[..], &[next]].concat())
         };
         shapes = shapes.into_iter().flat_map(longer).take(MOST_SHAPES + 1).collect();
         if shapes.len() > MOST_SHAPES {
-            return Err(ExprError::TooManyShapes.at(span).help("ask about the suit lengths, as in `len(hand & spades)`"));
+            return Err(ExprError::TooManyShapes
+                .at(span)
+                .help("ask about the suit lengths, as in `len(hand & spades)`"));
         }
     }
     let entry = |shape: Vec<usize>| {

@@ -41,7 +41,8 @@ fn evaluator(compiler: &Compiler) -> Arc<Evaluator> {
 
 fn category(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
     let kernel = Kernel::Category(evaluator(compiler), Flushes::Counted);
-    let labels = Labels::listed(compiler.workspace.setup.ranking.order().map(Category::label), true, "a poker category");
+    let labels =
+        Labels::listed(compiler.workspace.setup.ranking.order().map(Category::label), true, "a poker category");
     Ok(Value::Label(compiler.graph().add(Op::Kernel(kernel), [arguments[0].cards()?]), labels))
 }
 

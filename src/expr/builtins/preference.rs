@@ -48,7 +48,8 @@ fn weight(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Val
 
 fn clean_misere(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
     let (hand, test) = (arguments[0].cards()?, compiler.choice(&arguments[1], "a misère test", &MisereTest::NAMED)?);
-    let safe = |held: Holding| held.is_misere_safe() && (test != MisereTest::EverySuit || held.is_misere_safe_on_lead());
+    let safe =
+        |held: Holding| held.is_misere_safe() && (test != MisereTest::EverySuit || held.is_misere_safe_on_lead());
     let mut conditions = by_suit(compiler, hand, |held| safe(held).into());
     if test == MisereTest::OwnLead {
         let leads = by_suit(compiler, hand, |held| (!held.is_empty() && held.is_misere_safe_on_lead()).into());

@@ -15,14 +15,21 @@ fn defined_for(builtin: &Builtin) -> String {
 }
 
 fn page() -> String {
-    let mut page = "# Functions\n\nThis page is made from the functions' declarations: `UPDATE_DOCS=1 cargo test reference` \
+    let mut page =
+        "# Functions\n\nThis page is made from the functions' declarations: `UPDATE_DOCS=1 cargo test reference` \
                     rewrites it.\nOperators, card sets and folds are in [expressions.md](expressions.md).\n"
-        .to_owned();
+            .to_owned();
     for (topic, builtins) in TOPICS {
         write!(page, "\n## {topic}\n\n| function | gives | needs |\n|---|---|---|\n").unwrap();
         for builtin in builtins {
-            writeln!(page, "| `{}` | {} | {} |", builtin.signature(), builtin.help.replace('|', "\\|"), defined_for(builtin))
-                .unwrap();
+            writeln!(
+                page,
+                "| `{}` | {} | {} |",
+                builtin.signature(),
+                builtin.help.replace('|', "\\|"),
+                defined_for(builtin)
+            )
+            .unwrap();
         }
     }
     page

@@ -80,12 +80,8 @@ pub fn call<'a>(
     let value = if arguments.is_empty() { Graph::TRUE } else { compiler.unify(&arguments[..1])?.0[0] };
     compiler.require_per_deal(&[value, condition, fault], span)?;
 
-    let statistic = Statistic { kind, value, condition, fault };
-    let statistics = &mut compiler.workspace.statistics;
-    let index = statistics.iter().position(|known| *known == statistic).unwrap_or_else(|| {
-        statistics.push(statistic);
-        statistics.len() - 1
-    });
+    let index = compiler.statistics.len();
+    compiler.statistics.push(Statistic { kind, value, condition, fault });
     if let Some(written) = &call.condition {
         let flag = compiler.graph().add(Op::Input(StatisticInput::IsUndefined(index).index()), []);
         let undefined = compiler.graph().positive(flag);

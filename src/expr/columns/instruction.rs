@@ -42,7 +42,10 @@ pub enum Action {
     ShiftRight(usize),
     TopRank,
     /// The second input plus `times` the bits of the first that are in `mask`.
-    CountBits { mask: u16, times: u16 },
+    CountBits {
+        mask: u16,
+        times: u16,
+    },
     /// The second input plus this many times the first.
     AddTimes(i64),
     Multiply,

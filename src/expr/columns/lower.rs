@@ -174,8 +174,8 @@ impl<'a> Lowering<'a> {
             Op::Shape { most } => {
                 let (_, mut lengths) = self.on_one_grid(operands)?;
                 for (a, b) in (0..lengths.len()).tuple_combinations() {
-                    [lengths[a], lengths[b]] =
-                        [Extreme::Max, Extreme::Min].map(|end| self.narrow(Action::Extreme(end), [lengths[a], lengths[b]]));
+                    [lengths[a], lengths[b]] = [Extreme::Max, Extreme::Min]
+                        .map(|end| self.narrow(Action::Extreme(end), [lengths[a], lengths[b]]));
                 }
                 let lengths = lengths.into_iter().map(|length| self.converted(length, width)).collect_vec();
                 self.linear(0, shape_factors(operands.len(), *most).into_iter().zip(lengths), width)
@@ -193,7 +193,8 @@ impl<'a> Lowering<'a> {
                 self.narrow(Action::ShiftRight(*shift), [ranks])
             }
             Op::Kernel(kernel) => {
-                let suits = operands.iter().cartesian_product(0..4).map(|(&set, suit)| self.bits(set, suit)).collect_vec();
+                let suits =
+                    operands.iter().cartesian_product(0..4).map(|(&set, suit)| self.bits(set, suit)).collect_vec();
                 self.narrow(Action::Kernel(kernel.clone()), suits)
             }
             _ => return None,
@@ -234,7 +235,8 @@ impl<'a> Lowering<'a> {
     /// `sum` plus `times` the size of `set`.
     fn count(&mut self, set: NodeId, times: u16, sum: Register) -> Register {
         let planes = self.sets[&set].clone().into_iter().filter(|plane| plane.mask != 0);
-        planes.fold(sum, |sum, Plane { register, mask }| self.narrow(Action::CountBits { mask, times }, [register, sum]))
+        planes
+            .fold(sum, |sum, Plane { register, mask }| self.narrow(Action::CountBits { mask, times }, [register, sum]))
     }
 
     fn ranks(&mut self, set: NodeId) -> Register {
@@ -270,7 +272,10 @@ impl<'a> Lowering<'a> {
             Op::Cards(selection) => return self.select(selection, plane),
             Op::Combine(SetOperator::Intersection) if operands.iter().any(|&side| graph.is_constant(side)) => {
                 let varying = operands[usize::from(graph.is_constant(operands[0]))];
-                return Plane { register: self.bits(varying, plane), mask: graph.set_bounds(set).possible.plane(plane) };
+                return Plane {
+                    register: self.bits(varying, plane),
+                    mask: graph.set_bounds(set).possible.plane(plane),
+                };
             }
             Op::Combine(operator) => {
                 let sides = [self.bits(operands[0], plane), self.bits(operands[1], plane)];

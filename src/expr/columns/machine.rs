@@ -131,6 +131,16 @@ impl<'p> Machine<'p> {
         &self.live
     }
 
+    /// Ends all live rows after the first `count`. Returns the number of rows up to the last one kept, if it got so far.
+    pub fn keep_first(&mut self, count: u64) -> usize {
+        if count > ROWS as u64 {
+            return ROWS;
+        }
+        let end = (0..ROWS).filter(|&row| self.live[row] != 0).nth(count as usize - 1).map_or(ROWS, |last| last + 1);
+        self.live[end..].fill(0);
+        end
+    }
+
     /// The cards of a stored place in one row.
     pub fn place(&self, place: usize, row: usize) -> CardSet {
         let planes = self.program.planes;

@@ -95,13 +95,19 @@ impl Program {
     /// Drops what nothing reads and reuses a column after its last reader, so that the columns stay in the cache.
     fn assign_columns(&mut self, code: Vec<Instruction>) {
         let mut last_reader = vec![None; code.len()];
-        self.readouts.iter().flat_map(|readout| &readout.columns).for_each(|out| last_reader[out.index] = Some(usize::MAX));
+        self.readouts
+            .iter()
+            .flat_map(|readout| &readout.columns)
+            .for_each(|out| last_reader[out.index] = Some(usize::MAX));
         for (at, instruction) in code.iter().enumerate().rev() {
             if instruction.action == Action::Require {
                 last_reader[at] = Some(at);
             }
             if last_reader[at].is_some() {
-                instruction.inputs.iter().for_each(|input| last_reader[input.index] = last_reader[input.index].or(Some(at)));
+                instruction
+                    .inputs
+                    .iter()
+                    .for_each(|input| last_reader[input.index] = last_reader[input.index].or(Some(at)));
             }
         }
         let mut assigned = vec![None; code.len()];

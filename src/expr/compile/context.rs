@@ -99,6 +99,10 @@ impl StatisticInput {
         if index.is_multiple_of(2) { Self::Value(index / 2) } else { Self::IsUndefined(index / 2) }
     }
 
+    pub fn statistic(self) -> usize {
+        self.index() / 2
+    }
+
     pub fn index(self) -> usize {
         match self {
             Self::Value(statistic) => 2 * statistic,
@@ -135,13 +139,19 @@ impl Faults {
 pub struct Workspace {
     pub setup: Setup,
     pub graph: Graph,
-    pub statistics: Vec<Statistic>,
     pub faults: Faults,
+    /// Where each node was first written, for explaining a plan.
+    pub origins: FxHashMap<NodeId, Span>,
 }
 
 impl Workspace {
     pub fn new(setup: Setup) -> Workspace {
-        Workspace { graph: Graph::new(setup.layout.clone()), setup, statistics: Vec::new(), faults: Faults::default() }
+        Workspace {
+            graph: Graph::new(setup.layout.clone()),
+            setup,
+            faults: Faults::default(),
+            origins: FxHashMap::default(),
+        }
     }
 }
 

@@ -94,7 +94,8 @@ impl<'a> Compiler<'a> {
     fn range_items(&mut self, low: NodeId, high: NodeId, span: Span) -> Result<Vec<Item>> {
         self.require_whole_ends(low, high, span);
         let graph = self.graph();
-        let ((first, _), (_, last)) = graph.bounds(low).zip(graph.bounds(high)).ok_or_else(|| ExprError::NotConstant.at(span))?;
+        let ((first, _), (_, last)) =
+            graph.bounds(low).zip(graph.bounds(high)).ok_or_else(|| ExprError::NotConstant.at(span))?;
         let first = first.ceil();
         let count = (&(&last.floor() - &first) + &Number::ONE).max(Number::ZERO).to_i64().unwrap_or(i64::MAX);
         self.spend(count as u64, span)?;
@@ -126,7 +127,9 @@ impl<'a> Compiler<'a> {
             let item = Item { present: Graph::TRUE, value: Value::Cards(self.graph().cards(card.into())) };
             let (term, fault) = self.branch(|compiler| compiler.term(fold, item))?;
             let (nodes, _) = self.unify(std::slice::from_ref(&term.value))?;
-            if fault != Graph::FALSE || ![term.times, nodes[0]].iter().all(|&node| self.workspace.graph.is_constant(node)) {
+            if fault != Graph::FALSE
+                || ![term.times, nodes[0]].iter().all(|&node| self.workspace.graph.is_constant(node))
+            {
                 return Ok(None);
             }
             cards.push(if term.times == Graph::TRUE { card.into() } else { CardSet::EMPTY });
@@ -136,7 +139,10 @@ impl<'a> Compiler<'a> {
         for ((node, card), value) in self.unify(&values)?.0.into_iter().zip(cards).zip(&values) {
             groups.entry(node).or_insert((CardSet::EMPTY, value)).0 |= card;
         }
-        let term = |(cards, value): (CardSet, &Operand)| Term { times: self.graph().len_within(set, cards), value: value.clone() };
+        let term = |(cards, value): (CardSet, &Operand)| Term {
+            times: self.graph().len_within(set, cards),
+            value: value.clone(),
+        };
         Ok(Some(groups.into_values().map(term).collect()))
     }
 

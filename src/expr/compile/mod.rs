@@ -32,6 +32,8 @@ use crate::base::source::{Located, Span};
 
 pub struct Compiler<'a> {
     pub workspace: &'a mut Workspace,
+    /// One for each call of `P`, `E` and the like, in order.
+    pub statistics: Vec<Statistic>,
     names: Names<'a>,
     /// Arguments and fold variables, innermost last.
     locals: Vec<(&'a str, Value)>,
@@ -55,7 +57,17 @@ struct Expanded {
 impl<'a> Compiler<'a> {
     pub fn new(workspace: &'a mut Workspace, names: Names<'a>) -> Compiler<'a> {
         let definitions = FxHashMap::default();
-        Compiler { workspace, names, locals: vec![], built_in_call: None, definitions, faults: vec![], operations: 0, depth: 0 }
+        Compiler {
+            workspace,
+            statistics: vec![],
+            names,
+            locals: vec![],
+            built_in_call: None,
+            definitions,
+            faults: vec![],
+            operations: 0,
+            depth: 0,
+        }
     }
 
     /// A whole expression that has a value in each deal, and its fault.
@@ -151,6 +163,11 @@ impl<'a> Compiler<'a> {
         self.depth += 1;
         let value = self.value(expr, span);
         self.depth -= 1;
+        if let Ok(Value::Number(node) | Value::Truth(node) | Value::Label(node, _)) = value
+            && self.workspace.graph.facts(node).depends_on_deal
+        {
+            self.workspace.origins.entry(node).or_insert(span);
+        }
         Ok(Located::new(value?, span))
     }
 
@@ -216,7 +233,9 @@ impl<'a> Compiler<'a> {
         }
         match (&yes.value, &no.value) {
             (Value::Cards(yes), Value::Cards(no)) => Ok(Value::Cards(self.graph().choose(holds, *yes, *no))),
-            (Value::List(_) | Value::Range(..), _) | (Value::Text(_), Value::Text(_)) if self.graph().is_constant(holds) => {
+            (Value::List(_) | Value::Range(..), _) | (Value::Text(_), Value::Text(_))
+                if self.graph().is_constant(holds) =>
+            {
                 Ok(if holds == Graph::TRUE { yes.value } else { no.value })
             }
             (Value::List(_) | Value::Range(..), _) => {

@@ -67,7 +67,9 @@ impl<'a> Compiler<'a> {
             return Ok(Some(match &binding.value {
                 Scalar::Number(number) => Value::Number(self.graph().number(number.clone())),
                 Scalar::Truth(truth) => Value::Truth(self.graph().number(*truth)),
-                Scalar::Text(text) => Value::Text(Text { text: text.clone(), origin: Origin::Parameter(binding.swept.clone()) }),
+                Scalar::Text(text) => {
+                    Value::Text(Text { text: text.clone(), origin: Origin::Parameter(binding.swept.clone()) })
+                }
             }));
         }
         if let Some(Definition { arguments: None, body, .. }) = self.names.definitions.get(name) {
@@ -124,7 +126,11 @@ impl<'a> Compiler<'a> {
         let (deck, graph) = (&workspace.setup.deck, &mut workspace.graph);
         let lacks = |needs| ExprError::WrongDeck { name: name.to_owned(), needs }.at(span);
         let list = |graph: &mut Graph, sets: Vec<CardSet>| {
-            Value::List(sets.into_iter().map(|set| Item { present: Graph::TRUE, value: Value::Cards(graph.cards(set)) }).collect())
+            Value::List(
+                sets.into_iter()
+                    .map(|set| Item { present: Graph::TRUE, value: Value::Cards(graph.cards(set)) })
+                    .collect(),
+            )
         };
         let cards = match (name, deck.suited()) {
             ("deck", _) => deck.cards(),
@@ -154,7 +160,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// The arguments of a function that takes no `|`.
-    pub fn arguments(&mut self, call: &'a Call, count: std::ops::RangeInclusive<usize>, span: Span) -> Result<Vec<Operand>> {
+    pub fn arguments(
+        &mut self,
+        call: &'a Call,
+        count: std::ops::RangeInclusive<usize>,
+        span: Span,
+    ) -> Result<Vec<Operand>> {
         if let Some(condition) = &call.condition {
             let help = "`|` is for `P`, `E`, `sd` and `quantile`; write `or`, or `+` to join sets";
             return Err(ExprError::StrayCondition(call.name.value.clone()).at(condition.span).help(help));

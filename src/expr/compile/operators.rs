@@ -87,7 +87,9 @@ impl<'a> Compiler<'a> {
     fn relate(&mut self, relation: Relation, left: &Operand, right: &Operand) -> Result<NodeId> {
         let holds = match relation {
             Relation::In | Relation::NotIn => self.contains(right, left)?,
-            _ if left.value.describe() != right.value.describe() => return Err(mismatch(relation.symbol(), left, right)),
+            _ if left.value.describe() != right.value.describe() => {
+                return Err(mismatch(relation.symbol(), left, right));
+            }
             Relation::Equal | Relation::Unequal => self.same(left, right)?,
             Relation::Less | Relation::AtLeast | Relation::Greater | Relation::AtMost => {
                 let (a, b, meaning) = self.unify_compared(left, right)?;
@@ -154,9 +156,13 @@ fn mismatch(operator: &'static str, left: &Operand, right: &Operand) -> Error {
     let cause = ExprError::Operands { operator, left: left.value.describe(), right: right.value.describe() };
     cause.at(left.span.to(right.span)).help(match (&left.value, &right.value) {
         (Value::Cards(_), Value::Cards(_)) => "card sets are joined with `+`, `&` and `-`",
-        (Value::Cards(_), Value::Text(_)) | (Value::Text(_), Value::Cards(_)) => "write `cards('As Ks')` for particular cards",
+        (Value::Cards(_), Value::Text(_)) | (Value::Text(_), Value::Cards(_)) => {
+            "write `cards('As Ks')` for particular cards"
+        }
         (Value::Cards(_), _) | (_, Value::Cards(_)) => "`len(cards)` is the number of cards",
-        (Value::Truth(_), _) | (_, Value::Truth(_)) => "join truth values with `and` and `or`, or write `if x then 1 else 0`",
+        (Value::Truth(_), _) | (_, Value::Truth(_)) => {
+            "join truth values with `and` and `or`, or write `if x then 1 else 0`"
+        }
         (Value::Label(..) | Value::Text(_), _) | (_, Value::Label(..) | Value::Text(_)) => {
             "compare a label with another, as in `category(hand) == 'flush'`"
         }

@@ -84,7 +84,9 @@ impl Graph {
             return (1..).zip(ArithmeticError::ALL).map(|(way, error)| (error, self.equals(code, way))).collect();
         }
         match operator {
-            Operator::Divide | Operator::Remainder => vec![(ArithmeticError::DivisionByZero, self.equals(operands[1], 0))],
+            Operator::Divide | Operator::Remainder => {
+                vec![(ArithmeticError::DivisionByZero, self.equals(operands[1], 0))]
+            }
             Operator::Sqrt => vec![(ArithmeticError::NoRoot, self.less(operands[0], Graph::FALSE))],
             _ => vec![],
         }

@@ -93,7 +93,10 @@ pub struct Facts {
 #[derive(Clone, Debug)]
 pub enum Content {
     /// `bits` bounds the size of numerator and denominator.
-    Number { grid: Option<Grid>, bits: u64 },
+    Number {
+        grid: Option<Grid>,
+        bits: u64,
+    },
     Set(Box<SetBounds>),
 }
 
@@ -127,12 +130,18 @@ impl Graph {
         match op {
             Op::Constant(number) => Grid::of(number),
             Op::Sum { offset, factors } => (factors.iter().zip(operands))
-                .try_fold(Grid::of(offset)?, |sum, (factor, &term)| sum.plus(Grid::of(factor)?.times(self.grid(term)?)?)),
+                .try_fold(Grid::of(offset)?, |sum, (factor, &term)| {
+                    sum.plus(Grid::of(factor)?.times(self.grid(term)?)?)
+                }),
             Op::Extreme(extreme) => {
                 // Every operand has to fit the common scale, even one that never wins.
                 let all = operands.iter().try_fold(grid(0)?, |all, &operand| all.union(self.grid(operand)?))?;
                 let aligned = operands.iter().filter_map(|&operand| Some(self.grid(operand)?.aligned(all)?.0));
-                aligned.reduce(|a, b| Grid { low: Extreme::of(*extreme, a.low, b.low), high: extreme.of(a.high, b.high), ..a })
+                aligned.reduce(|a, b| Grid {
+                    low: Extreme::of(*extreme, a.low, b.low),
+                    high: extreme.of(a.high, b.high),
+                    ..a
+                })
             }
             Op::Less | Op::Equal => Some(Grid::TRUTH),
             Op::If => grid(1)?.union(grid(2)?),
@@ -150,7 +159,9 @@ impl Graph {
                 let lowest = if bounds.least == 0 { 0 } else { top_rank(ranks & ranks.wrapping_neg()) };
                 Some(Grid::whole(lowest.into(), top_rank(ranks).into()))
             }
-            Op::Holding { shift } => Some(Grid::whole(0, (ranks_held(self.set_bounds(operands[0]).possible) >> shift).into())),
+            Op::Holding { shift } => {
+                Some(Grid::whole(0, (ranks_held(self.set_bounds(operands[0]).possible) >> shift).into()))
+            }
             Op::Kernel(kernel) => Some(kernel.range()),
             Op::Input(_) | Op::Apply(_) | Op::Cards(_) | Op::Combine(_) | Op::Lowest | Op::WithoutLowest => None,
         }

@@ -21,6 +21,10 @@ impl Kernel {
         }
     }
 
+    pub fn sees_ranks_only(&self) -> bool {
+        matches!(self, Kernel::Category(_, Flushes::Ignored) | Kernel::Strength(_, Flushes::Ignored))
+    }
+
     /// Rough nanoseconds a deal.
     pub fn cost(&self) -> f64 {
         match self {

@@ -41,7 +41,10 @@ pub enum Op {
     /// A number that is supplied later: a statistic over all deals.
     Input(usize),
     /// `offset` plus each operand times its factor.
-    Sum { offset: Number, factors: Vec<Number> },
+    Sum {
+        offset: Number,
+        factors: Vec<Number>,
+    },
     /// Also `and` and `or`.
     Extreme(Extreme),
     Less,
@@ -54,12 +57,16 @@ pub enum Op {
     Fails(Operator),
     Table(Arc<Table>),
     /// Suit lengths that add up to `most` at most, sorted and packed into one number.
-    Shape { most: usize },
+    Shape {
+        most: usize,
+    },
     Len,
     /// The highest rank in a set of an ordinary deck, or 0.
     TopRank,
     /// A set within one suit of an ordinary deck as a mask, moved down by `shift` bits.
-    Holding { shift: usize },
+    Holding {
+        shift: usize,
+    },
     Kernel(Kernel),
     Cards(Selection),
     Combine(SetOperator),

@@ -30,7 +30,9 @@ impl Graph {
             (Op::Extreme(extreme), operands) => Some(self.simplify_extreme(*extreme, operands)),
             (Op::Less | Op::Equal, &[a, b]) => self.decide(&node.op, a, b),
             (Op::If, &[condition, yes, no]) => self.simplify_if(condition, yes, no),
-            (Op::Apply(operator), &[a, b]) if self.bits_of(&node) <= NUMBER_BITS => self.simplify_apply(*operator, a, b),
+            (Op::Apply(operator), &[a, b]) if self.bits_of(&node) <= NUMBER_BITS => {
+                self.simplify_apply(*operator, a, b)
+            }
             (Op::Apply(Operator::Floor | Operator::Ceil | Operator::Round), &[a]) => {
                 self.grid(a).filter(|grid| grid.scale == 1).map(|_| a)
             }
@@ -85,7 +87,8 @@ impl Graph {
             Node { op: Op::Len, operands } => self.selection(operands[0]).cloned(),
             _ => None,
         };
-        let counts = sum.iter().filter_map(|(&term, factor)| Some((term, counted(term)?, factor.clone()))).collect_vec();
+        let counts =
+            sum.iter().filter_map(|(&term, factor)| Some((term, counted(term)?, factor.clone()))).collect_vec();
         if counts.len() > 1 {
             counts.iter().for_each(|(term, ..)| drop(sum.remove(term)));
             for (factor, selection) in regroup(counts.into_iter().map(|(_, selection, factor)| (factor, selection))) {
@@ -123,7 +126,9 @@ impl Graph {
         });
         let mut operands = flattened.copied().sorted_unstable().dedup().collect_vec();
         // The best and the worst that an operand can do in this contest.
-        let ends = |id: NodeId| self.bounds(id).map(|(low, high)| if extreme == Extreme::Min { (low, high) } else { (high, low) });
+        let ends = |id: NodeId| {
+            self.bounds(id).map(|(low, high)| if extreme == Extreme::Min { (low, high) } else { (high, low) })
+        };
         let better = |a: &Number, b: &Number| if extreme == Extreme::Min { a.cmp(b) } else { b.cmp(a) };
         // On a tie a constant gives way, so that `true and x` is `x`.
         let safest = (operands.iter().filter_map(|&id| Some((ends(id)?.1, id))))

@@ -68,7 +68,9 @@ fn next_token(rest: &str, first: char, span: impl Fn(usize) -> Span) -> Result<(
         let digits = &rest[..number_length(rest)];
         let number = Number::parse(digits).ok_or_else(|| {
             let shown = digits.chars().take(40).collect();
-            ExprError::BadNumber(shown).at(span(digits.len())).help("a number has at most 65536 bits; cards and labels go in quotes")
+            ExprError::BadNumber(shown)
+                .at(span(digits.len()))
+                .help("a number has at most 65536 bits; cards and labels go in quotes")
         })?;
         return Ok((Token::Number(number), digits.len()));
     }

@@ -113,8 +113,12 @@ impl Expr {
             ExprKind::Range(ends) => ends.iter().collect(),
             ExprKind::If(parts) => parts.iter().collect(),
             ExprKind::Negate(operand) | ExprKind::Not(operand) => vec![operand],
-            ExprKind::Arithmetic(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect(),
-            ExprKind::Comparison(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect(),
+            ExprKind::Arithmetic(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect()
+            }
+            ExprKind::Comparison(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect()
+            }
             ExprKind::Call(call) => {
                 found.push(Mention { name: &call.name.value, called: true, span: call.name.span });
                 call.arguments.iter().chain(&call.condition).collect()

@@ -1,0 +1,38 @@
+//! Large numbers and lengths of time, for people to read.
+
+use super::number::Number;
+
+/// `1234567` as `1,234,567`. Text that is not a whole number is left as it is.
+pub fn grouped(digits: &str) -> String {
+    let unsigned = digits.trim_start_matches('-');
+    if unsigned.len() <= 4 || !unsigned.bytes().all(|byte| byte.is_ascii_digit()) {
+        return digits.to_owned();
+    }
+    let groups: Vec<_> = unsigned.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{}{}", &digits[..digits.len() - unsigned.len()], groups.join(","))
+}
+
+/// To two significant digits.
+pub fn roughly(value: f64) -> String {
+    Number::from_float(value).map_or_else(|| "more than 1e308".to_owned(), |number| grouped(&number.significant(2)))
+}
+
+pub fn duration(seconds: f64) -> String {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
+    match units.into_iter().find(|&(length, _)| seconds >= 2.0 * length) {
+        Some((length, unit)) => format!("{} {unit}", roughly(seconds / length)),
+        None if seconds >= 0.1 => format!("{} s", roughly(seconds)),
+        None => format!("{} ms", roughly((seconds * 1e3).ceil().max(1.0))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_times_read_easily() {
+        assert_eq!(["-1234567", "1234", "0.12345"].map(grouped), ["-1,234,567", "1234", "0.12345"]);
+        assert_eq!([0.0001, 0.5, 90.0, 9000.0, 1e12].map(duration), ["1 ms", "0.5 s", "90 s", "2.5 h", "32,000 years"]);
+    }
+}

@@ -1,0 +1,16 @@
+//! Whole scenarios and folders of them: computing, and the results folder.
+
+mod discover;
+mod error;
+mod files;
+mod options;
+mod record;
+mod results;
+mod runner;
+
+pub use discover::discover;
+pub use error::BatchError;
+pub use files::write_file;
+pub use options::Options;
+pub use results::{write_checks, write_tables};
+pub use runner::{Observer, Plan, Runner, Unobserved};

@@ -1,0 +1,76 @@
+//! What the caller decides, over the scenario's `[run]`.
+
+use super::BatchError;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::vector::Level;
+use crate::scenario::{Generator, Method, Settings};
+
+const MOST_THREADS: usize = 4096;
+
+/// How to compute. What is set here overrides a scenario's `[run]`.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) settings: Settings,
+    pub(crate) threads: Option<usize>,
+    pub(crate) max_memory: Option<u64>,
+}
+
+impl Options {
+    /// Leaves everything to the scenario.
+    pub fn new() -> Options {
+        Options::default()
+    }
+
+    /// Whether to count or to sample.
+    #[must_use]
+    pub fn method(mut self, method: Method) -> Options {
+        self.settings.method = Some(method);
+        self
+    }
+
+    /// How many deals that meet `given` a sample has.
+    #[must_use]
+    pub fn samples(mut self, samples: u64) -> Options {
+        self.settings.samples = Some(samples);
+        self
+    }
+
+    /// The seed of a sample.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Options {
+        self.settings.seed = Some(seed);
+        self
+    }
+
+    /// The source of random numbers.
+    #[must_use]
+    pub fn generator(mut self, generator: Generator) -> Options {
+        self.settings.generator = Some(generator);
+        self
+    }
+
+    /// How many threads to use; by default one for each core. Results do not depend on it.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Options {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// The bytes that the states of one exact plan may take.
+    #[must_use]
+    pub fn max_memory(mut self, bytes: u64) -> Options {
+        self.max_memory = Some(bytes);
+        self
+    }
+
+    pub(super) fn validate(&self) -> Result<(), BatchError> {
+        if !(1..=limits::SAMPLES).contains(&self.settings.samples()) {
+            return Err(BatchError::BadOption(Settings::SAMPLES_RANGE));
+        }
+        if self.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
+            return Err(BatchError::BadOption("from 1 to 4096 threads"));
+        }
+        Level::requested().map(drop).ok_or(BatchError::BadVectorLevel)
+    }
+}

@@ -1,0 +1,35 @@
+//! The results folder.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::Options;
+use super::files::{Staged, stage};
+use super::record::run_record;
+use crate::base::error::Result;
+use crate::claims::Check;
+use crate::output::{Cell, Table, checks_table, csv};
+use crate::scenario::{Scenario, check_file_name};
+
+/// Nothing is replaced until every file of the scenario is on disk.
+pub fn write_tables(out: &Path, scenario: &Scenario, options: &Options, tables: &[Table]) -> Result<()> {
+    check_file_name(scenario.name()).map_err(|error| error.in_source(&scenario.source))?;
+    let folder = out.join(scenario.name());
+    let table_file =
+        |table: &Table| stage(&folder.join(format!("{}.csv", table.name())), |file| csv::write(table, file));
+    let mut staged: Vec<Staged> = tables.iter().map(table_file).try_collect()?;
+    let record = run_record(scenario, options.settings.or(scenario.settings), tables);
+    staged.push(stage(&folder.join("run.json"), |file| writeln!(file, "{record:#}"))?);
+    staged.into_iter().try_for_each(Staged::commit)
+}
+
+/// Scenarios that `failed` to give verdicts keep those that the file has for them, as they keep their tables.
+pub fn write_checks(out: &Path, checks: &[Check], failed: &[String]) -> Result<()> {
+    let (path, table) = (out.join("claims.csv"), checks_table(checks));
+    let earlier =
+        ::csv::Reader::from_path(&path).into_iter().flat_map(::csv::Reader::into_records).map_while(Result::ok);
+    let kept = earlier.filter(|row| row.len() == table.columns().len() && failed.iter().any(|name| *name == row[0]));
+    let kept = kept.map(|row| row.iter().map(Cell::text).collect()).collect_vec();
+    stage(&path, |file| csv::write_rows(table.columns(), table.cells().chain(kept), file))?.commit()
+}

@@ -1,0 +1,151 @@
+//! Plans, runs and verifies one scenario at a time, on a pool of threads.
+
+use itertools::Itertools;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{BatchError, Options};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
+use crate::claims::{Check, Claim};
+use crate::engine::{self, Answer, Explanation, Monitor, Quiet, Request};
+use crate::output::Table;
+use crate::scenario::{Context, Scenario, TableSpec};
+
+/// The compiler recurses as deeply as expressions nest. Only the part that is used takes memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Hears of each table or claim as it starts.
+pub trait Observer: Sync {
+    fn begin(&self, scenario: &Scenario, subject: &str) -> Box<dyn Monitor + '_>;
+}
+
+pub struct Unobserved;
+
+impl Observer for Unobserved {
+    fn begin(&self, _: &Scenario, _: &str) -> Box<dyn Monitor + '_> {
+        Box::new(Quiet)
+    }
+}
+
+/// How a table or a claim would be computed. A sweep whose points take different ways has one for each way.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    subject: String,
+    pub(crate) is_claim: bool,
+    pub(crate) points: usize,
+    explanation: Explanation,
+    reason: String,
+}
+
+impl Plan {
+    fn new(scenario: &Scenario, subject: &str, is_claim: bool, (explanation, points): (Explanation, usize)) -> Plan {
+        Plan {
+            subject: subject.to_owned(),
+            is_claim,
+            points,
+            reason: explanation.describe(&scenario.source),
+            explanation,
+        }
+    }
+
+    /// The name of the table or claim.
+    pub fn name(&self) -> &str {
+        &self.subject
+    }
+
+    /// Whether the deals are counted, not sampled.
+    pub fn is_exact(&self) -> bool {
+        self.explanation.technique.is_exact()
+    }
+
+    /// The method in a word or two, for people to read.
+    pub fn technique(&self) -> &str {
+        self.explanation.technique.name()
+    }
+
+    /// Why that method, for people to read.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// A rough time on one thread.
+    pub fn seconds(&self) -> f64 {
+        self.explanation.seconds
+    }
+}
+
+pub struct Runner<'a> {
+    options: &'a Options,
+    observer: &'a dyn Observer,
+    pool: ThreadPool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(options: &'a Options, observer: &'a dyn Observer) -> Result<Runner<'a>> {
+        options.validate()?;
+        let pool = ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_BYTES).build();
+        Ok(Runner {
+            options,
+            observer,
+            pool: pool.map_err(|cause| Error::new(ErrorKind::Machine, BatchError::from(cause)))?,
+        })
+    }
+
+    /// Runs `work` on the pool, and points its errors at the scenario.
+    pub fn on<T: Send>(&self, scenario: &Scenario, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        self.pool.install(work).map_err(|error| error.in_source(&scenario.source))
+    }
+
+    pub fn request(&self, context: &Context, source_trials: Option<u64>) -> Request {
+        let max_memory = self.options.max_memory.unwrap_or(limits::DEFAULT_MEMORY);
+        Request { settings: self.options.settings.or(context.settings), max_memory, source_trials }
+    }
+
+    fn answer(&self, context: &Context, subject: &str, source_trials: Option<u64>) -> Result<Answer> {
+        engine::answer(context, &self.request(context, source_trials), &*self.observer.begin(context.scenario, subject))
+    }
+
+    pub fn plan(&self, scenario: &Scenario) -> Result<Vec<Plan>> {
+        self.on(scenario, || {
+            let (tables, claims) = (checked_tables(scenario)?, checked_claims(scenario)?);
+            let tables = tables.iter().map(|(table, context)| (&table.name, false, context, None));
+            let claims = claims.iter().map(|claim| (&claim.spec.name, true, &claim.context, claim.spec.samples));
+            let plans = tables.chain(claims).map(|(name, is_claim, context, source_trials)| {
+                let plans = engine::explain(context, &self.request(context, source_trials))?;
+                Ok(plans.into_iter().map(move |plan| Plan::new(scenario, name, is_claim, plan)))
+            });
+            plans.flatten_ok().collect()
+        })
+    }
+
+    pub fn run(&self, scenario: &Scenario) -> Result<Vec<Table>> {
+        let compute = |(table, context): &(&TableSpec, Context)| {
+            Table::computed(
+                table,
+                context,
+                self.request(context, None).settings,
+                self.answer(context, &table.name, None)?,
+            )
+        };
+        self.on(scenario, || checked_tables(scenario)?.iter().map(compute).collect())
+    }
+
+    pub fn verify(&self, scenario: &Scenario) -> Result<Vec<Check>> {
+        let judge = |claim: &Claim| claim.judge(&self.answer(&claim.context, &claim.spec.name, claim.spec.samples)?);
+        self.on(scenario, || checked_claims(scenario)?.iter().map(judge).flatten_ok().collect())
+    }
+}
+
+/// Everything is checked before anything is computed, so that a slip in the last table does not wait for the first.
+fn checked_tables(scenario: &Scenario) -> Result<Vec<(&TableSpec, Context<'_>)>> {
+    let check = |table| {
+        let context = TableSpec::context(table, scenario)?;
+        engine::check(&context).map(|()| (table, context))
+    };
+    scenario.tables.iter().map(check).collect()
+}
+
+fn checked_claims(scenario: &Scenario) -> Result<Vec<Claim<'_>>> {
+    let check = |spec| Claim::read(scenario, spec).and_then(|claim| engine::check(&claim.context).map(|()| claim));
+    scenario.claims.iter().map(check).collect()
+}

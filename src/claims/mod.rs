@@ -1,0 +1,172 @@
+//! Published figures, and verdicts on them.
+
+mod error;
+mod figure;
+mod published;
+mod verdict;
+
+use itertools::Itertools;
+
+pub use verdict::Verdict;
+
+use crate::base::error::{BadInput, Error, Result};
+use crate::base::number::Number;
+use crate::base::source::Located;
+use crate::engine::{Answer, Estimate, Quantity, Row};
+use crate::expr::compile::{Meaning, Scalar};
+use crate::scenario::{ClaimSpec, Context, Erratum, Scenario, Subject};
+use error::ClaimError;
+use figure::Figure;
+use published::{Column, Printed};
+
+/// One published figure beside the computed one.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub(crate) scenario: String,
+    pub(crate) name: String,
+    pub(crate) published: String,
+    pub(crate) computed: Option<Scalar>,
+    pub(crate) std_error: Option<f64>,
+    /// The computed value in the form of the published one, such as a percentage.
+    pub(crate) as_printed: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) passed: bool,
+    pub(crate) is_sampled: bool,
+    pub(crate) source: String,
+    pub(crate) erratum: Erratum,
+    /// Why there is no value, or no verdict.
+    pub(crate) remark: Option<String>,
+}
+
+impl Check {
+    /// The claim's name; for a cell of a table, `NAME[key=value,…]`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The figure as it was printed.
+    pub fn published(&self) -> &str {
+        &self.published
+    }
+
+    /// The computed value as `claims.csv` shows it, or `None` if it is undefined.
+    pub fn computed(&self) -> Option<String> {
+        self.computed.as_ref().map(Scalar::to_string)
+    }
+
+    /// How the published figure stands to the computed one.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Whether the verdict is acceptable or, for a known erratum, the correction is confirmed.
+    pub fn passed(&self) -> bool {
+        self.passed
+    }
+
+    /// All that there is to say besides the verdict.
+    pub fn note(&self) -> String {
+        let Erratum { correct, note, differs } = &self.erratum;
+        let correction = correct.as_ref().map(|correct| {
+            let doubt = if self.passed { "" } else { ", which is not confirmed" };
+            match differs {
+                Some(why) => format!("Difference of model, ours gives {}{doubt}: {why}", correct.value),
+                None => format!("Erratum, should be {}{doubt}.", correct.value),
+            }
+        });
+        correction.iter().chain(note).chain(&self.remark).join(" ")
+    }
+}
+
+/// A claim whose figures have been read, so that mistakes in them show before anything is computed.
+pub struct Claim<'a> {
+    pub spec: &'a ClaimSpec,
+    pub context: Context<'a>,
+    column: Column,
+    figures: Vec<Printed>,
+}
+
+impl<'a> Claim<'a> {
+    pub fn read(scenario: &'a Scenario, spec: &'a ClaimSpec) -> Result<Claim<'a>> {
+        let context = spec.context(scenario)?;
+        let (column, figures) = match &spec.subject {
+            Subject::Value { published, .. } => (
+                Column::Value,
+                vec![Printed::new(spec, vec![], published.clone(), spec.erratum.clone(), &scenario.source)?],
+            ),
+            Subject::Table(file) => (Column::read(file, &context)?, published::read(spec, file, &context)?),
+        };
+        Ok(Claim { spec, context, column, figures })
+    }
+
+    pub fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
+        let index = published::Index::new(self.spec, &self.context, answer);
+        let tolerated = verdict::tolerated_errors(self.figures.len());
+        let check = |printed: &Printed| self.check(printed, index.find(&printed.keys), tolerated);
+        self.figures.iter().map(|printed| check(printed).map_err(|error| error.in_source(&printed.source))).collect()
+    }
+
+    fn check(&self, printed: &Printed, row: Result<Row>, tolerated: f64) -> Result<Check> {
+        let keys = printed.keys.iter().map(|key| format!("{}={}", key.column, key.shown)).join(",");
+        let mut check = Check {
+            scenario: self.context.scenario.name().to_owned(),
+            name: if printed.keys.is_empty() { self.spec.name.clone() } else { format!("{}[{keys}]", self.spec.name) },
+            published: printed.text.value.clone(),
+            computed: None,
+            std_error: None,
+            as_printed: String::new(),
+            verdict: Verdict::Inconclusive,
+            passed: false,
+            is_sampled: row.as_ref().is_ok_and(|row| row.samples.is_some()),
+            source: self.spec.source.clone(),
+            erratum: printed.erratum.clone(),
+            remark: None,
+        };
+        let (estimate, meaning) = match row.and_then(|row| Ok((self.column.of(&row)?, row.meaning))) {
+            Ok(found) => found,
+            Err(gap) => return Ok(Check { remark: Some(format!("No value: {}.", gap.message())), ..check }),
+        };
+        let judge = |figure: &Figure, text: &Located<String>| {
+            verdict::judge(figure, &estimate, &meaning, tolerated).ok_or_else(|| misfit(text, &meaning))
+        };
+        (check.verdict, check.remark) = judge(&printed.figure, &printed.text)?;
+        check.passed = match printed.correct.as_ref().zip(printed.erratum.correct.as_ref()) {
+            Some((figure, text)) => judge(figure, text)?.0 == Verdict::Confirmed,
+            None => !matches!(check.verdict, Verdict::Contradicted | Verdict::Inconclusive),
+        };
+        let computed = meaning.scalar(&estimate.value);
+        check.as_printed = printed.figure.restate(&computed);
+        Ok(Check { computed: Some(computed), std_error: estimate.std_error, ..check })
+    }
+}
+
+fn misfit(text: &Located<String>, meaning: &Meaning) -> Error {
+    let help = match meaning {
+        Meaning::Number => figure::FORMS.to_owned(),
+        Meaning::Truth => "the value is a truth value, so the figure is `true` or `false`".to_owned(),
+        Meaning::Label(labels) => {
+            crate::base::suggest::suggestion(&text.value, labels.entries.iter().map(|entry| &*entry.1))
+        }
+    };
+    ClaimError::NotAFigure(text.value.clone()).at(text.span).help(help)
+}
+
+impl Column {
+    fn of(self, row: &Row) -> Result<Estimate> {
+        let estimate = row.estimate.clone()?;
+        let total = || row.counts.as_ref().map_or(Number::ZERO, |(_, total)| total.clone());
+        let part = |pick: fn((num_bigint::BigInt, num_bigint::BigInt)) -> num_bigint::BigInt| {
+            let is_exact = !estimate.is_sampled && !estimate.value.is_rounded();
+            let part = is_exact.then(|| pick(estimate.value.to_ratio().into_raw()));
+            Ok(Estimate::exact(part.ok_or(ClaimError::NotExact)?.into(), Quantity::Count))
+        };
+        match self {
+            Column::Value => Ok(estimate),
+            Column::Count => Ok(estimate.times(&total(), Quantity::Count)),
+            Column::Total => Ok(Estimate::exact(total(), Quantity::Count)),
+            Column::OneIn => Ok(estimate.reciprocal().ok_or(ClaimError::NeverOccurs)?),
+            Column::Numerator => part(|ratio| ratio.0),
+            Column::Denominator => part(|ratio| ratio.1),
+        }
+    }
+}

@@ -1,0 +1,373 @@
+//! Published tables: their files, and the computed row that each cell is about.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::error::ClaimError;
+use super::figure::{self, Figure, Form, Tolerance};
+use crate::base::error::{BadInput, Result};
+use crate::base::number::Number;
+use crate::base::sheet::{self, Sheet, folded};
+use crate::base::source::{Located, Source};
+use crate::base::suggest::suggestion;
+use crate::base::text;
+use crate::engine::{Answer, PointAnswer, Row};
+use crate::expr::compile::{Meaning, Scalar};
+use crate::scenario::{ClaimSpec, Context, Erratum, TableFile};
+
+const NAME: &str = "name";
+const REMARKS: [&str; 4] = ["published", "correct", "note", "differs"];
+
+/// The column of the computed table that a claim is about.
+#[derive(Clone, Copy, Debug)]
+pub enum Column {
+    /// `value` or `probability`.
+    Value,
+    Count,
+    Total,
+    OneIn,
+    Numerator,
+    Denominator,
+}
+
+impl Column {
+    pub fn read(file: &TableFile, context: &Context) -> Result<Column> {
+        use Column::{Count, Denominator, Numerator, OneIn, Total, Value};
+        let columns: &[(&str, Column)] = if context.question.values.is_empty() {
+            &[("probability", Value), ("count", Count), ("total", Total), ("one_in", OneIn)]
+        } else {
+            &[("value", Value), ("numerator", Numerator), ("denominator", Denominator)]
+        };
+        let Some(name) = &file.column else { return Ok(Value) };
+        columns.iter().find(|(known, _)| *known == name.value).map(|&(_, column)| column).ok_or_else(|| {
+            let help = suggestion(&name.value, columns.iter().map(|&(known, _)| known));
+            ClaimError::NoSuchColumn(name.value.clone()).at(name.span).help(help)
+        })
+    }
+}
+
+/// One published figure.
+#[derive(Clone, Debug)]
+pub struct Printed {
+    /// In the order of the computed table's columns.
+    pub keys: Vec<Key>,
+    pub text: Located<String>,
+    pub figure: Figure,
+    pub erratum: Erratum,
+    pub correct: Option<Figure>,
+    pub source: Arc<Source>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub column: String,
+    /// A number as results show it; anything else as written.
+    pub shown: String,
+}
+
+impl Printed {
+    pub fn new(
+        spec: &ClaimSpec,
+        keys: Vec<Key>,
+        text: Located<String>,
+        erratum: Erratum,
+        source: &Arc<Source>,
+    ) -> Result<Printed> {
+        let parse = |text: &Located<String>| {
+            Figure::parse(&text.value, spec.decimal).map_err(|error| error.at(text.span).in_source(source))
+        };
+        let tolerance = spec
+            .tolerance
+            .as_ref()
+            .map(|text| Tolerance::parse(&text.value, spec.decimal).map_err(|error| error.at(text.span)));
+        let (mut figure, tolerance) = (parse(&text)?, tolerance.transpose()?);
+        if let Some(numeric) = &mut figure.numeric {
+            numeric.tolerance = tolerance;
+            if let (Some(unit), Form::Rounded) = (&spec.round_to, numeric.form) {
+                numeric.printed.unit = unit.clone();
+            }
+        }
+        let correct = erratum.correct.as_ref().map(parse).transpose()?;
+        Ok(Printed { keys, text, figure, erratum, correct, source: Arc::clone(source) })
+    }
+}
+
+/// A key column of the computed table.
+struct KeyColumn {
+    name: String,
+    /// A file may leave out a column that has one value only.
+    is_needed: bool,
+    /// Whether its keys are known to be text, so that `10` is not a number.
+    is_text: bool,
+}
+
+fn key_columns(spec: &ClaimSpec, context: &Context) -> Vec<KeyColumn> {
+    let axes = context.sweep.axes().map(|axis| KeyColumn {
+        name: axis.name.to_string(),
+        is_needed: axis.values.len() > 1 && !spec.is_pinned(&axis.name),
+        is_text: matches!(axis.values[0], Scalar::Text(_)),
+    });
+    let by = context.question.by.iter().map(|(name, _)| KeyColumn {
+        name: name.value.clone(),
+        is_needed: true,
+        is_text: false,
+    });
+    let values = context.question.values.len();
+    axes.chain(by)
+        .chain((values > 0).then(|| KeyColumn { name: NAME.to_owned(), is_needed: values > 1, is_text: true }))
+        .collect()
+}
+
+struct Reader<'a> {
+    spec: &'a ClaimSpec,
+    context: &'a Context<'a>,
+    columns: Vec<KeyColumn>,
+}
+
+pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context) -> Result<Vec<Printed>> {
+    let reader = Reader { spec, context, columns: key_columns(spec, context) };
+    let pivot = context.scenario.tables[file.table].pivot.as_ref().map(|pivot| pivot.value.as_str());
+    let sheet = reader.open(&file.file, pivot)?;
+    let figures = match pivot.filter(|_| sheet.column(REMARKS[0], &[]).is_none()) {
+        Some(pivot) => reader.grid(&sheet, pivot),
+        None => reader.list(&sheet),
+    };
+    let mut figures = figures.map_err(|error| error.in_source(&sheet.source))?;
+    if let Some(errata) = &file.errata {
+        let sheet = reader.open(errata, None)?;
+        reader.correct(&sheet, &mut figures).map_err(|error| error.in_source(&sheet.source))?;
+    }
+    Ok(figures)
+}
+
+impl Reader<'_> {
+    fn names(&self) -> Vec<&str> {
+        self.columns.iter().map(|column| column.name.as_str()).chain(REMARKS).collect()
+    }
+
+    fn open(&self, path: &Located<String>, pivot: Option<&str>) -> Result<Sheet> {
+        let help = "the path starts from the scenario's folder";
+        let source = text::read_file(&self.context.scenario.folder.join(&path.value))
+            .map_err(|error| error.at(path.span).help(help))?;
+        // A grid's header may have nothing but the pivot's values.
+        let swept =
+            self.context.sweep.axes().filter(|axis| Some(&*axis.name) == pivot).flat_map(|axis| axis.values.iter());
+        let swept = swept.take(100).map(Scalar::to_string).collect_vec();
+        let mut names = self.names();
+        if self.columns.iter().all(|column| !column.is_needed || Some(column.name.as_str()) == pivot) {
+            names.extend(swept.iter().map(String::as_str));
+        }
+        Sheet::parse(source, &names)
+    }
+
+    /// Where each key column is in the sheet, if it is. `spread` is the one that a grid lays across.
+    fn find_keys(&self, sheet: &Sheet, spread: Option<&str>) -> Result<Vec<Option<usize>>> {
+        let find = |column: &KeyColumn| match sheet.column(&column.name, &self.names()) {
+            None if column.is_needed && Some(column.name.as_str()) != spread => {
+                let help = "the file needs a column for each key of the table, unless the claim's `at` fixes it";
+                Err(ClaimError::MissingColumn(column.name.clone()).at(sheet.header[0].span).help(help))
+            }
+            found => Ok(found),
+        };
+        self.columns.iter().map(find).collect()
+    }
+
+    fn key(&self, column: &KeyColumn, cell: &Located<String>) -> Result<Key> {
+        if cell.value.is_empty() {
+            return Err(ClaimError::EmptyCell(column.name.clone()).at(cell.span).help("repeat the key in every row"));
+        }
+        let number = match Number::parse_fraction(&cell.value) {
+            _ if column.is_text => None,
+            Some(number) if cell.value.contains('/') => Some(number),
+            _ => figure::decimal(&cell.value, self.spec.decimal)
+                .map_err(|error| error.at(cell.span))?
+                .map(|decimal| decimal.value),
+        };
+        Ok(Key {
+            column: column.name.clone(),
+            shown: number.map_or_else(|| cell.value.clone(), |number| number.to_string()),
+        })
+    }
+
+    fn keys(&self, places: &[Option<usize>], row: &sheet::Row) -> Result<Vec<Key>> {
+        self.columns.iter().zip(places).filter_map(|(column, place)| Some(self.key(column, &row[(*place)?]))).collect()
+    }
+
+    /// The rows of a file with one figure a row: their keys, `published` and erratum.
+    fn rows(&self, sheet: &Sheet, required: &str) -> Result<Vec<(Vec<Key>, Located<String>, Erratum)>> {
+        let names = self.names();
+        let known = names.iter().filter_map(|name| sheet.column(name, &names)).collect_vec();
+        if let Some((_, cell)) =
+            sheet.header.iter().enumerate().find(|(at, cell)| !cell.value.is_empty() && !known.contains(at))
+        {
+            return Err(ClaimError::UnknownColumn(cell.value.clone())
+                .at(cell.span)
+                .help(suggestion(&cell.value, names)));
+        }
+        sheet
+            .column(required, &names)
+            .ok_or_else(|| ClaimError::MissingColumn(required.to_owned()).at(sheet.header[0].span))?;
+        let (places, remarks) = (self.find_keys(sheet, None)?, REMARKS.map(|name| sheet.column(name, &names)));
+        let read = |row: &sheet::Row| {
+            let [published, correct, note, differs] =
+                remarks.map(|at| Some(row[at?].clone()).filter(|cell| !cell.value.is_empty()));
+            if let (Some(differs), None) = (&differs, &correct) {
+                return Err(ClaimError::DiffersAlone.at(differs.span).help("give our model's figure under `correct`"));
+            }
+            let erratum =
+                Erratum { correct, note: note.map(|cell| cell.value), differs: differs.map(|cell| cell.value) };
+            Ok((
+                self.keys(&places, row)?,
+                published.unwrap_or_else(|| Located::new(String::new(), row[0].span)),
+                erratum,
+            ))
+        };
+        sheet.rows.iter().map(read).collect()
+    }
+
+    fn printed(&self, keys: Vec<Key>, text: Located<String>, erratum: Erratum, sheet: &Sheet) -> Result<Printed> {
+        let note = erratum.note.or_else(|| self.spec.erratum.note.clone());
+        let printed = Printed::new(self.spec, keys, text, Erratum { note, ..erratum }, &sheet.source);
+        printed.map_err(|error| error.in_source(&self.context.scenario.source))
+    }
+
+    fn list(&self, sheet: &Sheet) -> Result<Vec<Printed>> {
+        let printed = |(keys, text, erratum): (_, Located<String>, _)| match text.value.is_empty() {
+            true => {
+                Err(ClaimError::EmptyCell(REMARKS[0].to_owned()).at(text.span).help("fill it in, or remove the row"))
+            }
+            false => self.printed(keys, text, erratum, sheet),
+        };
+        self.rows(sheet, REMARKS[0])?.into_iter().map(printed).collect()
+    }
+
+    fn grid(&self, sheet: &Sheet, pivot: &str) -> Result<Vec<Printed>> {
+        let mut places = self.find_keys(sheet, Some(pivot))?;
+        let across = (0..sheet.header.len())
+            .filter(|&at| !places.contains(&Some(at)) && !sheet.header[at].value.is_empty())
+            .collect_vec();
+        // The pivot's key is read from an extra cell at the end of the row.
+        let spread = self.columns.iter().position(|column| column.name == pivot);
+        spread.into_iter().for_each(|spread| places[spread] = Some(sheet.header.len()));
+        let mut figures = Vec::new();
+        for (row, &at) in sheet
+            .rows
+            .iter()
+            .cartesian_product(&across)
+            .filter(|&(row, &at)| !matches!(&*row[at].value, "" | "-" | "—"))
+        {
+            let mut heading = sheet.header[at].clone();
+            if let Some((_, value)) =
+                heading.value.split_once('=').filter(|(name, _)| folded(name.trim()) == folded(pivot))
+            {
+                heading.value = value.trim().to_owned();
+            }
+            let keyed = places.iter().map(|place| place.map(|place| row.get(place).unwrap_or(&heading)));
+            let keys = self
+                .columns
+                .iter()
+                .zip(keyed)
+                .filter_map(|(column, cell)| Some(self.key(column, cell?)))
+                .try_collect()?;
+            figures.push(self.printed(keys, row[at].clone(), Erratum::default(), sheet)?);
+        }
+        if figures.is_empty() {
+            return Err(ClaimError::MissingColumn(REMARKS[0].to_owned()).at(sheet.header[0].span));
+        }
+        Ok(figures)
+    }
+
+    fn correct(&self, errata: &Sheet, figures: &mut [Printed]) -> Result<()> {
+        for (keys, quoted, erratum) in self.rows(errata, REMARKS[1])? {
+            let is_about = |printed: &&mut Printed| {
+                let clashes = |(a, b): (&Key, &Key)| a.column == b.column && !a.shown.eq_ignore_ascii_case(&b.shown);
+                !keys.iter().cartesian_product(&printed.keys).any(clashes)
+            };
+            let printed = figures
+                .iter_mut()
+                .find(is_about)
+                .ok_or_else(|| ClaimError::StrayErratum.at(quoted.span).help("check its keys"))?;
+            let fresh = self.printed(keys, quoted.clone(), erratum, errata)?;
+            if !quoted.value.is_empty() && fresh.figure.numeric != printed.figure.numeric {
+                return Err(ClaimError::ErratumMisquotes(quoted.value, printed.text.value.clone()).at(quoted.span));
+            }
+            if printed.correct.is_some() {
+                return Err(ClaimError::RepeatedErratum.at(quoted.span).help("remove one"));
+            }
+            if let (Some(correct), Some(Figure { numeric: None, .. }), Some(_)) =
+                (&fresh.erratum.correct, &fresh.correct, &printed.figure.numeric)
+            {
+                return Err(ClaimError::NotAFigure(correct.value.clone()).at(correct.span).help(figure::FORMS));
+            }
+            (printed.erratum, printed.correct) = (fresh.erratum, fresh.correct);
+        }
+        Ok(())
+    }
+}
+
+/// The rows of an answer, by their keys.
+pub struct Index<'a> {
+    context: &'a Context<'a>,
+    columns: Vec<KeyColumn>,
+    points: FxHashMap<Vec<String>, &'a PointAnswer>,
+    rows: FxHashMap<(usize, Vec<String>, usize), &'a Row>,
+}
+
+fn shown(keys: &[Scalar]) -> Vec<String> {
+    keys.iter().map(Scalar::to_string).collect()
+}
+
+/// The choice that `written` names, in its own letter case if that tells two apart.
+fn pick(written: &str, choices: impl Iterator<Item = String> + Clone) -> Option<String> {
+    choices
+        .clone()
+        .find(|choice| choice == written)
+        .or_else(|| choices.filter(|choice| folded(choice) == folded(written)).exactly_one().ok())
+}
+
+impl<'a> Index<'a> {
+    pub fn new(spec: &ClaimSpec, context: &'a Context, answer: &'a Answer) -> Index<'a> {
+        let rows = answer
+            .points
+            .iter()
+            .flat_map(|point| point.rows.iter().map(|row| ((point.index, shown(&row.keys), row.cell), row)));
+        let points = answer.points.iter().map(|point| (shown(&context.sweep.keys(point.index)), point)).collect();
+        Index { context, columns: key_columns(spec, context), points, rows: rows.collect() }
+    }
+
+    /// A key that could occur but never does gives a row of zero. One that could not is an error.
+    pub fn find(&self, keys: &[Key]) -> Result<Row> {
+        let mut written =
+            self.columns.iter().map(|column| (&column.name, keys.iter().find(|key| key.column == column.name)));
+        let mut resolve = |default: Option<String>, choose: &dyn Fn(&str) -> Option<String>| match written.next() {
+            Some((column, Some(key))) => choose(&key.shown)
+                .ok_or_else(|| ClaimError::NoSuchRow { column: column.clone(), key: key.shown.clone() }),
+            _ => Ok(default.unwrap_or_default()),
+        };
+        let axes = self.context.sweep.axes();
+        let at: Vec<String> = axes
+            .map(|axis| {
+                resolve(Some(axis.values[0].to_string()), &|key| pick(key, axis.values.iter().map(Scalar::to_string)))
+            })
+            .try_collect()?;
+        let point = self.points[&at];
+        let by = point.tallied.iter().flat_map(|tallied| &tallied.key_meanings).map(|meaning| {
+            resolve(None, &|key| match meaning {
+                Meaning::Number => Number::parse(key).map(|_| key.to_owned()),
+                Meaning::Truth => pick(key, [true, false].into_iter().map(|truth| truth.to_string())),
+                Meaning::Label(labels) => pick(key, labels.entries.iter().map(|(_, label)| label.to_string())),
+            })
+        });
+        let by: Vec<String> = by.collect::<Result<_, _>>()?;
+        let names = self.context.question.values.iter().map(|(name, _)| name.value.clone());
+        let name = resolve(names.clone().next(), &|key| pick(key, names.clone()))?;
+        let cell = names.clone().position(|known| known == name).unwrap_or(0);
+        match (self.rows.get(&(point.index, by, cell)), &point.tallied) {
+            (Some(&row), _) => Ok(row.clone()),
+            (None, Some(tallied)) if !point.is_impossible() => Ok(tallied.absent_row(vec![])),
+            (None, _) => Err(ClaimError::NoDeals.into()),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! `dealodds accordion`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use itertools::Itertools;
+
+use super::console::Console;
+use super::error::CommandError;
+use crate::base::error::{BadInput, Result};
+use crate::base::source::{Located, Source};
+use crate::base::text;
+use crate::batch::{Options, Runner, Unobserved, write_file};
+use crate::cards::{CardSet, Deck, Suited};
+use crate::scenario::Draft;
+
+/// The zone, whose cards they are, and how many.
+const LINES: [(&str, &str, usize); 3] =
+    [("hero", "the first player", 2), ("villain", "the second player", 2), ("flop", "the table", 3)];
+const FORMAT: &str =
+    "the lines are the first player's cards, the second's and the flop, as in `2H 7S`, `AD AC`, `2C 7C AH`";
+const DECIMALS: usize = 6;
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  printf '2H 7S\\nAD AC\\n2C 7C AH\\n' | dealodds accordion")]
+pub struct Accordion {
+    /// Three lines: two cards, two cards and the flop [default: standard input]
+    input: Option<PathBuf>,
+    /// Gets the first player's chances to win, tie and lose [default: standard output]
+    output: Option<PathBuf>,
+    /// Compare hands by the ordinary rules, not by category alone
+    #[arg(long)]
+    kickers: bool,
+}
+
+fn file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path != Path::new("-"))
+}
+
+impl Accordion {
+    pub fn execute(self, console: &mut Console) -> Result<()> {
+        let source = Arc::new(match file(self.input.as_deref()) {
+            Some(path) => text::read_file(path),
+            None => text::read(std::io::stdin().lock(), Path::new("standard input")),
+        }?);
+        let hands = read_hands(&source).map_err(|error| error.in_source(&source))?;
+
+        let mut draft = Draft::default();
+        draft.text("deck", "poker").section("deal").set("to_come", 2);
+        LINES.iter().zip(&hands).for_each(|((zone, ..), cards)| _ = draft.text(zone, cards));
+        let value = if self.kickers { "strength" } else { "category" };
+        draft.section("let").text("value(hand)", &format!("{value}(hand + flop + to_come)"));
+        let chances = [">", "==", "<"].map(|relation| format!("P(value(hero) {relation} value(villain))"));
+        draft.section("[table]").text("name", "chances").list("values", chances.iter().map(String::as_str));
+
+        let tables = Runner::new(&Options::new().threads(1), &Unobserved)?.run(&draft.finish("accordion")?)?;
+        let line = tables[0].values()?.iter().map(|chance| chance.fixed(DECIMALS)).join(" ");
+        match file(self.output.as_deref()) {
+            Some(path) => write_file(path, |out| writeln!(out, "{line}"))?,
+            None => console.print(|out| writeln!(out, "{line}")),
+        }
+        Ok(())
+    }
+}
+
+/// The three lines of cards, in plain notation.
+fn read_hands(source: &Source) -> Result<Vec<String>> {
+    let (deck, mut start) = (Deck::Suited(Suited::poker()), 0);
+    // What a spreadsheet or a Markdown table puts between cells is no part of a card.
+    let line = |line: &str| {
+        start += line.len();
+        Located::new(line.replace(['|', '"', ':'], " "), start - line.len()..start - line.len() + line.trim_end().len())
+    };
+    let lines = source
+        .text
+        .split_inclusive('\n')
+        .map(line)
+        .filter(|line| line.value.contains(char::is_alphanumeric))
+        .collect_vec();
+    let titles = lines
+        .iter()
+        .take(lines.len().saturating_sub(LINES.len()))
+        .take_while(|line| deck.take(&line.value, CardSet::EMPTY).is_err());
+    let lines = &lines[titles.count()..];
+    if lines.len() != LINES.len() {
+        let span = lines.get(LINES.len()).or(lines.last()).map(|line| line.span).unwrap_or_default();
+        return Err(CommandError::LineCount(lines.len()).at(span).help(FORMAT));
+    }
+    let mut taken = CardSet::EMPTY;
+    let read = |(line, (_, whose, expected)): (&Located<String>, (&str, &'static str, usize))| {
+        let cards = deck.take(line.value.trim(), taken).map_err(|error| error.at(line.span))?;
+        if cards.len() != expected {
+            return Err(CommandError::CardCount { expected, whose, found: cards.len() }.at(line.span).help(FORMAT));
+        }
+        taken |= cards;
+        Ok(deck.list(cards))
+    };
+    lines.iter().zip(LINES).map(read).collect()
+}

@@ -1,0 +1,118 @@
+//! `dealodds ask`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use itertools::Itertools;
+use toml::de::DeValue;
+
+use super::console::Console;
+use super::error::CommandError;
+use super::flags::{Computing, Printing, assignment};
+use super::progress::Progress;
+use crate::base::error::{BadInput, Result};
+use crate::batch::{Runner, write_tables};
+use crate::expr::syntax::is_name;
+use crate::scenario::{Draft, Scenario};
+
+const EXAMPLES: &str = "\
+Examples:
+  dealodds ask --deck poker --deal hand=5 --by 'category(hand)'
+  dealodds ask --deck poker --deal hero=AhKh --deal board=3 \"P(category(hero + board) >= 'pair')\"
+  dealodds ask --deck '{ cards = { land = 24, spell = 36 } }' --deal hand=7 --by 'lands=len(hand & land)'";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Ask {
+    /// Values to compute, such as "P(hcp(hand) >= 15)" or "mean=E(hcp(hand))"
+    #[arg(value_name = "EXPRESSION")]
+    values: Vec<String>,
+    /// poker, bridge, short, preference, skat, or a deck in braces as in a scenario
+    #[arg(long)]
+    deck: Option<String>,
+    /// The order of poker hands: standard, short or short_trips
+    #[arg(long)]
+    ranking: Option<String>,
+    /// A zone: a number of cards, known cards, or a zone in braces as in a scenario
+    #[arg(long, value_name = "ZONE=CARDS", value_parser = assignment)]
+    deal: Vec<(String, String)>,
+    /// Tally the deals by this expression
+    #[arg(long, value_name = "EXPRESSION")]
+    by: Vec<String>,
+    /// Take only the deals that meet this condition
+    #[arg(long, value_name = "CONDITION")]
+    given: Vec<String>,
+    /// Define a name or a function
+    #[arg(long = "let", value_name = "NAME=EXPRESSION", value_parser = assignment)]
+    definitions: Vec<(String, String)>,
+    /// Define a parameter; a list such as [1,2] or a range such as 12..22 is swept
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Also write the table to DIR/ask/ask.csv
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    computing: Computing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+/// What reads as a TOML value is one; anything else is text.
+fn value(text: &str) -> String {
+    let is_number = |text: &str| {
+        DeValue::parse(text.trim()).is_ok_and(|value| value.get_ref().is_integer() || value.get_ref().is_float())
+    };
+    match text.split_once("..") {
+        Some((from, to)) if is_number(from) && is_number(to) => format!("{{ from = {from}, to = {to} }}"),
+        _ if DeValue::parse(text).is_ok() => text.to_owned(),
+        _ => Draft::quoted(text),
+    }
+}
+
+/// `name=expression`, or an expression that is its own name.
+fn named(text: &str) -> (&str, &str) {
+    let split = text.split_once('=').filter(|(name, rest)| is_name(name.trim()) && !rest.starts_with('='));
+    split.map_or((text.trim(), text), |(name, expression)| (name.trim(), expression))
+}
+
+impl Ask {
+    pub fn execute(self, console: &mut Console) -> Result<()> {
+        let (options, progress) = (self.computing.options(), Progress { quiet: self.printing.quiet });
+        let scenario = self.scenario()?;
+        let tables = Runner::new(&options, &progress)?.run(&scenario)?;
+        console.warn(scenario.name(), &tables[0]);
+        console.print_table(self.printing.format(), &tables[0]);
+        self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, &tables))
+    }
+
+    fn scenario(&self) -> Result<Scenario> {
+        if self.values.is_empty() && self.by.is_empty() {
+            return Err(CommandError::NoQuestion
+                .error()
+                .help("give an expression such as \"P(…)\", or `--by EXPRESSION`"));
+        }
+        let mut draft = Draft::default();
+        for (key, text) in [("deck", &self.deck), ("ranking", &self.ranking)] {
+            text.iter().for_each(|text| _ = draft.set(key, value(text)));
+        }
+        draft.list("given", self.given.iter().map(String::as_str));
+        for (section, entries) in [("params", &self.set), ("deal", &self.deal)] {
+            draft.section(section);
+            entries.iter().for_each(|(name, text)| _ = draft.set(name, value(text)));
+        }
+        draft.section("let");
+        self.definitions.iter().for_each(|(name, expression)| _ = draft.text(name, expression));
+        draft.section("[table]").text("name", "ask");
+        for (section, texts) in
+            [("table.by", &self.by), ("table.values", &self.values)].into_iter().filter(|(_, texts)| !texts.is_empty())
+        {
+            draft.section(section);
+            texts
+                .iter()
+                .map(|text| named(text))
+                .unique()
+                .for_each(|(name, expression)| _ = draft.text(name, expression));
+        }
+        draft.finish("ask")
+    }
+}

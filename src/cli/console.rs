@@ -1,0 +1,91 @@
+//! Standard output for results, standard error for messages, and the exit status.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::base::error::{Error, ErrorKind};
+use crate::output::{Format, Table, View, csv, json, markdown, terminal};
+
+/// The highest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    ClaimFailed = 1,
+    BadInput = 2,
+    MachineFailure = 3,
+    Interrupted = 130,
+}
+
+pub struct Console {
+    status: Status,
+    is_open: bool,
+}
+
+pub fn wants_colour() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// A message that cannot be written is not worth stopping for.
+pub fn say(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+impl Console {
+    pub fn new() -> Console {
+        Console { status: Status::Done, is_open: true }
+    }
+
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    pub fn fail(&mut self, error: &Error) {
+        say(&error.render(wants_colour()));
+        self.raise(match error.kind() {
+            ErrorKind::Input => Status::BadInput,
+            ErrorKind::Machine => Status::MachineFailure,
+            ErrorKind::Interrupted => Status::Interrupted,
+        });
+    }
+
+    pub fn warn(&self, subject: &str, table: &Table) {
+        table
+            .warnings()
+            .iter()
+            .for_each(|warning| say(&terminal::printable(&format!("warning: {subject}: {warning}"))));
+    }
+
+    /// When the reader has gone, as `head` does, printing stops quietly and the files are still written.
+    pub fn print(&mut self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if !self.is_open {
+            return;
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        if let Err(cause) = content(&mut out).and_then(|()| out.flush()) {
+            self.is_open = false;
+            if cause.kind() != io::ErrorKind::BrokenPipe {
+                self.fail(&Error::writing(Path::new("standard output"), cause));
+            }
+        }
+    }
+
+    pub fn print_view(&mut self, format: Format, view: &View) {
+        self.print(
+            |out| if format == Format::Markdown { markdown::write(view, out) } else { terminal::write(view, out) },
+        );
+    }
+
+    /// The whole output of a command that has one table.
+    pub fn print_table(&mut self, format: Format, table: &Table) {
+        match format {
+            Format::Csv => self.print(|out| csv::write(table, out)),
+            Format::Json => self.print(|out| json::write([(table.name(), table)], out)),
+            Format::Table | Format::Markdown => self.print_view(format, &View::of(table, "", usize::MAX)),
+        }
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(self.status as u8)
+    }
+}

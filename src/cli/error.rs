@@ -1,0 +1,19 @@
+//! Mistakes in a command that its parser cannot see.
+
+use crate::base::error::BadInput;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    #[error("`--format csv` takes one table, and there are {0}")]
+    SeveralTables(usize),
+    #[error("no scenario has a {what} `{name}`")]
+    NoSuch { what: &'static str, name: String },
+    #[error("there is no question")]
+    NoQuestion,
+    #[error("expected {expected} cards for {whose}, found {found}")]
+    CardCount { expected: usize, whose: &'static str, found: usize },
+    #[error("expected three lines of cards, found {0}")]
+    LineCount(usize),
+}
+
+impl BadInput for CommandError {}

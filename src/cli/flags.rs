@@ -1,0 +1,96 @@
+//! The flags that commands share.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::batch::Options;
+use crate::output::Format;
+use crate::scenario::{Generator, Method, Settings};
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Computing")]
+pub struct Computing {
+    /// Count or sample [default: the scenario's, or auto]
+    #[arg(long, value_parser = named(&Method::NAMED))]
+    method: Option<Method>,
+    /// Deals that meet `given` in a sample, such as 1e9 [default: the scenario's, or 1000000]
+    #[arg(long, value_name = "N", value_parser = samples)]
+    samples: Option<u64>,
+    /// The seed of a sample [default: the scenario's, or 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The random generator [default: the scenario's, or xoshiro]
+    #[arg(long, value_parser = named(&Generator::NAMED))]
+    rng: Option<Generator>,
+    /// Threads to use; results do not depend on it [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Memory for the states of one exact plan, such as 512MiB [default: 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    max_memory: Option<u64>,
+}
+
+impl Computing {
+    pub fn options(&self) -> Options {
+        let settings = Settings { method: self.method, samples: self.samples, seed: self.seed, generator: self.rng };
+        Options { settings, threads: self.threads, max_memory: self.max_memory }
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Output")]
+pub struct Printing {
+    /// The format of standard output [default: table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Show no progress; with `run`, print tables only if --format is given or no files are written
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Printing {
+    pub fn format(self) -> Format {
+        self.format.unwrap_or_default()
+    }
+
+    /// Whether results that also go into files should be left unprinted.
+    pub fn is_silent(self) -> bool {
+        self.quiet && self.format.is_none()
+    }
+}
+
+pub fn named<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let chosen = |name: String| choices.iter().find(|choice| choice.0 == name).expect("clap has checked it").1;
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(chosen)
+}
+
+/// Reads `NAME=VALUE`.
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+pub fn samples(text: &str) -> Result<u64, String> {
+    let count = Number::parse(text).and_then(|number| u64::try_from(number.to_i64()?).ok());
+    count
+        .filter(|count| (1..=limits::SAMPLES).contains(count))
+        .ok_or_else(|| format!("expected {}", Settings::SAMPLES_RANGE))
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    let (digits, unit) = text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let unit = unit.to_lowercase();
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|&prefix| ["", "b", "ib"].iter().any(|end| unit == [prefix, end].concat()));
+    let size = Number::parse(digits.trim())
+        .zip(power)
+        .and_then(|(count, power)| (&count * &(1u64 << (10 * power)).into()).floor().to_i64());
+    size.and_then(|size| u64::try_from(size).ok())
+        .filter(|&size| size > 0)
+        .ok_or("expected a size such as 512MiB or 2G")
+}

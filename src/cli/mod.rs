@@ -1,0 +1,64 @@
+//! The command line: one file a command.
+
+mod accordion;
+mod ask;
+mod console;
+mod error;
+mod flags;
+mod plan;
+mod progress;
+mod run;
+mod scenarios;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::Console;
+
+/// Card probabilities from scenario files: counted exactly where that is feasible, and sampled elsewhere
+#[derive(Parser)]
+#[command(name = "dealodds", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  dealodds run scenarios
+  dealodds verify scenarios
+  dealodds ask --deck poker --deal hand=5 --by 'category(hand)'
+
+Exit status: 0 done, 1 a claim failed, 2 bad input, 3 a failure of the machine, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compute the tables of scenarios, print them and write them as CSV
+    Run(run::Run),
+    /// Check the published figures of scenarios, and write the verdicts to claims.csv
+    Verify(verify::Verify),
+    /// Answer one question, with no file
+    Ask(ask::Ask),
+    /// Check scenarios, and say how each table would be computed and about how long it would take
+    Plan(plan::Plan),
+    /// Solve the olympiad problem «Казино „Аккордеон“»: win, tie and loss from a flop
+    Accordion(accordion::Accordion),
+}
+
+/// Runs the `dealodds` program on the arguments of this process.
+pub fn command_line() -> ExitCode {
+    let mut console = Console::new();
+    let outcome = match Arguments::parse().command {
+        Command::Run(command) => command.execute(&mut console),
+        Command::Verify(command) => command.execute(&mut console),
+        Command::Ask(command) => command.execute(&mut console),
+        Command::Plan(command) => command.execute(&mut console),
+        Command::Accordion(command) => command.execute(&mut console),
+    };
+    if let Err(error) = outcome {
+        console.fail(&error);
+    }
+    console.exit_code()
+}

@@ -1,0 +1,83 @@
+//! `dealodds plan`
+
+use clap::Args;
+
+use super::console::Console;
+use super::flags::{Computing, Printing};
+use super::scenarios::Scenarios;
+use crate::base::error::Result;
+use crate::base::number::Number;
+use crate::base::units::duration;
+use crate::batch::{self, Runner, Unobserved};
+use crate::output::{Cell, Format, Table, View};
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  dealodds plan scenarios\n  dealodds plan big.toml --method exact")]
+pub struct Plan {
+    #[command(flatten)]
+    scenarios: Scenarios,
+    /// List every claim, not only those that are sampled
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    computing: Computing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+fn method(plan: &batch::Plan) -> &'static str {
+    if plan.is_exact() { "exact" } else { "sample" }
+}
+
+impl Plan {
+    pub fn execute(self, console: &mut Console) -> Result<()> {
+        let (options, format) = (self.computing.options(), self.printing.format());
+        let runner = Runner::new(&options, &Unobserved)?;
+        let mut rows = Vec::new();
+        for scenario in self.scenarios.load(console)?.scenarios {
+            let Ok(plans) = runner.plan(&scenario).inspect_err(|error| console.fail(error)) else { continue };
+            if matches!(format, Format::Table | Format::Markdown) {
+                console.print_view(format, &self.view(scenario.name(), &plans));
+            }
+            rows.extend(plans.iter().map(|plan| {
+                let kind = if plan.is_claim { "claim" } else { "table" };
+                let mut row = [scenario.name(), kind, plan.name(), method(plan), plan.technique(), plan.reason()]
+                    .map(Cell::text)
+                    .to_vec();
+                let seconds =
+                    Number::from_float(plan.seconds()).and_then(|seconds| Number::parse(&seconds.significant(2)));
+                row.extend([Cell::Number(plan.points.into()), seconds.map_or(Cell::Empty, Cell::Number)]);
+                row
+            }));
+        }
+        if matches!(format, Format::Csv | Format::Json) {
+            let columns = ["scenario", "kind", "name", "method", "technique", "reason", "points", "seconds"];
+            console.print_table(format, &Table::listed("plan", &columns, rows));
+        }
+        Ok(())
+    }
+
+    fn view(&self, title: &str, plans: &[batch::Plan]) -> View {
+        let (listed, unlisted): (Vec<_>, Vec<_>) =
+            plans.iter().partition(|plan| self.all || !plan.is_claim || !plan.is_exact());
+        let row = |plan: &&batch::Plan| {
+            let name = if plan.is_claim { format!("{} (claim)", plan.name()) } else { plan.name().to_owned() };
+            let method = if plan.technique() == method(plan) {
+                plan.technique().to_owned()
+            } else {
+                format!("{}: {}", method(plan), plan.technique())
+            };
+            vec![name, plan.points.to_string(), method, duration(plan.seconds()), plan.reason().to_owned()]
+        };
+        let time = duration(unlisted.iter().map(|plan| plan.seconds()).sum());
+        let notes = (!unlisted.is_empty())
+            .then(|| format!("Exact claims: {}, about {time} in all; `--all` lists them.", unlisted.len()));
+        let header = ["table", "points", "method", "one thread", "why"].map(str::to_owned).to_vec();
+        View {
+            title: title.to_owned(),
+            header,
+            rows: listed.iter().map(row).collect(),
+            notes: notes.into_iter().collect(),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Every way to share one part's classes among the places, laid out to be copied into columns.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::census::{Sizes, fits, for_each_share, plus};
+use crate::base::number::multinomial;
+use crate::cards::CardSet;
+use crate::engine::tally::Weight;
+
+/// The holdings of one part that give the places the same numbers of cards.
+#[derive(Clone, Debug)]
+pub struct Holdings<W> {
+    /// For each column of a deal, the part's cards in each holding; empty where the part has none.
+    pub columns: Vec<Vec<u16>>,
+    /// How many sets of real cards each holding stands for.
+    pub weights: Vec<W>,
+}
+
+impl<W: Weight> Holdings<W> {
+    pub fn len(&self) -> usize {
+        self.weights.len()
+    }
+
+    /// Appends every holding of `self` joined with the single holding `other`.
+    fn join_into(&self, other: &Holdings<W>, joined: &mut Holdings<W>) {
+        let before = joined.len();
+        for ((column, own), more) in joined.columns.iter_mut().zip(&self.columns).zip(&other.columns) {
+            let more = more.first().copied().unwrap_or(0);
+            if !own.is_empty() || more != 0 || !column.is_empty() {
+                column.resize(before, 0);
+                column.extend(own.iter().map(|bits| bits | more));
+                column.resize(before + self.len(), more);
+            }
+        }
+        joined.weights.extend(self.weights.iter().map(|weight| weight.times(&other.weights[0])));
+    }
+}
+
+/// Parts that differ only in their suit list their holdings in the same order.
+pub fn list<W: Weight>(classes: &[CardSet], room: &[u16], planes: usize) -> Vec<(Sizes, Holdings<W>)> {
+    let nothing = Holdings { columns: vec![Vec::new(); (room.len() - 1) * planes], weights: Vec::new() };
+    let mut groups = BTreeMap::from([(vec![0; room.len()], Holdings { weights: vec![W::one()], ..nothing.clone() })]);
+    for &class in classes {
+        let mut shares = Vec::new();
+        let _ = for_each_share::<()>(class.len(), room, &mut |share| {
+            shares.push((share.to_vec(), representative::<W>(class, share, planes)));
+            ControlFlow::Continue(())
+        });
+        let mut next = BTreeMap::new();
+        for ((sizes, holdings), (share, single)) in groups.iter().cartesian_product(&shares) {
+            let sizes = plus(sizes, share);
+            if fits(&sizes, room) {
+                holdings.join_into(single, next.entry(sizes).or_insert_with(|| nothing.clone()));
+            }
+        }
+        groups = next;
+    }
+    groups.into_iter().collect()
+}
+
+/// The class dealt out in order, with the weight of all the ways to give the places as many.
+fn representative<W: Weight>(class: CardSet, share: &[u16], planes: usize) -> Holdings<W> {
+    let mut cards = class.iter();
+    let places = share[..share.len() - 1].iter().map(|&size| cards.by_ref().take(size.into()).collect::<CardSet>());
+    let columns = places.flat_map(|place| (0..planes).map(move |plane| vec![place.plane(plane)])).collect();
+    let weight =
+        if class.len() == 1 { W::one() } else { W::from_big(multinomial(share.iter().map(|&size| size.into()))) };
+    Holdings { columns, weights: vec![weight] }
+}

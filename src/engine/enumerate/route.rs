@@ -1,0 +1,104 @@
+//! The outline of an enumeration: the classes in a few parts, each small enough to list in full.
+
+use num_traits::ToPrimitive;
+
+use super::census::{Census, Sizes};
+use super::classes::Classes;
+use crate::cards::CardSet;
+use crate::expr::graph::Layout;
+
+/// Classes are added to a part until it has this many holdings.
+const PART_HOLDINGS: f64 = 4096.0;
+/// The most holdings of a part that cannot be cut.
+const MOST_HOLDINGS: f64 = 2e6;
+
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub layout: Layout,
+    pub parts: Vec<Vec<CardSet>>,
+    /// Parts with the same number are interchangeable, so one arrangement of them stands for all.
+    pub families: Vec<usize>,
+    /// Keeps only the deals in which a place has at least so many cards of the first part.
+    pub floor: Option<(usize, u16)>,
+    /// About how many rows there will be.
+    pub rows: f64,
+    /// The holdings of all parts, which are listed beforehand.
+    pub holdings: f64,
+}
+
+pub fn room(layout: &Layout) -> Sizes {
+    layout.sizes.iter().map(|&size| size as u16).collect()
+}
+
+impl Route {
+    /// Every way to share out `classes`, which need not be all the free cards. `None` if that is beyond reckoning.
+    pub fn new(layout: &Layout, classes: &Classes) -> Option<Route> {
+        let rows = if classes.0.len() == layout.free.len() {
+            layout.deals().to_f64()?
+        } else {
+            Census::new(&room(layout)).with_all(&classes.0)?.total()
+        };
+        let (parts, holdings) = cut(layout, &classes.0)?;
+        Some(Route { layout: layout.clone(), families: (0..parts.len()).collect(), parts, floor: None, rows, holdings })
+    }
+
+    /// One part for each of `suits`, of which those with equal `families` are interchangeable.
+    pub fn by_suits(layout: &Layout, classes: &Classes, suits: &[CardSet], families: Vec<usize>) -> Option<Route> {
+        let parts: Vec<Vec<CardSet>> = suits.iter().map(|&suit| classes.within(suit).0).collect();
+        let empty = Census::new(&room(layout));
+        let holdings = parts
+            .iter()
+            .map(|part| Some(empty.clone().with_all(part)?.total()).filter(|&count| count <= MOST_HOLDINGS));
+        let holdings = holdings.sum::<Option<f64>>()?;
+        let rows = empty.with_all(&parts.concat())?.total();
+        let route = Route { layout: layout.clone(), parts, families, floor: None, rows, holdings };
+        Some(Route { rows: rows / f64::from(route.arrangements()), ..route })
+    }
+
+    /// The ways to permute interchangeable parts.
+    pub fn arrangements(&self) -> u32 {
+        let twins_so_far =
+            |at: usize| self.families[..=at].iter().filter(|&&family| family == self.families[at]).count();
+        (0..self.families.len()).map(|at| twins_so_far(at) as u32).product()
+    }
+
+    /// The deals in which `place` has at least `least` cards of `first`.
+    pub fn with_floor(layout: &Layout, classes: &Classes, first: CardSet, place: usize, least: u16) -> Option<Route> {
+        let (first, others) = (classes.within(first).0, classes.within(layout.free - first).0);
+        let (mut census, all_room) = (Census::new(&room(layout)).with_all(&first)?, room(layout));
+        let first_holdings = Some(census.total()).filter(|&count| count <= MOST_HOLDINGS)?;
+        census.retain(|room| all_room[place] - room[place] >= least);
+        let rows = census.with_all(&others)?.total();
+        // The first part takes its share, so the others have less room.
+        let mut smaller = layout.clone();
+        smaller.sizes[place] = smaller.sizes[place].checked_sub(least.into())?;
+        let (mut parts, holdings) = cut(&smaller, &others)?;
+        parts.insert(0, first);
+        let families = (0..parts.len()).collect();
+        Some(Route {
+            layout: layout.clone(),
+            parts,
+            families,
+            floor: Some((place, least)),
+            rows,
+            holdings: holdings + first_holdings,
+        })
+    }
+}
+
+fn cut(layout: &Layout, classes: &[CardSet]) -> Option<(Vec<Vec<CardSet>>, f64)> {
+    let empty = Census::new(&room(layout));
+    let (mut parts, mut census, mut holdings) = (vec![Vec::new()], empty.clone(), 0.0);
+    for &class in classes {
+        match census.with(class).filter(|grown| grown.total() <= PART_HOLDINGS) {
+            Some(grown) => census = grown,
+            None => {
+                holdings += census.total();
+                parts.push(Vec::new());
+                census = empty.with(class)?;
+            }
+        }
+        parts.last_mut()?.push(class);
+    }
+    Some((parts, holdings + census.total()))
+}

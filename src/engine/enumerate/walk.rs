@@ -1,0 +1,232 @@
+//! Goes through the deals of a route, a column at a time.
+//!
+//! A pattern picks one group of holdings for each part, with sizes that fit the places. Its deals are the product of
+//! those groups. The longest group changes fastest, so that rows are filled by copying.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::census::{Sizes, fits, minus};
+use super::holdings::{self, Holdings};
+use super::route::{Route, room};
+use crate::base::vector::{Level, ROWS};
+use crate::engine::tally::Weight;
+use crate::expr::columns::{Machine, Program};
+
+pub struct Walk<W> {
+    parts: Vec<Vec<(Sizes, Holdings<W>)>>,
+    patterns: Vec<Pattern>,
+    /// Positions are counted as if every arrangement of interchangeable parts were visited.
+    pub positions: u128,
+    /// The arrangements of interchangeable parts that a deal stands for if its parts all differ.
+    arrangements: u32,
+    is_weighted: bool,
+}
+
+struct Pattern {
+    start: u128,
+    wheels: Vec<Wheel>,
+}
+
+#[derive(Clone, Copy)]
+struct Wheel {
+    part: u16,
+    group: u32,
+    /// Whether it is interchangeable with the wheel before. Then it never shows a lower holding than that one.
+    is_tied: bool,
+}
+
+/// A machine and the rows that have been put into it.
+pub struct Rows<'p, W> {
+    pub machine: Machine<'p>,
+    weights: Vec<W>,
+    filled: usize,
+}
+
+impl<'p, W: Weight> Rows<'p, W> {
+    pub fn new(program: &'p Program) -> Rows<'p, W> {
+        Rows { machine: Machine::new(program, Level::current()), weights: vec![W::one(); ROWS], filled: 0 }
+    }
+}
+
+/// Receives a machine that has run, its number of live rows, and their weights unless all are one.
+pub trait Sink<W>: FnMut(&Machine, usize, Option<&[W]>) {}
+impl<W, F: FnMut(&Machine, usize, Option<&[W]>)> Sink<W> for F {}
+
+impl<W: Weight> Walk<W> {
+    pub fn new(route: &Route) -> Walk<W> {
+        let (all_room, planes) = (room(&route.layout), route.layout.free.planes());
+        let mut later_room = all_room.clone();
+        route.floor.into_iter().for_each(|(place, least)| later_room[place] -= least);
+        let room_of = |part: usize| if part == 0 { &all_room } else { &later_room };
+        let mut parts = route
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(at, part)| holdings::list::<W>(part, room_of(at), planes))
+            .collect_vec();
+        route.floor.into_iter().for_each(|(place, least)| parts[0].retain(|(sizes, _)| sizes[place] >= least));
+
+        let arrangements = route.arrangements();
+        let is_weighted = arrangements > 1 || route.parts.iter().flatten().any(|class| class.len() > 1);
+        let mut walk = Walk { parts, patterns: Vec::new(), positions: 0, arrangements, is_weighted };
+        walk.add_patterns(&route.families, &mut Vec::new(), &all_room);
+        walk
+    }
+
+    fn add_patterns(&mut self, families: &[usize], groups: &mut Vec<usize>, room: &[u16]) {
+        let part = groups.len();
+        if part == self.parts.len() {
+            return self.add_pattern(families, groups);
+        }
+        let first = (0..part).rfind(|&earlier| families[earlier] == families[part]).map_or(0, |twin| groups[twin]);
+        let is_exact =
+            self.parts[part].first().is_some_and(|(sizes, _)| sizes.iter().sum::<u16>() == room.iter().sum::<u16>());
+        // Groups are sorted by their sizes, so a part that has to fill the places finds its one group directly.
+        let candidates = match self.parts[part].binary_search_by(|(sizes, _)| sizes[..].cmp(room)) {
+            Ok(only) if is_exact => only.max(first)..only + 1,
+            _ if is_exact => 0..0,
+            _ => first..self.parts[part].len(),
+        };
+        for group in candidates {
+            let sizes = &self.parts[part][group].0;
+            if fits(sizes, room) {
+                let room = minus(room, sizes);
+                groups.push(group);
+                self.add_patterns(families, groups, &room);
+                groups.pop();
+            }
+        }
+    }
+
+    fn add_pattern(&mut self, families: &[usize], groups: &[usize]) {
+        let key = |&part: &usize| (self.parts[part][groups[part]].1.len(), families[part], groups[part]);
+        let order = (0..groups.len()).sorted_by_key(key).collect_vec();
+        let wheel = |(at, part): (usize, &usize)| Wheel {
+            part: *part as u16,
+            group: groups[*part] as u32,
+            is_tied: at > 0 && key(&order[at - 1]) == key(part),
+        };
+        let pattern = Pattern { start: self.positions, wheels: order.iter().enumerate().map(wheel).collect() };
+        self.positions += order.iter().map(|part| key(part).0 as u128).product::<u128>();
+        self.patterns.push(pattern);
+    }
+
+    fn holdings(&self, wheel: Wheel) -> &Holdings<W> {
+        &self.parts[usize::from(wheel.part)][wheel.group as usize].1
+    }
+
+    /// Runs the machine on the deals at `positions`. Returns how many rows that took.
+    pub fn run(&self, positions: Range<u128>, rows: &mut Rows<W>, sink: &mut impl Sink<W>) -> u64 {
+        let first = self.patterns.partition_point(|pattern| pattern.start <= positions.start).saturating_sub(1);
+        let mut count = 0;
+        for pattern in self.patterns[first..].iter().take_while(|pattern| pattern.start < positions.end) {
+            let own = positions.start.saturating_sub(pattern.start)..positions.end - pattern.start;
+            count += self.run_pattern(&pattern.wheels, own, rows, sink);
+        }
+        self.flush(rows, sink);
+        count
+    }
+
+    fn run_pattern(
+        &self,
+        wheels: &[Wheel],
+        positions: Range<u128>,
+        rows: &mut Rows<W>,
+        sink: &mut impl Sink<W>,
+    ) -> u64 {
+        let (&last, outer) = wheels.split_last().expect("a route has a part");
+        let inner = self.holdings(last);
+        let mut turns = positions.start / inner.len() as u128;
+        let (mut position, mut shown) = (turns * inner.len() as u128, vec![0; outer.len()]);
+        for (shown, &wheel) in shown.iter_mut().zip(outer).rev() {
+            let len = self.holdings(wheel).len() as u128;
+            (*shown, turns) = ((turns % len) as usize, turns / len);
+        }
+        let (mut base, mut count, mut is_done) = (vec![0; inner.columns.len()], 0, turns > 0);
+        while position < positions.end && !is_done {
+            if let Some((weight, arrangements, run)) = self.gather(outer, &shown, &mut base) {
+                let from = positions.start.saturating_sub(position) as usize;
+                let to = (positions.end - position).min(inner.len() as u128) as usize;
+                // A holding equal to the one on the tied wheel before it stands for fewer arrangements.
+                let tie = shown.last().copied().filter(|_| last.is_tied);
+                let spans = [
+                    (tie.map_or(0..0, |tie| tie..tie + 1), arrangements / (run + 1)),
+                    (tie.map_or(0, |tie| tie + 1)..to, arrangements),
+                ];
+                for (span, arrangements) in spans {
+                    let span = span.start.max(from)..span.end.min(to);
+                    if !span.is_empty() {
+                        count += span.len() as u64;
+                        self.copy(inner, span, &base, &weight.times(&arrangements.into()), rows, sink);
+                    }
+                }
+            }
+            position += inner.len() as u128;
+            is_done = shown.iter_mut().zip(outer).rev().all(|(shown, &wheel)| {
+                *shown = if *shown + 1 == self.holdings(wheel).len() { 0 } else { *shown + 1 };
+                *shown == 0
+            });
+        }
+        count
+    }
+
+    /// Joins the holdings on the outer wheels into `base`. Gives their weight, their arrangements and the length of the
+    /// run of equal holdings at the end, or `None` if another arrangement stands for this one.
+    fn gather(&self, wheels: &[Wheel], shown: &[usize], base: &mut [u16]) -> Option<(W, u32, u32)> {
+        if (1..wheels.len()).any(|at| wheels[at].is_tied && shown[at] < shown[at - 1]) {
+            return None;
+        }
+        let (mut weight, mut arrangements, mut run) = (W::one(), self.arrangements, 1);
+        base.fill(0);
+        for (at, &wheel) in wheels.iter().enumerate() {
+            let holdings = self.holdings(wheel);
+            run = if wheel.is_tied && shown[at] == shown[at - 1] { run + 1 } else { 1 };
+            arrangements /= run;
+            weight = weight.times(&holdings.weights[shown[at]]);
+            base.iter_mut()
+                .zip(&holdings.columns)
+                .for_each(|(base, column)| *base |= column.get(shown[at]).unwrap_or(&0));
+        }
+        Some((weight, arrangements, run))
+    }
+
+    fn copy(
+        &self,
+        inner: &Holdings<W>,
+        mut span: Range<usize>,
+        base: &[u16],
+        weight: &W,
+        rows: &mut Rows<W>,
+        sink: &mut impl Sink<W>,
+    ) {
+        while !span.is_empty() {
+            let count = span.len().min(ROWS - rows.filled);
+            let (from, to) = (span.start..span.start + count, rows.filled..rows.filled + count);
+            for ((column, own), &base) in rows.machine.deals().cards.iter_mut().zip(&inner.columns).zip(base) {
+                match own.get(from.clone()) {
+                    Some(own) => column[to.clone()].iter_mut().zip(own).for_each(|(bits, own)| *bits = own | base),
+                    None => column[to.clone()].fill(base),
+                }
+            }
+            if self.is_weighted {
+                rows.weights[to].iter_mut().zip(&inner.weights[from]).for_each(|(row, own)| *row = own.times(weight));
+            }
+            (span.start, rows.filled) = (span.start + count, rows.filled + count);
+            if rows.filled == ROWS {
+                self.flush(rows, sink);
+            }
+        }
+    }
+
+    fn flush(&self, rows: &mut Rows<W>, sink: &mut impl Sink<W>) {
+        if rows.filled > 0 {
+            let (dealt, empty) = rows.machine.deals().live.split_at_mut(std::mem::take(&mut rows.filled));
+            dealt.fill(1);
+            empty.fill(0);
+            let live = rows.machine.run();
+            sink(&rows.machine, live, self.is_weighted.then_some(&rows.weights));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Requests that cannot be met.
+
+use crate::base::error::BadInput;
+use crate::base::limits::TABLE_ROWS;
+
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error("no deal meets `given`: it is impossible")]
+    Impossible,
+    #[error("`given` is too rare to sample: none of {0} trial deals met it")]
+    NeverMet(u64),
+    #[error("`given` is too rare to sample: about 1 deal in {one_in} meets it, so {samples} samples would take {time}")]
+    TooRare { one_in: String, samples: u64, time: String },
+    #[error("too large to count: there are {deals} deals to tell apart, which would take {time}")]
+    Hopeless { deals: String, time: String },
+    #[error("the table has more rows than the limit of {TABLE_ROWS}")]
+    TooManyRows,
+}
+
+impl BadInput for EngineError {}

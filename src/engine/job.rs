@@ -1,0 +1,126 @@
+//! One pass over the deals: what to tally, on the smallest layout that gives the same answer.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::point::{Measure, Member, Point};
+use crate::base::number::multinomial;
+use crate::base::source::Span;
+use crate::cards::{CardSet, Deck};
+use crate::expr::compile::Workspace;
+use crate::expr::graph::{Graph, Layout, NodeId, Op, Selection};
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub graph: Graph,
+    pub deck: Deck,
+    pub given: NodeId,
+    pub fault: NodeId,
+    pub measures: Vec<Measure>,
+    /// How many whole deals each deal of this layout stands for.
+    pub multiplier: BigUint,
+    /// Where nodes were written.
+    pub origins: FxHashMap<NodeId, Span>,
+    /// The points of the sweep that share the pass.
+    pub points: usize,
+}
+
+/// The places of `graph` in groups that `roots` cannot tell apart, the largest group last. Zones that nothing mentions
+/// fall in with the undealt cards, and zones that appear only as a union fall in with each other.
+pub fn place_groups(graph: &Graph, roots: &[NodeId]) -> Vec<Vec<usize>> {
+    let selections = graph.below(roots).into_iter().filter_map(|id| graph.selection(id)).collect_vec();
+    let masks = |place: usize| selections.iter().map(move |selection| selection.masks()[place]);
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for place in 0..graph.layout().places() {
+        match groups.iter_mut().find(|group| masks(group[0]).eq(masks(place))) {
+            Some(group) => group.push(place),
+            None => groups.push(vec![place]),
+        }
+    }
+    let size = |group: &Vec<usize>| group.iter().map(|&place| graph.layout().sizes[place]).sum::<usize>();
+    let largest = groups.iter().position_max_by_key(|group| size(group)).expect("a layout has a place");
+    groups[largest..].rotate_left(1);
+    groups
+}
+
+/// Part of a graph, moved to the layout that has one place for each of its `groups`.
+pub struct Reduced {
+    pub graph: Graph,
+    pub moved: FxHashMap<NodeId, NodeId>,
+    pub groups: Vec<Vec<usize>>,
+    /// The ways to split every group again.
+    pub multiplier: BigUint,
+}
+
+impl Reduced {
+    pub fn new(from: &Graph, roots: &[NodeId]) -> Reduced {
+        let (groups, layout) = (place_groups(from, roots), from.layout());
+        let sizes_in = |group: &Vec<usize>| group.iter().map(|&place| layout.sizes[place]).collect_vec();
+        let sizes = groups.iter().map(|group| sizes_in(group).into_iter().sum()).collect();
+        let mut graph = Graph::new(Layout { free: layout.free, sizes });
+        let moved = graph.import(from, roots, |op| match op {
+            Op::Cards(selection) => Op::Cards(Selection::new(
+                groups.iter().map(|group| selection.masks()[group[0]]).collect::<Vec<CardSet>>(),
+            )),
+            other => other.clone(),
+        });
+        let multiplier = groups.iter().map(|group| multinomial(sizes_in(group))).product();
+        Reduced { graph, moved, groups, multiplier }
+    }
+}
+
+impl Job {
+    /// The job for points with one `given`. Also gives each of their measures' places among the job's, in order.
+    pub fn new(workspace: &mut Workspace, points: &[Point]) -> (Job, Vec<usize>) {
+        let fault = workspace.graph.any(points.iter().map(|point| point.fault));
+        let distinct = points.iter().flat_map(Point::measures).unique().collect_vec();
+        let place_of: FxHashMap<&Measure, usize> = distinct.iter().copied().zip(0..).collect();
+        let places = points.iter().flat_map(Point::measures).map(|measure| place_of[measure]).collect();
+
+        let roots = distinct.iter().flat_map(|measure| measure.nodes()).chain([points[0].given, fault]).collect_vec();
+        let Reduced { graph, moved, multiplier, .. } = Reduced::new(&workspace.graph, &roots);
+        let origins =
+            moved.iter().sorted().filter_map(|(old, &new)| Some((new, *workspace.origins.get(old)?))).collect();
+        let job = Job {
+            graph,
+            deck: workspace.setup.deck.clone(),
+            given: moved[&points[0].given],
+            fault: moved[&fault],
+            measures: distinct.iter().map(|measure| measure.map(|id| moved[&id])).collect(),
+            multiplier,
+            origins,
+            points: points.len(),
+        };
+        (job, places)
+    }
+
+    /// The job that only counts the deals that meet `given`, a node of this job.
+    pub fn of_given(&self, given: NodeId) -> Job {
+        let Reduced { graph, moved, multiplier, .. } = Reduced::new(&self.graph, &[given]);
+        let count = Measure { statistics: vec![], members: vec![Member { keys: vec![], arguments: vec![] }] };
+        Job {
+            graph,
+            deck: self.deck.clone(),
+            given: moved[&given],
+            fault: Graph::FALSE,
+            measures: vec![count],
+            multiplier: multiplier * &self.multiplier,
+            origins: FxHashMap::default(),
+            points: 1,
+        }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.graph.layout()
+    }
+
+    pub fn roots(&self) -> Vec<NodeId> {
+        self.measures.iter().flat_map(Measure::nodes).chain([self.given, self.fault]).collect()
+    }
+
+    /// Whole deals, whatever `given` says.
+    pub fn all_deals(&self) -> BigUint {
+        self.layout().deals() * &self.multiplier
+    }
+}

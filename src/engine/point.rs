@@ -1,0 +1,145 @@
+//! One question at one point of its sweep, compiled.
+
+use itertools::Itertools;
+
+use super::stats::Formula;
+use crate::base::error::{BadInput, Result};
+use crate::expr::ExprError;
+use crate::expr::compile::{Compiler, Meaning, Names, Operand, StatisticKind, Workspace};
+use crate::expr::graph::{Graph, NodeId};
+use crate::expr::syntax::Expr;
+use crate::scenario::Context;
+
+/// What has to be tallied for a frequency table or for one value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Measure {
+    pub statistics: Vec<StatisticKind>,
+    /// One, or those of `each`.
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    /// The `by` columns.
+    pub keys: Vec<NodeId>,
+    /// For each statistic, its condition and its value.
+    pub arguments: Vec<[NodeId; 2]>,
+}
+
+impl Measure {
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.members.iter().flat_map(|member| member.keys.iter().chain(member.arguments.as_flattened()).copied())
+    }
+
+    pub fn map(&self, moved: impl Fn(NodeId) -> NodeId) -> Measure {
+        let member = |member: &Member| Member {
+            keys: member.keys.iter().copied().map(&moved).collect(),
+            arguments: member.arguments.iter().map(|pair| pair.map(&moved)).collect(),
+        };
+        Measure { statistics: self.statistics.clone(), members: self.members.iter().map(member).collect() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Point {
+    /// Its place in the sweep.
+    pub index: usize,
+    /// The deals to tally: those that meet the conditions, and those in which a condition goes wrong.
+    pub given: NodeId,
+    pub fault: NodeId,
+    pub key_meanings: Vec<Meaning>,
+    /// One for each value; for a frequency table one, with no formula. A pure formula has no measure.
+    pub cells: Vec<(Option<Measure>, Option<Formula>)>,
+}
+
+impl Point {
+    pub fn compile(context: &Context, index: usize, names: Names, workspace: &mut Workspace) -> Result<Point> {
+        let question = context.question;
+        let aliases = (0..question.members()).map(|member| question.aliases(member)).collect_vec();
+        let members = aliases.iter().map(|aliases| Names { aliases, ..names }).collect_vec();
+        let (given, given_fault) = compile_given(&context.given, names, workspace)?;
+
+        let (mut faults, mut key_meanings) = (Vec::new(), Vec::new());
+        let mut keys = vec![Vec::new(); members.len()];
+        for (_, expr) in &question.by {
+            let mut operands: Vec<Operand> = Vec::new();
+            for &names in &members {
+                let (operand, fault) = Compiler::new(workspace, names).per_deal(expr)?;
+                operands.push(operand);
+                faults.push(fault);
+            }
+            let (nodes, meaning) = Compiler::new(workspace, names).unify(&operands)?;
+            keys.iter_mut().zip(nodes).for_each(|(keys, node)| keys.push(node));
+            key_meanings.push(meaning);
+        }
+        let mut cells = Vec::new();
+        for (_, expr) in &question.values {
+            let (measure, formula) = compile_value(expr, &members, &keys, workspace, &mut faults)?;
+            let is_tallied = !measure.statistics.is_empty() || !question.by.is_empty();
+            cells.push((is_tallied.then_some(measure), Some(formula)));
+        }
+        if cells.is_empty() {
+            let members = keys.into_iter().map(|keys| Member { keys, arguments: vec![] }).collect();
+            cells.push((Some(Measure { statistics: vec![], members }), None));
+        }
+
+        let graph = &mut workspace.graph;
+        let (given_fails, fault) = (graph.positive(given_fault), graph.any(faults));
+        let (given, fault) = (graph.any([given, given_fails]), graph.choose(given_fails, given_fault, fault));
+        // With no deal to reach it, a certain fault is no error; but a lone point with no deals is one too.
+        let is_reached = given == Graph::TRUE || (given != Graph::FALSE && context.sweep.points() == 1);
+        match graph.constant(fault).and_then(|code| workspace.faults.error(code)) {
+            Some(error) if is_reached => Err(error.clone()),
+            _ => Ok(Point { index, given, fault, key_meanings, cells }),
+        }
+    }
+
+    pub fn measures(&self) -> impl Iterator<Item = &Measure> {
+        self.cells.iter().filter_map(|(measure, _)| measure.as_ref())
+    }
+
+    pub fn roots(&self) -> Vec<NodeId> {
+        self.measures().flat_map(Measure::nodes).chain([self.given, self.fault]).collect()
+    }
+}
+
+/// All the conditions as one, and their fault. Each is reached only by the deals that meet those before it.
+pub fn compile_given(conditions: &[&Expr], names: Names, workspace: &mut Workspace) -> Result<(NodeId, NodeId)> {
+    let (mut given, mut faults) = (Graph::TRUE, Vec::new());
+    for condition in conditions {
+        let (operand, fault) = Compiler::new(workspace, names).per_deal(condition)?;
+        faults.push(workspace.graph.choose(given, fault, Graph::FALSE));
+        given = workspace.graph.all([given, operand.truth()?]);
+    }
+    Ok((given, workspace.graph.any(faults)))
+}
+
+fn compile_value(
+    expr: &Expr,
+    members: &[Names],
+    keys: &[Vec<NodeId>],
+    workspace: &mut Workspace,
+    faults: &mut Vec<NodeId>,
+) -> Result<(Measure, Formula)> {
+    let mut compiled = Vec::new();
+    for &names in members {
+        let mut compiler = Compiler::new(workspace, names);
+        compiled.push((compiler.over_all_deals(expr)?, compiler.statistics));
+    }
+    let (output, statistics) = &compiled[0];
+    if !compiled
+        .iter()
+        .map(|(output, calls)| (output.node, calls.iter().map(|call| &call.kind).collect_vec()))
+        .all_equal()
+    {
+        return Err(ExprError::DiffersByMember.at(expr.span).help("ask about each zone in a value of its own"));
+    }
+    let (formula, used) = Formula::new(&workspace.graph, output);
+    faults.extend(compiled.iter().flat_map(|(_, calls)| used.iter().map(|&call| calls[call].fault)));
+    let members = compiled.iter().zip(keys).map(|((_, calls), keys)| Member {
+        keys: keys.clone(),
+        arguments: used.iter().map(|&call| [calls[call].condition, calls[call].value]).collect(),
+    });
+    let statistics = used.iter().map(|&call| statistics[call].kind.clone()).collect();
+    Ok((Measure { statistics, members: members.collect() }, formula))
+}

@@ -1,0 +1,94 @@
+//! A computed value with all that is known of its error.
+
+use crate::base::number::Number;
+
+/// The normal quantile for a 95% interval.
+pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// What a value is, as far as checking a published figure cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Probability,
+    /// A number of deals.
+    Count,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    pub value: Number,
+    pub quantity: Quantity,
+    /// Whether the value rests on sampled deals. The number of all deals is known even in a sample.
+    pub is_sampled: bool,
+    pub std_error: Option<f64>,
+    pub interval: Option<(f64, f64)>,
+    /// For a sample, the fewest hits or misses that any part of the value rests on.
+    pub fewest: Option<f64>,
+    /// For a sampled step function such as a comparison: whether it stays put within three standard errors.
+    pub is_settled: bool,
+    /// The standard error of an estimate from as many trials as the source used.
+    pub source_error: Option<f64>,
+}
+
+impl Estimate {
+    pub fn exact(value: Number, quantity: Quantity) -> Estimate {
+        Estimate {
+            value,
+            quantity,
+            is_sampled: false,
+            std_error: None,
+            interval: None,
+            fewest: None,
+            is_settled: true,
+            source_error: None,
+        }
+    }
+
+    /// The same estimate in another unit; `factor` is positive.
+    pub fn times(&self, factor: &Number, quantity: Quantity) -> Estimate {
+        let scale = |error: f64| error * factor.to_f64();
+        Estimate {
+            value: &self.value * factor,
+            quantity,
+            std_error: self.std_error.map(scale),
+            interval: self.interval.map(|(low, high)| (scale(low), scale(high))),
+            source_error: self.source_error.map(scale),
+            ..self.clone()
+        }
+    }
+
+    /// One over the estimate, by the delta method.
+    pub fn reciprocal(&self) -> Option<Estimate> {
+        let value = Number::ONE.over(&self.value)?;
+        let scale = |error: f64| error * value.to_f64() * value.to_f64();
+        Some(Estimate {
+            quantity: Quantity::Other,
+            std_error: self.std_error.map(scale),
+            interval: self.interval.filter(|&(low, _)| low > 0.0).map(|(low, high)| (1.0 / high, 1.0 / low)),
+            source_error: self.source_error.map(scale),
+            value,
+            ..self.clone()
+        })
+    }
+}
+
+/// Wilson's 95% interval for a proportion `p` seen in `trials`.
+pub fn wilson(p: f64, trials: f64) -> (f64, f64) {
+    let pull = Z_95 * Z_95 / trials;
+    let reach = p + pull / 2.0 + (pull * (p * (1.0 - p) + pull / 4.0)).sqrt();
+    // The ends multiply to p² / (1 + pull), which gives the lower one without cancellation.
+    (p * p / reach, if p == 1.0 { 1.0 } else { (reach / (1.0 + pull)).min(1.0) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wilson;
+
+    #[test]
+    fn wilson_matches_its_textbook_values() {
+        let close = |(a, b): (f64, f64), (c, d): (f64, f64)| (a - c).abs() < 1e-6 && (b - d).abs() < 1e-6;
+        assert!(close(wilson(0.5, 100.0), (0.403_832, 0.596_168)));
+        assert!(close(wilson(0.0, 10.0), (0.0, 0.277_533)));
+        assert!(close(wilson(1.0, 10.0), (0.722_467, 1.0)));
+    }
+}

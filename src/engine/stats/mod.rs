@@ -1,0 +1,9 @@
+//! From sums to values, standard errors and intervals.
+
+mod estimate;
+mod formula;
+mod statistic;
+
+pub use estimate::{Estimate, Quantity};
+pub use formula::Formula;
+pub use statistic::{Group, Population, Sampling};

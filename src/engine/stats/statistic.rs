@@ -1,0 +1,213 @@
+//! One statistic of one group: its value, and how it moves with the sums that it is made of.
+
+use itertools::Itertools;
+
+use super::estimate::{Estimate, Quantity, Z_95, wilson};
+use crate::base::number::Number;
+use crate::engine::tally::{Moments, Terms};
+use crate::expr::compile::StatisticKind;
+
+/// The deals that a summary was taken over.
+#[derive(Clone, Debug)]
+pub struct Population {
+    /// Counted or sampled deals that met `given`.
+    pub deals: Number,
+    pub sampling: Option<Sampling>,
+    /// The trials behind the published estimate that the result will be compared with.
+    pub source_trials: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sampling {
+    /// The number of deals that were drawn from.
+    pub frame: Number,
+    pub attempts: Number,
+    /// Whether a drawn deal could fail `given`.
+    pub rejects: bool,
+}
+
+/// The sums of one group of one measure.
+#[derive(Clone, Copy)]
+pub struct Group<'a> {
+    pub population: &'a Population,
+    pub moments: &'a Moments,
+    pub members: usize,
+}
+
+/// A statistic's value and, to first order, its error.
+pub struct Linearised {
+    pub value: Number,
+    /// The change of the value for a change in the mean of each term.
+    pub slopes: Vec<(usize, Number)>,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    /// `hits` of `trials`.
+    Proportion {
+        hits: Number,
+        trials: Number,
+    },
+    /// The same, as a part of all deals.
+    Deals {
+        hits: Number,
+        trials: Number,
+    },
+    Moment {
+        trials: Number,
+    },
+    Quantile {
+        statistic: usize,
+        level: f64,
+        trials: Number,
+    },
+}
+
+impl Group<'_> {
+    /// `None` if no deal meets the statistic's condition.
+    pub fn statistic(&self, statistic: usize, kind: &StatisticKind) -> Option<Linearised> {
+        let terms = Terms::of(statistic);
+        let (count, sum) = (self.moments.sum(terms.count), self.moments.sum(terms.sum));
+        if *kind == StatisticKind::Deals {
+            return Some(self.deals(terms.sum));
+        }
+        let (mean, per_member) = (sum.over(&count)?, self.population.deals.over(&count)?);
+        let slopes_of_mean = vec![(terms.sum, per_member.clone()), (terms.count, -&(&mean * &per_member))];
+        Some(match kind {
+            StatisticKind::Probability => {
+                Linearised { value: mean, slopes: slopes_of_mean, kind: Kind::Proportion { hits: sum, trials: count } }
+            }
+            StatisticKind::Deviation => {
+                let squared_mean = &mean * &mean;
+                let variance = &self.moments.sum(terms.squares).over(&count)? - &squared_mean;
+                let value = variance.sqrt()?;
+                let factor = per_member.over(&(&value + &value)).unwrap_or_default();
+                let slopes = [
+                    (terms.squares, Number::ONE),
+                    (terms.sum, -&(&mean + &mean)),
+                    (terms.count, &squared_mean - &variance),
+                ];
+                let slopes = slopes.into_iter().map(|(term, slope)| (term, &slope * &factor)).collect();
+                Linearised { value, slopes, kind: Kind::Moment { trials: count } }
+            }
+            StatisticKind::Quantile(level) => {
+                let bucket = self.moments.values_of(statistic)?.at_rank(&(level * &count))?;
+                let value = &(&bucket.low + &bucket.high) * &Number::fraction(1, 2);
+                Linearised {
+                    value,
+                    slopes: vec![],
+                    kind: Kind::Quantile { statistic, level: level.to_f64(), trials: count },
+                }
+            }
+            _ => Linearised { value: mean, slopes: slopes_of_mean, kind: Kind::Moment { trials: count } },
+        })
+    }
+
+    /// The number of members that were tallied.
+    pub fn total(&self) -> Number {
+        &self.population.deals * &self.members.into()
+    }
+
+    /// The group's share of all members.
+    pub fn frequency(&self) -> Linearised {
+        let (hits, trials) = (self.moments.sum(Terms::MEMBERS), self.total());
+        let slopes = vec![(Terms::MEMBERS, Number::fraction(1, self.members as i128))];
+        Linearised { value: hits.over(&trials).unwrap_or_default(), slopes, kind: Kind::Proportion { hits, trials } }
+    }
+
+    /// With `each`, the mean over the members.
+    fn deals(&self, term: usize) -> Linearised {
+        let meeting_given = match &self.population.sampling {
+            Some(sampling) => (&sampling.frame * &self.population.deals).over(&sampling.attempts).unwrap_or_default(),
+            None => self.population.deals.clone(),
+        };
+        let (hits, trials) = (self.moments.sum(term), self.total());
+        let value = (&meeting_given * &hits).over(&trials).unwrap_or_default();
+        let slopes = vec![(term, &meeting_given * &Number::fraction(1, self.members as i128))];
+        Linearised { value, slopes, kind: Kind::Deals { hits, trials } }
+    }
+
+    /// The standard error, in `trials` deals, of the sum of the statistics each times its factor.
+    pub fn error(&self, combination: &[(&Linearised, Number)], trials: f64) -> f64 {
+        let slopes = combination
+            .iter()
+            .flat_map(|(part, factor)| part.slopes.iter().map(move |(term, slope)| (*term, slope * factor)));
+        let slopes = slopes.collect_vec();
+        // Exact until the end, as the two parts of a variance may agree in most of their digits.
+        let per_deal = |sum: Number| sum.over(&self.population.deals).unwrap_or_default();
+        let mean = per_deal(slopes.iter().map(|(term, slope)| slope * &self.moments.sum(*term)).sum());
+        let row = |(a, first): &(usize, Number)| {
+            first * &slopes.iter().map(|(b, second)| second * &self.moments.product(*a, *b)).sum()
+        };
+        let mut variance = &per_deal(slopes.iter().map(row).sum()) - &(&mean * &mean);
+
+        // The acceptance rate is independent of what the accepted deals are like.
+        if let Some(sampling) = &self.population.sampling {
+            let counts = combination.iter().filter(|(part, _)| matches!(part.kind, Kind::Deals { .. }));
+            let scaled: Number = counts.map(|(part, factor)| &part.value * factor).sum();
+            let rejected = &Number::ONE - &self.population.deals.over(&sampling.attempts).unwrap_or_default();
+            variance += &(&(&scaled * &scaled) * &rejected);
+        }
+        // Nothing is known of how a quantile moves with the rest, so its error is added in full.
+        let of_quantiles = combination.iter().filter_map(|(part, factor)| {
+            let (low, high) = self.order_interval(part, trials)?;
+            Some(factor.to_f64().abs() * (high - part.value.to_f64()).max(part.value.to_f64() - low) / Z_95)
+        });
+        variance.sqrt().map_or(0.0, |deviation| deviation.to_f64()) / trials.sqrt() + of_quantiles.sum::<f64>()
+    }
+
+    /// The order statistics that bracket a quantile from `deals` deals. Members of one deal count as one observation.
+    pub fn order_interval(&self, part: &Linearised, deals: f64) -> Option<(f64, f64)> {
+        let Kind::Quantile { statistic, level, trials } = &part.kind else { return None };
+        let observations = trials.over(&self.total())?.to_f64() * deals;
+        let reach = Z_95 * (level * (1.0 - level) / observations).sqrt() + 0.5 / observations;
+        if level - reach <= 0.0 || level + reach >= 1.0 {
+            return None;
+        }
+        let at = |level: f64| self.moments.values_of(*statistic)?.at_rank(&(&Number::from_float(level)? * trials));
+        Some((at(level - reach)?.low.to_f64(), at(level + reach)?.high.to_f64()))
+    }
+
+    /// The fewest hits or misses behind a sampled statistic; `None` if it is known without sampling.
+    pub fn fewest(&self, part: &Linearised, is_of_all_deals: bool) -> Option<f64> {
+        let sampling = self.population.sampling.as_ref()?;
+        let fewest = match &part.kind {
+            Kind::Deals { .. } if is_of_all_deals && !sampling.rejects => return None,
+            Kind::Deals { hits, .. } => hits.clone().min(&(&sampling.attempts * &self.members.into()) - hits),
+            Kind::Proportion { hits, trials } => hits.clone().min(trials - hits),
+            Kind::Moment { trials } | Kind::Quantile { trials, .. } => trials.clone(),
+        };
+        Some(fewest.to_f64())
+    }
+
+    /// A statistic on its own, with the kind of interval that suits it.
+    pub fn estimate(&self, part: &Linearised, is_of_all_deals: bool) -> Estimate {
+        let quantity = match part.kind {
+            Kind::Proportion { .. } => Quantity::Probability,
+            Kind::Deals { .. } => Quantity::Count,
+            _ => Quantity::Other,
+        };
+        let error_in = |trials: f64| self.error(&[(part, Number::ONE)], trials);
+        let source_error = self.population.source_trials.map(|trials| error_in(trials as f64));
+        let exact = Estimate { source_error, ..Estimate::exact(part.value.clone(), quantity) };
+        let (Some(sampling), fewest @ Some(_)) = (&self.population.sampling, self.fewest(part, is_of_all_deals)) else {
+            return exact;
+        };
+        let (value, deals) = (part.value.to_f64(), self.population.deals.to_f64());
+        let std_error = Some(error_in(deals)).filter(|&error| error > 0.0);
+        // Members of one deal are not independent, so the trials are as many as would give this error.
+        let proportion = |whole: f64, fallback: f64| {
+            let p = value / whole;
+            let trials = std_error.map_or(fallback, |error| p * (1.0 - p) * (whole / error).powi(2));
+            let (low, high) = wilson(p, trials);
+            (low * whole, high * whole)
+        };
+        let interval = match &part.kind {
+            Kind::Proportion { trials, .. } => Some(proportion(1.0, trials.to_f64() / self.members as f64)),
+            Kind::Deals { .. } => Some(proportion(sampling.frame.to_f64(), sampling.attempts.to_f64())),
+            Kind::Moment { .. } => std_error.map(|error| (value - Z_95 * error, value + Z_95 * error)),
+            Kind::Quantile { .. } => self.order_interval(part, deals),
+        };
+        Estimate { is_sampled: true, std_error, interval, fewest, is_settled: false, ..exact }
+    }
+}

@@ -1,0 +1,157 @@
+//! Which outputs are tallied together, and how their counts become sums.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::summary::{Moments, Summary, Terms};
+use crate::base::number::Number;
+use crate::engine::job::Job;
+use crate::expr::compile::StatisticKind;
+use crate::expr::graph::{Graph, NodeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Sums only, so each statistic and each member is tallied alone. That keeps exact methods small.
+    Count,
+    /// Also the products of sums, which say how far an estimate from some number of trials would stray.
+    CountWithSpread,
+    /// As `CountWithSpread`, and distributions may be sketched.
+    Sample,
+}
+
+#[derive(Debug)]
+pub struct Probes {
+    /// The tuples to count. None has a constant or the same node twice.
+    pub outputs: Vec<Vec<NodeId>>,
+    /// What each tuple feeds.
+    probes: Vec<Vec<Probe>>,
+    statistics: Vec<Vec<StatisticKind>>,
+    purpose: Purpose,
+}
+
+#[derive(Debug)]
+struct Probe {
+    /// Member by member, the keys and then each statistic's condition and value.
+    reads: Vec<Read>,
+    target: Target,
+}
+
+#[derive(Debug)]
+enum Read {
+    Output(usize),
+    Constant(Number),
+}
+
+#[derive(Debug)]
+enum Target {
+    Fault,
+    Measure { measure: usize, members: usize, keys: usize, statistics: Range<usize> },
+}
+
+impl Probes {
+    pub fn new(job: &Job, purpose: Purpose) -> Probes {
+        let mut wanted = Vec::new();
+        for (index, measure) in job.measures.iter().enumerate() {
+            let count = measure.statistics.len();
+            let (together, parts) = match purpose {
+                Purpose::Count => (1, (0..count.max(1)).map(|at| at..count.min(at + 1)).collect_vec()),
+                _ => (measure.members.len(), std::iter::once(0..count).collect()),
+            };
+            for (members, statistics) in measure.members.chunks(together).cartesian_product(parts) {
+                let arguments =
+                    members.iter().map(|member| [&member.keys, member.arguments[statistics.clone()].as_flattened()]);
+                let nodes = arguments.flatten().flatten().copied().collect_vec();
+                let target =
+                    Target::Measure { measure: index, members: together, keys: members[0].keys.len(), statistics };
+                wanted.push((nodes, target));
+            }
+        }
+        if job.fault != Graph::FALSE {
+            wanted.push((vec![job.fault], Target::Fault));
+        }
+
+        let (mut outputs, mut probes, mut places) = (Vec::new(), Vec::<Vec<Probe>>::new(), FxHashMap::default());
+        for (nodes, target) in wanted {
+            let tuple =
+                nodes.iter().copied().filter(|&node| !job.graph.is_constant(node)).sorted().dedup().collect_vec();
+            let read = |node: &NodeId| match job.graph.constant(*node) {
+                Some(constant) => Read::Constant(constant.clone()),
+                None => Read::Output(tuple.partition_point(|earlier| earlier < node)),
+            };
+            let probe = Probe { reads: nodes.iter().map(read).collect(), target };
+            let place = *places.entry(tuple.clone()).or_insert_with(|| {
+                outputs.push(tuple);
+                probes.push(Vec::new());
+                probes.len() - 1
+            });
+            probes[place].push(probe);
+        }
+        let statistics = job.measures.iter().map(|measure| measure.statistics.clone()).collect();
+        Probes { outputs, probes, statistics, purpose }
+    }
+
+    /// Adds `count` deals in which the tuple `outputs` had these `values`.
+    pub fn fold(&self, outputs: usize, values: &[Number], count: &Number, summary: &mut Summary) {
+        if outputs == 0 {
+            summary.deals += count;
+        }
+        for probe in &self.probes[outputs] {
+            let read = probe.reads.iter().map(|read| match read {
+                Read::Output(output) => &values[*output],
+                Read::Constant(constant) => constant,
+            });
+            let read = read.collect_vec();
+            match &probe.target {
+                Target::Fault if read[0].is_zero() => {}
+                Target::Fault => *summary.faults.entry(read[0].clone()).or_default() += count,
+                Target::Measure { measure, members, keys, statistics } => {
+                    let width = read.len() / members;
+                    let members = (0..*members).map(|member| read[member * width..][..width].split_at(*keys));
+                    for (key, members) in members.into_group_map_by(|(key, _)| key_of(key)) {
+                        let moments = summary.group(*measure, key);
+                        self.fold_trial(*measure, statistics, members.iter().map(|member| member.1), count, moments);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The members of one deal that fall in one group are a single trial.
+    fn fold_trial<'a>(
+        &self,
+        measure: usize,
+        statistics: &Range<usize>,
+        members: impl Iterator<Item = &'a [&'a Number]>,
+        count: &Number,
+        moments: &mut Moments,
+    ) {
+        let kinds = &self.statistics[measure];
+        let mut trial = vec![Number::ZERO; Terms::of(kinds.len()).count];
+        for arguments in members {
+            if statistics.start == 0 {
+                trial[Terms::MEMBERS] += &Number::ONE;
+            }
+            for (statistic, pair) in statistics.clone().zip(arguments.chunks(2)).filter(|(_, pair)| !pair[0].is_zero())
+            {
+                let (terms, value) = (Terms::of(statistic), pair[1]);
+                trial[terms.count] += &Number::ONE;
+                if let StatisticKind::Quantile(_) = kinds[statistic] {
+                    moments.distribution(statistic).add(value, count, self.purpose == Purpose::Sample);
+                    continue;
+                }
+                trial[terms.sum] += value;
+                if kinds[statistic] == StatisticKind::Deviation {
+                    trial[terms.squares] += &(value * value);
+                }
+            }
+        }
+        moments.add_trial(&trial, count, self.purpose != Purpose::Count);
+    }
+}
+
+/// Equal numbers are one key, however they were arrived at.
+fn key_of(numbers: &[&Number]) -> Vec<Number> {
+    numbers.iter().map(|&number| number.clone().marked(false)).collect()
+}

@@ -1,0 +1,129 @@
+//! Exact sums over deals. Adding is exact, so summaries merge in any order to the same result.
+
+use std::collections::BTreeMap;
+
+use super::distribution::Distribution;
+use crate::base::number::Number;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// The deals that met `given`.
+    pub deals: Number,
+    /// The deals that were drawn to find them; 0 for a count.
+    pub attempts: Number,
+    /// Deals by the code of what went wrong in them.
+    pub faults: BTreeMap<Number, Number>,
+    /// For each measure of the job, its groups by key.
+    measures: Vec<BTreeMap<Vec<Number>, Moments>>,
+}
+
+/// The places of one statistic's terms. Each is taken over the members that meet the statistic's condition.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub count: usize,
+    pub sum: usize,
+    pub squares: usize,
+}
+
+impl Terms {
+    /// The term that counts the members in the group.
+    pub const MEMBERS: usize = 0;
+
+    pub fn of(statistic: usize) -> Terms {
+        Terms { count: 3 * statistic + 1, sum: 3 * statistic + 2, squares: 3 * statistic + 3 }
+    }
+}
+
+/// One group's terms summed over deals. Entries that are not there are zero.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Moments {
+    sums: Vec<Number>,
+    /// Of each pair of terms, as a triangle.
+    products: Vec<Number>,
+    distributions: Vec<Distribution>,
+}
+
+fn entry<T: Default>(list: &mut Vec<T>, at: usize) -> &mut T {
+    if list.len() <= at {
+        list.reserve_exact(at + 1 - list.len());
+        list.resize_with(at + 1, T::default);
+    }
+    &mut list[at]
+}
+
+fn merge_lists<T: Default>(into: &mut Vec<T>, from: Vec<T>, merge: impl Fn(&mut T, T)) {
+    from.into_iter().enumerate().rev().for_each(|(at, item)| merge(entry(into, at), item));
+}
+
+fn triangle(a: usize, b: usize) -> usize {
+    a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
+}
+
+impl Moments {
+    pub fn sum(&self, term: usize) -> Number {
+        self.sums.get(term).cloned().unwrap_or_default()
+    }
+
+    pub fn product(&self, a: usize, b: usize) -> Number {
+        self.products.get(triangle(a, b)).cloned().unwrap_or_default()
+    }
+
+    pub fn distribution(&mut self, statistic: usize) -> &mut Distribution {
+        entry(&mut self.distributions, statistic)
+    }
+
+    pub fn values_of(&self, statistic: usize) -> Option<&Distribution> {
+        self.distributions.get(statistic)
+    }
+
+    pub fn add_trial(&mut self, trial: &[Number], count: &Number, with_products: bool) {
+        let present = || trial.iter().enumerate().rev().filter(|(_, term)| !term.is_zero());
+        for (a, term) in present() {
+            let weighted = term * count;
+            for (b, other) in present().filter(|&(b, _)| with_products && b <= a) {
+                *entry(&mut self.products, triangle(a, b)) += &(&weighted * other);
+            }
+            *entry(&mut self.sums, a) += &weighted;
+        }
+    }
+
+    fn merge(&mut self, other: Moments) {
+        merge_lists(&mut self.sums, other.sums, |sum, more| *sum += &more);
+        merge_lists(&mut self.products, other.products, |sum, more| *sum += &more);
+        merge_lists(&mut self.distributions, other.distributions, Distribution::merge);
+    }
+}
+
+impl Summary {
+    pub fn group(&mut self, measure: usize, key: Vec<Number>) -> &mut Moments {
+        entry(&mut self.measures, measure).entry(key).or_default()
+    }
+
+    /// The groups that occur, in the order of their keys. A method that subtracts may leave others behind at zero.
+    pub fn groups(&self, measure: usize) -> impl Iterator<Item = (&Vec<Number>, &Moments)> {
+        self.measures.get(measure).into_iter().flatten().filter(|(_, moments)| !moments.sum(Terms::MEMBERS).is_zero())
+    }
+
+    pub fn largest_table(&self) -> usize {
+        self.measures.iter().map(BTreeMap::len).max().unwrap_or(0)
+    }
+
+    /// The code of the fault to report, if a deal reached one.
+    pub fn fault(&self) -> Option<&Number> {
+        self.faults.iter().rfind(|(_, deals)| !deals.is_zero()).map(|(code, _)| code)
+    }
+
+    pub fn merge(&mut self, other: Summary) {
+        self.deals += &other.deals;
+        self.attempts += &other.attempts;
+        for (code, deals) in other.faults {
+            *self.faults.entry(code).or_default() += &deals;
+        }
+        merge_lists(&mut self.measures, other.measures, |groups, mut more| {
+            if groups.len() < more.len() {
+                std::mem::swap(groups, &mut more);
+            }
+            more.into_iter().for_each(|(key, moments)| groups.entry(key).or_default().merge(moments));
+        });
+    }
+}

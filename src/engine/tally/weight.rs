@@ -1,0 +1,79 @@
+//! The integers that deals are counted in.
+
+use std::fmt::Debug;
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use crate::base::number::Number;
+
+/// A type that holds the number of all deals of a layout. No count of some of them is larger, so none can overflow.
+pub trait Weight: Clone + Debug + Zero + One + Ord + Into<Number> + From<u32> + Send + Sync + 'static {
+    /// Rough cost beside a machine word.
+    const SLOWNESS: f64;
+
+    fn from_big(value: BigUint) -> Self;
+    fn increase(&mut self, by: &Self);
+    fn times(&self, other: &Self) -> Self;
+}
+
+macro_rules! machine_weight {
+    ($word:ty, $slowness:expr) => {
+        impl Weight for $word {
+            const SLOWNESS: f64 = $slowness;
+
+            fn from_big(value: BigUint) -> Self {
+                value.try_into().expect("the type was chosen to hold all deals")
+            }
+
+            #[inline(always)]
+            fn increase(&mut self, by: &Self) {
+                *self += by;
+            }
+
+            #[inline(always)]
+            fn times(&self, other: &Self) -> Self {
+                self * other
+            }
+        }
+    };
+}
+machine_weight!(u64, 1.0);
+machine_weight!(u128, 1.5);
+
+impl Weight for BigUint {
+    const SLOWNESS: f64 = 25.0;
+
+    fn from_big(value: BigUint) -> Self {
+        value
+    }
+
+    fn increase(&mut self, by: &Self) {
+        *self += by;
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+}
+
+/// Evaluates `$body` with `$weight` naming the smallest [`Weight`] that holds `$deals`.
+macro_rules! with_weight {
+    ($deals:expr, $weight:ident => $body:expr) => {
+        match $deals.bits() {
+            ..=64 => {
+                type $weight = u64;
+                $body
+            }
+            65..=128 => {
+                type $weight = u128;
+                $body
+            }
+            _ => {
+                type $weight = num_bigint::BigUint;
+                $body
+            }
+        }
+    };
+}
+pub(in crate::engine) use with_weight;

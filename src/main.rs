@@ -1,0 +1,5 @@
+//! The `dealodds` program.
+
+fn main() -> std::process::ExitCode {
+    dealodds::command_line()
+}

@@ -1,0 +1,72 @@
+//! Verdicts as tables.
+
+use itertools::Itertools;
+
+use super::results::method;
+use super::table::{Cell, Table};
+use super::view::View;
+use crate::claims::{Check, Verdict};
+
+const COLUMNS: [&str; 10] =
+    ["scenario", "claim", "published", "computed", "std_error", "verdict", "passed", "method", "source", "note"];
+/// With more claims than this, those that are simply confirmed are only counted.
+const LISTED_IN_FULL: usize = 40;
+
+/// The table of `claims.csv`.
+pub fn checks_table<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Table {
+    let row = |check: &Check| {
+        vec![
+            Cell::text(&check.scenario),
+            Cell::text(&check.name),
+            Cell::text(&check.published),
+            check.computed.clone().map_or(Cell::Empty, Cell::from),
+            Cell::float(check.std_error),
+            Cell::text(check.verdict.to_string()),
+            Cell::Truth(check.passed),
+            method(check.is_sampled),
+            Cell::text(&check.source),
+            Cell::text(check.note()),
+        ]
+    };
+    Table::listed("claims", &COLUMNS, checks.into_iter().map(row).collect())
+}
+
+fn outcome(check: &Check) -> String {
+    match (&check.erratum.correct, &check.erratum.differs) {
+        _ if !check.passed => format!("{}: FAILED", check.verdict),
+        (Some(_), Some(_)) => format!("{}: model differs", check.verdict),
+        (Some(_), None) => format!("{}: known erratum", check.verdict),
+        (None, _) => check.verdict.to_string(),
+    }
+}
+
+/// One scenario's verdicts. Notes are too long for a column, so they are numbered below it.
+pub fn checks_view(title: &str, checks: &[Check], lists_all: bool) -> View {
+    let is_plain =
+        |check: &Check| check.verdict == Verdict::Confirmed && check.passed && check.erratum.correct.is_none();
+    let listed =
+        checks.iter().filter(|check| lists_all || checks.len() <= LISTED_IN_FULL || !is_plain(check)).collect_vec();
+    let notes = listed.iter().map(|check| check.note()).filter(|note| !note.is_empty()).unique().collect_vec();
+    let row = |check: &&Check| {
+        let note =
+            notes.iter().position(|note| *note == check.note()).map_or(String::new(), |at| format!("[{}]", at + 1));
+        let sampled = if check.is_sampled { " (sampled)" } else { "" };
+        vec![
+            check.name.clone(),
+            check.published.clone(),
+            format!("{}{sampled}", check.as_printed),
+            outcome(check),
+            note,
+        ]
+    };
+    let rows = listed.iter().map(row).collect();
+    let mut notes = notes.iter().zip(1..).map(|(note, number)| format!("[{number}] {note}")).collect_vec();
+    let counts = checks.iter().counts_by(|check| (check.verdict, outcome(check))).into_iter().sorted();
+    let unlisted = if listed.len() < checks.len() { " `--all` lists the confirmed ones." } else { "" };
+    notes.push(format!(
+        "Claims: {}.{unlisted}",
+        counts.map(|((_, outcome), count)| format!("{count} {outcome}")).join(", ")
+    ));
+    let header = ["claim", "published", "computed", "verdict", "note"].map(str::to_owned).to_vec();
+    View { title: title.to_owned(), header, rows, notes }.without_empty_columns()
+}

@@ -1,0 +1,89 @@
+//! The answer to a scenario's table, laid out in the fixed columns.
+
+use super::table::{Body, Cell, Table};
+use crate::base::error::Result;
+use crate::base::number::Number;
+use crate::engine::{Answer, Row};
+use crate::expr::compile::{Meaning, Scalar};
+use crate::scenario::{Context, FREQUENCY_COLUMNS, Settings, Sweep, TableSpec, VALUE_COLUMNS};
+
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub title: Option<String>,
+    /// The swept parameters, then the `by` columns.
+    pub keys: Vec<String>,
+    /// The names of the values; none in a frequency table.
+    pub values: Vec<String>,
+    pub pivot: Option<String>,
+    pub sweep: Sweep,
+    pub settings: Settings,
+    pub answer: Answer,
+}
+
+impl Table {
+    pub(crate) fn computed(spec: &TableSpec, context: &Context, settings: Settings, answer: Answer) -> Result<Table> {
+        let results = Results {
+            title: spec.title.clone(),
+            keys: context.key_columns()?,
+            values: spec.question.values.iter().map(|(name, _)| name.value.clone()).collect(),
+            pivot: spec.pivot.as_ref().map(|pivot| pivot.value.clone()),
+            sweep: context.sweep.clone(),
+            settings,
+            answer,
+        };
+        let fixed = if results.values.is_empty() { &FREQUENCY_COLUMNS[..] } else { &VALUE_COLUMNS };
+        let columns = results.keys.iter().cloned().chain(fixed.iter().map(|&column| column.to_owned())).collect();
+        Ok(Table { name: spec.name.clone(), columns, body: Body::Computed(Box::new(results)) })
+    }
+}
+
+pub fn method(is_sampled: bool) -> Cell {
+    Cell::text(if is_sampled { "sample" } else { "exact" })
+}
+
+impl Results {
+    /// Each row with all its keys.
+    pub fn rows(&self) -> impl Iterator<Item = (Vec<Scalar>, &Row)> {
+        self.answer.points.iter().flat_map(|point| {
+            let swept = self.sweep.keys(point.index);
+            point.rows.iter().map(move |row| ([&swept[..], &row.keys].concat(), row))
+        })
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Vec<Cell>> {
+        self.rows().map(|(keys, row)| keys.into_iter().map(Cell::from).chain(self.fixed_cells(row)).collect())
+    }
+
+    fn fixed_cells(&self, row: &Row) -> Vec<Cell> {
+        let estimate = row.estimate.as_ref().ok();
+        let value = estimate.map_or(Cell::Empty, |estimate| row.meaning.scalar(&estimate.value).into());
+        let number = estimate.filter(|_| row.meaning == Meaning::Number);
+        let interval = number.and_then(|number| number.interval);
+        let spread =
+            [number.and_then(|number| number.std_error), interval.map(|ends| ends.0), interval.map(|ends| ends.1)];
+        let mut cells = match &row.counts {
+            Some((count, total)) => {
+                let one_in = total.over(count).map_or(Cell::Empty, Cell::Number);
+                vec![Cell::Count(count.clone()), Cell::Count(total.clone()), value, one_in]
+            }
+            None => {
+                let [numerator, denominator] =
+                    fraction(row).map_or([Cell::Empty, Cell::Empty], |parts| parts.map(Cell::Count));
+                vec![Cell::text(&self.values[row.cell]), value, numerator, denominator]
+            }
+        };
+        cells.extend(spread.map(Cell::float));
+        if row.counts.is_none() {
+            cells.push(row.samples.clone().map_or(Cell::Empty, Cell::Count));
+        }
+        cells.push(method(row.samples.is_some()));
+        cells
+    }
+}
+
+/// The numerator and denominator of a value that is known exactly.
+pub fn fraction(row: &Row) -> Option<[Number; 2]> {
+    let estimate = row.estimate.as_ref().ok()?;
+    let is_exact = row.meaning == Meaning::Number && !estimate.is_sampled && !estimate.value.is_rounded();
+    is_exact.then(|| <[_; 2]>::from(estimate.value.to_ratio().into_raw()).map(Number::from))
+}

@@ -1,0 +1,121 @@
+//! A table of cells, as it goes into a CSV file.
+
+use std::fmt;
+
+use itertools::Either;
+
+use super::results::Results;
+use crate::base::error::Result;
+use crate::base::number::Number;
+use crate::expr::compile::Scalar;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// It does not apply.
+    Empty,
+    Text(String),
+    Truth(bool),
+    Number(Number),
+    /// A whole number that may be too long for a float, so JSON gets it as a string.
+    Count(Number),
+}
+
+impl Cell {
+    pub fn text(text: impl Into<String>) -> Cell {
+        Some(text.into()).filter(|text| !text.is_empty()).map_or(Cell::Empty, Cell::Text)
+    }
+
+    pub fn float(value: Option<f64>) -> Cell {
+        value.and_then(Number::from_float).map_or(Cell::Empty, Cell::Number)
+    }
+}
+
+impl From<Scalar> for Cell {
+    fn from(scalar: Scalar) -> Cell {
+        match scalar {
+            Scalar::Number(number) => Cell::Number(number),
+            Scalar::Truth(truth) => Cell::Truth(truth),
+            Scalar::Text(text) => Cell::text(&*text),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cell::Empty => Ok(()),
+            Cell::Text(text) => text.fmt(f),
+            Cell::Truth(truth) => truth.fmt(f),
+            Cell::Number(number) | Cell::Count(number) => number.fmt(f),
+        }
+    }
+}
+
+/// A computed table, with the columns of its CSV file.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(super) name: String,
+    pub(super) columns: Vec<String>,
+    pub(super) body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Body {
+    Listed(Vec<Vec<Cell>>),
+    /// Cells are made as they are read, since there may be millions.
+    Computed(Box<Results>),
+}
+
+impl Table {
+    pub(crate) fn listed(name: &str, columns: &[&str], rows: Vec<Vec<Cell>>) -> Table {
+        Table {
+            name: name.to_owned(),
+            columns: columns.iter().map(|&column| column.to_owned()).collect(),
+            body: Body::Listed(rows),
+        }
+    }
+
+    /// The table's name in its scenario.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The header of the CSV file.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The rows as text, with every digit of a whole number. A cell that does not apply is empty.
+    pub fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        self.cells().map(|row| row.iter().map(Cell::to_string).collect())
+    }
+
+    /// The CSV file.
+    pub fn to_csv(&self) -> String {
+        let mut bytes = Vec::new();
+        super::csv::write(self, &mut bytes).expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("cells are text")
+    }
+
+    /// What a reader should know, such as values that are undefined.
+    pub fn warnings(&self) -> &[String] {
+        self.results().map_or(&[], |results| &results.answer.warnings)
+    }
+
+    pub(crate) fn results(&self) -> Option<&Results> {
+        if let Body::Computed(results) = &self.body { Some(results) } else { None }
+    }
+
+    /// The value or probability of each row, exactly.
+    pub(crate) fn values(&self) -> Result<Vec<Number>> {
+        let rows = self.results().into_iter().flat_map(Results::rows);
+        rows.map(|(_, row)| Ok(row.estimate.clone()?.value)).collect()
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Vec<Cell>> {
+        match &self.body {
+            Body::Listed(rows) => Either::Left(rows.iter().cloned()),
+            Body::Computed(results) => Either::Right(results.cells()),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What can be wrong with a scenario file, apart from its expressions and cards.
+
+use crate::base::error::BadInput;
+use crate::base::limits::{SWEEP_POINTS, ZONES};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScenarioError {
+    #[error("this is not valid TOML: {0}")]
+    Toml(String),
+    #[error("unknown key `{0}`")]
+    UnknownKey(String),
+    #[error("`{0}` is missing here")]
+    MissingKey(&'static str),
+    #[error("expected {expected}, found {found}")]
+    WrongType { expected: &'static str, found: &'static str },
+    #[error("expected {0}")]
+    Expected(&'static str),
+    #[error("unknown {what} `{found}`")]
+    UnknownChoice { what: &'static str, found: String },
+    #[error("`{0}` cannot be used together with `{1}`")]
+    Conflict(&'static str, &'static str),
+    #[error("`{0}` needs `{1}` beside it")]
+    Needs(&'static str, &'static str),
+    #[error("this file is of version {0}, and this release reads version 1")]
+    Version(u64),
+    #[error("`{0}` cannot be a name")]
+    BadName(String),
+    #[error("`{0}` cannot be the name of a file")]
+    BadFileName(String),
+    #[error("`{name}` is already the name of {other}")]
+    NameTaken { name: String, other: &'static str },
+    #[error("`{0}` is listed twice")]
+    Repeated(String),
+    #[error("the sweep has more points than the limit of {SWEEP_POINTS}")]
+    TooManyPoints,
+    #[error("the deal has {0} zones, more than the limit of {ZONES}")]
+    TooManyZones(usize),
+    #[error("the deal needs {needed} cards, but the deck has {available}")]
+    TooManyCards { needed: u128, available: usize },
+    #[error("the zone has {known} known cards, more than its size of {size}")]
+    KnownExceedsSize { known: usize, size: usize },
+    #[error("case `{case}` does not set `{parameter}`")]
+    CaseLacks { case: String, parameter: String },
+    #[error("`{value}` does not suit the parameter `{parameter}`, which is {kind}")]
+    BadSetting { parameter: String, value: String, kind: &'static str },
+    #[error("the claim depends on the swept parameter `{0}`, but does not say at which value")]
+    NotPinned(String),
+}
+
+impl BadInput for ScenarioError {}

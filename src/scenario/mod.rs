@@ -1,0 +1,86 @@
+//! Scenario files: from TOML to a checked model.
+
+mod claim;
+mod deal;
+mod definitions;
+mod document;
+mod draft;
+mod error;
+mod parameters;
+mod question;
+mod read;
+mod settings;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use claim::{ClaimSpec, DecimalMark, Erratum, Subject, TableFile};
+pub use draft::Draft;
+pub use error::ScenarioError;
+pub use parameters::{Parameters, Sweep};
+pub use question::{Context, FREQUENCY_COLUMNS, Question, TableSpec, VALUE_COLUMNS, check_file_name};
+pub use settings::{Generator, Method, Settings};
+
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::base::text;
+use crate::expr::compile::Definition;
+use crate::expr::syntax::Expr;
+use deal::{DealSpec, DeckSpec};
+
+/// A scenario file, read and checked for unknown keys and names.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    name: String,
+    title: Option<String>,
+    pub(crate) source: Arc<Source>,
+    /// Published files are found from here.
+    pub(crate) folder: PathBuf,
+    deck: Option<DeckSpec>,
+    deal: DealSpec,
+    given: Vec<Expr>,
+    pub(crate) parameters: Parameters,
+    pub(crate) definitions: FxHashMap<String, Definition>,
+    pub(crate) tables: Vec<TableSpec>,
+    pub(crate) claims: Vec<ClaimSpec>,
+    pub(crate) settings: Settings,
+    /// What [`Scenario::set`] was given, in order.
+    pub(crate) overrides: Vec<(String, String)>,
+}
+
+impl Scenario {
+    /// Reads a scenario file. The scenario is named after the file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Scenario> {
+        let path = path.as_ref();
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        read::scenario(Scenario::name_of(path), text::read_file(path)?, folder)
+    }
+
+    /// Reads a scenario from its text. Published files are looked for in the current folder.
+    pub fn parse(name: &str, text: &str) -> Result<Scenario> {
+        read::scenario(name.to_owned(), Source { name: name.to_owned(), text: text.to_owned() }, PathBuf::new())
+    }
+
+    pub(crate) fn name_of(path: &Path) -> String {
+        path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The name of the scenario, and of the folder for its results.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The scenario's `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// Gives a parameter another value, written as for `--set`: `5`, `oblique`, `[1, 2]` or `12..22`.
+    pub fn set(&mut self, parameter: &str, value: &str) -> Result<()> {
+        self.parameters.set(parameter, value).map_err(|error| error.in_source(&self.source))?;
+        self.overrides.push((parameter.to_owned(), value.to_owned()));
+        Ok(())
+    }
+}

@@ -1,0 +1,284 @@
+//! `[params]` and `[[case]]`, and the points of a sweep.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use toml::de::DeValue;
+
+use super::ScenarioError;
+use super::document::{Entry, Section, require_name};
+use crate::base::error::{BadInput, Error, Result};
+use crate::base::limits::SWEEP_POINTS;
+use crate::base::number::Number;
+use crate::base::source::{Located, Span};
+use crate::base::suggest::suggestion;
+use crate::expr::compile::{Binding, Scalar};
+
+const CASE: &str = "case";
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub values: Arc<[Scalar]>,
+    pub swept: bool,
+    /// The values in the file, which `--set` does not change.
+    declared: Arc<[Scalar]>,
+    /// For a parameter that cases set, its value in each case. `values` then holds only the first.
+    by_case: Vec<(Scalar, Scalar)>,
+}
+
+/// In the order written.
+#[derive(Clone, Debug, Default)]
+pub struct Parameters(Vec<Parameter>);
+
+/// The points at which one question is asked: every combination of the swept parameters that it depends on.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    parameters: Parameters,
+    /// Indices of parameters; the first changes slowest.
+    axes: Vec<usize>,
+    points: usize,
+}
+
+fn kind(value: &Scalar) -> &'static str {
+    match value {
+        Scalar::Number(_) => "a number",
+        Scalar::Truth(_) => "a truth value",
+        Scalar::Text(_) => "text",
+    }
+}
+
+impl Parameter {
+    fn new(name: &Located<String>, values: Vec<Scalar>, swept: bool) -> Parameter {
+        let values: Arc<[Scalar]> = values.into();
+        Parameter {
+            name: name.value.as_str().into(),
+            span: name.span,
+            declared: values.clone(),
+            values,
+            swept,
+            by_case: vec![],
+        }
+    }
+
+    fn misfit(&self, value: impl ToString) -> Error {
+        let (parameter, value) = (self.name.to_string(), value.to_string());
+        ScenarioError::BadSetting { parameter, value, kind: kind(&self.values[0]) }.error()
+    }
+
+    /// One value written without quotes, as on the command line or in a published table.
+    pub fn parse(&self, text: &str) -> Option<Scalar> {
+        match self.values[0] {
+            Scalar::Text(_) => Some(Scalar::Text(text.into())),
+            Scalar::Truth(_) => text.trim().to_lowercase().parse().ok().map(Scalar::Truth),
+            Scalar::Number(_) => Number::parse_fraction(text).map(Scalar::Number),
+        }
+    }
+}
+
+impl Parameters {
+    pub(super) fn read(root: Section) -> Result<Parameters> {
+        let mut parameters = Parameters::default();
+        for (name, entry) in root.optional("params", Entry::section)?.into_iter().flat_map(Section::entries) {
+            require_name(&name)?;
+            let (values, swept) = read_values(entry)?;
+            parameters.0.push(Parameter::new(&name, values, swept));
+        }
+        parameters.read_cases(&root.repeated(CASE)?)?;
+        parameters.0.sort_by_key(|parameter| parameter.span.start);
+        Ok(parameters)
+    }
+
+    fn read_cases(&mut self, cases: &[Section]) -> Result<()> {
+        let Some(first) = cases.first() else { return Ok(()) };
+        if let Some(own) = self.find(CASE) {
+            return Err(ScenarioError::NameTaken { name: CASE.into(), other: "the sweep over `[[case]]`" }.at(own.span));
+        }
+        let names: Vec<Entry> = cases.iter().map(|case| case.require("name")).try_collect()?;
+        names.iter().try_for_each(|name| name.string().map(drop))?;
+        let names = distinct_values(&names)?;
+        let keys = cases.iter().flat_map(|case| case.entries()).map(|(key, _)| key);
+        for key in keys.filter(|key| key.value != "name").unique_by(|key| key.value.clone()) {
+            require_name(&key)?;
+            let default = self.0.iter().position(|known| *known.name == key.value).map(|at| self.0.remove(at));
+            if key.value == CASE || default.as_ref().is_some_and(|default| default.swept) {
+                let error = ScenarioError::NameTaken { name: key.value, other: "a swept parameter" };
+                return Err(error.at(key.span).help("sweep a parameter or set it in cases, not both"));
+            }
+            let mut values: Vec<Scalar> = Vec::new();
+            for (case, name) in cases.iter().zip(&names) {
+                let own = case.optional(&key.value, Entry::scalar)?;
+                let value = own.or_else(|| Some(default.as_ref()?.values[0].clone())).ok_or_else(|| {
+                    let error = ScenarioError::CaseLacks { case: name.to_string(), parameter: key.value.clone() };
+                    error.at(case.span).help("set it in every case, or give it a default under `[params]`")
+                })?;
+                if let Some(first) = values.first().filter(|first| kind(first) != kind(&value)) {
+                    return Err(ScenarioError::WrongType { expected: kind(first), found: kind(&value) }.at(case.span));
+                }
+                values.push(value);
+            }
+            let by_case = names.iter().cloned().zip(values.iter().cloned()).collect();
+            self.0.push(Parameter { values: values[..1].into(), by_case, ..Parameter::new(&key, values, false) });
+        }
+        self.0.push(Parameter::new(&Located::new(CASE.to_owned(), first.span), names, true));
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Parameter> {
+        self.0.iter()
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Parameter> {
+        self.0.iter().find(|parameter| *parameter.name == *name)
+    }
+
+    fn require(&self, name: &str) -> Result<&Parameter> {
+        self.find(name).ok_or_else(|| {
+            let help = suggestion(name, self.iter().map(|parameter| &*parameter.name));
+            ScenarioError::UnknownChoice { what: "parameter", found: name.to_owned() }.error().help(help)
+        })
+    }
+
+    pub(super) fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let parameter = self.require(name)?;
+        let list = DeValue::parse(text).ok().filter(|value| value.get_ref().is_array());
+        let ends =
+            text.split_once("..").and_then(|(from, to)| Number::parse(from.trim()).zip(Number::parse(to.trim())));
+        let values = match (&list, ends, parameter.parse(text)) {
+            (Some(list), ..) => read_values(Entry::new(list, text)).ok().map(|(values, _)| values),
+            (None, _, Some(value)) => Some(vec![value]),
+            (None, Some((from, to)), None) => Some(stepped(&from, &to, None)?),
+            (None, None, None) => None,
+        };
+        let help = "write one value, a list such as `[1, 2]` or `[\"a\", \"b\"]`, or a range such as `12..22`";
+        let values = values.ok_or_else(|| parameter.misfit(text).help(help))?;
+        self.replace(name, values)
+    }
+
+    /// A swept parameter stays swept, so that a table keeps its columns.
+    pub fn replace(&mut self, name: &str, values: Vec<Scalar>) -> Result<()> {
+        let has_cases = self.iter().any(|parameter| !parameter.by_case.is_empty());
+        let parameter = self.require(name)?;
+        if kind(&values[0]) != kind(&parameter.values[0]) {
+            return Err(parameter.misfit(&values[0]));
+        }
+        if let Some(stranger) =
+            values.iter().find(|value| has_cases && name == CASE && !parameter.declared.contains(value))
+        {
+            let cases = parameter.declared.iter().map(Scalar::to_string).collect_vec();
+            let help = suggestion(&stranger.to_string(), cases.iter().map(String::as_str));
+            return Err(ScenarioError::UnknownChoice { what: CASE, found: stranger.to_string() }.error().help(help));
+        }
+        let parameter = self.0.iter_mut().find(|parameter| *parameter.name == *name).expect("found above");
+        parameter.swept |= values.len() > 1;
+        if matches!(values[0], Scalar::Text(_)) {
+            parameter.declared = parameter.declared.iter().chain(&values).unique().cloned().collect();
+        }
+        (parameter.values, parameter.by_case) = (values.into(), vec![]);
+        Ok(())
+    }
+
+    /// The sweep of a question that mentions the parameters for which `is_used` holds.
+    pub(super) fn sweep(self, is_used: impl Fn(&str) -> bool) -> Result<Sweep> {
+        let uses_cases = self.iter().any(|parameter| !parameter.by_case.is_empty() && is_used(&parameter.name));
+        let is_axis = |parameter: &Parameter| {
+            parameter.swept && (is_used(&parameter.name) || uses_cases && *parameter.name == *CASE)
+        };
+        let axes = self.iter().positions(is_axis).collect_vec();
+        let mut points = 1usize;
+        for axis in axes.iter().map(|&axis| &self.0[axis]) {
+            points = points.saturating_mul(axis.values.len());
+            if points > SWEEP_POINTS {
+                return Err(ScenarioError::TooManyPoints
+                    .at(axis.span)
+                    .help("sweeps multiply; shorten one, or split the file"));
+            }
+        }
+        Ok(Sweep { parameters: self, axes, points })
+    }
+}
+
+impl Sweep {
+    pub fn points(&self) -> usize {
+        self.points
+    }
+
+    pub fn axes(&self) -> impl DoubleEndedIterator<Item = &Parameter> {
+        self.axes.iter().map(|&axis| &self.parameters.0[axis])
+    }
+
+    /// The value of each axis at one point.
+    pub fn keys(&self, mut point: usize) -> Vec<Scalar> {
+        let mut keys = Vec::with_capacity(self.axes.len());
+        for axis in self.axes().rev() {
+            keys.push(axis.values[point % axis.values.len()].clone());
+            point /= axis.values.len();
+        }
+        keys.reverse();
+        keys
+    }
+
+    /// For messages: `n = 5, kind = oblique`.
+    pub fn describe(&self, point: usize) -> String {
+        self.axes().zip(self.keys(point)).map(|(axis, key)| format!("{} = {key}", axis.name)).join(", ")
+    }
+
+    /// Every parameter at one point. Those that the question does not use take their first value.
+    pub fn bindings(&self, point: usize) -> Vec<Binding> {
+        let first = |parameter: &Parameter| Binding {
+            name: parameter.name.clone(),
+            value: parameter.values[0].clone(),
+            swept: (parameter.declared.len() > 1).then(|| parameter.declared.clone()),
+        };
+        let mut bindings = self.parameters.iter().map(first).collect_vec();
+        for (&axis, key) in self.axes.iter().zip(self.keys(point)) {
+            bindings[axis].value = key;
+        }
+        let case = bindings.iter().find(|binding| *binding.name == *CASE).map(|binding| binding.value.clone());
+        for (binding, parameter) in bindings.iter_mut().zip(self.parameters.iter()) {
+            if let Some((_, value)) = parameter.by_case.iter().find(|(name, _)| Some(name) == case.as_ref()) {
+                binding.value = value.clone();
+            }
+        }
+        bindings
+    }
+}
+
+/// The values, and whether they are swept.
+fn read_values(entry: Entry) -> Result<(Vec<Scalar>, bool)> {
+    if let Some(items) = entry.list() {
+        if items.is_empty() {
+            return Err(ScenarioError::Expected("at least one value").at(entry.span));
+        }
+        return Ok((distinct_values(&items)?, true));
+    }
+    if !entry.value.is_table() {
+        return Ok((vec![entry.scalar()?], false));
+    }
+    let range = entry.section()?.only(&["from", "to", "step"])?;
+    let (from, to) = (range.require("from")?.number()?, range.require("to")?.number()?);
+    let values = stepped(&from, &to, range.optional("step", Entry::number)?);
+    Ok((values.map_err(|error| error.at(entry.span))?, true))
+}
+
+fn distinct_values(items: &[Entry]) -> Result<Vec<Scalar>> {
+    let values: Vec<Scalar> = items.iter().map(|item| item.scalar()).try_collect()?;
+    if let Some((_, item)) = values.iter().zip(items).find(|(value, _)| kind(value) != kind(&values[0])) {
+        return Err(item.mismatch(kind(&values[0])).help("the values of a parameter are of one type"));
+    }
+    match values.iter().zip(items).duplicates_by(|&(value, _)| value).next() {
+        Some((value, item)) => Err(ScenarioError::Repeated(value.to_string()).at(item.span).help("remove one")),
+        None => Ok(values),
+    }
+}
+
+/// A range that runs downwards may give its step with either sign.
+fn stepped(from: &Number, to: &Number, step: Option<Number>) -> Result<Vec<Scalar>> {
+    let (distance, step) = (to - from, step.unwrap_or(Number::ONE));
+    let step = if distance.is_negative() { -&step.abs() } else { step };
+    let steps = distance.over(&step).filter(|steps| !steps.is_negative());
+    let steps = steps.ok_or(ScenarioError::Expected("a step that leads from `from` to `to`"))?.floor();
+    let steps = steps.to_i64().filter(|&steps| steps < SWEEP_POINTS as i64).ok_or(ScenarioError::TooManyPoints)?;
+    Ok((0..=steps).map(|taken| Scalar::Number(from + &(&step * &taken.into()))).collect())
+}

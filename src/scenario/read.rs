@@ -1,0 +1,129 @@
+//! Reads a whole file, and checks what needs no computing: that names exist and do not clash.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::deal::{DealSpec, DeckSpec};
+use super::document::{Entry, Section, parse_document};
+use super::{
+    ClaimSpec, DecimalMark, Parameters, Question, Scenario, ScenarioError, Settings, Subject, TableSpec, definitions,
+};
+use crate::base::error::{BadInput, Result};
+use crate::base::source::{Located, Source, Span};
+use crate::expr::builtins;
+use crate::expr::compile::{is_built_in_name, unknown_name};
+
+const KEYS: [&str; 13] = [
+    "version", "title", "deck", "ranking", "given", "decimal", "params", "case", "deal", "let", "table", "claim", "run",
+];
+
+pub fn scenario(name: String, source: Source, folder: PathBuf) -> Result<Scenario> {
+    let source = Arc::new(source);
+    let scenario = read(name, &source, folder).and_then(|scenario| {
+        check_clashes(&scenario)?;
+        check_names(&scenario)?;
+        Ok(scenario)
+    });
+    scenario.map_err(|error| error.in_source(&source))
+}
+
+fn read(name: String, source: &Arc<Source>, folder: PathBuf) -> Result<Scenario> {
+    let document = parse_document(&source.text)?;
+    let root = Section::root(&document, &source.text);
+    root.optional("version", |entry| match entry.whole(0..=u64::MAX, "a whole number")? {
+        1 => Ok(()),
+        version => Err(ScenarioError::Version(version).at(entry.span).help("a newer release of dealodds may read it")),
+    })?;
+    root.only(&KEYS)?;
+    let tables: Vec<TableSpec> = root.repeated("table")?.into_iter().map(TableSpec::read).try_collect()?;
+    let decimal = DecimalMark::read(root)?;
+    Ok(Scenario {
+        name,
+        title: root.optional("title", Entry::plain_string)?,
+        source: Arc::clone(source),
+        folder,
+        deck: DeckSpec::read(root)?,
+        deal: root.optional("deal", DealSpec::read)?.unwrap_or_default(),
+        given: root.optional("given", Entry::expressions)?.unwrap_or_default(),
+        parameters: Parameters::read(root)?,
+        definitions: root.optional("let", |entry| definitions::read(entry.section()?))?.unwrap_or_default(),
+        claims: root
+            .repeated("claim")?
+            .into_iter()
+            .map(|claim| ClaimSpec::read(claim, &tables, decimal))
+            .try_collect()?,
+        tables,
+        overrides: Vec::new(),
+        settings: root.optional("run", Settings::read)?.unwrap_or_default(),
+    })
+}
+
+fn questions(scenario: &Scenario) -> impl Iterator<Item = &Question> {
+    let claimed = scenario.claims.iter().filter_map(|claim| match &claim.subject {
+        Subject::Value { question, .. } => Some(question),
+        Subject::Table(_) => None,
+    });
+    scenario.tables.iter().map(|table| &table.question).chain(claimed)
+}
+
+fn deals(scenario: &Scenario) -> impl Iterator<Item = &DealSpec> {
+    [&scenario.deal].into_iter().chain(questions(scenario).filter_map(|question| question.deal.as_ref()))
+}
+
+fn check_clashes(scenario: &Scenario) -> Result<()> {
+    let taken = |name: &str, span: Span, other| {
+        ScenarioError::NameTaken { name: name.to_owned(), other }.at(span).help("give it another name")
+    };
+    // Table names are file names, and some systems ignore letter case in those.
+    if let Some(table) = scenario.tables.iter().duplicates_by(|table| table.name.to_lowercase()).next() {
+        return Err(taken(&table.name, table.question.span, "another table"));
+    }
+    if let Some(claim) = scenario.claims.iter().duplicates_by(|claim| &claim.name).next() {
+        return Err(taken(&claim.name, claim.span, "another claim"));
+    }
+    let mut owners: FxHashMap<&str, &'static str> =
+        scenario.parameters.iter().map(|parameter| (&*parameter.name, "a parameter")).collect();
+    let kinds = scenario.deck.iter().flat_map(DeckSpec::kinds).map(|name| (name, "a kind of card"));
+    let zones = deals(scenario).flat_map(DealSpec::names).map(|name| (name, "a zone"));
+    let defined = definitions::in_order(&scenario.definitions).filter(|definition| definition.arguments.is_none());
+    for (Located { value: name, span }, owner) in
+        kinds.chain(zones).chain(defined.map(|plain| (&plain.name, "a `let`")))
+    {
+        if let Some(other) = owners.insert(name, owner).filter(|&other| other != owner) {
+            return Err(taken(name, *span, other));
+        }
+    }
+    match deals(scenario).flat_map(DealSpec::names).next() {
+        Some(zone) if scenario.deck.is_none() => Err(ScenarioError::Needs("[deal]", "deck")
+            .at(zone.span)
+            .help("add `deck = \"poker\"` above the first section")),
+        _ => Ok(()),
+    }
+}
+
+/// Catches a misspelt name even in a `let` that nothing uses, or a claim that this command does not compute.
+fn check_names(scenario: &Scenario) -> Result<()> {
+    let kinds = scenario.deck.iter().flat_map(DeckSpec::kinds);
+    let aliases = questions(scenario).flat_map(|question| question.each.iter().map(|(name, _)| name));
+    let values = kinds.chain(deals(scenario).flat_map(DealSpec::names)).chain(aliases).map(|name| name.value.as_str());
+    let values = values.chain(scenario.parameters.iter().map(|parameter| &*parameter.name)).map(|name| (name, false));
+    let defined = || definitions::in_order(&scenario.definitions);
+    let own = values.chain(defined().map(|own| (own.name.value.as_str(), own.arguments.is_some()))).collect_vec();
+    let known: FxHashSet<(&str, bool)> = own.iter().copied().collect();
+
+    let asked = questions(scenario).flat_map(|question| question.expressions().chain(&question.given));
+    let templates =
+        scenario.deck.iter().flat_map(DeckSpec::expressions).chain(deals(scenario).flat_map(DealSpec::expressions));
+    let mentions = scenario.given.iter().chain(templates).chain(asked).flat_map(|expr| expr.mentions(&[]));
+    for mention in mentions.chain(defined().flat_map(definitions::mentions)) {
+        let built_in =
+            if mention.called { builtins::find(mention.name).is_some() } else { is_built_in_name(mention.name) };
+        if !built_in && !known.contains(&(mention.name, mention.called)) {
+            return Err(unknown_name(mention.name, mention.called, own.into_iter()).at(mention.span));
+        }
+    }
+    Ok(())
+}

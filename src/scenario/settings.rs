@@ -1,0 +1,97 @@
+//! `[run]`: how to compute.
+
+use super::document::Entry;
+use crate::base::error::Result;
+use crate::base::limits;
+
+/// Whether to count or to sample.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Count where that takes a few seconds or less, and sample elsewhere.
+    #[default]
+    Auto,
+    /// Count, by the cheapest exact method.
+    Exact,
+    /// Sample.
+    Sample,
+    /// Count by going through the deals of the mentioned zones one by one. It is slow, and checks the other methods.
+    Enumerate,
+}
+
+impl Method {
+    pub(crate) const NAMED: [(&str, Method); 4] = [
+        ("auto", Method::Auto),
+        ("exact", Method::Exact),
+        ("sample", Method::Sample),
+        ("enumerate", Method::Enumerate),
+    ];
+}
+
+/// The source of random numbers for sampling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Generator {
+    /// xoshiro256++.
+    #[default]
+    Xoshiro,
+    /// ChaCha with twelve rounds.
+    ChaCha,
+}
+
+impl Generator {
+    pub(crate) const NAMED: [(&str, Generator); 2] = [("xoshiro", Generator::Xoshiro), ("chacha", Generator::ChaCha)];
+
+    pub(crate) fn name(self) -> &'static str {
+        Generator::NAMED[self as usize].0
+    }
+}
+
+/// Each setting is `None` until a file or a flag gives it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub method: Option<Method>,
+    pub samples: Option<u64>,
+    pub seed: Option<u64>,
+    pub generator: Option<Generator>,
+}
+
+impl Settings {
+    pub const SAMPLES_RANGE: &str = "a whole number of samples from 1 to the limit of 2^63 − 1";
+
+    pub(super) fn read(entry: Entry) -> Result<Settings> {
+        let section = entry.section()?.only(&["method", "samples", "seed", "rng"])?;
+        Ok(Settings {
+            method: section.optional("method", |entry| entry.choice("method", &Method::NAMED))?,
+            samples: section.optional("samples", |entry| entry.whole(1..=limits::SAMPLES, Settings::SAMPLES_RANGE))?,
+            seed: section.optional("seed", |entry| entry.whole(0..=u64::MAX, "a whole number from 0 to 2^64 − 1"))?,
+            generator: section.optional("rng", |entry| entry.choice("generator", &Generator::NAMED))?,
+        })
+    }
+
+    /// These settings, and `fallback` where they are silent.
+    pub fn or(self, fallback: Settings) -> Settings {
+        Settings {
+            method: self.method.or(fallback.method),
+            samples: self.samples.or(fallback.samples),
+            seed: self.seed.or(fallback.seed),
+            generator: self.generator.or(fallback.generator),
+        }
+    }
+
+    pub fn method(self) -> Method {
+        self.method.unwrap_or_default()
+    }
+
+    pub fn samples(self) -> u64 {
+        self.samples.unwrap_or(1_000_000)
+    }
+
+    pub fn seed(self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
+    pub fn generator(self) -> Generator {
+        self.generator.unwrap_or_default()
+    }
+}
