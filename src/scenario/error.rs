@@ -9,6 +9,8 @@ pub enum ScenarioError {
     Toml(String),
     #[error("unknown key `{0}`")]
     UnknownKey(String),
+    #[error("`{0}` has no effect inside this section")]
+    Misplaced(String),
     #[error("`{0}` is missing here")]
     MissingKey(&'static str),
     #[error("expected {expected}, found {found}")]

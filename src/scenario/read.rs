@@ -20,6 +20,9 @@ const KEYS: [&str; 13] = [
     "version", "title", "deck", "ranking", "given", "decimal", "params", "case", "deal", "let", "table", "claim", "run",
 ];
 
+/// Keys that change results, and that `[let]`, `[params]`, `[[case]]` and `[deal]` would take for names.
+const MISPLACEABLE: [&str; 3] = ["given", "ranking", "decimal"];
+
 pub fn scenario(name: String, source: Source, folder: PathBuf) -> Result<Scenario> {
     let source = Arc::new(source);
     let scenario = read(name, &source, folder).and_then(|scenario| {
@@ -118,12 +121,27 @@ fn check_names(scenario: &Scenario) -> Result<()> {
     let templates =
         scenario.deck.iter().flat_map(DeckSpec::expressions).chain(deals(scenario).flat_map(DealSpec::expressions));
     let mentions = scenario.given.iter().chain(templates).chain(asked).flat_map(|expr| expr.mentions(&[]));
+    let mut used = FxHashSet::default();
     for mention in mentions.chain(defined().flat_map(definitions::mentions)) {
+        used.insert(mention.name);
         let built_in =
             if mention.called { builtins::find(mention.name).is_some() } else { is_built_in_name(mention.name) };
         if !built_in && !known.contains(&(mention.name, mention.called)) {
             return Err(unknown_name(mention.name, mention.called, own.into_iter()).at(mention.span));
         }
     }
-    Ok(())
+    check_misplaced(scenario, &used)
+}
+
+/// TOML gives a key to the section above it, so a `given` written too low would be a name that nothing uses.
+fn check_misplaced(scenario: &Scenario, used: &FxHashSet<&str>) -> Result<()> {
+    let defined = definitions::in_order(&scenario.definitions).map(|definition| &definition.name);
+    let names = defined.chain(deals(scenario).flat_map(DealSpec::names)).map(|name| (name.value.as_str(), name.span));
+    let mut names = names.chain(scenario.parameters.iter().map(|parameter| (&*parameter.name, parameter.span)));
+    match names.find(|(name, _)| MISPLACEABLE.contains(name) && !used.contains(name)) {
+        Some((name, span)) => Err(ScenarioError::Misplaced(name.to_owned())
+            .at(span)
+            .help("a key belongs to the section above it; move this line above the first `[section]`")),
+        None => Ok(()),
+    }
 }
