@@ -94,17 +94,22 @@ impl ClaimSpec {
             }
         };
         let pinned = section.optional("at", Entry::section)?.into_iter().flat_map(Section::entries);
+        let decimal = DecimalMark::read(section)?.or(decimal);
         Ok(ClaimSpec {
             name: name.value,
             span: name.span,
             subject,
             source: section.optional("source", Entry::plain_string)?.unwrap_or_default(),
-            decimal: DecimalMark::read(section)?.or(decimal),
+            decimal,
             round_to: section.optional("round_to", |entry| match entry.number()? {
                 unit if unit > Number::ZERO => Ok(unit),
                 _ => Err(ScenarioError::Expected("a unit above zero, such as 100").at(entry.span)),
             })?,
             tolerance: section.optional("tolerance", |entry| match entry.number() {
+                // It is read again as a figure, in which a point beside decimal commas would mark thousands.
+                Ok(number) if decimal == Some(DecimalMark::Comma) => {
+                    Ok(Located::new(number.to_string().replace('.', ","), entry.span))
+                }
                 Ok(number) => Ok(Located::new(number.to_string(), entry.span)),
                 Err(_) => entry.string(),
             })?,
