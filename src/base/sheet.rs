@@ -19,6 +19,8 @@ pub enum SheetError {
     StrayCell(String),
     #[error("a quote in this row is never closed")]
     OpenQuote,
+    #[error("`{0}` is a spreadsheet's error, not a value")]
+    BrokenCell(String),
     #[error("the table has a header but no rows")]
     NoRows,
 }
@@ -48,6 +50,7 @@ impl Sheet {
     }
 
     fn split(source: &Arc<Source>, columns: &[&str]) -> Result<Sheet> {
+        check_comments(&source.text)?;
         let wanted: Vec<String> = columns.iter().map(|column| folded(column)).collect();
         let score = |row: &Row| row.iter().filter(|cell| wanted.contains(&folded(&cell.value))).count();
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
@@ -98,7 +101,26 @@ impl Sheet {
     }
 }
 
-/// The rows that have something in them, without comments and Markdown rules.
+/// A row that starts with `#N/A`, `#REF!` or the like would pass for a comment, and its figures would go unchecked.
+fn check_comments(text: &str) -> Result<()> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let cell = line.split(|c| DELIMITERS.map(char::from).contains(&c)).next().unwrap_or(line).trim_end();
+        let is_error = |word: &str| {
+            word.starts_with(char::is_uppercase)
+                && !word.contains(|c: char| c.is_lowercase() || c == ' ')
+                && word.contains(['!', '?', '/'])
+        };
+        if cell.strip_prefix('#').is_some_and(is_error) {
+            let error = SheetError::BrokenCell(cell.to_owned()).at(Span { start, end: start + cell.len() });
+            return Err(error.help("mend the cell; a comment starts with `# `"));
+        }
+        start += line.len();
+    }
+    Ok(())
+}
+
+/// The rows that have something in them, without comments and Markdown rules and fences.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let is_markdown = delimiter == b'|';
     let mut builder = csv::ReaderBuilder::new();
@@ -121,7 +143,8 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         row
     });
     let is_rule = |row: &Row| row.iter().all(|cell| cell.value.chars().all(|c| matches!(c, '-' | ':')));
-    rows.filter(move |row| !is_rule(row))
+    let is_fence = |row: &Row| row.len() == 1 && row[0].value.starts_with("```");
+    rows.filter(move |row| !is_rule(row) && !is_fence(row))
 }
 
 fn tidy(cell: &str, is_markdown: bool) -> &str {
@@ -149,6 +172,7 @@ mod tests {
         let forms = [
             "n,published\n1,\"6,29\"\n2,7\n",
             "sep=;\nTable 1; as printed\n\nN;Published\n1;6,29\n;\n2;7;;\n",
+            "```csv\n#NOTE, as printed\nn,published\n1,\"6,29\"\n2,7\n```\n",
             "published\tn\n6,29\t1\n7\t2",
             "# Title\n\n| n | **published** |\n|---|--:|\n| 1 | 6,29 |\n| 2 | 7 |\n",
         ];
@@ -162,6 +186,10 @@ mod tests {
         let message = |text| read(text).unwrap_err().message();
         assert_eq!(message("n,published\n1,6,29\n"), "this row has `29` under no column");
         assert_eq!(message("n,published\n1,\"6\n2,7\n3,8\n"), "a quote in this row is never closed");
+        for broken in ["#N/A", "#DIV/0!", "#NAME?", "#ЗНАЧ!"] {
+            let error = read(&format!("n,published\n{broken},6\n2,7\n")).unwrap_err();
+            assert_eq!(error.message(), format!("`{broken}` is a spreadsheet's error, not a value"));
+        }
         assert_eq!(message("1,2\n"), "no header row was found");
         assert_eq!(message("n,published\n"), "the table has a header but no rows");
     }

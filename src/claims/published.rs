@@ -120,6 +120,9 @@ fn key_columns(spec: &ClaimSpec, context: &Context) -> Vec<KeyColumn> {
         .collect()
 }
 
+/// A row's keys, its `published` and its erratum.
+type ListRow = (Vec<Key>, Located<String>, Erratum);
+
 struct Reader<'a> {
     spec: &'a ClaimSpec,
     context: &'a Context<'a>,
@@ -195,8 +198,8 @@ impl Reader<'_> {
         self.columns.iter().zip(places).filter_map(|(column, place)| Some(self.key(column, &row[(*place)?]))).collect()
     }
 
-    /// The rows of a file with one figure a row: their keys, `published` and erratum.
-    fn rows(&self, sheet: &Sheet, required: &str) -> Result<Vec<(Vec<Key>, Located<String>, Erratum)>> {
+    /// The rows of a file with one figure a row.
+    fn rows(&self, sheet: &Sheet, required: &str) -> Result<Vec<ListRow>> {
         let names = self.names();
         let known = names.iter().filter_map(|name| sheet.column(name, &names)).collect_vec();
         if let Some((_, cell)) =

@@ -80,7 +80,7 @@ impl Band {
     /// How far outside the band a value is; `None` if it is inside.
     fn distance(&self, value: &Number) -> Option<f64> {
         let beyond = self.low.iter().map(|low| low - value).chain(self.high.iter().map(|high| value - high));
-        beyond.filter(|gap| !gap.is_negative() && !(self.includes_ends && gap.is_zero())).map(|gap| gap.to_f64()).next()
+        beyond.filter(|gap| !(gap.is_negative() || self.includes_ends && gap.is_zero())).map(|gap| gap.to_f64()).next()
     }
 }
 
