@@ -1,11 +1,13 @@
 //! Arithmetic on statistics, with their errors carried through by the delta method.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::estimate::{Estimate, Quantity, Z_95};
 use super::statistic::{Group, Kind, Linearised};
 use crate::base::error::{BadInput, Result};
-use crate::base::number::Number;
+use crate::base::number::{Number, Operator};
 use crate::engine::point::Measure;
 use crate::expr::ExprError;
 use crate::expr::compile::{Faults, Meaning, Output, StatisticInput};
@@ -16,6 +18,9 @@ use crate::expr::graph::{Graph, NodeId, Op};
 const STEP: f64 = 1.0 / 1024.0;
 /// A step function is tried at every corner of a box, so it can have this many statistics at most.
 const MOST_CORNERS: usize = 10;
+/// Inside the interval a formula may stray from its tangent by this many times the tangent's own rise. `1 / P(a)` does
+/// so below nine hits.
+const MOST_BEND: f64 = 2.0;
 
 #[derive(Debug)]
 pub struct Formula {
@@ -26,6 +31,35 @@ pub struct Formula {
     inputs: Vec<StatisticInput>,
     /// Whether the value is one statistic and nothing more.
     is_plain: bool,
+    /// Whether it would be a probability if its statistics were: `1 - P(a)`, `P(a) + P(b)`.
+    adds_probabilities: bool,
+    /// Whether it would be a number of deals if its statistics were: `deals() - deals(a)`.
+    adds_counts: bool,
+}
+
+/// The constant and the factor of each statistic, if the formula only adds and subtracts them.
+fn as_sum(graph: &Graph, root: NodeId) -> Option<(Number, Vec<Number>)> {
+    let (mut constant, mut statistics) = (Number::ZERO, Vec::new());
+    // Operands come before the nodes that use them, so the last node's weight is complete.
+    let mut weights = BTreeMap::from([(root, Number::ONE)]);
+    while let Some((id, weight)) = weights.pop_last() {
+        let node = graph.node(id);
+        let (offset, factors) = match &node.op {
+            Op::Input(_) => {
+                statistics.push(weight);
+                continue;
+            }
+            Op::Constant(value) => (value.clone(), vec![]),
+            Op::Sum { offset, factors } => (offset.clone(), factors.clone()),
+            Op::Apply(Operator::Add) => (Number::ZERO, vec![Number::ONE; 2]),
+            _ => return None,
+        };
+        constant += &(&weight * &offset);
+        for (&operand, factor) in node.operands.iter().zip(&factors) {
+            *weights.entry(operand).or_default() += &(&weight * factor);
+        }
+    }
+    Some((constant, statistics))
 }
 
 impl Formula {
@@ -43,7 +77,16 @@ impl Formula {
             StatisticInput::IsUndefined(call) => StatisticInput::IsUndefined(renumber(call)),
         });
         let is_plain = input(output.node).is_some() && used.len() == 1;
-        (Formula { meaning: output.meaning.clone(), evaluator, inputs: inputs.collect(), is_plain }, used)
+        let (adds_probabilities, adds_counts) =
+            as_sum(graph, output.node).map_or((false, false), |(offset, factors)| {
+                let are_all = |sign: i64| factors.iter().all(|factor| factor.to_i64() == Some(sign));
+                (
+                    offset.is_zero() && are_all(1) || offset == Number::ONE && are_all(-1),
+                    offset.is_whole() && factors.iter().all(Number::is_whole),
+                )
+            });
+        let (meaning, inputs) = (output.meaning.clone(), inputs.collect());
+        (Formula { meaning, evaluator, inputs, is_plain, adds_probabilities, adds_counts }, used)
     }
 
     pub fn is_pure(&self) -> bool {
@@ -62,6 +105,17 @@ impl Formula {
         });
         let mut results = self.evaluator.run(leaves, &[]);
         faults.error(&results[1]).map_or_else(|| Ok(results.swap_remove(0)), |error| Err(error.clone()))
+    }
+
+    fn quantity(&self, parts: &[(usize, &Linearised)], value: &Number) -> Quantity {
+        let are_all = |is_of_kind: fn(&Kind) -> bool| parts.iter().all(|(_, part)| is_of_kind(&part.kind));
+        if self.adds_probabilities && *value <= Number::ONE && are_all(|kind| matches!(kind, Kind::Proportion { .. })) {
+            Quantity::Probability
+        } else if self.adds_counts && are_all(|kind| matches!(kind, Kind::Deals { .. })) {
+            Quantity::Count
+        } else {
+            Quantity::Other
+        }
     }
 
     pub fn estimate(&self, measure: &Measure, group: Group, faults: &Faults) -> Result<Estimate> {
@@ -94,7 +148,8 @@ impl Formula {
             Some(group.error(&combination, trials)).filter(|_| self.meaning == Meaning::Number)
         };
         let source_error = group.population.source_trials.and_then(|trials| error_in(trials as f64));
-        let exact = Estimate { source_error, ..Estimate::exact(value, Quantity::Other) };
+        let quantity = self.quantity(&parts, &value);
+        let exact = Estimate { source_error, ..Estimate::exact(value, quantity) };
         let fewest = parts.iter().filter_map(|&(at, part)| group.fewest(part, is_of_all_deals(at))).reduce(f64::min);
         if fewest.is_none() && (group.population.sampling.is_none() || parts.len() == values.len()) {
             return Ok(exact);
@@ -105,7 +160,17 @@ impl Formula {
             !matches!(part.kind, Kind::Quantile { .. }) || group.order_interval(part, deals).is_some()
         };
         let is_bracketed = parts.iter().all(|(_, part)| is_bracketed(part));
-        let std_error = error_in(deals).filter(|&error| error > 0.0 && is_bracketed);
+        // The delta method sees only the tangent, and so would miss a jump, as of an `if` or a `floor`, close by.
+        let follows_tangent = |whole_error: f64| {
+            parts.iter().cartesian_product([-Z_95, Z_95]).all(|(&(at, part), side)| {
+                let reach = side * group.error(&[(part, Number::ONE)], deals);
+                let rise = |change: f64| Some((&value_with(&[(at, change)])? - &exact.value).to_f64());
+                rise(reach).zip(rise(STEP * reach)).is_some_and(|(far, near)| {
+                    (far - near / STEP).abs() <= MOST_BEND * (near / STEP).abs().max(Z_95 * whole_error)
+                })
+            })
+        };
+        let std_error = error_in(deals).filter(|&error| error > 0.0 && is_bracketed && follows_tangent(error));
         let is_settled = std_error.is_none() && is_bracketed && parts.len() <= MOST_CORNERS && {
             let reaches =
                 parts.iter().map(|&(at, part)| (at, 3.0 * group.error(&[(part, Number::ONE)], deals))).collect_vec();
