@@ -27,7 +27,7 @@ pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) ->
     }
     let listed = choices.iter().take(LISTED).map(|choice| format!("`{choice}`")).join(", ");
     match choices.len() {
-        0 => "there is nothing to choose from here".to_owned(),
+        0 => "none is defined".to_owned(),
         1..=LISTED => format!("the choices are {listed}"),
         _ => format!("the choices include {listed}"),
     }

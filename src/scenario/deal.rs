@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::ScenarioError;
 use super::document::{Entry, Section, choose, require_name};
 use crate::base::error::{BadInput, Result};
-use crate::base::limits::ZONES;
+use crate::base::limits::{DECK_CARDS, ZONES};
 use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, Suited, parse_ranks, parse_suits};
 use crate::expr::compile::{Compiler, Names, Scalar, Setup, Workspace};
@@ -99,6 +99,9 @@ impl Template {
         };
         parse(&text).map_err(|error| match names.parameters.iter().any(|binding| binding.name == text) {
             true => error.at(self.span()).help(format!("to use the parameter, write `\"{{{text}}}\"`")),
+            false if text.parse::<usize>().is_ok() => {
+                error.at(self.span()).help("a number of random cards is written without quotes")
+            }
             false => error.at(self.span()),
         })
     }
@@ -153,7 +156,8 @@ impl DeckSpec {
                     .try_collect()?,
             ),
         };
-        let deck = deck.map_err(|cause| cause.at(self.span))?;
+        let help = format!("a deck has from 1 to {DECK_CARDS} cards, and lists each rank and suit once");
+        let deck = deck.map_err(|cause| cause.at(self.span).help(help))?;
         let ranking = match &self.ranking {
             Some(ranking) => ranking.parsed(names, |name| choose(name, "ranking", &Ranking::NAMED))?,
             None if matches!(self.cards, DeckCards::Named(_)) && deck.suited() == Some(&Suited::short()) => {

@@ -139,7 +139,9 @@ impl<'a> Entry<'a> {
     pub fn whole(self, range: std::ops::RangeInclusive<u64>, expected: &'static str) -> Result<u64> {
         let number = self.number()?;
         let whole = number.is_whole().then(|| u64::try_from(number.to_ratio().to_integer()).ok()).flatten();
-        whole.filter(|whole| range.contains(whole)).ok_or_else(|| ScenarioError::Expected(expected).at(self.span))
+        whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
+            ScenarioError::Expected(expected).at(self.span).help("write a whole number, or leave the key out")
+        })
     }
 
     pub fn scalar(self) -> Result<Scalar> {

@@ -279,6 +279,7 @@ fn stepped(from: &Number, to: &Number, step: Option<Number>) -> Result<Vec<Scala
     let step = if distance.is_negative() { -&step.abs() } else { step };
     let steps = distance.over(&step).filter(|steps| !steps.is_negative());
     let steps = steps.ok_or(ScenarioError::Expected("a step that leads from `from` to `to`"))?.floor();
-    let steps = steps.to_i64().filter(|&steps| steps < SWEEP_POINTS as i64).ok_or(ScenarioError::TooManyPoints)?;
+    let steps = steps.to_i64().filter(|&steps| steps < SWEEP_POINTS as i64);
+    let steps = steps.ok_or_else(|| ScenarioError::TooManyPoints.error().help("shorten it, or give it a `step`"))?;
     Ok((0..=steps).map(|taken| Scalar::Number(from + &(&step * &taken.into()))).collect())
 }

@@ -30,9 +30,6 @@ pub fn parse(text: &str, locate: &dyn Fn(usize) -> usize) -> Result<Expr> {
     let expr = parser.logic(Logic::Or)?;
     match parser.peek(0) {
         Token::End => Ok(expr),
-        Token::Mark("|") => {
-            Err(parser.unexpected("an operator").help("`|` belongs inside `P(a | b)`; write `or`, or `+` to join sets"))
-        }
         _ => Err(parser.unexpected("an operator")),
     }
 }
@@ -42,6 +39,8 @@ struct Parser<'a> {
     next: usize,
     depth: usize,
 }
+
+const FOLD: &str = "a fold reads `count(s in suits: len(hand & s) >= 4)`";
 
 const LEVELS: [&[Arithmetic]; 3] = [
     &[Arithmetic::Plus, Arithmetic::Minus],
@@ -70,7 +69,17 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, expected: &'static str) -> Error {
-        ExprError::Syntax { expected, found: self.peek(0).describe() }.at(self.here())
+        let after_number = self.next > 0 && matches!(self.tokens[self.next - 1].value, Token::Number(_));
+        let help = match (expected, self.peek(0)) {
+            (_, Token::Mark("|")) => "`|` belongs inside `P(a | b)`; write `or`, or `+` to join sets",
+            (_, Token::Mark(",")) if after_number => "a number has a decimal point and no commas: `2.5`, `1_000`",
+            ("`then`" | "`else`", _) => "write `if condition then a else b`, with both branches",
+            ("`:`", _) => FOLD,
+            ("a value", _) => "a number, a name or a label in single quotes goes here",
+            (_, Token::End | Token::Mark(")" | "]")) => "check that the brackets pair up",
+            _ => "join the two parts with an operator, such as `*`, `+` or `and`",
+        };
+        ExprError::Syntax { expected, found: self.peek(0).describe() }.at(self.here()).help(help)
     }
 
     fn finish(&self, kind: ExprKind, start: Span) -> Expr {
@@ -221,7 +230,7 @@ impl<'a> Parser<'a> {
     /// `head` was read as an argument before the `where` or `:` showed it to be `name in items`.
     fn fold(&mut self, name: Located<String>, head: Expr) -> Result<ExprKind> {
         let malformed = ExprError::Syntax { expected: "`name in items`", found: "another expression".to_owned() };
-        let malformed = malformed.at(head.span).help("a fold reads `count(s in suits: len(hand & s) >= 4)`");
+        let malformed = malformed.at(head.span).help(FOLD);
         let ExprKind::Comparison(first, rest) = head.kind else { return Err(malformed) };
         let (ExprKind::Name(variable), Ok([(Relation::In, over)])) = (first.kind, <[_; 1]>::try_from(rest)) else {
             return Err(malformed);
