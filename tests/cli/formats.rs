@@ -1,0 +1,70 @@
+//! Standard output in its four formats, and the columns of result files.
+
+use serde_json::Value;
+
+use crate::support::{ACES_TABLE, Folder, TWO_CARDS, table};
+
+const VALUES: &str = "[[table]]\nname = 'v'\nvalues = { mean = 'E(len(hand & aces))', root = 'sqrt(3)' }\n";
+
+fn both() -> Folder {
+    Folder::with(&format!("{TWO_CARDS}{ACES_TABLE}{VALUES}"))
+}
+
+#[test]
+fn exact_tables_have_the_fixed_columns_and_no_errors() {
+    let folder = both();
+    assert_eq!(folder.run("run s.toml --quiet").exits(0).messages, "");
+    assert_eq!(
+        folder.read("results/s/t.csv"),
+        "aces,count,total,probability,one_in,std_error,ci_low,ci_high,method\n\
+         0,1128,1326,0.850678733031674,1.17553191489362,,,,exact\n\
+         1,192,1326,0.144796380090498,6.90625,,,,exact\n\
+         2,6,1326,0.00452488687782805,221,,,,exact\n"
+    );
+    assert_eq!(
+        folder.read("results/s/v.csv"),
+        "name,value,numerator,denominator,std_error,ci_low,ci_high,samples,method\n\
+         mean,0.153846153846154,2,13,,,,,exact\n\
+         root,1.73205080756888,,,,,,,exact\n"
+    );
+}
+
+#[test]
+fn a_sampled_value_has_its_samples_and_no_fraction() {
+    let values = table(&format!("{TWO_CARDS}{VALUES}"), "--method sample --samples 500");
+    assert_eq!(values.pick("numerator denominator samples method")[0], "  500 sample");
+}
+
+#[test]
+fn csv_takes_one_table_and_is_the_same_as_its_file() {
+    let folder = both();
+    folder.run("run s.toml --format csv").exits(2).says("--table");
+    folder.run("run s.toml").exits(0);
+    assert_eq!(folder.run("run s.toml --format csv --table t").exits(0).out, folder.read("results/s/t.csv"));
+}
+
+#[test]
+fn json_has_the_rows_of_each_table_with_counts_as_strings() {
+    let json: Value = serde_json::from_str(&both().run("run s.toml --format json").exits(0).out).unwrap();
+    let row = &json["t"][2];
+    assert_eq!(
+        (row["aces"].as_u64(), row["count"].as_str(), row["total"].as_str()),
+        (Some(2), Some("6"), Some("1326"))
+    );
+    assert_eq!((row["one_in"].as_f64(), row.get("std_error")), (Some(221.0), Some(&Value::Null)));
+    assert_eq!((json["v"][0]["name"].as_str(), json["v"][0]["denominator"].as_str()), (Some("mean"), Some("13")));
+}
+
+#[test]
+fn a_pivot_spreads_what_people_read_and_leaves_the_file_long() {
+    let folder =
+        Folder::with(&format!("params = {{ n = [1, 2] }}\n{}{ACES_TABLE}pivot = 'n'", TWO_CARDS.replace('2', "'{n}'")));
+    let (markdown, terminal) =
+        (folder.run("run s.toml --format markdown").exits(0).out, folder.run("run s.toml").exits(0).out);
+    assert!(
+        markdown.contains("| 0 | 0.923077 | 0.850679 |\n| 1 | 0.0769231 | 0.144796 |\n| 2 |  | 0.00452489 |"),
+        "{markdown}"
+    );
+    assert!(terminal.lines().any(|line| line.split_whitespace().eq(["1", "0.0769231", "0.144796"])), "{terminal}");
+    assert_eq!(folder.csv("results/s/t.csv").pick("n aces count"), ["1 0 48", "1 1 4", "2 0 1128", "2 1 192", "2 2 6"]);
+}

@@ -1,0 +1,15 @@
+//! The program as users run it. One test binary, since each would be linked apart.
+
+mod accordion;
+mod ask;
+mod bad_input;
+mod batch;
+mod bundled;
+mod claims;
+mod expressions;
+mod formats;
+mod intervals;
+mod published_tables;
+mod reproducibility;
+mod scenarios;
+mod support;
