@@ -31,5 +31,5 @@ pub fn write_checks(out: &Path, checks: &[Check], failed: &[String]) -> Result<(
         ::csv::Reader::from_path(&path).into_iter().flat_map(::csv::Reader::into_records).map_while(Result::ok);
     let kept = earlier.filter(|row| row.len() == table.columns().len() && failed.iter().any(|name| *name == row[0]));
     let kept = kept.map(|row| row.iter().map(Cell::text).collect()).collect_vec();
-    stage(&path, |file| csv::write_rows(table.columns(), table.cells().chain(kept), file))?.commit()
+    stage(&path, |file| csv::write_rows(Some(table.columns()), table.cells().chain(kept), file))?.commit()
 }

@@ -3,6 +3,7 @@
 mod accordion;
 mod ask;
 mod console;
+mod deal;
 mod error;
 mod flags;
 mod plan;
@@ -43,6 +44,8 @@ enum Command {
     Ask(ask::Ask),
     /// Check scenarios, and say how each table would be computed and about how long it would take
     Plan(plan::Plan),
+    /// Print random deals that meet a scenario's `given`
+    Deal(deal::Deal),
     /// Solve the olympiad problem «Казино „Аккордеон“»: win, tie and loss from a flop
     Accordion(accordion::Accordion),
 }
@@ -55,6 +58,7 @@ pub fn command_line() -> ExitCode {
         Command::Verify(command) => command.execute(&mut console),
         Command::Ask(command) => command.execute(&mut console),
         Command::Plan(command) => command.execute(&mut console),
+        Command::Deal(command) => command.execute(&mut console),
         Command::Accordion(command) => command.execute(&mut console),
     };
     if let Err(error) = outcome {

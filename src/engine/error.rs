@@ -1,14 +1,15 @@
 //! Requests that cannot be met.
 
-use crate::base::error::BadInput;
+use crate::base::error::{BadInput, Error};
 use crate::base::limits::TABLE_ROWS;
+use crate::scenario::Context;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
     #[error("no deal meets `given`: it is impossible")]
     Impossible,
     #[error("`given` is too rare to sample: none of {0} trial deals met it")]
-    NeverMet(u64),
+    NeverMet(String),
     #[error("`given` is too rare to sample: about 1 deal in {one_in} meets it, so {samples} samples would take {time}")]
     TooRare { one_in: String, samples: u64, time: String },
     #[error("too large to count: there are {deals} deals to tell apart, which would take {time}")]
@@ -18,3 +19,10 @@ pub enum EngineError {
 }
 
 impl BadInput for EngineError {}
+
+impl EngineError {
+    pub fn impossible(context: &Context) -> Error {
+        let span = context.given.last().map_or(context.question.span, |given| given.span);
+        EngineError::Impossible.at(span).help("check that the conditions, the zones' sizes and the known cards agree")
+    }
+}

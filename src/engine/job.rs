@@ -98,17 +98,19 @@ impl Job {
     /// The job that only counts the deals that meet `given`, a node of this job.
     pub fn of_given(&self, given: NodeId) -> Job {
         let Reduced { graph, moved, multiplier, .. } = Reduced::new(&self.graph, &[given]);
+        Job::counting(graph, self.deck.clone(), moved[&given], Graph::FALSE, multiplier * &self.multiplier)
+    }
+
+    /// A job that tallies nothing but the number of deals.
+    pub fn counting(graph: Graph, deck: Deck, given: NodeId, fault: NodeId, multiplier: BigUint) -> Job {
         let count = Measure { statistics: vec![], members: vec![Member { keys: vec![], arguments: vec![] }] };
-        Job {
-            graph,
-            deck: self.deck.clone(),
-            given: moved[&given],
-            fault: Graph::FALSE,
-            measures: vec![count],
-            multiplier: multiplier * &self.multiplier,
-            origins: FxHashMap::default(),
-            points: 1,
-        }
+        Job { graph, deck, given, fault, measures: vec![count], multiplier, origins: FxHashMap::default(), points: 1 }
+    }
+
+    /// Where a node was written, or else the nearest expression that uses it.
+    pub fn origin(&self, node: NodeId) -> Option<Span> {
+        let uses = |id: NodeId| id >= node && self.graph.below(&[id]).contains(&node);
+        self.origins.iter().sorted_by_key(|&(id, _)| id).find(|&(&id, _)| uses(id)).map(|(_, &span)| span)
     }
 
     pub fn layout(&self) -> &Layout {

@@ -1,8 +1,10 @@
 //! Answers questions: compiles each point of a sweep, plans, counts or samples, and turns tallies into estimates.
 
 mod answer;
+mod convolve;
 mod enumerate;
 mod error;
+mod examples;
 mod job;
 mod plan;
 mod point;
@@ -14,6 +16,7 @@ mod work;
 
 pub use answer::{Answer, PointAnswer, Row};
 pub use error::EngineError;
+pub use examples::draw_deals;
 pub use plan::{Explanation, Request};
 pub use sample::STREAM;
 pub use stats::{Estimate, Quantity};

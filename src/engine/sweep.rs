@@ -16,7 +16,7 @@ use super::point::Point;
 use super::stats::{Population, Sampling};
 use super::tally::Summary;
 use super::work::{Monitor, execute, too_many_rows};
-use crate::base::error::{BadInput, Error, Result};
+use crate::base::error::{Error, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::number::ArithmeticError;
 use crate::expr::ExprError;
@@ -48,7 +48,7 @@ pub fn explain(context: &Context, request: &Request) -> Result<Vec<(Explanation,
         Ok(((plan.map_or_else(formula, |plan| plan.explanation), unit.points.len()), is_impossible))
     })?;
     if plans.iter().all(|&(_, is_impossible)| is_impossible) {
-        return Err(impossible(context));
+        return Err(EngineError::impossible(context));
     }
     Ok(by_technique(plans.into_iter().map(|(plan, _)| plan)))
 }
@@ -200,11 +200,6 @@ fn by_technique(plans: impl IntoIterator<Item = (Explanation, usize)>) -> Vec<(E
     merged
 }
 
-fn impossible(context: &Context) -> Error {
-    let span = context.given.last().map_or(context.question.span, |given| given.span);
-    EngineError::Impossible.at(span).help("check that the conditions, the zones' sizes and the known cards agree")
-}
-
 /// Decides which gaps in an answer are errors, and words the warnings for the others.
 fn review(context: &Context, points: &[PointAnswer]) -> Result<Vec<String>> {
     let place = |count: usize, first: usize| match (context.sweep.points(), count) {
@@ -216,7 +211,7 @@ fn review(context: &Context, points: &[PointAnswer]) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     if let Some(first) = impossible_points.first() {
         if possible.is_empty() {
-            return Err(impossible(context));
+            return Err(EngineError::impossible(context));
         }
         warnings.push(format!("no deal meets `given`{}", place(impossible_points.len(), first.index)));
     }

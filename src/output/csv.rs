@@ -25,9 +25,15 @@ fn io_error(error: csv::Error) -> io::Error {
     }
 }
 
-pub fn write_rows(columns: &[String], rows: impl Iterator<Item = Vec<Cell>>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_rows(
+    columns: Option<&[String]>,
+    rows: impl Iterator<Item = Vec<Cell>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(columns.iter().map(|column| inert(column).into_owned())).map_err(io_error)?;
+    if let Some(columns) = columns {
+        writer.write_record(columns.iter().map(|column| inert(column).into_owned())).map_err(io_error)?;
+    }
     let field = |cell: &Cell| if let Cell::Text(text) = cell { inert(text).into_owned() } else { cell.to_string() };
     for row in rows {
         writer.write_record(row.iter().map(field)).map_err(io_error)?;
@@ -36,7 +42,7 @@ pub fn write_rows(columns: &[String], rows: impl Iterator<Item = Vec<Cell>>, out
 }
 
 pub fn write(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    write_rows(&table.columns, table.cells(), out)
+    write_rows(Some(&table.columns), table.cells(), out)
 }
 
 #[cfg(test)]

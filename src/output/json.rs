@@ -15,16 +15,20 @@ fn literal(cell: &Cell) -> String {
     }
 }
 
+pub fn object(columns: &[String], row: &[Cell]) -> String {
+    let members =
+        columns.iter().zip(row).map(|(column, cell)| format!("{}: {}", Value::from(column.as_str()), literal(cell)));
+    format!("{{{}}}", members.format(", "))
+}
+
 /// One row a line.
 pub fn write<'a>(tables: impl IntoIterator<Item = (&'a str, &'a Table)>, out: &mut dyn Write) -> io::Result<()> {
     let comma = |at: usize| if at == 0 { "" } else { "," };
     write!(out, "{{")?;
     for (at, (name, table)) in tables.into_iter().enumerate() {
         write!(out, "{}\n  {}: [", comma(at), Value::from(name))?;
-        let keys = table.columns.iter().map(|column| Value::from(column.as_str())).collect_vec();
         for (at, row) in table.cells().enumerate() {
-            let members = keys.iter().zip(&row).map(|(key, cell)| format!("{key}: {}", literal(cell))).join(", ");
-            write!(out, "{}\n    {{{members}}}", comma(at))?;
+            write!(out, "{}\n    {}", comma(at), object(&table.columns, &row))?;
         }
         write!(out, "\n  ]")?;
     }

@@ -24,14 +24,22 @@ fn escaped(text: &str) -> String {
     characters.iter().enumerate().map(escape).collect()
 }
 
+pub fn write_rows(view: &View, with_header: bool, out: &mut dyn Write) -> io::Result<()> {
+    let line = |row: &Vec<String>| format!("| {} |", row.iter().map(|cell| escaped(cell)).join(" | "));
+    if with_header {
+        let rule = (0..view.header.len()).map(|column| if view.is_numeric(column) { "--:" } else { "---" }).join("|");
+        writeln!(out, "{}\n|{rule}|", line(&view.header))?;
+    }
+    view.rows.iter().try_for_each(|row| writeln!(out, "{}", line(row)))
+}
+
 pub fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     if !view.title.is_empty() {
         writeln!(out, "## {}\n", escaped(&view.title))?;
     }
     if !view.rows.is_empty() {
-        let line = |row: &Vec<String>| format!("| {} |", row.iter().map(|cell| escaped(cell)).join(" | "));
-        let rule = (0..view.header.len()).map(|column| if view.is_numeric(column) { "--:" } else { "---" }).join("|");
-        writeln!(out, "{}\n|{rule}|\n{}\n", line(&view.header), view.rows.iter().map(line).format("\n"))?;
+        write_rows(view, true, out)?;
+        writeln!(out)?;
     }
     view.notes.iter().try_for_each(|note| writeln!(out, "{}\n", escaped(note)))
 }

@@ -2,6 +2,7 @@
 
 mod checks;
 pub mod csv;
+pub mod deals;
 pub mod json;
 pub mod markdown;
 mod results;

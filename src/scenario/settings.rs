@@ -17,14 +17,17 @@ pub enum Method {
     Sample,
     /// Count by going through the deals of the mentioned zones one by one. It is slow, and checks the other methods.
     Enumerate,
+    /// Sample by dealing at random and dropping what fails `given`. It is slow for rare deals, and checks direct draws.
+    Reject,
 }
 
 impl Method {
-    pub(crate) const NAMED: [(&str, Method); 4] = [
+    pub(crate) const NAMED: [(&str, Method); 5] = [
         ("auto", Method::Auto),
         ("exact", Method::Exact),
         ("sample", Method::Sample),
         ("enumerate", Method::Enumerate),
+        ("reject", Method::Reject),
     ];
 }
 

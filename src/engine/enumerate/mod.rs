@@ -4,42 +4,52 @@ mod census;
 mod classes;
 mod holdings;
 mod route;
+mod symmetry;
 mod walk;
 
 use std::sync::Arc;
 
+pub use census::{Sizes, for_each_share};
 pub use classes::Classes;
-pub use route::Route;
+pub use route::{Route, room};
+pub use symmetry::suit_families;
+pub use walk::{Rows, Walk};
 
 use super::tally::{Probes, Summary, Tally, Weight, with_weight};
 use super::work::{CHUNK_COST, Work, Worker};
 use crate::base::number::Number;
 use crate::expr::columns::Program;
-use walk::{Rows, Walk};
+use crate::expr::graph::Layout;
 
 /// Rough nanoseconds to put a row into a machine, and to list a holding.
 const ROW_COST: f64 = 0.7;
 const HOLDING_COST: f64 = 20.0;
 
-/// One walk, and what to compute on it.
+/// A route, and the programs to run on it.
 #[derive(Clone)]
 pub struct Pass {
     pub route: Route,
-    /// Its readouts are the outputs of the job's probes.
-    pub program: Arc<Program>,
-    /// The whole deals that a row of weight one adds. It is negative in a pass that takes deals back.
-    pub unit: Number,
+    /// A program's readouts are the outputs of the job's probes. Its number is the whole deals that a row of weight one
+    /// adds, which is negative where deals are taken back.
+    pub programs: Vec<(Arc<Program>, Number)>,
+}
+
+/// Rough nanoseconds for one row.
+pub fn row_cost(layout: &Layout, program: &Program) -> f64 {
+    program.cost() + ROW_COST * with_weight!(layout.deals(), W => W::SLOWNESS)
+}
+
+impl Route {
+    /// Rough nanoseconds to list the route and to run `programs` on it.
+    pub fn cost<'a>(&self, programs: impl IntoIterator<Item = &'a Program>) -> f64 {
+        let row: f64 = programs.into_iter().map(|program| row_cost(&self.layout, program)).sum();
+        self.rows * row + self.holdings * HOLDING_COST
+    }
 }
 
 impl Pass {
-    fn row_cost(&self) -> f64 {
-        let weights = with_weight!(self.route.layout.deals(), W => W::SLOWNESS);
-        self.program.cost() + ROW_COST * weights
-    }
-
-    /// Rough nanoseconds.
     pub fn cost(&self) -> f64 {
-        self.route.rows * self.row_cost() + self.route.holdings * HOLDING_COST
+        self.route.cost(self.programs.iter().map(|(program, _)| &**program))
     }
 }
 
@@ -54,8 +64,9 @@ struct Enumeration<W> {
 }
 
 struct Stage<W> {
-    pass: Pass,
-    walk: Walk<W>,
+    program: Arc<Program>,
+    unit: Number,
+    walk: Arc<Walk<W>>,
     /// Positions in a chunk.
     chunk_size: u128,
     chunks: u64,
@@ -63,12 +74,20 @@ struct Stage<W> {
 
 impl<W: Weight> Enumeration<W> {
     fn new(passes: Vec<Pass>, probes: Probes) -> Enumeration<W> {
-        let stage = |pass: Pass| {
-            let walk = Walk::new(&pass.route);
-            let chunk_size = ((CHUNK_COST / pass.row_cost()) as u128).max(1);
-            Stage { chunks: walk.positions.div_ceil(chunk_size) as u64, pass, walk, chunk_size }
-        };
-        Enumeration { stages: passes.into_iter().map(stage).collect(), probes }
+        let stages = passes.into_iter().flat_map(|Pass { route, programs }| {
+            let walk = Arc::new(Walk::new(&route));
+            programs.into_iter().map(move |(program, unit)| {
+                let chunk_size = ((CHUNK_COST / row_cost(&route.layout, &program)) as u128).max(1);
+                Stage {
+                    chunks: walk.positions.div_ceil(chunk_size) as u64,
+                    program,
+                    unit,
+                    walk: Arc::clone(&walk),
+                    chunk_size,
+                }
+            })
+        });
+        Enumeration { stages: stages.collect(), probes }
     }
 }
 
@@ -78,14 +97,15 @@ impl<W: Weight> Work for Enumeration<W> {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let states = self.stages.iter().map(|Stage { pass, .. }| {
-            (Rows::new(&pass.program), Tally::new(&pass.program, &self.probes, pass.unit.clone()))
-        });
+        let states = self
+            .stages
+            .iter()
+            .map(|stage| (Rows::new(&stage.program), Tally::new(&stage.program, &self.probes, stage.unit.clone())));
         Box::new(Enumerator { stages: &self.stages, states: states.collect() })
     }
 
     fn subtracts(&self) -> bool {
-        self.stages.iter().any(|stage| stage.pass.unit.is_negative())
+        self.stages.iter().any(|stage| stage.unit.is_negative())
     }
 }
 

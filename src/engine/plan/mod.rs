@@ -1,12 +1,14 @@
 //! Picks the cheapest correct way to tally a job. Costs come from a fixed model, never from a clock.
 
 mod exact;
+mod poker;
 mod sampled;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
-use num_traits::ToPrimitive;
 
 use super::EngineError;
 use super::enumerate::{self, Pass};
@@ -44,7 +46,12 @@ impl Request {
 pub enum Technique {
     Formula,
     Enumerate,
+    Lump,
+    Symmetry,
+    Convolve,
+    PokerClasses,
     Sample,
+    DirectSample,
 }
 
 impl Technique {
@@ -52,12 +59,17 @@ impl Technique {
         match self {
             Technique::Formula => "formula",
             Technique::Enumerate => "enumerate",
+            Technique::Lump => "lump equal cards",
+            Technique::Symmetry => "enumerate up to suits",
+            Technique::Convolve => "convolve",
+            Technique::PokerClasses => "poker classes",
             Technique::Sample => "sample",
+            Technique::DirectSample => "draw directly",
         }
     }
 
     pub fn is_exact(self) -> bool {
-        !matches!(self, Technique::Sample)
+        !matches!(self, Technique::Sample | Technique::DirectSample)
     }
 }
 
@@ -98,10 +110,14 @@ pub enum Way {
 }
 
 impl Plan {
+    fn impossible(reason: &str) -> Plan {
+        Plan { explanation: Explanation::new(Technique::Formula, reason, 0.0), way: Way::Known(Summary::default()) }
+    }
+
     pub fn new(job: &Job, request: &Request) -> Result<Plan> {
         let method = request.settings.method();
         let budget = match method {
-            Method::Sample => return sampled::plan(job, request, None),
+            Method::Sample | Method::Reject => return sampled::plan(job, request, None),
             Method::Auto => AUTO_BUDGET * job.points as f64,
             Method::Exact | Method::Enumerate => EXACT_BUDGET,
         };
@@ -110,7 +126,7 @@ impl Plan {
             Err(refusal) if method == Method::Auto => sampled::plan(job, request, Some(refusal)),
             Err(refusal) => {
                 let deals = job.layout().deals();
-                let time = duration(1e-9 * refusal.cost.unwrap_or_else(|| deals.to_f64().unwrap_or(f64::MAX)));
+                let time = duration(1e-9 * refusal.cost);
                 let error = EngineError::Hopeless { deals: grouped(&deals.to_string()), time }.error();
                 let error =
                     error.note(refusal.reason).help("sample it with `--method sample`, or ask about fewer zones");

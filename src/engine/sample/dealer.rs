@@ -1,17 +1,20 @@
 //! Deals a column of uniformly random deals. There are two ways, and the layout alone decides which is used.
 
-use super::generator::Words;
-use crate::base::vector::{Column, Level, ROWS};
+use super::generator::{Bound, Consumer, Stream, Words};
+use crate::base::limits::ZONES;
+use crate::base::vector::{LANES, Lanes, Level, ROWS};
 use crate::cards::{PLANE_BITS, Slot};
 use crate::expr::columns::DealColumns;
 use crate::expr::graph::Layout;
 
-/// Rough nanoseconds a deal for one pass over a column.
-const PASS_COST: f64 = 0.025;
+/// Rough nanoseconds a deal for one vector operation.
+const OPERATION_COST: f64 = 0.005;
 
 #[derive(Clone, Debug)]
 pub struct Dealer {
-    cards: Vec<Slot>,
+    cards: usize,
+    /// For each plane, its free cards in turn: the card's bit, and the number of cards left at that turn.
+    turns: Vec<Vec<(u16, Bound)>>,
     /// The sizes of the stored places.
     sizes: Vec<usize>,
     /// Where the slots jump over cards that are not free: the slot reached, and by how much.
@@ -28,11 +31,8 @@ pub enum Style {
     BySeat,
 }
 
-/// Working columns of one thread.
-pub struct Scratch {
-    draw: Box<Column<u16>>,
-    columns: Vec<Column<u16>>,
-}
+/// One thread's picks, seat by seat.
+pub struct Scratch(Vec<[u16; LANES]>);
 
 impl Dealer {
     pub fn new(layout: &Layout) -> Dealer {
@@ -46,7 +46,11 @@ impl Dealer {
         let gaps =
             cards.iter().zip(expected).map(|(card, expected)| (expected as u16, (card.index() - expected) as u16));
         let gaps = gaps.filter(|&(_, width)| width > 0).collect();
-        Dealer { cards, sizes: layout.stored().to_vec(), gaps, planes: layout.free.planes(), style }
+        let mut turns = vec![Vec::new(); layout.free.planes()];
+        for (dealt, card) in cards.iter().enumerate() {
+            turns[card.plane()].push((card.bit(), Bound::new((cards.len() - dealt) as u16)));
+        }
+        Dealer { cards: cards.len(), turns, sizes: layout.stored().to_vec(), gaps, planes: layout.free.planes(), style }
     }
 
     fn seats(&self) -> usize {
@@ -54,93 +58,107 @@ impl Dealer {
     }
 
     pub fn cost(&self) -> f64 {
-        let passes = match self.style {
-            Style::ByCard => self.cards.len() * (5 + 2 * self.sizes.len()),
-            Style::BySeat => self.seats() * (7 + self.seats() / 2 + self.gaps.len() + self.planes),
+        let operations = match self.style {
+            Style::ByCard => self.cards * (14 + 4 * self.sizes.len()),
+            Style::BySeat => self.seats() * (20 + 2 * self.seats() + 3 * self.gaps.len() + 4 * self.planes),
         };
-        PASS_COST * passes as f64
+        OPERATION_COST * operations as f64
     }
 
     pub fn scratch(&self) -> Scratch {
-        let columns = if self.style == Style::ByCard { self.sizes.len() } else { self.seats() };
-        Scratch { draw: Column::filled(0), columns: vec![Column([0; ROWS]); columns] }
+        Scratch(vec![[0; LANES]; self.seats()])
     }
 
     /// A few rows are left without a deal, as one of their draws would have been biased.
-    pub fn deal(&self, level: Level, words: &mut Words, scratch: &mut Scratch, mut deals: DealColumns) {
-        level.run(
-            #[inline(always)]
-            || {
-                deals.live.fill(1);
-                for column in deals.cards.iter_mut() {
-                    column.fill(0);
-                }
-                match self.style {
-                    Style::ByCard => self.by_card(words, scratch, &mut deals),
-                    Style::BySeat => self.by_seat(words, scratch, &mut deals),
-                }
-            },
-        );
+    pub fn deal(&self, level: Level, words: &mut Words, scratch: &mut Scratch, deals: DealColumns) {
+        words.feed(level, Dealing { dealer: self, picks: &mut scratch.0, deals });
     }
+}
 
-    #[inline(always)]
-    fn by_card(&self, words: &mut Words, Scratch { draw, columns: rooms }: &mut Scratch, deals: &mut DealColumns) {
-        // Rooms and cards are first kept for each place together with those before it.
-        let mut room_so_far = 0;
-        for (room, size) in rooms.iter_mut().zip(&self.sizes) {
-            room_so_far += size;
-            room.fill(room_so_far as u16);
-        }
-        for (dealt, card) in self.cards.iter().enumerate() {
-            words.fill_below((self.cards.len() - dealt) as u16, draw, deals.live);
-            for (place, room) in rooms.iter_mut().enumerate() {
-                take_card(draw, room, &mut deals.cards[place * self.planes + card.plane()], card.bit());
-            }
-        }
-        for column in (self.planes..deals.cards.len()).rev() {
-            let (earlier, own) = deals.cards.split_at_mut(column);
-            for (own, earlier) in own[0].iter_mut().zip(earlier[column - self.planes].iter()) {
-                *own &= !earlier;
-            }
-        }
-    }
+struct Dealing<'a, 'b> {
+    dealer: &'a Dealer,
+    picks: &'a mut [[u16; LANES]],
+    deals: DealColumns<'b>,
+}
 
+impl Consumer for Dealing<'_, '_> {
     #[inline(always)]
-    fn by_seat(&self, words: &mut Words, Scratch { draw: bit, columns: picks }: &mut Scratch, deals: &mut DealColumns) {
-        for (seat, pick) in picks.iter_mut().enumerate() {
-            words.fill_below((self.cards.len() - seat) as u16, pick, deals.live);
-        }
-        // A pick counts among the cards that earlier seats left. Going backwards puts those cards back in the count.
-        for seat in (0..picks.len()).rev() {
-            let (earlier, later) = picks.split_at_mut(seat + 1);
-            for pick in later {
-                for (pick, &taken) in pick.iter_mut().zip(earlier[seat].iter()) {
-                    *pick = pick.wrapping_add(u16::from(*pick as i16 >= taken as i16));
-                }
-            }
-        }
-        let places = self.sizes.iter().enumerate().flat_map(|(place, &size)| std::iter::repeat_n(place, size));
-        for (pick, place) in picks.iter_mut().zip(places) {
-            for &(from, width) in &self.gaps {
-                for slot in pick.iter_mut() {
-                    *slot = slot.wrapping_add(if *slot as i16 >= from as i16 { width } else { 0 });
-                }
-            }
-            bit.set(|row| 1 << (pick[row] % PLANE_BITS as u16));
-            for (plane, cards) in deals.cards[place * self.planes..][..self.planes].iter_mut().enumerate() {
-                for row in 0..ROWS {
-                    cards[row] |= bit[row] & u16::from(pick[row] / PLANE_BITS as u16 == plane as u16).wrapping_neg();
-                }
-            }
+    fn consume<V: Lanes>(mut self, words: &mut impl Stream<V>) {
+        for block in 0..ROWS / LANES {
+            // With the number of places fixed, their rooms and cards stay in registers.
+            let spoilt = match (self.dealer.style, self.dealer.sizes.len()) {
+                (Style::BySeat, _) => self.by_seat(words, block),
+                (Style::ByCard, 1) => self.by_card::<V, 1>(words, block, 1),
+                (Style::ByCard, 2) => self.by_card::<V, 2>(words, block, 2),
+                (Style::ByCard, 3) => self.by_card::<V, 3>(words, block, 3),
+                (Style::ByCard, places) => self.by_card::<V, ZONES>(words, block, places),
+            };
+            self.deals.live.blocks_mut()[block] = spoilt.equal(V::splat(0)).and(V::splat(1)).store();
         }
     }
 }
 
-#[inline(always)]
-fn take_card(draw: &Column<u16>, room: &mut Column<u16>, cards: &mut Column<u16>, bit: u16) {
-    for row in 0..ROWS {
-        let taken = u16::from((draw[row] as i16) < room[row] as i16).wrapping_neg();
-        room[row] = room[row].wrapping_add(taken);
-        cards[row] |= taken & bit;
+impl Dealing<'_, '_> {
+    /// Returns the lanes that a biased draw has spoilt.
+    #[inline(always)]
+    fn by_card<V: Lanes, const MOST: usize>(&mut self, words: &mut impl Stream<V>, block: usize, places: usize) -> V {
+        let (dealer, nothing) = (self.dealer, V::splat(0));
+        // Rooms and cards are kept for each place together with those before it.
+        let (mut rooms, mut room_so_far, mut spoilt) = ([nothing; MOST], 0, nothing);
+        for place in 0..places {
+            room_so_far += dealer.sizes[place] as u16;
+            rooms[place] = V::splat(room_so_far);
+        }
+        for (plane, turns) in dealer.turns.iter().enumerate() {
+            let mut cards = [nothing; MOST];
+            for &(bit, bound) in turns {
+                let draw = words.below(bound, &mut spoilt);
+                for place in 0..places {
+                    let taken = draw.less(rooms[place]);
+                    rooms[place] = rooms[place].add(taken);
+                    cards[place] = cards[place].or(taken.and(V::splat(bit)));
+                }
+            }
+            let mut earlier = nothing;
+            for (place, &cards) in cards[..places].iter().enumerate() {
+                self.deals.cards[place * dealer.planes + plane].blocks_mut()[block] = cards.xor(earlier).store();
+                earlier = cards;
+            }
+        }
+        spoilt
+    }
+
+    #[inline(always)]
+    fn by_seat<V: Lanes>(&mut self, words: &mut impl Stream<V>, block: usize) -> V {
+        let (dealer, nothing) = (self.dealer, V::splat(0));
+        let (mut spoilt, mut seat) = (nothing, 0);
+        for (pick, &(_, bound)) in self.picks.iter_mut().zip(dealer.turns.iter().flatten()) {
+            *pick = words.below(bound, &mut spoilt).store();
+        }
+        for (place, &size) in dealer.sizes.iter().enumerate() {
+            let columns = &mut self.deals.cards[place * dealer.planes..][..dealer.planes];
+            for column in columns.iter_mut() {
+                column.blocks_mut()[block] = [0; LANES];
+            }
+            for _ in 0..size {
+                // A pick counts among the cards that earlier seats left. Going backwards puts their cards back.
+                let mut slot = V::load(&self.picks[seat]);
+                for earlier in self.picks[..seat].iter().rev() {
+                    let above = slot.add(V::splat(1));
+                    slot = above.add(slot.less(V::load(earlier)));
+                }
+                for &(from, width) in &dealer.gaps {
+                    slot = slot.add(V::splat(from.wrapping_sub(1)).less(slot).and(V::splat(width)));
+                }
+                let (bit, plane_start) = (slot.bit(), slot.and(V::splat(!(PLANE_BITS as u16 - 1))));
+                for (plane, column) in columns.iter_mut().enumerate() {
+                    let cards = &mut column.blocks_mut()[block];
+                    *cards =
+                        V::load(cards).or(plane_start.equal(V::splat((plane * PLANE_BITS) as u16)).and(bit)).store();
+                }
+                seat += 1;
+            }
+        }
+        spoilt
     }
 }

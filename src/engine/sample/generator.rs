@@ -1,20 +1,75 @@
-//! Columns of random 16-bit words. Each chunk has its own generators, seeded by a hash.
+//! Random 16-bit words. Each chunk has its own generators, seeded by a hash.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha12Rng;
 use sha2::{Digest, Sha256};
 
-use crate::base::vector::{Column, ROWS};
+use crate::base::vector::{LANES, LaneKernel, Lanes, Level};
+use crate::engine::convolve::Randomness;
 use crate::scenario::Generator;
 
 /// Rises with any release that changes which deals are drawn or how they are tallied.
 pub const STREAM: u32 = 1;
-/// Independent xoshiro generators that advance side by side.
-const LANES: usize = 16;
+/// Independent xoshiro generators that advance side by side; each gives four words a step.
+const GENERATORS: usize = LANES / 4;
 
 pub enum Words {
-    Xoshiro(Box<[[u64; LANES]; 4]>),
+    /// Each word of the state, for all the generators.
+    Xoshiro(Box<[[u16; LANES]; 4]>),
     ChaCha(Box<ChaCha12Rng>),
+}
+
+/// A kernel that needs random words.
+pub trait Consumer {
+    fn consume<V: Lanes>(self, words: &mut impl Stream<V>);
+}
+
+pub trait Stream<V: Lanes> {
+    fn next(&mut self) -> V;
+
+    /// A number below `bound` in each lane. Lanes whose word would bias it become nonzero in `spoilt`.
+    #[inline(always)]
+    fn below(&mut self, bound: Bound, spoilt: &mut V) -> V {
+        let (word, limit) = (self.next(), V::splat(bound.limit));
+        *spoilt = spoilt.or(V::splat(bound.biased).saturating_sub(word.mul_low(limit)));
+        word.mul_high(limit)
+    }
+}
+
+/// A draw is the high half of a word times `limit`. Products whose low half is below `biased` are one too many for
+/// their draw (Lemire's method).
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    limit: u16,
+    biased: u16,
+}
+
+impl Bound {
+    pub fn new(limit: u16) -> Bound {
+        Bound { limit, biased: limit.wrapping_neg() % limit }
+    }
+}
+
+/// xoshiro256++, with its state in registers.
+struct Xoshiro<V>([V; 4]);
+
+impl<V: Lanes> Stream<V> for Xoshiro<V> {
+    #[inline(always)]
+    fn next(&mut self) -> V {
+        let [a, b, c, d] = self.0;
+        let (mixed_c, mixed_d) = (c.xor(a), d.xor(b));
+        self.0 = [a.xor(mixed_d), b.xor(mixed_c), mixed_c.xor(b.shift_left_64(17)), mixed_d.rotate_left_64(45)];
+        a.add_64(d).rotate_left_64(23).add_64(a)
+    }
+}
+
+impl<V: Lanes> Stream<V> for ChaCha12Rng {
+    #[inline(always)]
+    fn next(&mut self) -> V {
+        let mut bytes = [[0; 2]; LANES];
+        self.fill_bytes(bytes.as_flattened_mut());
+        V::load(&bytes.map(u16::from_le_bytes))
+    }
 }
 
 fn lane_seed(seed: u64, chunk: u64, lane: usize) -> [u8; 32] {
@@ -30,46 +85,86 @@ impl Words {
         if generator == Generator::ChaCha {
             return Words::ChaCha(Box::new(ChaCha12Rng::from_seed(lane_seed(seed, chunk, 0))));
         }
-        let seeds: [[u8; 32]; LANES] = std::array::from_fn(|lane| lane_seed(seed, chunk, lane));
-        Words::Xoshiro(Box::new(std::array::from_fn(|word| {
-            seeds.map(|seed| u64::from_le_bytes(seed.as_chunks().0[word]))
-        })))
+        let seeds: [[u8; 32]; GENERATORS] = std::array::from_fn(|lane| lane_seed(seed, chunk, lane));
+        let quarter = |word: usize, at: usize| u16::from_le_bytes(seeds[at / 4].as_chunks().0[4 * word + at % 4]);
+        Words::Xoshiro(Box::new(std::array::from_fn(|word| std::array::from_fn(|at| quarter(word, at)))))
     }
 
+    pub fn feed(&mut self, level: Level, consumer: impl Consumer) {
+        level.run_lanes(Feeding { words: self, consumer });
+    }
+}
+
+struct Feeding<'a, C> {
+    words: &'a mut Words,
+    consumer: C,
+}
+
+impl<C: Consumer> LaneKernel for Feeding<'_, C> {
     #[inline(always)]
-    pub fn fill(&mut self, out: &mut Column<u16>) {
-        let bytes: &mut [u8; 2 * ROWS] = bytemuck::cast_mut(&mut out.0);
-        match self {
-            Words::ChaCha(generator) => generator.fill_bytes(bytes),
+    fn run<V: Lanes>(self) {
+        match self.words {
+            Words::ChaCha(generator) => self.consumer.consume::<V>(&mut **generator),
             Words::Xoshiro(state) => {
-                let [a, b, c, d] = &mut **state;
-                for step in bytes.as_chunks_mut::<8>().0.as_chunks_mut::<LANES>().0 {
-                    for lane in 0..LANES {
-                        step[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]).to_le_bytes();
-                        let shifted = b[lane] << 17;
-                        c[lane] ^= a[lane];
-                        d[lane] ^= b[lane];
-                        b[lane] ^= c[lane];
-                        a[lane] ^= d[lane];
-                        c[lane] ^= shifted;
-                        d[lane] = d[lane].rotate_left(45);
-                    }
+                let mut stream =
+                    Xoshiro([V::load(&state[0]), V::load(&state[1]), V::load(&state[2]), V::load(&state[3])]);
+                self.consumer.consume(&mut stream);
+                for (stored, word) in state.iter_mut().zip(stream.0) {
+                    *stored = word.store();
                 }
             }
         }
-        if cfg!(target_endian = "big") {
-            out.iter_mut().for_each(|word| *word = u16::from_le(*word));
+    }
+}
+
+/// Takes the words as they come.
+impl Consumer for &mut [[u16; LANES]] {
+    #[inline(always)]
+    fn consume<V: Lanes>(self, words: &mut impl Stream<V>) {
+        for block in self {
+            *block = words.next().store();
         }
     }
+}
 
-    /// A number below `bound` in each row. Rows whose word would bias it are taken out of `live`.
-    #[inline(always)]
-    pub fn fill_below(&mut self, bound: u16, out: &mut Column<u16>, live: &mut Column<u16>) {
-        self.fill(out);
-        let biased = bound.wrapping_neg() % bound;
-        for row in 0..ROWS {
-            live[row] &= u16::from(out[row].wrapping_mul(bound) >= biased);
-            out[row] = ((u32::from(out[row]) * u32::from(bound)) >> 16) as u16;
+/// The same words one at a time, for dealing that is not done in lanes.
+pub struct SingleWords<'a> {
+    words: &'a mut Words,
+    level: Level,
+    blocks: [[u16; LANES]; 16],
+    used: usize,
+}
+
+impl SingleWords<'_> {
+    pub fn new(words: &mut Words, level: Level) -> SingleWords<'_> {
+        SingleWords { words, level, blocks: [[0; LANES]; 16], used: usize::MAX }
+    }
+
+    #[inline]
+    fn next(&mut self) -> u16 {
+        if self.used >= self.blocks.as_flattened().len() {
+            self.words.feed(self.level, &mut self.blocks[..]);
+            self.used = 0;
+        }
+        self.used += 1;
+        self.blocks.as_flattened()[self.used - 1]
+    }
+}
+
+impl Randomness for SingleWords<'_> {
+    #[inline]
+    fn word(&mut self) -> u64 {
+        (0..4).fold(0, |word, _| word << 16 | u64::from(self.next()))
+    }
+
+    #[inline]
+    fn below(&mut self, limit: usize) -> usize {
+        loop {
+            let product = usize::from(self.next()) * limit;
+            // The remainder is below `limit`, so the division is seldom needed.
+            if product as u16 >= limit as u16 || product as u16 >= Bound::new(limit as u16).biased {
+                return product >> 16;
+            }
         }
     }
 }
@@ -79,35 +174,52 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::base::vector::Level;
 
     #[test]
     fn each_lane_is_xoshiro_on_every_vector_path() {
         for level in Level::available() {
-            let (mut words, mut column) = (Words::new(Generator::Xoshiro, 7, 3), Column([0; ROWS]));
+            let (mut words, mut blocks) = (Words::new(Generator::Xoshiro, 7, 3), [[0; LANES]; 5]);
             let mut lanes: Vec<_> =
-                (0..LANES).map(|lane| Xoshiro256PlusPlus::from_seed(lane_seed(7, 3, lane))).collect();
+                (0..GENERATORS).map(|lane| Xoshiro256PlusPlus::from_seed(lane_seed(7, 3, lane))).collect();
             for _ in 0..3 {
-                level.run(
-                    #[inline(always)]
-                    || words.fill(&mut column),
-                );
-                for (at, four) in column.chunks(4).enumerate() {
-                    let expected = lanes[at % LANES].next_u64();
+                words.feed(level, &mut blocks[..]);
+                for (at, four) in blocks.as_flattened().chunks(4).enumerate() {
+                    let expected = lanes[at % GENERATORS].next_u64();
                     assert_eq!(four, [0, 16, 32, 48].map(|shift| (expected >> shift) as u16));
                 }
             }
         }
     }
 
+    /// Every 16-bit word once, in order.
+    struct Counter(u16);
+
+    impl<V: Lanes> Stream<V> for Counter {
+        fn next(&mut self) -> V {
+            self.0 = self.0.wrapping_add(LANES as u16);
+            V::load(&std::array::from_fn(|lane| self.0 + lane as u16))
+        }
+    }
+
+    struct DrawAll(u16);
+
+    impl LaneKernel for DrawAll {
+        fn run<V: Lanes>(self) {
+            let (mut counter, mut times) = (Counter(0), vec![0; self.0.into()]);
+            for _ in 0..65_536 / LANES {
+                let mut spoilt = V::splat(0);
+                let draws = counter.below(Bound::new(self.0), &mut spoilt).store();
+                let kept = draws.into_iter().zip(spoilt.store()).filter(|&(_, spoilt)| spoilt == 0);
+                kept.for_each(|(draw, _)| times[usize::from(draw)] += 1);
+            }
+            assert_eq!(times, vec![65_536 / usize::from(self.0); self.0.into()]);
+        }
+    }
+
     #[test]
     fn the_words_that_are_kept_give_every_number_equally_often() {
-        for bound in [1u16, 2, 3, 31, 52, 312, 511, 512] {
-            let mut times = vec![0; bound.into()];
-            for word in (0..=u16::MAX).filter(|word| word.wrapping_mul(bound) >= bound.wrapping_neg() % bound) {
-                times[(usize::from(word) * usize::from(bound)) >> 16] += 1;
-            }
-            assert_eq!(times, vec![65_536 / usize::from(bound); bound.into()]);
+        for (level, limit) in itertools::iproduct!(Level::available(), [1, 2, 3, 31, 52, 312, 511, 512]) {
+            level.run_lanes(DrawAll(limit));
         }
     }
 }

@@ -15,6 +15,8 @@ pub trait Weight: Clone + Debug + Zero + One + Ord + Into<Number> + From<u32> + 
     fn from_big(value: BigUint) -> Self;
     fn increase(&mut self, by: &Self);
     fn times(&self, other: &Self) -> Self;
+    /// Uniform below `self`, which is not zero, from uniform 64-bit words.
+    fn draw_below(&self, word: impl FnMut() -> u64) -> Self;
 }
 
 macro_rules! machine_weight {
@@ -35,6 +37,18 @@ macro_rules! machine_weight {
             fn times(&self, other: &Self) -> Self {
                 self * other
             }
+
+            #[inline]
+            fn draw_below(&self, mut word: impl FnMut() -> u64) -> Self {
+                let mask = Self::MAX.checked_shr((self - 1).leading_zeros()).unwrap_or(0);
+                loop {
+                    let draw =
+                        (0..Self::BITS / 64).fold(0, |draw: Self, _| draw.rotate_left(64) | Self::from(word())) & mask;
+                    if draw < *self {
+                        return draw;
+                    }
+                }
+            }
         }
     };
 }
@@ -54,6 +68,16 @@ impl Weight for BigUint {
 
     fn times(&self, other: &Self) -> Self {
         self * other
+    }
+
+    fn draw_below(&self, mut word: impl FnMut() -> u64) -> Self {
+        let words = self.bits().div_ceil(64);
+        loop {
+            let draw = (0..words).fold(BigUint::ZERO, |draw, _| (draw << 64u8) + word()) >> (64 * words - self.bits());
+            if draw < *self {
+                return draw;
+            }
+        }
     }
 }
 

@@ -51,6 +51,8 @@ enum Takes {
     Sized(RangeInclusive<usize>),
     /// A label that is the same in every deal.
     Text,
+    /// One of these labels, which the first entry describes.
+    Choice(&'static str, &'static [&'static str]),
     /// The body checks it.
     Other,
     /// The body checks them, and there may be any number.
@@ -154,6 +156,9 @@ impl Builtin {
                 Takes::Cards => drop(argument.cards()?),
                 Takes::Sized(sizes) => self.check_size(compiler, argument.cards()?, sizes, argument.span),
                 Takes::Text => drop(argument.text()?),
+                Takes::Choice(what, labels) => {
+                    compiler.choice(argument, what, &labels.iter().map(|&label| (label, ())).collect::<Vec<_>>())?;
+                }
                 Takes::Other | Takes::More => {}
             }
         }

@@ -9,6 +9,8 @@ use crate::expr::compile::{Compiler, Operand, Value};
 use crate::expr::graph::{NodeId, Op};
 use crate::preference::{Holding, MisereTest, WeightModel};
 
+const HAND: Takes = Takes::Sized(10..=10);
+
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "weight",
@@ -25,6 +27,43 @@ pub const BUILTINS: &[Builtin] = &[
         help: "whether the hand cannot be given a trick. `test` is `'defenders_lead'`, `'own_lead'` (some suit held can \
                also be led once) or `'every_suit'` (every suit held can)",
         body: Body::Native(clean_misere),
+    },
+    Builtin {
+        name: "is_deal",
+        parameters: &[
+            ("kind", Takes::Choice("a kind of deal", &["standard", "oblique", "skewed", "balanced", "average", "bad"])),
+            ("a", HAND),
+            ("b", HAND),
+            ("c", HAND),
+        ],
+        decks: Decks::Preference,
+        help: "whether each of the three hands: is anything (`'standard'`), has a suit of five or more (`'oblique'`), \
+               lacks a suit that both others hold (`'skewed'`), has two or more of every suit (`'balanced'`), or has a \
+               practical weight of at most 5 (`'average'`) or 2.5 (`'bad'`)",
+        body: Body::Written(
+            "if kind == 'oblique' then all(hand in [a, b, c]: any(s in suits: len(hand & s) >= 5))
+             else if kind == 'skewed' then all(hand in [a, b, c]: any(s in suits:
+                 len(hand & s) == 0 and count(other in [a, b, c]: len(other & s) > 0) == 2))
+             else if kind == 'balanced' then all(hand in [a, b, c]: all(s in suits: len(hand & s) >= 2))
+             else if kind == 'average' then all(hand in [a, b, c]: weight(hand, 'practical') <= 5)
+             else if kind == 'bad' then all(hand in [a, b, c]: weight(hand, 'practical') <= 2.5)
+             else true",
+        ),
+    },
+    Builtin {
+        name: "is_talon",
+        parameters: &[
+            ("kind", Takes::Choice("a kind of talon", &["any", "two_aces", "two_sevens", "marriage"])),
+            ("talon", Takes::Sized(2..=2)),
+        ],
+        decks: Decks::Preference,
+        help: "whether the talon is `'any'`, `'two_aces'`, `'two_sevens'` or a `'marriage'` (king and queen of one suit)",
+        body: Body::Written(
+            "if kind == 'two_aces' then len(talon & aces) == 2
+             else if kind == 'two_sevens' then len(talon & sevens) == 2
+             else if kind == 'marriage' then any(s in suits: len(talon & s & (kings + queens)) == 2)
+             else true",
+        ),
     },
 ];
 

@@ -11,6 +11,8 @@ use crate::expr::graph::{Extreme, Graph, Grid, Node, NodeId, Op, Selection, SetO
 
 /// Readouts with at most this many possible rows are packed into one narrow column.
 const PACKED_KEYS: u64 = 1 << 16;
+/// Tables are padded to this length, which can be looked up in vector registers.
+const SHORT_TABLE: usize = 256;
 
 /// The bits of `register` that are in `mask`. The mask is applied late, because counting bits does it for free.
 #[derive(Clone, Copy)]
@@ -160,9 +162,10 @@ impl<'a> Lowering<'a> {
             Op::Table(table) => {
                 let domain = graph.grid(operands[0]).filter(|domain| domain.points() <= TABLE_SIZE as u64)?;
                 // An argument indexes the table by its low bits, which differ within so short a range.
-                let mut entries = vec![grid.low; TABLE_SIZE];
+                let size = (domain.points() as usize).next_power_of_two().max(SHORT_TABLE);
+                let mut entries = vec![grid.low; size];
                 for steps in domain.low..=domain.high {
-                    entries[steps as usize % TABLE_SIZE] = grid.steps(table.get(&domain.number(steps)))?;
+                    entries[steps as usize % size] = grid.steps(table.get(&domain.number(steps)))?;
                 }
                 let index = self.tables.iter().position(|known| *known == entries).unwrap_or_else(|| {
                     self.tables.push(entries);

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::instruction::{Action, Instruction, Register, Width};
 use super::program::{Program, Readout};
+use crate::base::number::Number;
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::CardSet;
-use crate::expr::graph::{Extreme, TABLE_SIZE, top_rank};
+use crate::expr::graph::{Extreme, Layout, top_rank};
 
 /// The most results that an evaluator remembers.
 const REMEMBERED: usize = 1 << 15;
@@ -15,7 +16,6 @@ const REMEMBERED: usize = 1 << 15;
 pub struct DealColumns<'a> {
     /// One column for each plane of each stored place, place by place.
     pub cards: &'a mut [Box<Column<u16>>],
-    pub planes: usize,
     /// 1 in the rows that hold a deal, 0 in the others.
     pub live: &'a mut Column<u16>,
 }
@@ -123,7 +123,7 @@ impl<'p> Machine<'p> {
 
     pub fn deals(&mut self) -> DealColumns<'_> {
         let cards = &mut self.narrow.columns[..self.program.dealt_columns];
-        DealColumns { cards, planes: self.program.planes, live: &mut self.live }
+        DealColumns { cards, live: &mut self.live }
     }
 
     /// After a run, 1 in the rows that met every condition. Outputs mean nothing in the other rows.
@@ -147,6 +147,13 @@ impl<'p> Machine<'p> {
         CardSet::from_planes(self.narrow.columns[place * planes..][..planes].iter().map(|column| column[row]))
     }
 
+    /// The cards of every place in one row.
+    pub fn deal(&self, layout: &Layout, row: usize) -> Vec<CardSet> {
+        let mut places: Vec<CardSet> = (0..layout.stored().len()).map(|place| self.place(place, row)).collect();
+        places.push(layout.free - places.iter().copied().collect());
+        places
+    }
+
     /// The keys of a packed readout.
     pub fn keys(&self, readout: &Readout) -> &Column<u16> {
         &self.narrow.columns[readout.columns[0].index]
@@ -159,13 +166,23 @@ impl<'p> Machine<'p> {
         steps.extend(readout.columns.iter().map(|column| self.wide.columns[column.index][row]));
     }
 
+    /// The outputs in one row.
+    pub fn values(&self, readout: &Readout, row: usize) -> Vec<Number> {
+        if readout.packed_keys.is_some() {
+            return readout.unpack(self.keys(readout)[row].into());
+        }
+        let mut steps = Vec::new();
+        self.read_row(readout, row, &mut steps);
+        readout.values(&steps)
+    }
+
     /// Returns the number of live rows.
     pub fn run(&mut self) -> usize {
         self.level.run(
             #[inline(always)]
             || {
                 for (instruction, target) in &self.program.steps {
-                    if instruction.action == Action::Require {
+                    if matches!(instruction.action, Action::Require) {
                         let holds = &self.narrow.columns[instruction.inputs[0].index];
                         self.live.iter_mut().zip(holds.iter()).for_each(|(live, holds)| *live &= holds);
                         if self.live_rows() == 0 {
@@ -193,7 +210,7 @@ impl<'p> Machine<'p> {
     fn run_narrow(&mut self, instruction: &Instruction) {
         let (columns, out) = (&self.narrow.columns, &mut *self.narrow.spare);
         let inputs = &instruction.inputs;
-        if instruction.action == Action::Convert {
+        if matches!(instruction.action, Action::Convert) {
             let wide = &*self.wide.columns[inputs[0].index];
             return out.set(|row| wide[row] as u16);
         }
@@ -211,7 +228,7 @@ impl<'p> Machine<'p> {
             Action::CountBits { mask, times } => {
                 out.set(|row| b[row].wrapping_add(((a[row] & mask).count_ones() as u16).wrapping_mul(times)));
             }
-            Action::Lookup(table) => look_up(&self.program.tables[table].0, a, out),
+            Action::Lookup(table) => self.level.look_up(&self.program.tables[table].0, a, out),
             Action::Kernel(ref kernel) => {
                 kernel.run(|set| [0, 1, 2, 3].map(|suit| &*columns[inputs[4 * set + suit].index]), out);
             }
@@ -228,7 +245,7 @@ impl<'p> Machine<'p> {
             }
             Action::Lookup(table) => {
                 let (table, at) = (&self.program.tables[table].1, &*self.narrow.columns[instruction.inputs[0].index]);
-                self.wide.spare.set(|row| table[usize::from(at[row]) % TABLE_SIZE]);
+                self.wide.spare.set(|row| table[usize::from(at[row]) & (table.len() - 1)]);
             }
             Action::Evaluate(evaluator) => self.evaluate(evaluator, &instruction.inputs),
             _ => self.wide.arithmetic(instruction),
@@ -251,10 +268,4 @@ impl<'p> Machine<'p> {
             });
         }
     }
-}
-
-/// Kept out of the vector code, where the compiler would turn it into slower gathers.
-#[inline(never)]
-fn look_up(table: &[u16; TABLE_SIZE], at: &Column<u16>, out: &mut Column<u16>) {
-    out.set(|row| table[usize::from(at[row]) % TABLE_SIZE]);
 }

@@ -6,7 +6,7 @@ use super::instruction::{Action, Instruction, Register, Width};
 use super::lower::Lowering;
 use crate::base::number::Number;
 use crate::expr::evaluate::Evaluator;
-use crate::expr::graph::{Graph, Grid, NodeId, Op, TABLE_SIZE};
+use crate::expr::graph::{Graph, Grid, NodeId, Op};
 
 /// Works out numbers exactly from the steps in some columns.
 #[derive(Debug)]
@@ -55,7 +55,7 @@ impl Readout {
 pub struct Program {
     /// Each instruction and the column that it writes.
     pub(super) steps: Vec<(Instruction, usize)>,
-    pub(super) tables: Vec<([u16; TABLE_SIZE], Vec<i64>)>,
+    pub(super) tables: Vec<(Vec<u16>, Vec<i64>)>,
     pub(super) evaluators: Vec<(Exact, Grid)>,
     /// The narrow columns are the deal's, then these constants, then the working ones.
     pub(super) constants: Vec<u16>,
@@ -79,7 +79,7 @@ impl Program {
         let dealt_columns = graph.layout().stored().len() * planes;
         let mut program = Program {
             steps: Vec::new(),
-            tables: tables.into_iter().map(|wide| (std::array::from_fn(|at| wide[at] as u16), wide)).collect(),
+            tables: tables.into_iter().map(|wide| (wide.iter().map(|&entry| entry as u16).collect(), wide)).collect(),
             evaluators,
             constants: Vec::new(),
             planes,

@@ -8,7 +8,7 @@ use super::labels::Labels;
 use crate::base::error::Error;
 use crate::base::number::Number;
 use crate::base::source::{Located, Span};
-use crate::cards::Deck;
+use crate::cards::{CardSet, Deck};
 use crate::expr::graph::{Graph, Layout, NodeId, Selection};
 use crate::expr::syntax::Expr;
 use crate::poker::Ranking;
@@ -20,6 +20,13 @@ pub struct Setup {
     pub ranking: Ranking,
     pub layout: Layout,
     pub zones: Vec<(String, Selection)>,
+}
+
+impl Setup {
+    /// The cards of each zone, given those of each place.
+    pub fn zone_cards(&self, places: &[CardSet]) -> Vec<CardSet> {
+        self.zones.iter().map(|(_, zone)| zone.cards(places)).collect()
+    }
 }
 
 /// An entry of `[let]`.

@@ -21,6 +21,19 @@ impl Kernel {
         }
     }
 
+    /// The same function in a game with no flushes.
+    pub fn without_flushes(&self) -> Kernel {
+        match self.clone() {
+            Kernel::Category(evaluator, _) => Kernel::Category(evaluator, Flushes::Ignored),
+            Kernel::Strength(evaluator, _) => Kernel::Strength(evaluator, Flushes::Ignored),
+        }
+    }
+
+    /// The cards of one suit that each operand must have for suits to matter; `None` if they always do.
+    pub fn flush_sizes(&self) -> Option<&'static [usize]> {
+        Some(&[5])
+    }
+
     pub fn sees_ranks_only(&self) -> bool {
         matches!(self, Kernel::Category(_, Flushes::Ignored) | Kernel::Strength(_, Flushes::Ignored))
     }

@@ -1,10 +1,16 @@
 //! Columns of values, and the choice of vector instructions at run time.
 //!
-//! A kernel is ordinary Rust over whole columns. It is compiled once for each instruction set, so every path computes
-//! the same integers.
+//! Most kernels are ordinary Rust over whole columns, compiled once for each instruction set. Those that the compiler
+//! vectorises badly are written on [`Lanes`]. Every path computes the same integers.
+
+mod lanes;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
+
+pub use lanes::{LANES, LaneKernel, Lanes};
 
 /// Deals handled at once. Seeded draws depend on it, so changing it starts a new stream.
 pub const ROWS: usize = 512;
@@ -28,6 +34,13 @@ impl<T: Copy> Column<T> {
         for row in 0..ROWS {
             self.0[row] = value(row);
         }
+    }
+}
+
+impl Column<u16> {
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [[u16; LANES]] {
+        self.0.as_chunks_mut().0
     }
 }
 
@@ -119,5 +132,31 @@ impl Level {
             }
         }
         kernel()
+    }
+
+    pub fn run_lanes(self, kernel: impl LaneKernel) {
+        self.run(
+            #[inline(always)]
+            || match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                Instructions::Avx2 => kernel.run::<x86::Avx2>(),
+                #[cfg(target_arch = "x86_64")]
+                Instructions::Avx512 => kernel.run::<x86::Avx512>(),
+                _ => kernel.run::<lanes::Portable>(),
+            },
+        );
+    }
+
+    /// Sets each row to the entry of `table` at the low bits of `at`. The table's length is a power of two.
+    #[inline(never)]
+    #[allow(unsafe_code)]
+    pub fn look_up(self, table: &[u16], at: &Column<u16>, out: &mut Column<u16>) {
+        #[cfg(target_arch = "x86_64")]
+        if let (Instructions::Avx512, Ok(table)) = (self.0, table.try_into()) {
+            // SAFETY: `available` makes this level only after it has detected the features that the function needs.
+            return unsafe { x86::look_up_256(table, at, out) };
+        }
+        let mask = table.len().checked_sub(1).expect("a table has entries");
+        out.set(|row| table[usize::from(at[row]) & mask]);
     }
 }

@@ -1,0 +1,87 @@
+//! Timing, and ways into the product.
+
+use std::time::{Duration, Instant};
+
+use dealodds::{Method, Options, Scenario, Table};
+
+/// A name, and what gives the other cells of the row.
+pub type Row = (&'static str, fn() -> String);
+
+const ROUNDS: usize = 5;
+/// Slow pairs get fewer rounds, and quick work is repeated within a round.
+const LONGEST: Duration = Duration::from_secs(12);
+const SHORTEST: Duration = Duration::from_millis(100);
+
+pub fn best_time(work: &mut dyn FnMut()) -> f64 {
+    let (started, mut best) = (Instant::now(), f64::MAX);
+    while best == f64::MAX || started.elapsed() < SHORTEST {
+        let start = Instant::now();
+        work();
+        best = best.min(start.elapsed().as_secs_f64());
+    }
+    best
+}
+
+/// The best seconds of each.
+pub fn race(mut ours: impl FnMut(), mut theirs: impl FnMut()) -> [f64; 2] {
+    let started = Instant::now();
+    let rounds = (0..ROUNDS).take_while(|&round| round == 0 || started.elapsed() < LONGEST);
+    rounds.fold([f64::MAX; 2], |[a, b], _| [a.min(best_time(&mut ours)), b.min(best_time(&mut theirs))])
+}
+
+pub fn time(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
+}
+
+fn rate(per_second: f64) -> String {
+    if per_second < 1e6 { format!("{per_second:.0}/s") } else { format!("{:.1} M/s", per_second / 1e6) }
+}
+
+pub fn times(peer: &str, [ours, theirs]: [f64; 2]) -> String {
+    format!("{} | {peer} | {} | {:.1}×", time(ours), time(theirs), theirs / ours)
+}
+
+/// `amounts` are what each side did in its time.
+pub fn rates(peer: &str, amounts: [u64; 2], seconds: [f64; 2]) -> String {
+    let [ours, theirs] = [0, 1].map(|side| amounts[side] as f64 / seconds[side]);
+    format!("{} | {peer} | {} | {:.2}×", rate(ours), rate(theirs), ours / theirs)
+}
+
+pub fn one_thread(method: Method) -> Options {
+    Options::new().threads(1).method(method)
+}
+
+/// Parses, plans and computes the scenario's first table.
+pub fn run(text: &str, options: &Options) -> Table {
+    dealodds::run(&Scenario::parse("bench", text).unwrap(), options).unwrap().remove(0)
+}
+
+pub fn column(table: &Table, name: &str) -> Vec<String> {
+    let at = table.columns().iter().position(|column| column == name).unwrap();
+    table.rows().map(|mut row| row.swap_remove(at)).collect()
+}
+
+pub fn numbers(table: &Table, name: &str) -> Vec<f64> {
+    column(table, name).iter().map(|cell| cell.parse().unwrap()).collect()
+}
+
+/// The mean of a frequency table's key, and the standard deviation.
+pub fn moments(table: &Table) -> (f64, f64) {
+    let (keys, chances) = (numbers(table, &table.columns()[0]), numbers(table, "probability"));
+    let moment = |power: i32| keys.iter().zip(&chances).map(|(key, chance)| key.powi(power) * chance).sum::<f64>();
+    (moment(1), (moment(2) - moment(1).powi(2)).sqrt())
+}
+
+/// A sampled mean must be within five standard errors of the exact one.
+pub fn check_mean(sampled: f64, (mean, deviation): (f64, f64), samples: u64) {
+    assert!((sampled - mean).abs() < 5.0 * deviation / (samples as f64).sqrt(), "{sampled} is not {mean}");
+}
+
+/// The most memory that this process has held since the last call, where the system says.
+pub fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    kilobytes.map_or("memory unknown".to_owned(), |kilobytes| format!("{:.0} MiB", kilobytes / 1024.0))
+}

@@ -1,0 +1,236 @@
+//! For each expression, the smallest machine that reads the blocks' outcomes in turn and ends in the expression's value.
+//!
+//! Machines are built from the folds upwards and minimised at every step. So a sum that is only compared with 17 stops
+//! counting at 18, and a condition that can no longer hold is in one dead state, with no rule for either case.
+
+use std::hash::Hash;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::budget::{Budget, Failure};
+use super::outcomes::Block;
+use super::structure::{Fold, Structure, Term};
+use crate::base::number::Number;
+use crate::expr::evaluate::{Datum, compute};
+use crate::expr::graph::{Node, NodeId, Op};
+
+/// Rough nanoseconds to find one transition, and to work out one final value.
+const TRANSITION_COST: f64 = 30.0;
+const VALUE_COST: f64 = 200.0;
+
+/// What one block does to a machine. Outcomes that do the same have the same symbol.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub symbol_of: Vec<u32>,
+    pub symbols: usize,
+    /// The next state, by state and symbol.
+    pub next: Vec<u32>,
+    pub states_after: usize,
+}
+
+/// It starts in state 0.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    pub steps: Vec<Step>,
+    /// For each last state; a single number once the machine is finished.
+    values: Vec<Vec<Number>>,
+}
+
+/// Numbers distinct things in the order that they are met.
+struct Numbering<T> {
+    numbers: FxHashMap<T, u32>,
+    items: Vec<T>,
+}
+
+impl<T: Hash + Eq + Clone> Numbering<T> {
+    fn new() -> Numbering<T> {
+        Numbering { numbers: FxHashMap::default(), items: Vec::new() }
+    }
+
+    fn number(&mut self, item: T) -> u32 {
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() as u32 - 1
+        })
+    }
+
+    /// The number of each item, and the distinct items.
+    fn of(items: impl IntoIterator<Item = T>) -> (Vec<u32>, Vec<T>) {
+        let mut numbering = Numbering::new();
+        (items.into_iter().map(|item| numbering.number(item)).collect(), numbering.items)
+    }
+}
+
+impl Automaton {
+    /// Explores from `start`, given the symbol of each outcome of each block and the state that follows a symbol.
+    fn explore<S: Hash + Eq + Clone, Y: Hash + Eq + Clone>(
+        start: S,
+        symbols_by_block: impl Iterator<Item = Vec<Y>>,
+        advance: impl Fn(usize, &S, &Y) -> S,
+        value: impl Fn(&S) -> Vec<Number>,
+        budget: &mut Budget,
+    ) -> Result<Automaton, Failure> {
+        let (mut states, mut steps) = (vec![start], Vec::new());
+        for (block, read) in symbols_by_block.enumerate() {
+            let (symbol_of, symbols) = Numbering::of(read);
+            budget.spend(TRANSITION_COST * (states.len() * symbols.len() + symbol_of.len()) as f64)?;
+            budget.hold(states.len() * symbols.len(), size_of::<(S, S, u64)>())?;
+            let (next, after) = Numbering::of(
+                states.iter().cartesian_product(&symbols).map(|(state, symbol)| advance(block, state, symbol)),
+            );
+            steps.push(Step { symbol_of, symbols: symbols.len(), next, states_after: after.len() });
+            states = after;
+        }
+        budget.spend(VALUE_COST * states.len() as f64)?;
+        Ok(Automaton { steps, values: states.iter().map(value).collect() }.minimised())
+    }
+
+    fn constant<W>(value: Vec<Number>, blocks: &[Block<W>]) -> Automaton {
+        let step = |block: &Block<W>| Step {
+            symbol_of: vec![0; block.outcomes.len()],
+            symbols: 1,
+            next: vec![0],
+            states_after: 1,
+        };
+        Automaton { steps: blocks.iter().map(step).collect(), values: vec![value] }
+    }
+
+    fn fold<W>(
+        fold: Fold,
+        parts: &[Option<NodeId>],
+        blocks: &[Block<W>],
+        budget: &mut Budget,
+    ) -> Result<Automaton, Failure> {
+        let read = blocks.iter().zip(parts).map(|(block, part)| {
+            let at = part.and_then(|part| block.parts.binary_search(&part).ok());
+            block.outcomes.iter().map(|outcome| Some(&outcome.values[at?])).collect()
+        });
+        let advance = |_, running: &Option<Number>, part: &Option<&Number>| match (running, part, fold) {
+            (Some(running), Some(part), Fold::Sum) => Some(running + *part),
+            (Some(running), Some(part), Fold::Extreme(extreme)) => Some(extreme.of(running, part).clone()),
+            _ => running.clone().or_else(|| part.cloned()),
+        };
+        Automaton::explore(None, read, advance, |running| running.iter().cloned().collect(), budget)
+    }
+
+    /// Both machines side by side.
+    fn product(
+        &self,
+        other: &Automaton,
+        value: impl Fn(&[Number], &Number) -> Vec<Number>,
+        budget: &mut Budget,
+    ) -> Result<Automaton, Failure> {
+        let read = self
+            .steps
+            .iter()
+            .zip(&other.steps)
+            .map(|(a, b)| a.symbol_of.iter().copied().zip(b.symbol_of.iter().copied()).collect());
+        let advance = |block: usize, state: &(u32, u32), symbol: &(u32, u32)| {
+            (self.steps[block].after(state.0, symbol.0), other.steps[block].after(state.1, symbol.1))
+        };
+        Automaton::explore(
+            (0, 0),
+            read,
+            advance,
+            |&(a, b)| value(&self.values[a as usize], other.value(b as usize)),
+            budget,
+        )
+    }
+
+    fn mapped(self, change: impl Fn(Vec<Number>) -> Vec<Number>) -> Automaton {
+        Automaton { values: self.values.into_iter().map(change).collect(), steps: self.steps }.minimised()
+    }
+
+    /// Joins, from the last block backwards, the states that lead to the same values, and the symbols that act alike.
+    fn minimised(mut self) -> Automaton {
+        let (mut renamed, values) = Numbering::of(self.values);
+        let mut states_after = values.len();
+        for step in self.steps.iter_mut().rev() {
+            step.next.iter_mut().for_each(|next| *next = renamed[*next as usize]);
+            let rows;
+            (renamed, rows) = Numbering::of(step.next.chunks(step.symbols));
+            let (symbol_names, columns) =
+                Numbering::of((0..step.symbols).map(|symbol| rows.iter().map(|row| row[symbol]).collect_vec()));
+            let states_before = rows.len();
+            step.symbol_of.iter_mut().for_each(|symbol| *symbol = symbol_names[*symbol as usize]);
+            step.next = (0..states_before).flat_map(|state| columns.iter().map(move |column| column[state])).collect();
+            (step.symbols, step.states_after) = (columns.len(), std::mem::replace(&mut states_after, states_before));
+        }
+        Automaton { steps: self.steps, values }
+    }
+
+    pub fn value(&self, state: usize) -> &Number {
+        &self.values[state][0]
+    }
+
+    /// For a condition, after each block: the state from which it can no longer hold.
+    pub fn dead_states(&self) -> Vec<Option<u32>> {
+        let mut dead = vec![self.values.iter().position(|value| value[0].is_zero()).map(|state| state as u32)];
+        for step in self.steps[1..].iter().rev() {
+            let is_hopeless = |row: &[u32]| row.iter().all(|&next| Some(next) == dead[0]);
+            dead.insert(0, step.next.chunks(step.symbols).position(is_hopeless).map(|state| state as u32));
+        }
+        dead
+    }
+}
+
+impl Step {
+    fn after(&self, state: u32, symbol: u32) -> u32 {
+        self.next[state as usize * self.symbols + symbol as usize]
+    }
+}
+
+/// A machine for every term of a structure.
+pub struct Automata(FxHashMap<NodeId, Automaton>);
+
+impl Automata {
+    pub fn new<W>(structure: &Structure, blocks: &[Block<W>], budget: &mut Budget) -> Result<Automata, Failure> {
+        let mut automata = Automata(FxHashMap::default());
+        for (id, term) in &structure.terms {
+            let automaton = automata.build(term, blocks, budget).map_err(|failure| failure.blame(Some(*id)))?;
+            automata.0.insert(*id, automaton);
+        }
+        Ok(automata)
+    }
+
+    pub fn of(&self, node: NodeId) -> &Automaton {
+        &self.0[&node]
+    }
+
+    /// The one of `nodes` with the most states.
+    pub fn largest<'a>(&self, nodes: impl Iterator<Item = &'a NodeId>) -> Option<NodeId> {
+        nodes.copied().max_by_key(|&node| self.of(node).steps.iter().map(|step| step.states_after).max())
+    }
+
+    fn build<W>(&self, term: &Term, blocks: &[Block<W>], budget: &mut Budget) -> Result<Automaton, Failure> {
+        let folded =
+            term.parts.as_ref().map(|(fold, parts)| Automaton::fold(*fold, parts, blocks, budget)).transpose()?;
+        let Some(Node { op, operands }) = &term.rest else { return Ok(folded.expect("a term has parts or a rest")) };
+        // Operands are taken in one at a time, and what they come to so far is kept as short as the operation allows.
+        let take_in = |at: usize, so_far: &[Number], operand: &Number| match (op, so_far.first()) {
+            (Op::Sum { offset, factors }, sum) => vec![sum.unwrap_or(offset) + &(&factors[at] * operand)],
+            (Op::Extreme(extreme), Some(best)) => vec![extreme.of(best, operand).clone()],
+            (Op::Shape { .. }, _) => so_far.iter().chain([operand]).cloned().sorted().collect(),
+            _ => so_far.iter().chain([operand]).cloned().collect(),
+        };
+        let mut automaton = None::<Automaton>;
+        for (at, operand) in folded.iter().chain(operands.iter().map(|&operand| self.of(operand))).enumerate() {
+            automaton = Some(match automaton {
+                None => Automaton {
+                    values: operand.values.iter().map(|value| take_in(at, &[], &value[0])).collect(),
+                    steps: operand.steps.clone(),
+                },
+                Some(so_far) => so_far.product(operand, |so_far, operand| take_in(at, so_far, operand), budget)?,
+            });
+        }
+        Ok(automaton.unwrap_or_else(|| Automaton::constant(vec![], blocks)).mapped(|values| match op {
+            Op::Sum { .. } | Op::Extreme(_) => values,
+            _ => vec![
+                compute(op, &values.into_iter().map(Datum::Number).collect_vec().iter().collect_vec(), &[])
+                    .number()
+                    .clone(),
+            ],
+        }))
+    }
+}

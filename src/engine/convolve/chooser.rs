@@ -1,0 +1,198 @@
+//! Chooses an outcome for each block.
+//!
+//! Each state knows in how many ways it can be completed. Choosing every move in proportion to its ways times the
+//! completions after it makes all deals that meet the conditions equally likely, however rare they are.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::automaton::Automata;
+use super::budget::{Budget, Failure};
+use super::count::{self, Layer};
+use super::outcomes::{self, Detail};
+use super::stage::Stage;
+use super::structure::Structure;
+use crate::base::number::Number;
+use crate::cards::{Deck, Slot};
+use crate::engine::tally::Weight;
+use crate::expr::graph::NodeId;
+
+/// Rough nanoseconds to weigh one move, and to choose a block's outcome.
+const MOVE_COST: f64 = 15.0;
+const CHOICE_COST: f64 = 40.0;
+
+pub trait Chooser: Send + Sync {
+    /// Puts one outcome a block into `outcomes`.
+    fn choose(&self, word: &mut dyn FnMut() -> u64, outcomes: &mut Vec<usize>);
+    /// Class by class, how many of its cards each stored place takes.
+    fn shares(&self, block: usize, outcome: usize) -> &[u16];
+    /// The cards of each class of each block.
+    fn classes(&self) -> &[Vec<Vec<Slot>>];
+}
+
+pub struct States<W> {
+    stages: Vec<Stage<W>>,
+    /// With the ways to complete each state, in place of the ways to reach it.
+    layers: Vec<Layer<W>>,
+    /// By layer, group and state: where it can go.
+    choices: Vec<Vec<Vec<Vec<Choice<W>>>>>,
+    /// By block, group of moves and move: its outcomes, with the running total of their ways.
+    outcomes: Vec<Vec<Vec<RunningTotals<W>>>>,
+    /// By block and outcome.
+    shares: Vec<Vec<Vec<u16>>>,
+    classes: Vec<Vec<Vec<Slot>>>,
+}
+
+type RunningTotals<W> = Vec<(W, usize)>;
+
+/// A group of moves. The move itself is found by going through them, which keeps the tables small.
+struct Choice<W> {
+    /// The completions by this choice and those before it.
+    up_to: W,
+    moves: u32,
+    next_group: u32,
+}
+
+impl<W: Weight> States<W> {
+    pub fn new(
+        structure: &Structure,
+        deck: &Deck,
+        conditions: &[NodeId],
+        budget: &mut Budget,
+    ) -> Result<States<W>, Failure> {
+        let blocks = outcomes::tabulate::<W>(structure, deck, Detail::Shares, budget)?;
+        let automata = Automata::new(structure, &blocks, budget)?;
+        let blame = |failure: Failure| failure.blame(automata.largest(conditions.iter()));
+        let stages = Stage::all(&blocks, &automata, conditions, &[]).map_err(blame)?;
+        let before = budget.spent;
+        let mut layers = count::layers(&stages, structure.graph.layout(), budget, true).map_err(blame)?;
+        // Going backwards makes the same moves again, with a search for each.
+        budget.spend(5.0 * (budget.spent - before)).map_err(blame)?;
+
+        layers[stages.len()]
+            .groups
+            .iter_mut()
+            .flat_map(|group| &mut group.states)
+            .for_each(|(_, ways)| *ways = W::one());
+        let (mut choices, mut held) = (Vec::new(), 0);
+        for (at, stage) in stages.iter().enumerate().rev() {
+            let (earlier, later) = layers.split_at_mut(at + 1);
+            let mut of_layer = Vec::new();
+            for group in &mut earlier[at].groups {
+                let of_group = complete(group, stage, &later[0]);
+                held += of_group.iter().map(|choices| choices.len() + 1).sum::<usize>();
+                budget.hold(held, size_of::<Choice<W>>()).map_err(blame)?;
+                of_layer.push(of_group);
+            }
+            choices.insert(0, of_layer);
+        }
+        let running = |block: &outcomes::Block<W>, outcomes: &Vec<usize>| {
+            let add = |total: &mut W, &outcome: &usize| {
+                total.increase(&block.outcomes[outcome].ways);
+                Some((total.clone(), outcome))
+            };
+            outcomes.iter().scan(W::zero(), add).collect()
+        };
+        let of_stage = |(stage, block): (&Stage<W>, _)| {
+            stage.groups.iter().map(|moves| moves.outcomes.iter().map(|own| running(block, own)).collect()).collect()
+        };
+        Ok(States {
+            outcomes: stages.iter().zip(&blocks).map(of_stage).collect(),
+            classes: blocks
+                .iter()
+                .map(|block| block.classes.0.iter().map(|class| class.iter().collect()).collect())
+                .collect(),
+            shares: blocks
+                .into_iter()
+                .map(|block| block.outcomes.into_iter().map(|outcome| outcome.shares).collect())
+                .collect(),
+            stages,
+            layers,
+            choices,
+        })
+    }
+
+    pub fn deals(&self) -> BigUint {
+        let deals: Number = self.layers[0].groups[0].states[0].1.clone().into();
+        deals.to_ratio().to_integer().into_parts().1
+    }
+
+    pub fn cost(&self) -> f64 {
+        let moves = |stage: &Stage<W>| {
+            stage.groups.iter().map(|moves| moves.ways.len()).sum::<usize>() as f64 / stage.groups.len().max(1) as f64
+        };
+        self.stages.iter().map(|stage| (CHOICE_COST + MOVE_COST * moves(stage)) * W::SLOWNESS).sum()
+    }
+}
+
+/// The place of a state that is known to be there.
+fn position<W>(group: &count::Group<W>, key: u64) -> usize {
+    group.states.partition_point(|&(earlier, _)| earlier < key)
+}
+
+/// Replaces the ways to each state of `group` by its completions, and gives each state's choices.
+fn complete<W: Weight>(group: &mut count::Group<W>, stage: &Stage<W>, next: &Layer<W>) -> Vec<Vec<Choice<W>>> {
+    let target = |moves: &[u16]| next.find(&group.sizes.iter().zip(moves).map(|(a, b)| a + b).collect_vec());
+    let targets = stage
+        .groups
+        .iter()
+        .enumerate()
+        .filter_map(|(at, moves)| Some((at, moves, target(&moves.sizes)?)))
+        .collect_vec();
+    let mut rows = Vec::new();
+    let of_state = |(key, completions): &mut (u64, W)| {
+        stage.rows(*key, &mut rows);
+        *completions = W::zero();
+        let mut choices = Vec::new();
+        for &(index, moves, next_group) in &targets {
+            let (before, after) = (completions.clone(), &next.groups[next_group]);
+            moves.follow(&rows, |at, key| {
+                completions.increase(&moves.ways[at].times(&after.states[position(after, key)].1))
+            });
+            if *completions != before {
+                choices.push(Choice { up_to: completions.clone(), moves: index as u32, next_group: next_group as u32 });
+            }
+        }
+        choices.shrink_to_fit();
+        choices
+    };
+    group.states.iter_mut().map(of_state).collect()
+}
+
+impl<W: Weight> Chooser for States<W> {
+    fn choose(&self, word: &mut dyn FnMut() -> u64, outcomes: &mut Vec<usize>) {
+        outcomes.clear();
+        let (mut group, mut state, mut rows) = (0, 0, Vec::new());
+        for (at, stage) in self.stages.iter().enumerate() {
+            let (key, completions) = &self.layers[at].groups[group].states[state];
+            let (draw, choices) = (completions.draw_below(&mut *word), &self.choices[at][group][state]);
+            let chosen = choices.partition_point(|choice| choice.up_to <= draw);
+            let mut reached = chosen.checked_sub(1).map_or_else(W::zero, |before| choices[before].up_to.clone());
+            group = choices[chosen].next_group as usize;
+            let (moves, after) = (choices[chosen].moves as usize, &self.layers[at + 1].groups[group]);
+            let mut made = 0;
+            stage.rows(*key, &mut rows);
+            stage.groups[moves].follow(&rows, |candidate, key| {
+                if reached <= draw {
+                    (made, state) = (candidate, position(after, key));
+                    reached.increase(&stage.groups[moves].ways[made].times(&after.states[state].1));
+                }
+            });
+            outcomes.push(match &self.outcomes[at][moves][made][..] {
+                [(_, only)] => *only,
+                several => {
+                    let draw = stage.groups[moves].ways[made].draw_below(&mut *word);
+                    several[several.partition_point(|(up_to, _)| *up_to <= draw)].1
+                }
+            });
+        }
+    }
+
+    fn shares(&self, block: usize, outcome: usize) -> &[u16] {
+        &self.shares[block][outcome]
+    }
+
+    fn classes(&self) -> &[Vec<Vec<Slot>>] {
+        &self.classes
+    }
+}

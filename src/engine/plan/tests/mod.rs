@@ -1,0 +1,163 @@
+//! Every method against going through the deals one by one.
+
+mod generate;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rand::RngExt;
+
+use super::exact::Methods;
+use super::{Plan, Request, Technique, poker};
+use crate::base::error::Result;
+use crate::base::limits::DEFAULT_MEMORY;
+use crate::base::number::Number;
+use crate::base::vector::ROWS;
+use crate::cards::CardSet;
+use crate::engine::convolve::{Budget, drawer};
+use crate::engine::job::Job;
+use crate::engine::point::Point;
+use crate::engine::sample::{Drawing, Source, Words};
+use crate::engine::tally::{Summary, Terms};
+use crate::engine::work::execute;
+use crate::expr::compile::{Names, Workspace};
+use crate::scenario::{self, Scenario, Settings};
+use crate::testing::generator;
+use generate::{Generator, Term};
+
+fn request() -> Request {
+    Request { settings: Settings::default(), max_memory: DEFAULT_MEMORY, source_trials: None }
+}
+
+/// Deals by key; `None` if some deal reaches a fault.
+type Frequencies = Option<BTreeMap<Vec<Number>, Number>>;
+
+fn compile(text: &str) -> Result<(Workspace, Point)> {
+    let scenario = Scenario::parse("generated", text)?;
+    let context = scenario.tables[0].context(&scenario)?;
+    let names = Names { definitions: &scenario.definitions, parameters: &[], aliases: &[] };
+    let mut workspace = Workspace::new(context.setup(names)?);
+    let point = Point::compile(&context, 0, names, &mut workspace)?;
+    Ok((workspace, point))
+}
+
+fn meets(given: &[Term<bool>], deal: &[CardSet]) -> Option<bool> {
+    given.iter().try_fold(true, |holds, condition| if holds { (condition.meaning)(deal) } else { Some(false) })
+}
+
+fn by_oracle(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>]) -> Frequencies {
+    let mut counts: BTreeMap<Vec<Number>, Number> = BTreeMap::new();
+    for deal in generator.deals() {
+        if meets(given, &deal)? {
+            *counts.entry(keys.iter().map(|key| (key.meaning)(&deal)).collect::<Option<_>>()?).or_default() +=
+                &Number::ONE;
+        }
+    }
+    Some(counts)
+}
+
+fn by_plan(plan: Plan, job: &Job) -> Frequencies {
+    let (work, mut summary) = (plan.into_work(job, &request()), Summary::default());
+    execute(&*work, 0..work.chunks(), &mut summary, &|_| ()).unwrap();
+    let counts: BTreeMap<_, _> =
+        summary.groups(0).map(|(key, moments)| (key.clone(), moments.sum(Terms::MEMBERS))).collect();
+    assert_eq!(counts.values().cloned().sum::<Number>(), summary.deals);
+    summary.fault().is_none().then_some(counts)
+}
+
+/// How many scenarios to try; `DEALODDS_CASES` asks for a longer search.
+fn cases(usual: u64) -> u64 {
+    std::env::var("DEALODDS_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
+#[test]
+fn every_exact_method_gives_the_integers_of_plain_enumeration() {
+    let (mut taken, mut faults) = (BTreeMap::<Technique, u64>::new(), 0);
+    for seed in 0..cases(1200) {
+        let mut generator = Generator::new(generator(seed), 4000);
+        let given = (0..generator.rng.random_range(0..=2)).map(|_| generator.truth(2)).collect_vec();
+        let keys =
+            (0..generator.rng.random_range(1..=2)).map(|_| generator.number(2 + seed as usize % 2)).collect_vec();
+        let by = keys.iter().enumerate().map(|(at, key)| format!("by.k{at} = {:?}\n", key.text)).join("");
+        let text = format!("{}[[table]]\nname = 't'\n{by}", generator.heading(&given));
+        let expected = by_oracle(&generator, &given, &keys);
+        faults += u64::from(expected.is_none());
+        let Ok((mut workspace, point)) = compile(&text) else {
+            assert!(expected.is_none_or(|counts| counts.is_empty()), "seed {seed}: {:?}\n{text}", compile(&text).err());
+            continue;
+        };
+        let (job, _) = Job::new(&mut workspace, &[point]);
+        let methods = Methods::new(&job, &request());
+        let convolved = methods.convolved(Budget::new(1e8, DEFAULT_MEMORY)).ok();
+        for plan in [methods.plain(), methods.lumped(), methods.symmetric(), convolved, poker::by_classes(&methods)]
+            .into_iter()
+            .flatten()
+        {
+            let technique = plan.explanation.technique;
+            assert_eq!(by_plan(plan, &job), expected, "seed {seed}, {technique:?}:\n{text}");
+            *taken.entry(technique).or_default() += u64::from(expected.as_ref().is_some_and(|counts| counts.len() > 1));
+        }
+    }
+    // Only tables of several rows are counted, so that no method passes on trivial cases alone.
+    for technique in
+        [Technique::Enumerate, Technique::Lump, Technique::Symmetry, Technique::Convolve, Technique::PokerClasses]
+    {
+        assert!(taken[&technique] >= 50, "{taken:?}");
+    }
+    assert!(faults >= 20, "only {faults} scenarios reached a fault");
+}
+
+#[test]
+fn direct_draws_are_uniform_over_the_deals_that_meet_the_condition() {
+    const DRAWS_EACH: usize = 40;
+    let (mut statistic, mut freedom, mut partial, mut whole) = (0.0, 0.0, 0, 0);
+    for seed in 0..cases(1200) {
+        let mut generator = Generator::new(generator(seed), 600);
+        let mut given = vec![generator.truth(2), generator.truth(1)];
+        if seed % 3 == 0 {
+            given[0] = generator.uncountable();
+        }
+        let Some(meeting) = generator
+            .deals()
+            .into_iter()
+            .map(|deal| Some(meets(&given, &deal)?.then_some(deal)))
+            .collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let mut seen: BTreeMap<Vec<CardSet>, usize> = meeting.into_iter().flatten().map(|deal| (deal, 0)).collect();
+        let text = format!("{}[[table]]\nname = 't'\nby = '0'", generator.heading(&given));
+        let Ok((Workspace { setup, graph, .. }, point)) = compile(&text) else { continue };
+        let conditions = graph.conjuncts(point.given);
+        let Some(draw) = drawer(&graph, &setup.deck, &conditions, &mut Budget::new(1e8, DEFAULT_MEMORY)) else {
+            continue;
+        };
+        let is_whole = draw.conditions.len() == conditions.len();
+        assert!(!is_whole || draw.deals == seen.len().into(), "seed {seed}:\n{text}");
+        if seen.len() < 2 {
+            continue;
+        }
+        *(if is_whole { &mut whole } else { &mut partial }) += 1;
+
+        let job = Job::counting(graph, setup.deck.clone(), point.given, point.fault, 1u8.into());
+        let (source, mut words) =
+            (Source::new(&job, Some(draw), 0.0), Words::new(scenario::Generator::Xoshiro, seed, 0));
+        let (mut drawing, mut wanted) = (Drawing::new(&source, &source.program), (DRAWS_EACH * seen.len()) as u64);
+        while wanted > 0 {
+            wanted -= drawing.next(&mut words, wanted).accepted;
+            for row in (0..ROWS).filter(|&row| drawing.machine.live()[row] != 0) {
+                let deal = setup.zone_cards(&drawing.machine.deal(&setup.layout, row));
+                *seen.get_mut(&deal).unwrap_or_else(|| panic!("seed {seed} drew a deal that fails:\n{text}")) += 1;
+            }
+        }
+        let own: f64 = seen.values().map(|&times| (times as f64 - DRAWS_EACH as f64).powi(2) / DRAWS_EACH as f64).sum();
+        let own_freedom = (seen.len() - 1) as f64;
+        assert!(
+            own < own_freedom + 6.0 * (2.0 * own_freedom).sqrt() + 12.0,
+            "seed {seed}: chi-square {own} on {own_freedom}\n{text}"
+        );
+        (statistic, freedom) = (statistic + own, freedom + own_freedom);
+    }
+    assert!((statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(), "chi-square {statistic} on {freedom}");
+    assert!(whole >= 50 && partial >= 10, "{whole} whole and {partial} partial draws");
+}

@@ -1,0 +1,120 @@
+//! Where a sample's deals come from: a dealer, or a draw among the deals that meet part of `given`.
+
+use num_bigint::BigUint;
+
+use super::dealer::{Dealer, Scratch};
+use super::generator::{SingleWords, Words};
+use crate::base::vector::{Level, ROWS};
+use crate::engine::convolve::Draw;
+use crate::engine::job::Job;
+use crate::engine::tally::{Probes, Purpose};
+use crate::engine::work::CHUNK_COST;
+use crate::expr::columns::{Machine, Program};
+use crate::scenario::Generator;
+
+/// A trial run ends at this many accepted deals.
+const PILOT_DEALS: u64 = 100;
+/// No run has a chunk of this number, so the trial run shares no deals with one.
+const PILOT_CHUNK: u64 = u64::MAX;
+const LARGEST_CHUNK: u64 = 1 << 20;
+
+pub struct Source {
+    dealer: Dealer,
+    pub draw: Option<Draw>,
+    /// Rejects the deals that do not meet the rest of `given`, and computes the outputs.
+    pub program: Program,
+    pub(super) probes: Probes,
+    /// The number of whole deals that are drawn from.
+    pub frame: BigUint,
+    pub rejects: bool,
+    /// What a trial run saw.
+    pub pilot: Acceptance,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Acceptance {
+    pub accepted: u64,
+    pub attempts: u64,
+}
+
+impl Acceptance {
+    pub fn rate(self) -> f64 {
+        self.accepted as f64 / self.attempts as f64
+    }
+}
+
+impl Source {
+    /// `draw` must have a deal to give. The trial run may cost `pilot_budget`.
+    pub fn new(job: &Job, draw: Option<Draw>, pilot_budget: f64) -> Source {
+        let (probes, mut conditions) = (Probes::new(job, Purpose::Sample), job.graph.conjuncts(job.given));
+        conditions.retain(|condition| draw.as_ref().is_none_or(|draw| !draw.conditions.contains(condition)));
+        let mut source = Source {
+            dealer: Dealer::new(job.layout()),
+            program: Program::new(&job.graph, &conditions, &probes.outputs),
+            probes,
+            frame: draw.as_ref().map_or_else(|| job.all_deals(), |draw| &draw.deals * &job.multiplier),
+            draw,
+            rejects: !conditions.is_empty(),
+            pilot: Acceptance { accepted: 1, attempts: 1 },
+        };
+        if source.rejects {
+            source.pilot = source.try_out(&Program::new(&job.graph, &conditions, &[]), pilot_budget);
+        }
+        source
+    }
+
+    /// Its seed is fixed, so that the plan depends on the scenario alone.
+    fn try_out(&self, conditions: &Program, budget: f64) -> Acceptance {
+        let most_attempts = (budget / (self.dealing_cost() + conditions.cost())) as u64;
+        let (mut drawing, mut words) = (Drawing::new(self, conditions), Words::new(Generator::Xoshiro, 0, PILOT_CHUNK));
+        let mut seen = Acceptance { accepted: 0, attempts: 0 };
+        while seen.accepted < PILOT_DEALS && seen.attempts <= most_attempts {
+            let batch = drawing.next(&mut words, u64::MAX);
+            seen = Acceptance { accepted: seen.accepted + batch.accepted, attempts: seen.attempts + batch.attempts };
+        }
+        seen
+    }
+
+    fn dealing_cost(&self) -> f64 {
+        self.draw.as_ref().map_or_else(|| self.dealer.cost(), |draw| draw.cost)
+    }
+
+    /// Rough nanoseconds for each deal that meets `given`; infinite if the trial run saw none.
+    pub fn cost(&self) -> f64 {
+        (self.dealing_cost() + self.program.cost()) / self.pilot.rate()
+    }
+
+    /// A power of two, so that small changes to the cost model seldom change it.
+    pub fn chunk_size(&self) -> u64 {
+        ((CHUNK_COST / self.cost()) as u64).clamp(1, LARGEST_CHUNK).next_power_of_two()
+    }
+}
+
+/// One thread's columns.
+pub struct Drawing<'a> {
+    source: &'a Source,
+    scratch: Scratch,
+    pub machine: Machine<'a>,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(source: &'a Source, program: &'a Program) -> Drawing<'a> {
+        Drawing { source, scratch: source.dealer.scratch(), machine: Machine::new(program, Level::current()) }
+    }
+
+    /// Deals and runs one column. It ends at the row of the last deal that is `wanted`.
+    pub fn next(&mut self, words: &mut Words, wanted: u64) -> Acceptance {
+        let level = self.machine.level();
+        match &self.source.draw {
+            Some(draw) => draw.deal(&mut SingleWords::new(words, level), self.machine.deals()),
+            None => self.source.dealer.deal(level, words, &mut self.scratch, self.machine.deals()),
+        }
+        if !self.source.rejects {
+            self.machine.keep_first(wanted);
+        }
+        let dealt = self.machine.live().clone();
+        let accepted = self.machine.run() as u64;
+        let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { ROWS };
+        Acceptance { accepted: accepted.min(wanted), attempts: dealt[..end].iter().sum::<u16>().into() }
+    }
+}
