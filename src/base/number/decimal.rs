@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::Pow;
 
@@ -63,7 +63,7 @@ impl Number {
             return self.to_i64().map_or_else(|| self.to_ratio().numer().to_string(), |whole| whole.to_string());
         }
         let mut exponent = self.decimal_exponent();
-        let mut shown = (&self.abs() * &Number::power_of_ten(digits as i64 - 1 - exponent)).round().to_string();
+        let mut shown = self.digits(digits as i64 - 1 - exponent).to_string();
         exponent += (shown.len() - digits) as i64;
         shown.truncate(shown.trim_end_matches('0').len());
         let sign = if self.is_negative() { "-" } else { "" };
@@ -76,6 +76,14 @@ impl Number {
             0.. if exponent < DIGITS as i64 => point_after(exponent as usize + 1),
             _ => format!("{}e{exponent}", point_after(1)),
         }
+    }
+
+    /// The magnitude times ten to the `power`, rounded. No fraction is reduced, as that would be most of the work.
+    fn digits(&self, power: i64) -> BigUint {
+        let ((numerator, denominator), scale) = (self.to_ratio().into_raw(), Pow::pow(BigUint::from(10u8), power.unsigned_abs()));
+        let (numerator, denominator) = (numerator.into_parts().1, denominator.into_parts().1);
+        let (numerator, denominator) = if power < 0 { (numerator, denominator * scale) } else { (numerator * scale, denominator) };
+        (numerator + (&denominator >> 1u8)) / denominator
     }
 
     /// The power of ten of the first digit of a number that is not zero.

@@ -39,7 +39,15 @@ impl Number {
     }
 
     /// `denominator` must be positive.
+    #[inline]
     pub fn fraction(numerator: i128, denominator: i128) -> Number {
+        match i64::try_from(numerator) {
+            Ok(whole) if denominator == 1 => Number::whole(whole),
+            _ => Number::reduced(numerator, denominator),
+        }
+    }
+
+    fn reduced(numerator: i128, denominator: i128) -> Number {
         let (numerator, denominator) = if denominator == 1 {
             (numerator, 1)
         } else if let (Ok(numerator), Ok(denominator)) = (i64::try_from(numerator), i64::try_from(denominator)) {
@@ -188,6 +196,7 @@ impl Number {
 impl Add for &Number {
     type Output = Number;
 
+    #[inline]
     fn add(self, other: &Number) -> Number {
         let sum = match self.small_pair(other) {
             Some([a, b, c, d]) => Number::fraction(a * d + c * b, b * d),
@@ -206,6 +215,7 @@ impl AddAssign<&Number> for Number {
 impl Mul for &Number {
     type Output = Number;
 
+    #[inline]
     fn mul(self, other: &Number) -> Number {
         let product = match self.small_pair(other) {
             Some([a, b, c, d]) => Number::fraction(a * c, b * d),

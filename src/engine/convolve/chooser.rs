@@ -13,21 +13,20 @@ use super::outcomes::{self, Detail};
 use super::stage::Stage;
 use super::structure::Structure;
 use crate::base::number::Number;
-use crate::cards::{Deck, Slot};
+use crate::cards::{CardSet, Deck};
 use crate::engine::tally::Weight;
 use crate::expr::graph::NodeId;
 
 /// Rough nanoseconds to weigh one move, and to choose a block's outcome.
-const MOVE_COST: f64 = 15.0;
+const MOVE_COST: f64 = 8.0;
 const CHOICE_COST: f64 = 40.0;
 
+/// A state's moves into one group are listed one by one if there are no more than this.
+const LISTED_MOVES: usize = 4;
+
 pub trait Chooser: Send + Sync {
-    /// Puts one outcome a block into `outcomes`.
-    fn choose(&self, word: &mut dyn FnMut() -> u64, outcomes: &mut Vec<usize>);
-    /// Class by class, how many of its cards each stored place takes.
-    fn shares(&self, block: usize, outcome: usize) -> &[u16];
-    /// The cards of each class of each block.
-    fn classes(&self) -> &[Vec<Vec<Slot>>];
+    /// Puts into `places` a place for each card, class by class. Within a class the order means nothing.
+    fn choose(&self, word: &mut dyn FnMut() -> u64, places: &mut Vec<u8>);
 }
 
 pub struct States<W> {
@@ -39,18 +38,21 @@ pub struct States<W> {
     /// By block, group of moves and move: its outcomes, with the running total of their ways.
     outcomes: Vec<Vec<Vec<RunningTotals<W>>>>,
     /// By block and outcome.
-    shares: Vec<Vec<Vec<u16>>>,
-    classes: Vec<Vec<Vec<Slot>>>,
+    places: Vec<Vec<Vec<u8>>>,
+    /// Block after block.
+    pub classes: Vec<CardSet>,
 }
 
 type RunningTotals<W> = Vec<(W, usize)>;
 
-/// A group of moves. The move itself is found by going through them, which keeps the tables small.
+/// One move, or all those of a group. Then the move is found by going through them, which keeps the tables small.
 struct Choice<W> {
     /// The completions by this choice and those before it.
     up_to: W,
     moves: u32,
     next_group: u32,
+    /// The move and the state after it.
+    only: Option<(u32, u32)>,
 }
 
 impl<W: Weight> States<W> {
@@ -98,14 +100,8 @@ impl<W: Weight> States<W> {
         };
         Ok(States {
             outcomes: stages.iter().zip(&blocks).map(of_stage).collect(),
-            classes: blocks
-                .iter()
-                .map(|block| block.classes.0.iter().map(|class| class.iter().collect()).collect())
-                .collect(),
-            shares: blocks
-                .into_iter()
-                .map(|block| block.outcomes.into_iter().map(|outcome| outcome.shares).collect())
-                .collect(),
+            classes: blocks.iter().flat_map(|block| block.classes.0.clone()).collect(),
+            places: blocks.into_iter().map(|block| block.outcomes.into_iter().map(|outcome| outcome.places).collect()).collect(),
             stages,
             layers,
             choices,
@@ -145,12 +141,18 @@ fn complete<W: Weight>(group: &mut count::Group<W>, stage: &Stage<W>, next: &Lay
         *completions = W::zero();
         let mut choices = Vec::new();
         for &(index, moves, next_group) in &targets {
-            let (before, after) = (completions.clone(), &next.groups[next_group]);
-            moves.follow(&rows, |at, key| {
-                completions.increase(&moves.ways[at].times(&after.states[position(after, key)].1))
+            let (first, after) = (choices.len(), &next.groups[next_group]);
+            moves.follow(&rows, |made, key| {
+                let state = position(after, key);
+                if !after.states[state].1.is_zero() {
+                    completions.increase(&moves.ways[made].times(&after.states[state].1));
+                    let only = Some((made as u32, state as u32));
+                    choices.push(Choice { up_to: completions.clone(), moves: index as u32, next_group: next_group as u32, only });
+                }
             });
-            if *completions != before {
-                choices.push(Choice { up_to: completions.clone(), moves: index as u32, next_group: next_group as u32 });
+            if choices.len() - first > LISTED_MOVES {
+                choices.drain(first..choices.len() - 1);
+                choices[first].only = None;
             }
         }
         choices.shrink_to_fit();
@@ -160,39 +162,30 @@ fn complete<W: Weight>(group: &mut count::Group<W>, stage: &Stage<W>, next: &Lay
 }
 
 impl<W: Weight> Chooser for States<W> {
-    fn choose(&self, word: &mut dyn FnMut() -> u64, outcomes: &mut Vec<usize>) {
-        outcomes.clear();
-        let (mut group, mut state, mut rows) = (0, 0, Vec::new());
+    fn choose(&self, word: &mut dyn FnMut() -> u64, places: &mut Vec<u8>) {
+        places.clear();
+        let (mut group, mut state) = (0, 0);
         for (at, stage) in self.stages.iter().enumerate() {
             let (key, completions) = &self.layers[at].groups[group].states[state];
             let (draw, choices) = (completions.draw_below(&mut *word), &self.choices[at][group][state]);
             let chosen = choices.partition_point(|choice| choice.up_to <= draw);
-            let mut reached = chosen.checked_sub(1).map_or_else(W::zero, |before| choices[before].up_to.clone());
+            let (moves, mut made) = (&stage.groups[choices[chosen].moves as usize], 0);
             group = choices[chosen].next_group as usize;
-            let (moves, after) = (choices[chosen].moves as usize, &self.layers[at + 1].groups[group]);
-            let mut made = 0;
-            stage.rows(*key, &mut rows);
-            stage.groups[moves].follow(&rows, |candidate, key| {
-                if reached <= draw {
-                    (made, state) = (candidate, position(after, key));
-                    reached.increase(&stage.groups[moves].ways[made].times(&after.states[state].1));
-                }
-            });
-            outcomes.push(match &self.outcomes[at][moves][made][..] {
-                [(_, only)] => *only,
-                several => {
-                    let draw = stage.groups[moves].ways[made].draw_below(&mut *word);
-                    several[several.partition_point(|(up_to, _)| *up_to <= draw)].1
-                }
-            });
+            if let Some(only) = choices[chosen].only {
+                (made, state) = (only.0 as usize, only.1 as usize);
+            } else {
+                let mut reached = chosen.checked_sub(1).map_or_else(W::zero, |before| choices[before].up_to.clone());
+                let (after, mut rows) = (&self.layers[at + 1].groups[group], Vec::new());
+                stage.rows(*key, &mut rows);
+                moves.follow(&rows, |candidate, key| {
+                    if reached <= draw {
+                        (made, state) = (candidate, position(after, key));
+                        reached.increase(&moves.ways[made].times(&after.states[state].1));
+                    }
+                });
+            }
+            let (draw, outcomes) = (moves.ways[made].draw_below(&mut *word), &self.outcomes[at][choices[chosen].moves as usize][made]);
+            places.extend(&self.places[at][outcomes[outcomes.partition_point(|(up_to, _)| *up_to <= draw)].1]);
         }
-    }
-
-    fn shares(&self, block: usize, outcome: usize) -> &[u16] {
-        &self.shares[block][outcome]
-    }
-
-    fn classes(&self) -> &[Vec<Vec<Slot>>] {
-        &self.classes
     }
 }

@@ -1,5 +1,8 @@
 //! Deals uniformly among the deals that meet some conditions, with no rejection.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -7,14 +10,14 @@ use super::budget::{Budget, Failure};
 use super::chooser::{Chooser, States};
 use super::structure::{Blocks, Structure};
 use crate::base::vector::ROWS;
-use crate::cards::{Deck, Slot};
+use crate::cards::{CardSet, Deck, Slot};
 use crate::engine::job::Reduced;
 use crate::engine::tally::with_weight;
 use crate::expr::columns::DealColumns;
 use crate::expr::graph::{Graph, Layout, NodeId, Op};
 
 /// Rough nanoseconds to deal one card.
-const CARD_COST: f64 = 6.0;
+const CARD_COST: f64 = 4.0;
 
 pub trait Randomness {
     fn word(&mut self) -> u64;
@@ -32,8 +35,11 @@ pub struct Draw {
     pub cost: f64,
     pub unit: &'static str,
     chooser: Box<dyn Chooser>,
-    /// For each place that the conditions tell apart, the places of the layout that it is made of, with their sizes.
-    splits: Vec<Vec<(usize, usize)>>,
+    /// The free cards, class by class, and where each class is among them.
+    cards: Vec<Slot>,
+    classes: Vec<Range<usize>>,
+    /// For each place that the conditions tell apart, the place in the layout of each of its seats.
+    seats: Vec<Vec<u8>>,
     planes: usize,
 }
 
@@ -78,64 +84,51 @@ impl Draw {
     ) -> Result<Draw, Failure> {
         let (roots, unit) = (conditions.iter().map(|condition| reduced.moved[condition]).collect_vec(), blocks.unit);
         let structure = Structure::new(&reduced.graph, blocks, &roots)?;
-        let (chooser, deals, cost): (Box<dyn Chooser>, _, _) = with_weight!(reduced.graph.layout().deals(), W => {
+        let (chooser, classes, deals, cost): (Box<dyn Chooser>, _, _, _) = with_weight!(reduced.graph.layout().deals(), W => {
             let states = States::<W>::new(&structure, deck, &roots, budget)?;
-            let (deals, cost) = (states.deals(), states.cost());
-            (Box::new(states), deals, cost)
+            let (classes, deals, cost) = (states.classes.clone(), states.deals(), states.cost());
+            (Box::new(states), classes, deals, cost)
         });
+        let range = |start: &mut usize, class: &CardSet| Some(std::mem::replace(start, *start + class.len())..*start);
+        let seats = |group: &Vec<usize>| group.iter().flat_map(|&place| repeat_n(place as u8, layout.sizes[place])).collect();
         Ok(Draw {
             conditions: conditions.to_vec(),
             deals: deals * &reduced.multiplier,
             cost: cost + CARD_COST * layout.free.len() as f64,
             unit,
             chooser,
-            splits: reduced
-                .groups
-                .iter()
-                .map(|group| group.iter().map(|&place| (place, layout.sizes[place])).collect())
-                .collect(),
+            cards: classes.iter().flat_map(|class| class.iter()).collect(),
+            classes: classes.iter().scan(0, range).collect(),
+            seats: reduced.groups.iter().map(seats).collect(),
             planes: layout.free.planes(),
         })
     }
 
     /// Fills every row. There must be a deal to draw.
+    ///
+    /// Places are shuffled, not cards, so that no loop's length depends on the deal and branches are foreseen.
     pub fn deal(&self, random: &mut impl Randomness, deals: DealColumns) {
-        let columns = deals.cards.len();
         deals.live.fill(1);
-        deals.cards.iter_mut().for_each(|column| column.fill(0));
-        let (stored, mut classes) = (self.splits.len() - 1, self.chooser.classes().to_vec());
-        let (mut pools, mut outcomes) = (vec![Vec::new(); self.splits.len()], Vec::new());
+        let (mut places, mut seats) = (Vec::new(), self.seats.clone());
+        let (mut taken, mut dealt) = (vec![0; seats.len()], vec![0; deals.cards.len() + self.planes]);
         for row in 0..ROWS {
-            pools.iter_mut().for_each(Vec::clear);
-            self.chooser.choose(&mut || random.word(), &mut outcomes);
-            for (block, (classes, &outcome)) in classes.iter_mut().zip(&outcomes).enumerate() {
-                let shares = self.chooser.shares(block, outcome);
-                for (at, class) in classes.iter_mut().enumerate() {
-                    let mut left = &mut class[..];
-                    for (pool, &share) in pools.iter_mut().zip(&shares[at * stored..][..stored]) {
-                        pool.extend_from_slice(take(&mut left, share.into(), random));
-                    }
-                    pools[stored].extend_from_slice(left);
-                }
+            self.chooser.choose(&mut || random.word(), &mut places);
+            self.classes.iter().for_each(|class| shuffle(&mut places[class.clone()], random));
+            for (seats, _) in seats.iter_mut().zip(&self.seats).filter(|(_, sorted)| sorted.first() != sorted.last()) {
+                shuffle(seats, random);
             }
-            for (pool, split) in pools.iter_mut().zip(&self.splits) {
-                let mut left = &mut pool[..];
-                // The layout's last place has no columns, and is last in its split.
-                for &(place, size) in split.iter().filter(|&&(place, _)| place * self.planes < columns) {
-                    for card in take(&mut left, size, random) {
-                        deals.cards[place * self.planes + card.plane()][row] |= card.bit();
-                    }
-                }
+            taken.fill(0);
+            dealt.fill(0);
+            for (card, place) in self.cards.iter().zip(places.iter().map(|&place| usize::from(place))) {
+                dealt[usize::from(seats[place][taken[place]]) * self.planes + card.plane()] |= card.bit();
+                taken[place] += 1;
             }
+            deals.cards.iter_mut().zip(&dealt).for_each(|(column, &bits)| column[row] = bits);
         }
     }
 }
 
-/// Splits `count` random cards off the front of `cards`.
 #[inline]
-fn take<'a>(cards: &mut &'a mut [Slot], count: usize, random: &mut impl Randomness) -> &'a [Slot] {
-    if count < cards.len() {
-        (0..count).for_each(|at| cards.swap(at, at + random.below(cards.len() - at)));
-    }
-    cards.split_off_mut(..count).expect("the shares fit the class")
+fn shuffle(items: &mut [u8], random: &mut impl Randomness) {
+    (1..items.len()).for_each(|last| items.swap(last, random.below(last + 1)));
 }

@@ -35,8 +35,8 @@ pub struct Outcome<W> {
     /// One for each part.
     pub values: Vec<Number>,
     pub ways: W,
-    /// With [`Detail::Shares`]: class by class, how many of its cards each stored place takes.
-    pub shares: Vec<u16>,
+    /// With [`Detail::Shares`]: a place for each card, class by class.
+    pub places: Vec<u8>,
 }
 
 pub fn tabulate<W: Weight>(
@@ -77,12 +77,12 @@ fn list<W: Weight>(
     detail: Detail,
     budget: &mut Budget,
 ) -> Result<Block<W>, Failure> {
-    let (places, cards, readout) =
+    let (stored, cards, readout) =
         (route.layout.stored().len(), block.classes.cards().len() as u16, &program.readouts[0]);
-    let outcome = |mut values: Vec<Number>, ways: W, shares: Vec<u16>| {
-        let mut sizes = values.drain(..places).map(|size| size.to_i64().unwrap_or(0) as u16).collect_vec();
+    let outcome = |mut values: Vec<Number>, ways: W, places: Vec<u8>| {
+        let mut sizes = values.drain(..stored).map(|size| size.to_i64().unwrap_or(0) as u16).collect_vec();
         sizes.push(cards - sizes.iter().sum::<u16>());
-        Outcome { sizes, values, ways, shares }
+        Outcome { sizes, values, ways, places }
     };
     let (walk, mut histogram, mut is_within_budget) = (Walk::<W>::new(route), Histogram::new(readout), Ok(()));
     walk.run(0..walk.positions, &mut Rows::new(program), &mut |machine, live, weights| match detail {
@@ -92,13 +92,13 @@ fn list<W: Weight>(
         }
         Detail::Merged => {}
         Detail::Shares => block.outcomes.extend((0..live).map(|row| {
-            let dealt = (0..places).map(|place| machine.place(place, row)).collect_vec();
-            let shares =
-                block.classes.0.iter().flat_map(|&class| dealt.iter().map(move |&place| (place & class).len() as u16));
+            let deal = machine.deal(&route.layout, row);
+            let place_of = |card| deal.iter().position(|place| place.contains(card)).unwrap_or(stored) as u8;
+            let places = block.classes.0.iter().flat_map(|class| class.iter().map(place_of));
             outcome(
                 machine.values(readout, row),
                 weights.map_or_else(W::one, |weights| weights[row].clone()),
-                shares.collect(),
+                places.collect(),
             )
         })),
     });

@@ -141,26 +141,28 @@ impl SingleWords<'_> {
     }
 
     #[inline]
-    fn next(&mut self) -> u16 {
-        if self.used >= self.blocks.as_flattened().len() {
+    fn next<const COUNT: usize>(&mut self) -> [u16; COUNT] {
+        loop {
+            if let Some(words) = self.blocks.as_flattened().get(self.used..).and_then(|rest| rest.first_chunk()) {
+                self.used += COUNT;
+                return *words;
+            }
             self.words.feed(self.level, &mut self.blocks[..]);
             self.used = 0;
         }
-        self.used += 1;
-        self.blocks.as_flattened()[self.used - 1]
     }
 }
 
 impl Randomness for SingleWords<'_> {
     #[inline]
     fn word(&mut self) -> u64 {
-        (0..4).fold(0, |word, _| word << 16 | u64::from(self.next()))
+        bytemuck::cast(self.next::<4>())
     }
 
     #[inline]
     fn below(&mut self, limit: usize) -> usize {
         loop {
-            let product = usize::from(self.next()) * limit;
+            let product = usize::from(self.next::<1>()[0]) * limit;
             // The remainder is below `limit`, so the division is seldom needed.
             if product as u16 >= limit as u16 || product as u16 >= Bound::new(limit as u16).biased {
                 return product >> 16;

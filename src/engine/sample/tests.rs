@@ -41,7 +41,7 @@ fn deals(layout: &Layout, style: Style, level: Level, generator: Generator, coun
     let (mut cards, mut live) = (vec![Column::filled(0); planes * layout.stored().len()], Column::filled(0));
     let mut deals = Vec::new();
     while deals.len() < count {
-        dealer.deal(level, &mut words, &mut scratch, DealColumns { cards: &mut cards, planes, live: &mut live });
+        dealer.deal(level, &mut words, &mut scratch, DealColumns { cards: &mut cards, live: &mut live });
         for row in (0..ROWS).filter(|&row| live[row] == 1) {
             let place = |columns: &[Box<Column<u16>>]| CardSet::from_planes(columns.iter().map(|column| column[row]));
             let mut deal = cards.chunks(planes).map(place).collect_vec();

@@ -40,6 +40,15 @@ macro_rules! machine_weight {
 
             #[inline]
             fn draw_below(&self, mut word: impl FnMut() -> u64) -> Self {
+                // Lemire's method hardly ever draws twice, but it needs a product of twice the width.
+                if let Ok(limit) = u64::try_from(u128::from(*self)) {
+                    loop {
+                        let product = u128::from(word()) * u128::from(limit);
+                        if product as u64 >= limit || product as u64 >= limit.wrapping_neg() % limit {
+                            return (product >> 64) as Self;
+                        }
+                    }
+                }
                 let mask = Self::MAX.checked_shr((self - 1).leading_zeros()).unwrap_or(0);
                 loop {
                     let draw =

@@ -47,10 +47,11 @@ impl Grid {
 
     /// The inverse of `number`.
     pub fn steps(self, number: &Number) -> Option<i64> {
-        (number * &self.scale.into()).to_i64()
+        if self.scale == 1 { number.to_i64() } else { (number * &self.scale.into()).to_i64() }
     }
 
     /// Both grids on one scale.
+    #[inline]
     pub fn aligned(self, other: Grid) -> Option<(Grid, Grid)> {
         if self.scale == other.scale {
             return Some((self, other));
