@@ -4,6 +4,7 @@ mod accordion;
 mod ask;
 mod console;
 mod deal;
+mod equity;
 mod error;
 mod flags;
 mod plan;
@@ -46,6 +47,8 @@ enum Command {
     Plan(plan::Plan),
     /// Print random deals that meet a scenario's `given`
     Deal(deal::Deal),
+    /// Poker equity of hands and ranges against each other
+    Equity(equity::Equity),
     /// Solve the olympiad problem «Казино „Аккордеон“»: win, tie and loss from a flop
     Accordion(accordion::Accordion),
 }
@@ -59,6 +62,7 @@ pub fn command_line() -> ExitCode {
         Command::Ask(command) => command.execute(&mut console),
         Command::Plan(command) => command.execute(&mut console),
         Command::Deal(command) => command.execute(&mut console),
+        Command::Equity(command) => command.execute(&mut console),
         Command::Accordion(command) => command.execute(&mut console),
     };
     if let Err(error) = outcome {

@@ -43,6 +43,8 @@ pub struct Row {
     pub meaning: Meaning,
     /// In a frequency table, the hits and the trials.
     pub counts: Option<(Number, Number)>,
+    /// The deals in the row's group, or with `each` the members; 0 for a pure formula.
+    pub members: Number,
     /// The error says why the value is undefined.
     pub estimate: Result<Estimate>,
     /// The number of samples, if the row comes from a sample.
@@ -62,7 +64,15 @@ impl Tallied {
         let group = self.group(moments);
         let (counts, estimate) =
             (Some((moments.sum(Terms::MEMBERS), group.total())), group.estimate(&group.frequency(), false));
-        Row { keys, cell: 0, meaning: Meaning::Number, counts, estimate: Ok(estimate), samples: self.samples() }
+        Row {
+            keys,
+            cell: 0,
+            meaning: Meaning::Number,
+            counts,
+            members: moments.sum(Terms::MEMBERS),
+            estimate: Ok(estimate),
+            samples: self.samples(),
+        }
     }
 
     /// The row that a frequency table would have for a key that never occurs.
@@ -73,7 +83,7 @@ impl Tallied {
 
 fn pure_row(keys: Vec<Scalar>, cell: usize, formula: &Formula, faults: &Faults) -> Row {
     let estimate = formula.value(&[], faults).map(|value| Estimate::exact(value, Quantity::Other));
-    Row { keys, cell, meaning: formula.meaning.clone(), counts: None, estimate, samples: None }
+    Row { keys, cell, meaning: formula.meaning.clone(), counts: None, members: Number::ZERO, estimate, samples: None }
 }
 
 impl PointAnswer {
@@ -114,7 +124,15 @@ impl PointAnswer {
                     (Some((measure, moments)), Some(formula)) if !formula.is_pure() => {
                         let estimate = formula.estimate(measure, tallied.group(moments), faults);
                         let meaning = formula.meaning.clone();
-                        Some(Row { keys: keys(), cell, meaning, counts: None, estimate, samples: tallied.samples() })
+                        Some(Row {
+                            keys: keys(),
+                            cell,
+                            meaning,
+                            counts: None,
+                            members: moments.sum(Terms::MEMBERS),
+                            estimate,
+                            samples: tallied.samples(),
+                        })
                     }
                     (_, formula) => formula.as_ref().map(|formula| pure_row(keys(), cell, formula, faults)),
                 });

@@ -1,5 +1,7 @@
 //! One pass over the deals: what to tally, on the smallest layout that gives the same answer.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -10,6 +12,7 @@ use crate::base::source::Span;
 use crate::cards::{CardSet, Deck};
 use crate::expr::compile::Workspace;
 use crate::expr::graph::{Graph, Layout, NodeId, Op, Selection};
+use crate::poker::HandRange;
 
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -27,19 +30,23 @@ pub struct Job {
 }
 
 /// The places of `graph` in groups that `roots` cannot tell apart, the largest group last. Zones that nothing mentions
-/// fall in with the undealt cards, and zones that appear only as a union fall in with each other.
+/// fall in with the undealt cards, and zones that appear only as a union fall in with each other. A range stays alone,
+/// mentioned or not, as it changes the odds of the other cards.
 pub fn place_groups(graph: &Graph, roots: &[NodeId]) -> Vec<Vec<usize>> {
     let selections = graph.below(roots).into_iter().filter_map(|id| graph.selection(id)).collect_vec();
     let masks = |place: usize| selections.iter().map(move |selection| selection.masks()[place]);
+    let is_plain = |place: usize| graph.layout().range(place).is_none();
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for place in 0..graph.layout().places() {
-        match groups.iter_mut().find(|group| masks(group[0]).eq(masks(place))) {
+        match groups.iter_mut().find(|group| is_plain(place) && is_plain(group[0]) && masks(group[0]).eq(masks(place)))
+        {
             Some(group) => group.push(place),
             None => groups.push(vec![place]),
         }
     }
     let size = |group: &Vec<usize>| group.iter().map(|&place| graph.layout().sizes[place]).sum::<usize>();
-    let largest = groups.iter().position_max_by_key(|group| size(group)).expect("a layout has a place");
+    let largest =
+        groups.iter().position_max_by_key(|group| (is_plain(group[0]), size(group))).expect("a layout has a place");
     groups[largest..].rotate_left(1);
     groups
 }
@@ -58,7 +65,11 @@ impl Reduced {
         let (groups, layout) = (place_groups(from, roots), from.layout());
         let sizes_in = |group: &Vec<usize>| group.iter().map(|&place| layout.sizes[place]).collect_vec();
         let sizes = groups.iter().map(|group| sizes_in(group).into_iter().sum()).collect();
-        let mut graph = Graph::new(Layout { free: layout.free, sizes });
+        let ranged = |(place, range): &(usize, Arc<HandRange>)| {
+            Some((groups.iter().position(|group| group[0] == *place)?, Arc::clone(range)))
+        };
+        let mut graph =
+            Graph::new(Layout { free: layout.free, sizes, ranges: layout.ranges.iter().filter_map(ranged).collect() });
         let moved = graph.import(from, roots, |op| match op {
             Op::Cards(selection) => Op::Cards(Selection::new(
                 groups.iter().map(|group| selection.masks()[group[0]]).collect::<Vec<CardSet>>(),

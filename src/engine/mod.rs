@@ -8,6 +8,7 @@ mod examples;
 mod job;
 mod plan;
 mod point;
+mod ranges;
 mod sample;
 mod stats;
 mod sweep;

@@ -3,6 +3,7 @@
 mod checks;
 pub mod csv;
 pub mod deals;
+pub mod equity;
 pub mod json;
 pub mod markdown;
 mod results;

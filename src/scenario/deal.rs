@@ -1,5 +1,7 @@
 //! `deck` and `[deal]`: as written, and as they turn out at one point of a sweep.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::ScenarioError;
@@ -11,7 +13,7 @@ use crate::cards::{CardSet, Deck, Suited, parse_ranks, parse_suits};
 use crate::expr::compile::{Compiler, Names, Scalar, Setup, Workspace};
 use crate::expr::graph::{Layout, Selection};
 use crate::expr::syntax::Expr;
-use crate::poker::Ranking;
+use crate::poker::{HandRange, RangeError, Ranking};
 
 /// A value, or in braces an expression of parameters.
 #[derive(Clone, Debug)]
@@ -43,6 +45,7 @@ pub struct DealSpec {
 enum ZoneSpec {
     /// A size or known cards; a template may turn out to be either.
     Plain(Template),
+    Range(Template),
     Detailed {
         known: Option<Template>,
         size: Option<Template>,
@@ -178,7 +181,11 @@ impl ZoneSpec {
         if !entry.value.is_table() {
             return Ok(ZoneSpec::Plain(Template::read(entry)?));
         }
-        let section = entry.section()?.only(&["known", "size"])?;
+        let section = entry.section()?.only(&["known", "size", "range"])?;
+        section.exclude("range", &["known", "size"])?;
+        if let Some(range) = section.optional("range", Template::read)? {
+            return Ok(ZoneSpec::Range(range));
+        }
         if section.get("known").is_none() {
             section.require("size")?;
         }
@@ -192,6 +199,7 @@ impl ZoneSpec {
     fn resolve(&self, deck: &Deck, taken: CardSet, names: Names) -> Result<(CardSet, usize)> {
         let (known, size) = match self {
             ZoneSpec::Plain(cards) if matches!(cards.value(names)?, Scalar::Text(_)) => (Some(cards), None),
+            ZoneSpec::Range(_) => return Ok((CardSet::EMPTY, 2)),
             ZoneSpec::Plain(size) => (None, Some(size)),
             ZoneSpec::Detailed { known, size } => (known.as_ref(), size.as_ref()),
         };
@@ -223,11 +231,37 @@ impl DealSpec {
 
     pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let templates = self.zones.iter().flat_map(|(_, zone)| match zone {
-            ZoneSpec::Plain(plain) => vec![plain],
+            ZoneSpec::Plain(only) | ZoneSpec::Range(only) => vec![only],
             ZoneSpec::Detailed { known, size } => known.iter().chain(size).collect(),
         });
         templates.filter_map(Template::expression)
     }
+}
+
+/// The ranges among the zones that have a place. One that has every hand alike is just two random cards.
+fn resolve_ranges<'a>(
+    dealt: impl Iterator<Item = &'a ZoneSpec>,
+    deck: &Deck,
+    free: CardSet,
+    names: Names,
+) -> Result<Vec<(usize, Arc<HandRange>)>> {
+    let mut ranges: Vec<(usize, Arc<HandRange>)> = Vec::new();
+    for (place, zone) in dealt.enumerate() {
+        let ZoneSpec::Range(written) = zone else { continue };
+        let range = written.parsed(names, |text| HandRange::parse(text, deck))?.within(free);
+        if range.hands().is_empty() {
+            return Err(RangeError::Emptied
+                .at(written.span())
+                .help("check the board, the dead cards and the known hands"));
+        }
+        if range != HandRange::any_two(free) {
+            ranges.push((place, Arc::new(range)));
+        }
+        if !HandRange::can_be_dealt(&ranges.iter().map(|(_, range)| &**range).collect_vec()) {
+            return Err(RangeError::Crowded.at(written.span()).help("widen one of the ranges"));
+        }
+    }
+    Ok(ranges)
 }
 
 pub(super) fn setup(deck: Option<&DeckSpec>, deal: &DealSpec, names: Names) -> Result<Setup> {
@@ -248,10 +282,13 @@ pub(super) fn setup(deck: Option<&DeckSpec>, deal: &DealSpec, names: Names) -> R
     let free = deck.cards() - taken;
     let mut sizes = zones.iter().map(|&(_, _, random)| random).filter(|&random| random > 0).collect_vec();
     let undealt = free.len() - sizes.iter().sum::<usize>();
-    if undealt > 0 || sizes.is_empty() {
+    let is_dealt = |zone: &(_, (_, CardSet, usize))| zone.1.2 > 0;
+    let dealt = deal.zones.iter().zip(zones.iter().copied()).filter(is_dealt).map(|((_, zone), _)| zone);
+    let ranges = resolve_ranges(dealt, &deck, free, names)?;
+    if undealt > 0 || sizes.is_empty() || ranges.last().is_some_and(|(place, _)| place + 1 == sizes.len()) {
         sizes.push(undealt);
     }
-    let (layout, mut places) = (Layout { free, sizes }, 0..);
+    let (layout, mut places) = (Layout { free, sizes, ranges }, 0..);
     let zone = |(name, known, random): (&Located<String>, CardSet, usize)| {
         (name.value.clone(), Selection::zone(&layout, known, if random > 0 { places.next() } else { None }))
     };

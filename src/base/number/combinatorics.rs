@@ -6,7 +6,8 @@ pub fn binomial(n: usize, k: usize) -> BigUint {
     if k > n {
         return BigUint::ZERO;
     }
-    let in_words = (0..k.min(n - k)).try_fold(1u64, |ways, taken| Some(ways.checked_mul((n - taken) as u64)? / (taken as u64 + 1)));
+    let in_words = (0..k.min(n - k))
+        .try_fold(1u64, |ways, taken| Some(ways.checked_mul((n - taken) as u64)? / (taken as u64 + 1)));
     if let Some(ways) = in_words {
         return ways.into();
     }

@@ -80,9 +80,11 @@ impl Number {
 
     /// The magnitude times ten to the `power`, rounded. No fraction is reduced, as that would be most of the work.
     fn digits(&self, power: i64) -> BigUint {
-        let ((numerator, denominator), scale) = (self.to_ratio().into_raw(), Pow::pow(BigUint::from(10u8), power.unsigned_abs()));
+        let ((numerator, denominator), scale) =
+            (self.to_ratio().into_raw(), Pow::pow(BigUint::from(10u8), power.unsigned_abs()));
         let (numerator, denominator) = (numerator.into_parts().1, denominator.into_parts().1);
-        let (numerator, denominator) = if power < 0 { (numerator, denominator * scale) } else { (numerator * scale, denominator) };
+        let (numerator, denominator) =
+            if power < 0 { (numerator, denominator * scale) } else { (numerator * scale, denominator) };
         (numerator + (&denominator >> 1u8)) / denominator
     }
 

@@ -101,7 +101,10 @@ impl<W: Weight> States<W> {
         Ok(States {
             outcomes: stages.iter().zip(&blocks).map(of_stage).collect(),
             classes: blocks.iter().flat_map(|block| block.classes.0.clone()).collect(),
-            places: blocks.into_iter().map(|block| block.outcomes.into_iter().map(|outcome| outcome.places).collect()).collect(),
+            places: blocks
+                .into_iter()
+                .map(|block| block.outcomes.into_iter().map(|outcome| outcome.places).collect())
+                .collect(),
             stages,
             layers,
             choices,
@@ -147,7 +150,12 @@ fn complete<W: Weight>(group: &mut count::Group<W>, stage: &Stage<W>, next: &Lay
                 if !after.states[state].1.is_zero() {
                     completions.increase(&moves.ways[made].times(&after.states[state].1));
                     let only = Some((made as u32, state as u32));
-                    choices.push(Choice { up_to: completions.clone(), moves: index as u32, next_group: next_group as u32, only });
+                    choices.push(Choice {
+                        up_to: completions.clone(),
+                        moves: index as u32,
+                        next_group: next_group as u32,
+                        only,
+                    });
                 }
             });
             if choices.len() - first > LISTED_MOVES {
@@ -184,7 +192,8 @@ impl<W: Weight> Chooser for States<W> {
                     }
                 });
             }
-            let (draw, outcomes) = (moves.ways[made].draw_below(&mut *word), &self.outcomes[at][choices[chosen].moves as usize][made]);
+            let (draw, outcomes) =
+                (moves.ways[made].draw_below(&mut *word), &self.outcomes[at][choices[chosen].moves as usize][made]);
             places.extend(&self.places[at][outcomes[outcomes.partition_point(|(up_to, _)| *up_to <= draw)].1]);
         }
     }

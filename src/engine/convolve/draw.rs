@@ -90,7 +90,8 @@ impl Draw {
             (Box::new(states), classes, deals, cost)
         });
         let range = |start: &mut usize, class: &CardSet| Some(std::mem::replace(start, *start + class.len())..*start);
-        let seats = |group: &Vec<usize>| group.iter().flat_map(|&place| repeat_n(place as u8, layout.sizes[place])).collect();
+        let seats =
+            |group: &Vec<usize>| group.iter().flat_map(|&place| repeat_n(place as u8, layout.sizes[place])).collect();
         Ok(Draw {
             conditions: conditions.to_vec(),
             deals: deals * &reduced.multiplier,

@@ -9,6 +9,7 @@ use super::census::{Sizes, fits, for_each_share, plus};
 use crate::base::number::multinomial;
 use crate::cards::CardSet;
 use crate::engine::tally::Weight;
+use crate::poker::HandRange;
 
 /// The holdings of one part that give the places the same numbers of cards.
 #[derive(Clone, Debug)]
@@ -59,6 +60,18 @@ pub fn list<W: Weight>(classes: &[CardSet], room: &[u16], planes: usize) -> Vec<
         groups = next;
     }
     groups.into_iter().collect()
+}
+
+/// A range's hands, which take no room from the other parts.
+pub fn of_range<W: Weight>(range: &HandRange, place: usize, places: usize, planes: usize) -> Vec<(Sizes, Holdings<W>)> {
+    let mut columns = vec![Vec::new(); (places - 1) * planes];
+    for (plane, column) in columns[place * planes..][..planes].iter_mut().enumerate() {
+        column.extend(range.hands().iter().map(|(cards, _)| cards.plane(plane)));
+    }
+    vec![(
+        vec![0; places],
+        Holdings { columns, weights: range.hands().iter().map(|&(_, weight)| W::from_big(weight.into())).collect() },
+    )]
 }
 
 /// The class dealt out in order, with the weight of all the ways to give the places as many.

@@ -4,6 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::census::{Census, Sizes};
 use super::classes::Classes;
+use crate::base::number::multinomial;
 use crate::cards::CardSet;
 use crate::expr::graph::Layout;
 
@@ -26,15 +27,27 @@ pub struct Route {
     pub holdings: f64,
 }
 
+/// Ranges are laid over the other places afterwards, so until then their cards count among those of the last place.
 pub fn room(layout: &Layout) -> Sizes {
-    layout.sizes.iter().map(|&size| size as u16).collect()
+    let mut room: Sizes = layout.sizes.iter().map(|&size| size as u16).collect();
+    for (place, _) in &layout.ranges {
+        room[layout.places() - 1] += std::mem::take(&mut room[*place]);
+    }
+    room
 }
 
 impl Route {
+    /// The rows of a route that lumps nothing.
+    pub fn plain_rows(layout: &Layout) -> f64 {
+        let hands: f64 = layout.ranges.iter().map(|(_, range)| range.hands().len() as f64).product();
+        hands * multinomial(room(layout).into_iter().map(usize::from)).to_f64().unwrap_or(f64::MAX)
+    }
+
     /// Every way to share out `classes`, which need not be all the free cards. `None` if that is beyond reckoning.
+    /// With ranges, the classes must be all the free cards one by one.
     pub fn new(layout: &Layout, classes: &Classes) -> Option<Route> {
         let rows = if classes.0.len() == layout.free.len() {
-            layout.deals().to_f64()?
+            Route::plain_rows(layout)
         } else {
             Census::new(&room(layout)).with_all(&classes.0)?.total()
         };

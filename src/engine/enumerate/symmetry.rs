@@ -16,7 +16,8 @@ pub fn suit_families(graph: &Graph, roots: &[NodeId], suits: &[CardSet]) -> Vec<
             Op::Cards(selection) => Op::Cards(selection.map(change)),
             other => other.clone(),
         });
-        (change(graph.layout().free), roots.iter().map(|root| moved[root]).collect_vec())
+        let ranges = graph.layout().ranges.iter().map(|(_, range)| range.map(change)).collect_vec();
+        (change(graph.layout().free), ranges, roots.iter().map(|root| moved[root]).collect_vec())
     };
     let original = image(&|cards| cards);
     let mut families: Vec<usize> = Vec::new();

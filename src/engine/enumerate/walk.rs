@@ -22,6 +22,8 @@ pub struct Walk<W> {
     /// The arrangements of interchangeable parts that a deal stands for if its parts all differ.
     arrangements: u32,
     is_weighted: bool,
+    /// The planes in which places may have been given the same card; none without ranges.
+    clashing_planes: usize,
 }
 
 struct Pattern {
@@ -68,10 +70,22 @@ impl<W: Weight> Walk<W> {
             .collect_vec();
         route.floor.into_iter().for_each(|(place, least)| parts[0].retain(|(sizes, _)| sizes[place] >= least));
 
+        let ranges = &route.layout.ranges;
+        parts.extend(ranges.iter().map(|(place, range)| holdings::of_range(range, *place, all_room.len(), planes)));
+        let families = route.families.iter().copied().chain(route.parts.len()..parts.len()).collect_vec();
+
         let arrangements = route.arrangements();
-        let is_weighted = arrangements > 1 || route.parts.iter().flatten().any(|class| class.len() > 1);
-        let mut walk = Walk { parts, patterns: Vec::new(), positions: 0, arrangements, is_weighted };
-        walk.add_patterns(&route.families, &mut Vec::new(), &all_room);
+        let is_weighted =
+            arrangements > 1 || !ranges.is_empty() || route.parts.iter().flatten().any(|class| class.len() > 1);
+        let mut walk = Walk {
+            parts,
+            patterns: Vec::new(),
+            positions: 0,
+            arrangements,
+            is_weighted,
+            clashing_planes: if ranges.is_empty() { 0 } else { planes },
+        };
+        walk.add_patterns(&families, &mut Vec::new(), &all_room);
         walk
     }
 
@@ -225,6 +239,15 @@ impl<W: Weight> Walk<W> {
             let (dealt, empty) = rows.machine.deals().live.split_at_mut(std::mem::take(&mut rows.filled));
             dealt.fill(1);
             empty.fill(0);
+            for plane in 0..self.clashing_planes {
+                let (deals, mut taken) = (rows.machine.deals(), [0; ROWS]);
+                for cards in deals.cards.iter().skip(plane).step_by(self.clashing_planes) {
+                    for row in 0..ROWS {
+                        deals.live[row] &= u16::from(taken[row] & cards[row] == 0);
+                        taken[row] |= cards[row];
+                    }
+                }
+            }
             let live = rows.machine.run();
             sink(&rows.machine, live, self.is_weighted.then_some(&rows.weights));
         }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
-
-use super::{Explanation, Plan, Request, Technique, Way, poker};
+use super::{Explanation, Plan, Request, Technique, Way, poker, ranges};
 use crate::base::source::Span;
 use crate::base::units::{duration, roughly};
 use crate::engine::convolve::{Budget, Failure, convolve};
@@ -66,7 +64,12 @@ impl<'a> Methods<'a> {
     }
 
     fn plain_cost(&self) -> f64 {
-        self.job.layout().deals().to_f64().unwrap_or(f64::MAX) * row_cost(self.job.layout(), &self.program)
+        Route::plain_rows(self.job.layout()) * row_cost(self.job.layout(), &self.program)
+    }
+
+    /// Cards that a range treats apart cannot be lumped, so only some methods take ranges.
+    pub fn has_ranges(&self) -> bool {
+        !self.job.layout().ranges.is_empty()
     }
 
     pub fn plain(&self) -> Option<Plan> {
@@ -107,21 +110,28 @@ pub fn plan(job: &Job, request: &Request, budget: f64) -> Result<Plan, Refusal> 
     let methods = Methods::new(job, request);
     let (mut plans, mut failure) = (Vec::new(), None);
     let least_cost = |plans: &[Plan]| plans.iter().map(Plan::cost).fold(methods.plain_cost(), f64::min);
-    if request.settings.method() != Method::Enumerate && least_cost(&plans) > TRIVIAL {
+    let is_open = |plans: &[Plan]| request.settings.method() != Method::Enumerate && least_cost(plans) > TRIVIAL;
+    if is_open(&plans) && !methods.has_ranges() {
         plans.extend(methods.lumped());
+    }
+    if is_open(&plans) && !methods.has_ranges() {
+        // Where an enumeration would do, a failed attempt must not cost as much again.
         let cost = least_cost(&plans);
-        if cost > TRIVIAL {
-            // Where an enumeration would do, a failed attempt must not cost as much again.
-            let limit = if cost <= budget { cost / 4.0 } else { budget };
-            match methods.convolved(Budget::new(limit.min(CONVOLUTION_BUDGET), request.max_memory)) {
-                Ok(plan) => return Ok(plan),
-                Err(given_up) => failure = Some(given_up),
-            }
-            plans.extend(poker::by_classes(&methods));
-            if least_cost(&plans) > cost / 24.0 {
-                plans.extend(methods.symmetric());
-            }
+        let limit = if cost <= budget { cost / 4.0 } else { budget };
+        match methods.convolved(Budget::new(limit.min(CONVOLUTION_BUDGET), request.max_memory)) {
+            Ok(plan) => return Ok(plan),
+            Err(given_up) => failure = Some(given_up),
         }
+        plans.extend(poker::by_classes(&methods));
+        if least_cost(&plans) > cost / 24.0 {
+            plans.extend(methods.symmetric());
+        }
+    }
+    if is_open(&plans) {
+        plans.extend(ranges::by_shared_zone(&methods));
+    }
+    if is_open(&plans) {
+        plans.extend(ranges::by_hands(&methods, request, least_cost(&plans).min(budget)));
     }
     let cost = least_cost(&plans);
     if cost == methods.plain_cost() && cost <= budget {
@@ -130,6 +140,7 @@ pub fn plan(job: &Job, request: &Request, budget: f64) -> Result<Plan, Refusal> 
     let best = plans.into_iter().min_by(|a, b| a.cost().total_cmp(&b.cost()));
     best.filter(|_| cost <= budget).ok_or_else(|| {
         let structure = match failure {
+            None if methods.has_ranges() => ", as the ranges have too many combinations of hands",
             None => "",
             Some(Failure::Opaque(_)) => ", and part of the question cannot be split by suit or by rank",
             Some(Failure::TooSlow(_)) => ", and counting by suit or by rank has too many states",

@@ -2,6 +2,7 @@
 
 mod exact;
 mod poker;
+mod ranges;
 mod sampled;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use itertools::Itertools;
 use super::EngineError;
 use super::enumerate::{self, Pass};
 use super::job::Job;
+use super::ranges::{ByHands, SharedZone};
 use super::sample::{Sampling, Source};
 use super::tally::{Probes, Purpose, Summary};
 use super::work::{Finished, Work};
@@ -50,6 +52,8 @@ pub enum Technique {
     Symmetry,
     Convolve,
     PokerClasses,
+    SharedZone,
+    ByHands,
     Sample,
     DirectSample,
 }
@@ -63,6 +67,8 @@ impl Technique {
             Technique::Symmetry => "enumerate up to suits",
             Technique::Convolve => "convolve",
             Technique::PokerClasses => "poker classes",
+            Technique::SharedZone => "sweep the shared zone",
+            Technique::ByHands => "hand by hand",
             Technique::Sample => "sample",
             Technique::DirectSample => "draw directly",
         }
@@ -106,6 +112,8 @@ pub enum Way {
     /// Planning has found the answer already.
     Known(Summary),
     Enumerate(Vec<Pass>),
+    SharedZone(Arc<SharedZone>),
+    ByHands(Box<ByHands>),
     Sample(Arc<Source>),
 }
 
@@ -140,6 +148,8 @@ impl Plan {
         match self.way {
             Way::Known(summary) => Box::new(Finished(summary)),
             Way::Enumerate(passes) => enumerate::work(passes, Probes::new(job, request.purpose())),
+            Way::SharedZone(zone) => zone.work(Probes::new(job, request.purpose())),
+            Way::ByHands(by_hands) => Box::new(ranges::Combinations { by_hands, request: *request }),
             Way::Sample(source) => Box::new(Sampling {
                 source,
                 generator: settings.generator(),

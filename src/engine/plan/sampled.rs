@@ -33,7 +33,7 @@ const IMPOSSIBLE: &str = "counting shows that no deal meets `given`";
 
 /// The cheapest source of deals; `None` if counting shows that there are none.
 fn source(job: &Job, method: Method) -> Option<Source> {
-    if method == Method::Reject {
+    if method == Method::Reject || !job.layout().ranges.is_empty() {
         return Some(Source::new(job, None, FULL_PILOT));
     }
     let rejection = Source::new(job, None, QUICK_PILOT);

@@ -1,8 +1,9 @@
 //! Deals a column of uniformly random deals. There are two ways, and the layout alone decides which is used.
 
-use super::generator::{Bound, Consumer, Stream, Words};
+use super::generator::{Bound, Consumer, SingleWords, Stream, Words};
+use super::ranges::RangeDealer;
 use crate::base::limits::ZONES;
-use crate::base::vector::{LANES, Lanes, Level, ROWS};
+use crate::base::vector::{Column, LANES, Lanes, Level, ROWS};
 use crate::cards::{PLANE_BITS, Slot};
 use crate::expr::columns::DealColumns;
 use crate::expr::graph::Layout;
@@ -20,6 +21,9 @@ pub struct Dealer {
     /// Where the slots jump over cards that are not free: the slot reached, and by how much.
     gaps: Vec<(u16, u16)>,
     planes: usize,
+    ranges: RangeDealer,
+    /// The stored places in the order that their seats pick, ranges first.
+    order: Vec<usize>,
     style: Style,
 }
 
@@ -31,13 +35,19 @@ pub enum Style {
     BySeat,
 }
 
-/// One thread's picks, seat by seat.
-pub struct Scratch(Vec<[u16; LANES]>);
+/// One thread's working columns.
+pub struct Scratch {
+    /// Seat by seat, for one block of rows.
+    picks: Vec<[u16; LANES]>,
+    range_picks: Vec<Column<u16>>,
+    /// 0 in the rows whose ranges share a card. Such a row is a deal that was drawn and rejected.
+    pub fits: Box<Column<u16>>,
+}
 
 impl Dealer {
     pub fn new(layout: &Layout) -> Dealer {
         let [by_card, by_seat] = [Style::ByCard, Style::BySeat].map(|style| Dealer::with_style(layout, style));
-        if by_seat.cost() < by_card.cost() { by_seat } else { by_card }
+        if by_seat.cost() < by_card.cost() || !layout.ranges.is_empty() { by_seat } else { by_card }
     }
 
     pub fn with_style(layout: &Layout, style: Style) -> Dealer {
@@ -50,7 +60,18 @@ impl Dealer {
         for (dealt, card) in cards.iter().enumerate() {
             turns[card.plane()].push((card.bit(), Bound::new((cards.len() - dealt) as u16)));
         }
-        Dealer { cards: cards.len(), turns, sizes: layout.stored().to_vec(), gaps, planes: layout.free.planes(), style }
+        let mut order: Vec<usize> = (0..layout.stored().len()).collect();
+        order.sort_by_key(|&place| layout.range(place).is_none());
+        Dealer {
+            cards: cards.len(),
+            turns,
+            ranges: RangeDealer::new(layout),
+            order,
+            sizes: layout.stored().to_vec(),
+            gaps,
+            planes: layout.free.planes(),
+            style,
+        }
     }
 
     fn seats(&self) -> usize {
@@ -62,22 +83,31 @@ impl Dealer {
             Style::ByCard => self.cards * (14 + 4 * self.sizes.len()),
             Style::BySeat => self.seats() * (20 + 2 * self.seats() + 3 * self.gaps.len() + 4 * self.planes),
         };
-        OPERATION_COST * operations as f64
+        OPERATION_COST * operations as f64 + self.ranges.cost()
     }
 
     pub fn scratch(&self) -> Scratch {
-        Scratch(vec![[0; LANES]; self.seats()])
+        Scratch {
+            picks: vec![[0; LANES]; self.seats()],
+            range_picks: vec![Column([0; ROWS]); self.ranges.seats()],
+            fits: Column::filled(1),
+        }
     }
 
     /// A few rows are left without a deal, as one of their draws would have been biased.
     pub fn deal(&self, level: Level, words: &mut Words, scratch: &mut Scratch, deals: DealColumns) {
-        words.feed(level, Dealing { dealer: self, picks: &mut scratch.0, deals });
+        if self.ranges.seats() > 0 {
+            self.ranges.draw(&mut SingleWords::new(words, level), &mut scratch.range_picks, &mut scratch.fits);
+        }
+        words
+            .feed(level, Dealing { dealer: self, picks: &mut scratch.picks, range_picks: &scratch.range_picks, deals });
     }
 }
 
 struct Dealing<'a, 'b> {
     dealer: &'a Dealer,
     picks: &'a mut [[u16; LANES]],
+    range_picks: &'a [Column<u16>],
     deals: DealColumns<'b>,
 }
 
@@ -132,15 +162,19 @@ impl Dealing<'_, '_> {
     fn by_seat<V: Lanes>(&mut self, words: &mut impl Stream<V>, block: usize) -> V {
         let (dealer, nothing) = (self.dealer, V::splat(0));
         let (mut spoilt, mut seat) = (nothing, 0);
-        for (pick, &(_, bound)) in self.picks.iter_mut().zip(dealer.turns.iter().flatten()) {
+        for (pick, drawn) in self.picks.iter_mut().zip(self.range_picks) {
+            *pick = drawn.as_chunks().0[block];
+        }
+        for (pick, &(_, bound)) in self.picks.iter_mut().zip(dealer.turns.iter().flatten()).skip(self.range_picks.len())
+        {
             *pick = words.below(bound, &mut spoilt).store();
         }
-        for (place, &size) in dealer.sizes.iter().enumerate() {
+        for &place in &dealer.order {
             let columns = &mut self.deals.cards[place * dealer.planes..][..dealer.planes];
             for column in columns.iter_mut() {
                 column.blocks_mut()[block] = [0; LANES];
             }
-            for _ in 0..size {
+            for _ in 0..dealer.sizes[place] {
                 // A pick counts among the cards that earlier seats left. Going backwards puts their cards back.
                 let mut slot = V::load(&self.picks[seat]);
                 for earlier in self.picks[..seat].iter().rev() {

@@ -5,6 +5,7 @@
 
 mod dealer;
 mod generator;
+mod ranges;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -54,7 +54,7 @@ impl Source {
             probes,
             frame: draw.as_ref().map_or_else(|| job.all_deals(), |draw| &draw.deals * &job.multiplier),
             draw,
-            rejects: !conditions.is_empty(),
+            rejects: !conditions.is_empty() || job.layout().ranges.len() > 1,
             pilot: Acceptance { accepted: 1, attempts: 1 },
         };
         if source.rejects {
@@ -113,6 +113,7 @@ impl<'a> Drawing<'a> {
             self.machine.keep_first(wanted);
         }
         let dealt = self.machine.live().clone();
+        self.machine.deals().live.iter_mut().zip(self.scratch.fits.iter()).for_each(|(live, fits)| *live &= fits);
         let accepted = self.machine.run() as u64;
         let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { ROWS };
         Acceptance { accepted: accepted.min(wanted), attempts: dealt[..end].iter().sum::<u16>().into() }

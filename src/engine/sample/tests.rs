@@ -19,7 +19,7 @@ const GENERATORS: [Generator; 2] = [Generator::Xoshiro, Generator::ChaCha];
 fn layout(deck: &Deck, known: &str, zones: &[usize]) -> Layout {
     let free = deck.cards() - deck.take(known, CardSet::EMPTY).unwrap();
     let undealt = Some(free.len() - zones.iter().sum::<usize>()).filter(|&undealt| undealt > 0);
-    Layout { free, sizes: zones.iter().copied().chain(undealt).collect() }
+    Layout::new(free, zones.iter().copied().chain(undealt).collect())
 }
 
 fn real_layouts() -> Vec<Layout> {

@@ -13,7 +13,7 @@ use crate::cards::{CardSet, Deck, parse_ranks, parse_suits};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Item, Labels, Operand, Value};
 use crate::expr::evaluate::shape_code;
-use crate::expr::graph::{Graph, Op, SetOperator};
+use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
 
 /// More than any hand of a real game has.
 const MOST_SHAPES: usize = 200_000;
@@ -98,14 +98,20 @@ fn rank(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value
     Ok(Value::Number(graph.any(held)))
 }
 
-fn subsets(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+fn subsets(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
     let size = compiler.constant(&arguments[1])?.to_i64().and_then(|size| usize::try_from(size).ok());
     let size = size.ok_or_else(|| ExprError::OutOfRange("a whole number of cards").at(arguments[1].span))?;
-    let cards = compiler.items(&arguments[0])?;
+    let subsets = subsets_of(compiler, &arguments[0], size)?;
+    Ok(Value::List(subsets.into_iter().map(|(present, cards)| Item { present, value: Value::Cards(cards) }).collect()))
+}
+
+/// Each subset, after the condition that the set is large enough to have it.
+pub fn subsets_of(compiler: &mut Compiler, set: &Operand, size: usize) -> Result<Vec<(NodeId, NodeId)>> {
+    let cards = compiler.items(set)?;
     if size > cards.len() {
-        return Ok(Value::List([].into()));
+        return Ok(Vec::new());
     }
-    compiler.spend((binomial(cards.len(), size) * size.max(1)).to_u64().unwrap_or(u64::MAX), span)?;
+    compiler.spend((binomial(cards.len(), size) * size.max(1)).to_u64().unwrap_or(u64::MAX), set.span)?;
     let graph = compiler.graph();
     let subset = |members: Vec<&Item>| {
         let sets =
@@ -113,9 +119,9 @@ fn subsets(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result
         let union = sets.reduce(|a, b| graph.combine(SetOperator::Union, a, b));
         // The cards come in order, so the others are there if the last one is.
         let present = members.last().map_or(Graph::TRUE, |last| last.present);
-        Item { present, value: Value::Cards(union.unwrap_or_else(|| graph.cards(CardSet::EMPTY))) }
+        (present, union.unwrap_or_else(|| graph.cards(CardSet::EMPTY)))
     };
-    Ok(Value::List(cards.iter().combinations(size).map(subset).collect()))
+    Ok(cards.iter().combinations(size).map(subset).collect())
 }
 
 fn shape(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {

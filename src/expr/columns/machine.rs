@@ -126,6 +126,10 @@ impl<'p> Machine<'p> {
         DealColumns { cards, live: &mut self.live }
     }
 
+    pub fn dealt(&self) -> &[Box<Column<u16>>] {
+        &self.narrow.columns[..self.program.dealt_columns]
+    }
+
     /// After a run, 1 in the rows that met every condition. Outputs mean nothing in the other rows.
     pub fn live(&self) -> &Column<u16> {
         &self.live

@@ -157,6 +157,12 @@ impl Program {
 
     /// Rough nanoseconds a deal, tallying included. The figures are fixed, so that plans are the same everywhere.
     pub fn cost(&self) -> f64 {
+        let tally = |readout: &Readout| if readout.packed_keys.is_some() { 1.0 } else { 25.0 };
+        self.step_cost() + self.readouts.iter().map(tally).sum::<f64>()
+    }
+
+    /// The same without tallying.
+    pub fn step_cost(&self) -> f64 {
         let step = |(instruction, _): &(Instruction, usize)| match (&instruction.action, instruction.width) {
             (Action::Kernel(kernel), _) => kernel.cost(),
             (Action::Evaluate(index), _) => 15.0 + 5.0 * self.evaluators[*index].0.evaluator.steps() as f64,
@@ -165,7 +171,6 @@ impl Program {
             (Action::CountBits { .. } | Action::TopRank, _) => 0.08,
             (_, Width::Narrow) => 0.04,
         };
-        let tally = |readout: &Readout| if readout.packed_keys.is_some() { 1.0 } else { 25.0 };
-        self.steps.iter().map(step).chain(self.readouts.iter().map(tally)).sum()
+        self.steps.iter().map(step).sum()
     }
 }

@@ -1,9 +1,12 @@
 //! The random part of a deal, and the sets of cards that follow from it directly.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use crate::base::number::multinomial;
 use crate::cards::CardSet;
+use crate::poker::HandRange;
 
 /// The cards that are not known, and the places that they are dealt to.
 ///
@@ -14,9 +17,19 @@ pub struct Layout {
     pub free: CardSet,
     /// How many cards each place takes. Never empty.
     pub sizes: Vec<usize>,
+    /// The places that take two cards from a range, in order. The last place is never one.
+    pub ranges: Vec<(usize, Arc<HandRange>)>,
 }
 
 impl Layout {
+    pub fn new(free: CardSet, sizes: Vec<usize>) -> Layout {
+        Layout { free, sizes, ranges: Vec::new() }
+    }
+
+    pub fn range(&self, place: usize) -> Option<&HandRange> {
+        self.ranges.iter().find(|(ranged, _)| *ranged == place).map(|(_, range)| &**range)
+    }
+
     pub fn places(&self) -> usize {
         self.sizes.len()
     }
@@ -26,8 +39,10 @@ impl Layout {
         &self.sizes[..self.sizes.len() - 1]
     }
 
+    /// With ranges, deals count by their weights, and those in which two ranges share a card count too.
     pub fn deals(&self) -> BigUint {
-        multinomial(self.sizes.iter().copied())
+        let plain = (0..self.places()).filter(|&place| self.range(place).is_none()).map(|place| self.sizes[place]);
+        self.ranges.iter().fold(multinomial(plain), |deals, (_, range)| deals * range.total_weight())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Random small scenarios. Each expression comes with a closure that computes it directly, so the oracle shares
 //! nothing with the compiler, the graph or the columns.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -46,6 +47,8 @@ pub struct Generator {
     pub deck: Suited,
     /// Known cards, and the number of random ones.
     pub zones: Vec<(CardSet, usize)>,
+    /// For the zones that are ranges: their text, and each hand with its whole weight.
+    ranges: BTreeMap<usize, (String, Vec<(CardSet, u64)>)>,
     variables: usize,
     /// Whether expressions may name a suit or a card, which breaks the symmetry between suits.
     names_suits: bool,
@@ -53,7 +56,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(mut rng: Xoshiro256PlusPlus, most_deals: u32) -> Generator {
+    pub fn new(mut rng: Xoshiro256PlusPlus, most_deals: u32, has_two_hands: bool) -> Generator {
         loop {
             let is_poker = rng.random_bool(0.25);
             let (ranks, suits) =
@@ -65,6 +68,10 @@ impl Generator {
             let mut cards = whole.cards().iter().collect_vec();
             cards.shuffle(&mut rng);
             let sizes = match is_poker {
+                true if has_two_hands => vec![2, 2, rng.random_range(3..=4)],
+                false if has_two_hands => {
+                    [&[2, 2][..], &[2, 2, 1], &[2, 2, 2], &[2, 2, 3], &[2, 2, 1, 1]].choose(&mut rng).unwrap().to_vec()
+                }
                 true => [&[5][..], &[6], &[7], &[2, 3], &[2, 2, 3], &[2, 2, 4], &[1, 2, 5]]
                     .choose(&mut rng)
                     .unwrap()
@@ -76,7 +83,11 @@ impl Generator {
             }
             let (mut taken, knows) = (CardSet::EMPTY, rng.random_bool(0.45));
             let mut zone = |size: usize| {
-                let count = if knows && rng.random_bool(0.7) { rng.random_range(0..=size.min(2)) } else { 0 };
+                let count = if knows && (size != 2 || !has_two_hands) && rng.random_bool(0.7) {
+                    rng.random_range(0..=size.min(2))
+                } else {
+                    0
+                };
                 let known = whole.take(&whole.list(cards.drain(..count).collect()), taken).unwrap();
                 taken |= known;
                 (known, size - count)
@@ -84,9 +95,73 @@ impl Generator {
             let zones = sizes.iter().map(|&size| zone(size)).collect_vec();
             let undealt = whole.cards().len() - sizes.iter().sum::<usize>();
             if multinomial(zones.iter().map(|zone| zone.1).chain([undealt])) <= most_deals.into() {
-                return Generator { names_suits: rng.random_bool(0.4), rng, deck, zones, variables: 0, is_poker };
+                return Generator {
+                    names_suits: rng.random_bool(0.4),
+                    rng,
+                    deck,
+                    zones,
+                    ranges: BTreeMap::new(),
+                    variables: 0,
+                    is_poker,
+                };
             }
         }
+    }
+
+    /// Turns some zones of two random cards into ranges, which treat suits alike or not.
+    pub fn add_ranges(&mut self) {
+        let whole = Deck::Suited(self.deck.clone());
+        for zone in
+            (0..self.zones.len()).filter(|&zone| self.zones[zone] == (CardSet::EMPTY, 2) && self.deck.copies == 1)
+        {
+            let (mut halves, mut by_ranks) = (Vec::new(), BTreeMap::new());
+            for pair in whole.cards().iter().array_combinations::<2>() {
+                let fresh = *[0, 1, 2, 2].choose(&mut self.rng).unwrap();
+                let ranks = pair.iter().map(|&slot| self.deck.card(slot).rank).sorted().collect_vec();
+                halves.push((
+                    CardSet::from_iter(pair),
+                    if self.names_suits { fresh } else { *by_ranks.entry(ranks).or_insert(fresh) },
+                ));
+            }
+            halves.retain(|&(_, halves)| halves > 0);
+            let text = halves
+                .iter()
+                .map(|&(hand, halves)| format!("{}@{}", whole.list(hand).replace(' ', ""), 50 * halves))
+                .join(", ");
+            let unit = if halves.iter().all(|&(_, halves)| halves == 2) { 2 } else { 1 };
+            if !halves.is_empty() && self.rng.random_bool(0.7) {
+                self.ranges
+                    .insert(zone, (text, halves.into_iter().map(|(hand, halves)| (hand, halves / unit)).collect()));
+            }
+        }
+    }
+
+    /// The product of the ranges' weights, which is 0 for a deal that they do not allow.
+    pub fn weight(&self, deal: &[CardSet]) -> u64 {
+        self.ranges
+            .iter()
+            .map(|(&zone, (_, hands))| hands.iter().find(|hand| hand.0 == deal[zone]).map_or(0, |hand| hand.1))
+            .product()
+    }
+
+    /// A comparison of the first two zones' hands with the last zone.
+    pub fn contest(&mut self) -> Term<Number> {
+        let [first, second] = [0, 1].map(|player| {
+            let hand = join(self.named(player), "+", self.named(self.zones.len() - 1), |a, b| Some(a | b));
+            let (deck, evaluator) = (self.deck.clone(), Evaluator::new(&self.deck, Ranking::Standard));
+            match self.is_poker {
+                true => map(format!("strength({})", hand.text), hand, move |cards| {
+                    evaluator.strength(cards.suits(), Flushes::Counted)
+                }),
+                false => map(format!("rank({})", hand.text), hand, move |cards| {
+                    cards.iter().map(|slot| deck.card(slot).rank.value().into()).max().unwrap_or(0)
+                }),
+            }
+        });
+        let text = format!("share({}, {})", first.text, second.text);
+        term(text, move |sets| {
+            Some(Number::fraction((first.meaning)(sets)?.cmp(&(second.meaning)(sets)?) as i128 + 1, 2))
+        })
     }
 
     /// The top of the scenario.
@@ -96,6 +171,9 @@ impl Generator {
             self.deck.suits.iter().map(|suit| suit.letter()).join(" "),
         );
         let zone = |(at, (known, random)): (usize, &(CardSet, usize))| {
+            if let Some((range, _)) = self.ranges.get(&at) {
+                return format!("z{at} = {{ range = '{range}' }}\n");
+            }
             format!(
                 "z{at} = {{ known = '{}', size = {} }}\n",
                 Deck::Suited(self.deck.clone()).list(*known),

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use super::exact::Methods;
-use super::{Plan, Request, Technique, poker};
+use super::{Plan, Request, Technique, poker, ranges};
 use crate::base::error::Result;
 use crate::base::limits::DEFAULT_MEMORY;
 use crate::base::number::Number;
@@ -17,6 +17,7 @@ use crate::cards::CardSet;
 use crate::engine::convolve::{Budget, drawer};
 use crate::engine::job::Job;
 use crate::engine::point::Point;
+use crate::engine::ranges::SharedZone;
 use crate::engine::sample::{Drawing, Source, Words};
 use crate::engine::tally::{Summary, Terms};
 use crate::engine::work::execute;
@@ -47,10 +48,10 @@ fn meets(given: &[Term<bool>], deal: &[CardSet]) -> Option<bool> {
 
 fn by_oracle(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>]) -> Frequencies {
     let mut counts: BTreeMap<Vec<Number>, Number> = BTreeMap::new();
-    for deal in generator.deals() {
+    for deal in generator.deals().into_iter().filter(|deal| generator.weight(deal) > 0) {
         if meets(given, &deal)? {
-            *counts.entry(keys.iter().map(|key| (key.meaning)(&deal)).collect::<Option<_>>()?).or_default() +=
-                &Number::ONE;
+            let key = keys.iter().map(|key| (key.meaning)(&deal)).collect::<Option<_>>()?;
+            *counts.entry(key).or_default() += &generator.weight(&deal).into();
         }
     }
     Some(counts)
@@ -70,41 +71,80 @@ fn cases(usual: u64) -> u64 {
     std::env::var("DEALODDS_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
+/// A plan by each method that applies.
+fn plans(job: &Job) -> Vec<Plan> {
+    let methods = Methods::new(job, &request());
+    let mut plans = vec![methods.plain(), ranges::by_hands(&methods, &request(), 1e7)];
+    if !methods.has_ranges() {
+        let convolved = methods.convolved(Budget::new(1e8, DEFAULT_MEMORY)).ok();
+        plans.extend([methods.lumped(), methods.symmetric(), convolved, poker::by_classes(&methods)]);
+    }
+    for compares_columns in [false, true] {
+        let zone = SharedZone::new(job, &methods.probes).filter(|zone| !compares_columns || zone.can_compare_columns());
+        plans.push(zone.map(|mut zone| {
+            zone.compares_columns = compares_columns;
+            Plan::shared_zone(zone)
+        }));
+    }
+    plans.into_iter().flatten().collect()
+}
+
+/// Only tables of several rows count as a method taken, so that none passes on trivial cases alone.
+fn compare(
+    generator: &Generator,
+    given: &[Term<bool>],
+    keys: &[Term<Number>],
+    taken: &mut BTreeMap<Option<Technique>, u64>,
+) {
+    let by = keys.iter().enumerate().map(|(at, key)| format!("by.k{at} = {:?}\n", key.text)).join("");
+    let text = format!("{}[[table]]\nname = 't'\n{by}", generator.heading(given));
+    let expected = by_oracle(generator, given, keys);
+    *taken.entry(None).or_default() += u64::from(expected.is_none());
+    let Ok((mut workspace, point)) = compile(&text) else {
+        return assert!(expected.is_none_or(|counts| counts.is_empty()), "{:?}\n{text}", compile(&text).err());
+    };
+    let (job, _) = Job::new(&mut workspace, &[point]);
+    for plan in plans(&job) {
+        let technique = plan.explanation.technique;
+        assert_eq!(by_plan(plan, &job), expected, "{technique:?}:\n{text}");
+        *taken.entry(Some(technique)).or_default() +=
+            u64::from(expected.as_ref().is_some_and(|counts| counts.len() > 1));
+    }
+}
+
 #[test]
 fn every_exact_method_gives_the_integers_of_plain_enumeration() {
-    let (mut taken, mut faults) = (BTreeMap::<Technique, u64>::new(), 0);
+    use Technique::{Convolve, Enumerate, Lump, PokerClasses, Symmetry};
+    let mut taken = BTreeMap::new();
     for seed in 0..cases(1200) {
-        let mut generator = Generator::new(generator(seed), 4000);
+        let mut generator = Generator::new(generator(seed), 4000, false);
         let given = (0..generator.rng.random_range(0..=2)).map(|_| generator.truth(2)).collect_vec();
         let keys =
             (0..generator.rng.random_range(1..=2)).map(|_| generator.number(2 + seed as usize % 2)).collect_vec();
-        let by = keys.iter().enumerate().map(|(at, key)| format!("by.k{at} = {:?}\n", key.text)).join("");
-        let text = format!("{}[[table]]\nname = 't'\n{by}", generator.heading(&given));
-        let expected = by_oracle(&generator, &given, &keys);
-        faults += u64::from(expected.is_none());
-        let Ok((mut workspace, point)) = compile(&text) else {
-            assert!(expected.is_none_or(|counts| counts.is_empty()), "seed {seed}: {:?}\n{text}", compile(&text).err());
-            continue;
-        };
-        let (job, _) = Job::new(&mut workspace, &[point]);
-        let methods = Methods::new(&job, &request());
-        let convolved = methods.convolved(Budget::new(1e8, DEFAULT_MEMORY)).ok();
-        for plan in [methods.plain(), methods.lumped(), methods.symmetric(), convolved, poker::by_classes(&methods)]
-            .into_iter()
-            .flatten()
-        {
-            let technique = plan.explanation.technique;
-            assert_eq!(by_plan(plan, &job), expected, "seed {seed}, {technique:?}:\n{text}");
-            *taken.entry(technique).or_default() += u64::from(expected.as_ref().is_some_and(|counts| counts.len() > 1));
-        }
+        compare(&generator, &given, &keys, &mut taken);
     }
-    // Only tables of several rows are counted, so that no method passes on trivial cases alone.
-    for technique in
-        [Technique::Enumerate, Technique::Lump, Technique::Symmetry, Technique::Convolve, Technique::PokerClasses]
-    {
-        assert!(taken[&technique] >= 50, "{taken:?}");
+    assert!(
+        [Enumerate, Lump, Symmetry, Convolve, PokerClasses].iter().all(|&method| taken[&Some(method)] >= 50),
+        "{taken:?}"
+    );
+    assert!(taken[&None] >= 20, "few scenarios reached a fault: {taken:?}");
+}
+
+#[test]
+fn so_do_the_methods_for_two_hands_with_weighted_and_unmentioned_ranges() {
+    let (mut taken, mut unmentioned) = (BTreeMap::new(), 0);
+    for seed in 0..cases(300) {
+        let mut generator = Generator::new(generator(seed), 26_000, true);
+        generator.add_ranges();
+        let given = (0..seed % 2).map(|_| generator.truth(0)).collect_vec();
+        let mut keys = vec![generator.number(1)];
+        keys.extend((seed % 3 > 0).then(|| generator.contest()));
+        let mentions = keys.iter().map(|key| &key.text).chain(given.iter().map(|condition| &condition.text)).join("");
+        unmentioned += u64::from(generator.heading(&[]).contains("z1 = { range") && !mentions.contains("z1"));
+        compare(&generator, &given, &keys, &mut taken);
     }
-    assert!(faults >= 20, "only {faults} scenarios reached a fault");
+    let methods = [Technique::Enumerate, Technique::SharedZone, Technique::ByHands];
+    assert!(methods.iter().all(|&method| taken[&Some(method)] >= 50) && unmentioned >= 10, "{taken:?}, {unmentioned}");
 }
 
 #[test]
@@ -112,7 +152,7 @@ fn direct_draws_are_uniform_over_the_deals_that_meet_the_condition() {
     const DRAWS_EACH: usize = 40;
     let (mut statistic, mut freedom, mut partial, mut whole) = (0.0, 0.0, 0, 0);
     for seed in 0..cases(1200) {
-        let mut generator = Generator::new(generator(seed), 600);
+        let mut generator = Generator::new(generator(seed), 600, false);
         let mut given = vec![generator.truth(2), generator.truth(1)];
         if seed % 3 == 0 {
             given[0] = generator.uncountable();

@@ -1,0 +1,171 @@
+//! `dealodds equity`
+
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
+
+use super::console::Console;
+use super::flags::{Computing, Printing};
+use super::progress::Progress;
+use crate::base::error::{BadInput, Result};
+use crate::batch::Runner;
+use crate::cards::{CardSet, Deck};
+use crate::output::{Format, equity};
+use crate::scenario::{Draft, Scenario};
+
+const EXAMPLES: &str = "\
+Examples:
+  dealodds equity AhKh 'QQ+, AKs'
+  dealodds equity AsAh random random --board Kc7d2h --by category
+  dealodds equity AsAh2s3h KdKcQdJc --game omaha_hilo";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Equity {
+    /// Two to ten players: known cards such as AhKh, a range such as 'QQ+, AKs', or random
+    #[arg(required = true, num_args = 2..=10, value_name = "HAND")]
+    players: Vec<String>,
+    /// The cards on the board so far
+    #[arg(long, value_name = "CARDS", default_value = "", hide_default_value = true)]
+    board: String,
+    /// Cards that are out of play
+    #[arg(long, value_name = "CARDS", default_value = "", hide_default_value = true)]
+    dead: String,
+    /// The game; Omaha has four or five cards a hand, as many as are given
+    #[arg(long, value_enum, default_value_t)]
+    game: Game,
+    /// Split each player's figures by starting hand or by final category
+    #[arg(long, value_enum)]
+    by: Option<Split>,
+    #[command(flatten)]
+    computing: Computing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum Game {
+    #[default]
+    Holdem,
+    Omaha,
+    /// Omaha high-low, eight or better
+    OmahaHilo,
+    /// 36 cards; a straight beats three of a kind
+    Short,
+    /// 36 cards; three of a kind beats a straight
+    ShortTrips,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum Split {
+    #[value(alias = "hand")]
+    StartingHand,
+    Category,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum EquityError {
+    #[error("in Omaha every hand is four cards, or every hand five, or `random`; `{0}` is not")]
+    OmahaHand(String),
+    #[error("starting hands are kinds of two cards, so Omaha has none")]
+    NoStartingHands,
+}
+
+impl BadInput for EquityError {}
+
+impl Equity {
+    pub fn execute(self, console: &mut Console) -> Result<()> {
+        let (options, progress) = (self.computing.options(), Progress { quiet: self.printing.quiet });
+        let tables = Runner::new(&options, &progress)?.run(&self.scenario()?)?;
+        match self.printing.format() {
+            format @ (Format::Csv | Format::Json) => {
+                console.print_table(format, &equity::table(&self.players, &tables)?)
+            }
+            format => console.print_view(format, &equity::view(&self.players, &tables)?),
+        }
+        Ok(())
+    }
+
+    fn is_omaha(&self) -> bool {
+        matches!(self.game, Game::Omaha | Game::OmahaHilo)
+    }
+
+    /// The zone of each player, in TOML.
+    fn zones(&self, deck: &Deck) -> Result<Vec<String>> {
+        let is_random = |text: &str| text.trim().eq_ignore_ascii_case("random");
+        // A comma makes a range, as in `AhKh, AsKs`; and `AKs` is a range, not two spades.
+        let known = |text: &str| {
+            let cards = deck.take(text, CardSet::EMPTY).ok()?.len();
+            (text.chars().filter(|c| "shdcSHDC♠♥♦♣".contains(*c)).count() == cards).then_some(cards)
+        };
+        let size =
+            if self.is_omaha() { self.players.iter().find_map(|text| known(text)).unwrap_or(4).clamp(4, 5) } else { 2 };
+        let zone = |text: &String| match known(text) {
+            _ if is_random(text) => Ok(size.to_string()),
+            Some(cards) if cards == size => Ok(Draft::quoted(text)),
+            _ if self.is_omaha() => {
+                Err(EquityError::OmahaHand(text.clone()).error().help("write each card once, as in `AsAhKsKh`"))
+            }
+            _ => Ok(format!("{{ range = {} }}", Draft::quoted(text))),
+        };
+        self.players.iter().map(zone).collect()
+    }
+
+    fn scenario(&self) -> Result<Scenario> {
+        let (deck, ranking) = match self.game {
+            Game::Short => ("short", "short"),
+            Game::ShortTrips => ("short", "short_trips"),
+            _ => ("poker", "standard"),
+        };
+        let mut draft = Draft::default();
+        draft.text("deck", deck).text("ranking", ranking).section("deal");
+        let players = (1..=self.players.len()).map(|player| format!("player{player}")).collect_vec();
+        players.iter().zip(self.zones(&Deck::named(deck)?)?).for_each(|(player, zone)| _ = draft.set(player, zone));
+        draft.set("board", format!("{{ known = {}, size = 5 }}", Draft::quoted(&self.board))).text("dead", &self.dead);
+
+        draft
+            .section("let")
+            .text("high(hand)", if self.is_omaha() { "omaha(hand, board)" } else { "strength(hand + board)" });
+        draft.text("low(hand)", "omaha_low(hand, board)");
+        for player in &players {
+            let all = |value: &str| {
+                [player]
+                    .into_iter()
+                    .chain(players.iter().filter(|other| *other != player))
+                    .map(|hand| format!("{value}({hand})"))
+                    .join(", ")
+            };
+            let (high, lows) = (format!("share({})", all("high")), all("low"));
+            let split = format!("if max({lows}) == 0 then {high} else ({high} + share({lows})) / 2");
+            draft.text(&format!("pot_of_{player}"), if self.game == Game::OmahaHilo { &split } else { &high });
+        }
+
+        // Split figures take a table for each player, and the others one for all.
+        for group in players.chunks(if self.by.is_some() { 1 } else { players.len() }) {
+            draft.section("[table]").text("name", &group[0]);
+            match (self.by, self.is_omaha()) {
+                (None, _) => &mut draft,
+                (Some(Split::StartingHand), true) => {
+                    return Err(EquityError::NoStartingHands.error().help("try `--by category`"));
+                }
+                (Some(Split::StartingHand), false) => {
+                    draft.section("table.by").text("starting_hand", &format!("starting_hand({})", group[0]))
+                }
+                (Some(Split::Category), true) => {
+                    draft.section("table.by").text("category", &format!("omaha_category({}, board)", group[0]))
+                }
+                (Some(Split::Category), false) => {
+                    draft.section("table.by").text("category", &format!("category({} + board)", group[0]))
+                }
+            };
+            draft.section("table.values");
+            for player in group {
+                draft.text(&format!("wins_of_{player}"), &format!("P(pot_of_{player} == 1)"));
+                draft.text(&format!("ties_of_{player}"), &format!("P(0 < pot_of_{player} < 1)"));
+                draft.text(&format!("equity_of_{player}"), &format!("E(pot_of_{player})"));
+            }
+        }
+        draft.finish("equity")
+    }
+}

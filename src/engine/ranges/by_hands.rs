@@ -1,0 +1,82 @@
+//! Takes the ranges' hands as known cards, one combination after another, and counts the rest by the best method.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::cards::CardSet;
+use crate::engine::enumerate::suit_families;
+use crate::engine::job::Job;
+use crate::expr::graph::{Graph, Layout, Op, Selection};
+
+/// More combinations than this are not listed.
+const MOST_COMBINATIONS: f64 = 3e5;
+
+#[derive(Clone)]
+pub struct ByHands {
+    job: Job,
+    /// One hand for each range, and the weight of all the arrangements of suits that they stand for.
+    pub combinations: Vec<(Vec<CardSet>, u128)>,
+}
+
+impl ByHands {
+    /// `None` without ranges, or with more than `most` combinations before any are joined.
+    pub fn new(job: &Job, most: f64) -> Option<ByHands> {
+        let ranges = &job.layout().ranges;
+        let bits: u32 = ranges.iter().map(|(_, range)| range.total_weight().ilog2() + 1).sum();
+        if ranges.is_empty()
+            || bits >= 120
+            || ranges.iter().map(|(_, range)| range.hands().len() as f64).product::<f64>() > most.min(MOST_COMBINATIONS)
+        {
+            return None;
+        }
+        let families = suit_families(&job.graph, &job.roots(), &job.deck.ordinary()?.suit_sets());
+        let mut weights: FxHashMap<Vec<CardSet>, u128> = FxHashMap::default();
+        for hands in ranges.iter().map(|(_, range)| range.hands()).multi_cartesian_product() {
+            if hands.iter().map(|hand| hand.0).collect::<CardSet>().len() == 2 * hands.len() {
+                *weights.entry(arranged(&hands, &families)).or_default() +=
+                    hands.iter().map(|hand| u128::from(hand.1)).product::<u128>();
+            }
+        }
+        Some(ByHands { job: job.clone(), combinations: weights.into_iter().sorted().collect() })
+    }
+
+    /// The job in which the ranges hold one of the combinations.
+    pub fn job(&self, combination: usize) -> Job {
+        let (job, (hands, weight)) = (&self.job, &self.combinations[combination]);
+        let layout = job.layout();
+        let (known, others) = (
+            hands.iter().copied().collect::<CardSet>(),
+            (0..layout.places()).filter(|&place| layout.range(place).is_none()).collect_vec(),
+        );
+        let mut graph =
+            Graph::new(Layout::new(layout.free - known, others.iter().map(|&place| layout.sizes[place]).collect()));
+        let moved = graph.import(&job.graph, &job.roots(), |op| {
+            let Op::Cards(selection) = op else { return op.clone() };
+            let held: CardSet =
+                layout.ranges.iter().zip(hands).map(|((place, _), &hand)| selection.masks()[*place] & hand).collect();
+            Op::Cards(Selection::new(others.iter().map(|&place| (selection.masks()[place] - known) | held).collect()))
+        });
+        Job {
+            graph,
+            deck: job.deck.clone(),
+            given: moved[&job.given],
+            fault: moved[&job.fault],
+            measures: job.measures.iter().map(|measure| measure.map(|id| moved[&id])).collect(),
+            multiplier: &job.multiplier * weight,
+            origins: FxHashMap::default(),
+            points: job.points,
+        }
+    }
+}
+
+/// The hands with interchangeable suits put in order.
+fn arranged(hands: &[&(CardSet, u64)], families: &[usize]) -> Vec<CardSet> {
+    let mut suits =
+        (0..families.len()).map(|suit| hands.iter().map(|hand| hand.0.plane(suit)).collect_vec()).collect_vec();
+    for (a, b) in (0..families.len()).tuple_combinations() {
+        if families[a] == families[b] && suits[a] > suits[b] {
+            suits.swap(a, b);
+        }
+    }
+    (0..hands.len()).map(|hand| CardSet::from_planes(suits.iter().map(|suit| suit[hand]))).collect()
+}

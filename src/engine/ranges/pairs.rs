@@ -1,0 +1,154 @@
+//! Counts the pairs of hands that share no card, by their tags and by which has the higher value.
+
+use crate::base::vector::{Column, Level, ROWS};
+
+/// The slots of an ordinary deck.
+const CARDS: usize = 64;
+
+/// One side's hands on a column of boards.
+pub struct Valued {
+    /// Hand by hand; 0 where the board has one of its cards.
+    pub values: Vec<Column<u16>>,
+    /// Hand by hand; empty if there is one tag only.
+    pub tags: Vec<Column<u16>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hand {
+    pub cards: [u8; 2],
+    pub weight: u64,
+}
+
+/// For each first tag: three rows, for second hands that are lower, not higher, and all, with an entry a second tag.
+pub struct Counts {
+    pub cells: Vec<u64>,
+    pub second_tags: usize,
+}
+
+impl Valued {
+    #[inline(always)]
+    fn tag(&self, hand: usize, row: usize) -> usize {
+        self.tags.get(hand).map_or(0, |tags| tags[row].into())
+    }
+}
+
+impl Counts {
+    #[inline(always)]
+    fn row(&mut self, first_tag: usize, kind: usize) -> &mut [u64] {
+        &mut self.cells[(3 * first_tag + kind) * self.second_tags..][..self.second_tags]
+    }
+}
+
+/// Every pair in turn, on all the boards at once. The tags must be the same on every board, and `weights`, which is 0
+/// in empty rows, must add up to less than 2^16.
+pub fn by_columns(level: Level, hands: [&[Hand]; 2], valued: &[Valued; 2], weights: &Column<u16>, counts: &mut Counts) {
+    level.run(
+        #[inline(always)]
+        || {
+            let mut live_weights = Column([0; ROWS]);
+            for (a, (first, own)) in hands[0].iter().zip(&valued[0].values).enumerate() {
+                live_weights.set(|row| weights[row] & u16::from(own[row] != 0).wrapping_neg());
+                for (b, (second, other)) in hands[1].iter().zip(&valued[1].values).enumerate() {
+                    if first.cards.iter().any(|card| second.cards.contains(card)) {
+                        continue;
+                    }
+                    let mut sums = [0u16; 3];
+                    for row in 0..ROWS {
+                        let when = |holds: bool| live_weights[row] & u16::from(holds).wrapping_neg();
+                        sums[0] = sums[0].wrapping_add(when(other[row] >= own[row]));
+                        sums[1] = sums[1].wrapping_add(when(other[row] > own[row]));
+                        sums[2] = sums[2].wrapping_add(when(other[row] != 0));
+                    }
+                    for (kind, sum) in [sums[2] - sums[0], sums[2] - sums[1], sums[2]].into_iter().enumerate() {
+                        counts.row(valued[0].tag(a, 0), kind)[valued[1].tag(b, 0)] +=
+                            u64::from(sum) * first.weight * second.weight;
+                    }
+                }
+            }
+        },
+    );
+}
+
+/// Sweeps one board at a time in the order of the values.
+pub struct Sweeper {
+    /// For each first hand, the second hand with the same two cards.
+    twins: Vec<Option<usize>>,
+    /// Each side's live hands as value and index, and room to sort them.
+    sorted: [Vec<(u16, u16)>; 3],
+    /// By tag, the second hands passed so far: those with each card, and then all.
+    passed: Vec<u64>,
+}
+
+impl Sweeper {
+    pub fn new(hands: [&[Hand]; 2], second_tags: usize) -> Sweeper {
+        let twins =
+            hands[0].iter().map(|first| hands[1].iter().position(|second| second.cards == first.cards)).collect();
+        Sweeper { twins, sorted: Default::default(), passed: vec![0; (CARDS + 1) * second_tags] }
+    }
+
+    pub fn sweep(
+        &mut self,
+        level: Level,
+        hands: [&[Hand]; 2],
+        valued: &[Valued; 2],
+        (row, weight): (usize, u64),
+        counts: &mut Counts,
+    ) {
+        let [firsts, seconds, spare] = &mut self.sorted;
+        sort_live(&valued[0], row, firsts, spare);
+        sort_live(&valued[1], row, seconds, spare);
+        let (passed, twins, tags) = (&mut self.passed, &self.twins, counts.second_tags);
+        passed.fill(0);
+        level.run(
+            #[inline(always)]
+            || {
+                let (mut waiting, groups) = (&seconds[..], firsts.chunk_by(|a, b| a.0 == b.0));
+                let steps = groups.flat_map(|group| [(group, 0, group[0].0), (group, 1, group[0].0 + 1)]);
+                for (group, kind, limit) in steps.chain([(&firsts[..], 2, u16::MAX)]) {
+                    while let Some((&(_, b), later)) = waiting.split_first().filter(|(next, _)| next.0 < limit) {
+                        let (second, tag) = (hands[1][usize::from(b)], valued[1].tag(b.into(), row));
+                        for line in [second.cards[0].into(), second.cards[1].into(), CARDS] {
+                            passed[line * tags + tag] += second.weight;
+                        }
+                        waiting = later;
+                    }
+                    for a in group.iter().map(|&(_, a)| usize::from(a)) {
+                        let (first, cells) = (hands[0][a], counts.row(valued[0].tag(a, row), kind));
+                        let line = |line: usize| &passed[line * tags..][..tags];
+                        let (all, one, other) = (line(CARDS), line(first.cards[0].into()), line(first.cards[1].into()));
+                        let times = weight * first.weight;
+                        for tag in 0..tags {
+                            cells[tag] = cells[tag]
+                                .wrapping_add(times.wrapping_mul(all[tag].wrapping_sub(one[tag] + other[tag])));
+                        }
+                        // The hand with both cards has been taken away twice.
+                        if let Some(twin) = twins[a].filter(|&twin| valued[1].values[twin][row] < limit) {
+                            let cell = &mut cells[valued[1].tag(twin, row)];
+                            *cell = cell.wrapping_add(times * hands[1][twin].weight);
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// A radix sort, a byte at a time.
+fn sort_live(valued: &Valued, row: usize, sorted: &mut Vec<(u16, u16)>, spare: &mut Vec<(u16, u16)>) {
+    sorted.clear();
+    sorted.extend(valued.values.iter().map(|values| values[row]).zip(0..).filter(|&(value, _)| value != 0));
+    if sorted.len() < 64 {
+        return sorted.sort_unstable();
+    }
+    spare.resize(sorted.len(), (0, 0));
+    for shift in [0, 8] {
+        let (mut starts, digit) = ([0u16; 256], |value: u16| usize::from((value >> shift) as u8));
+        sorted.iter().for_each(|&(value, _)| starts[digit(value)] += 1);
+        starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        for &entry in sorted.iter() {
+            spare[usize::from(starts[digit(entry.0)])] = entry;
+            starts[digit(entry.0)] += 1;
+        }
+        std::mem::swap(sorted, spare);
+    }
+}

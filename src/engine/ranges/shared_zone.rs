@@ -1,0 +1,251 @@
+//! Two hands and a board: walks the boards once, values each hand once a board, and counts the pairs.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::contest::{Contest, Side};
+use super::pairs::{self, Counts, Hand, Sweeper, Valued};
+use crate::base::number::Number;
+use crate::base::vector::{Column, Level, ROWS};
+use crate::cards::{CardSet, Slot};
+use crate::engine::enumerate::{Classes, Route, Rows, Walk, suit_families};
+use crate::engine::job::Job;
+use crate::engine::tally::{Probes, Summary};
+use crate::engine::work::{Work, Worker};
+use crate::expr::columns::{Machine, Program};
+use crate::expr::graph::{Graph, Layout};
+use crate::poker::HandRange;
+
+/// Rough nanoseconds on one board: for a pair in vector lanes, a hand in a sweep, and a tag of a hand in a sweep.
+const PAIR_COST: f64 = 0.06;
+const SWEPT_HAND_COST: f64 = 8.0;
+const SWEPT_TAG_COST: f64 = 0.3;
+const MOST_CELLS: usize = 1 << 21;
+/// Positions of the walk in a chunk. A chunk ends with a column that is not full, so it should hold many.
+const CHUNK_COLUMNS: u128 = 16;
+const LONGEST_CHUNK: f64 = 2e8;
+
+pub struct SharedZone {
+    contest: Contest,
+    hands: [Vec<Hand>; 2],
+    /// For each side: its tags, and then its value.
+    programs: [Program; 2],
+    /// The places of the boards, among those of the job.
+    board_places: Vec<usize>,
+    route: Route,
+    /// It computes nothing; the walk needs a machine to fill.
+    board_program: Program,
+    multiplier: Number,
+    pub compares_columns: bool,
+    board_cost: f64,
+}
+
+impl SharedZone {
+    pub fn new(job: &Job, probes: &Probes) -> Option<SharedZone> {
+        let (layout, suits) =
+            (job.layout(), job.deck.ordinary().filter(|_| job.layout().deals().bits() <= 64)?.suit_sets());
+        let roots = [job.given].into_iter().chain(probes.outputs.iter().flatten().copied()).collect_vec();
+        let pairs = (0..layout.stored().len()).filter(|&place| layout.sizes[place] == 2).array_combinations::<2>();
+        let mut pairs = pairs.filter(|places| layout.ranges.iter().all(|(place, _)| places.contains(place))).take(10);
+        let contest = pairs.find_map(|places| Contest::new(&job.graph, &roots, places))?;
+
+        let hands = contest.sides.each_ref().map(|side| {
+            let range = layout.range(side.place).cloned().unwrap_or_else(|| HandRange::any_two(layout.free));
+            let hand = |&(cards, weight): &(CardSet, u64)| {
+                Some(Hand { cards: cards.iter().map(|card| card.index() as u8).collect_array()?, weight })
+            };
+            range.hands().iter().filter_map(hand).collect_vec()
+        });
+        let program = |side: &Side| {
+            Program::new(&job.graph, &[], &[side.tags.clone(), side.value.iter().map(|value| value.0).collect()])
+        };
+        let programs = contest.sides.each_ref().map(program);
+        let tags = [programs[0].readouts[0].packed_keys?, programs[1].readouts[0].packed_keys?];
+        if 3 * tags[0] * tags[1] > MOST_CELLS {
+            return None;
+        }
+
+        let board_places = (0..layout.stored().len())
+            .filter(|place| contest.sides.iter().all(|side| side.place != *place))
+            .collect_vec();
+        let mut sizes = board_places.iter().map(|&place| layout.sizes[place]).collect_vec();
+        sizes.push(layout.free.len() - sizes.iter().sum::<usize>());
+        let boards = Layout::new(layout.free, sizes);
+        let route = Route::by_suits(
+            &boards,
+            &Classes::singletons(layout.free),
+            &suits,
+            suit_families(&job.graph, &job.roots(), &suits),
+        )?;
+
+        let [first, second] = hands.each_ref().map(|hands| hands.len() as f64);
+        let sweeping = SWEPT_HAND_COST * (first + second) + SWEPT_TAG_COST * (first + 20.0) * tags[1] as f64;
+        let comparing = if contest.has_fixed_tags() { PAIR_COST * first * second } else { f64::MAX };
+        Some(SharedZone {
+            board_cost: first * programs[0].step_cost() + second * programs[1].step_cost() + sweeping.min(comparing),
+            compares_columns: comparing < sweeping,
+            board_program: Program::new(&Graph::new(boards), &[], &[]),
+            multiplier: job.multiplier.clone().into(),
+            contest,
+            hands,
+            programs,
+            board_places,
+            route,
+        })
+    }
+
+    #[cfg(test)]
+    pub fn can_compare_columns(&self) -> bool {
+        self.contest.has_fixed_tags()
+    }
+
+    pub fn boards(&self) -> f64 {
+        self.route.rows
+    }
+
+    /// Rough nanoseconds. A column costs the same however few boards it has.
+    pub fn cost(&self) -> f64 {
+        let valuing: f64 = self
+            .hands
+            .iter()
+            .zip(&self.programs)
+            .map(|(hands, program)| hands.len() as f64 * program.step_cost())
+            .sum();
+        self.route.cost([&self.board_program]) + self.route.rows * self.board_cost + ROWS as f64 * valuing
+    }
+
+    pub fn work(self: Arc<Self>, probes: Probes) -> Box<dyn Work> {
+        let columns = ((LONGEST_CHUNK / (self.board_cost * ROWS as f64)) as u128).clamp(1, CHUNK_COLUMNS);
+        Box::new(Boards { walk: Walk::new(&self.route), chunk_size: columns * ROWS as u128, plan: self, probes })
+    }
+
+    fn tags(&self, side: usize) -> usize {
+        self.programs[side].readouts[0].packed_keys.unwrap_or(1)
+    }
+}
+
+struct Boards {
+    plan: Arc<SharedZone>,
+    probes: Probes,
+    walk: Walk<u64>,
+    chunk_size: u128,
+}
+
+impl Work for Boards {
+    fn chunks(&self) -> u64 {
+        self.walk.positions.div_ceil(self.chunk_size) as u64
+    }
+
+    fn worker(&self) -> Box<dyn Worker + '_> {
+        let plan = &*self.plan;
+        let columns = |count: usize| vec![Column([0; ROWS]); count];
+        let valued = [0, 1].map(|side| Valued {
+            values: columns(plan.hands[side].len()),
+            tags: columns(if plan.tags(side) > 1 { plan.hands[side].len() } else { 0 }),
+        });
+        Box::new(BoardWorker {
+            boards: self,
+            rows: Rows::new(&plan.board_program),
+            machines: plan.programs.each_ref().map(|program| Machine::new(program, Level::current())),
+            valued,
+            sweeper: Sweeper::new([&plan.hands[0], &plan.hands[1]], plan.tags(1)),
+            counts: Counts { cells: vec![0; 3 * plan.tags(0) * plan.tags(1)], second_tags: plan.tags(1) },
+        })
+    }
+}
+
+struct BoardWorker<'a> {
+    boards: &'a Boards,
+    rows: Rows<'a, u64>,
+    machines: [Machine<'a>; 2],
+    valued: [Valued; 2],
+    sweeper: Sweeper,
+    counts: Counts,
+}
+
+/// Runs one side's machine for each of its hands on the boards that `boards` holds.
+fn value_hands(plan: &SharedZone, side: usize, boards: &Machine, machine: &mut Machine, valued: &mut Valued) {
+    let (planes, Side { place, value, .. }) = (plan.route.layout.free.planes(), &plan.contest.sides[side]);
+    let mut on_board = vec![Column([0; ROWS]); planes];
+    for ((from, &to), plane) in plan.board_places.iter().enumerate().cartesian_product(0..planes) {
+        let cards = &boards.dealt()[from * planes + plane];
+        machine.deals().cards[to * planes + plane].copy_from_slice(&cards[..]);
+        on_board[plane].iter_mut().zip(cards.iter()).for_each(|(all, cards)| *all |= cards);
+    }
+    let (shift, readouts) = (value.map_or(1, |value| value.1), &plan.programs[side].readouts);
+    for (at, hand) in plan.hands[side].iter().enumerate() {
+        let [one, other] = hand.cards.map(|card| Slot::new(card.into()));
+        let (deals, cards) = (machine.deals(), CardSet::from(one).with(other));
+        deals.cards[place * planes..][..planes]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(plane, column)| column.fill(cards.plane(plane)));
+        deals.live.copy_from_slice(&boards.live()[..]);
+        machine.run();
+        let (keys, first, second, out) =
+            (machine.keys(&readouts[1]), &on_board[one.plane()], &on_board[other.plane()], &mut valued.values[at]);
+        machine.level().run(
+            #[inline(always)]
+            || {
+                out.set(|row| {
+                    keys[row].wrapping_add(shift)
+                        & u16::from(first[row] & one.bit() | second[row] & other.bit() == 0).wrapping_neg()
+                })
+            },
+        );
+        valued.tags.get_mut(at).into_iter().for_each(|tags| tags.copy_from_slice(&machine.keys(&readouts[0])[..]));
+    }
+}
+
+impl Worker for BoardWorker<'_> {
+    fn run(&mut self, chunk: u64) -> u64 {
+        let (Boards { plan, walk, chunk_size, .. }, start) = (self.boards, u128::from(chunk) * self.boards.chunk_size);
+        let hands = [&plan.hands[0][..], &plan.hands[1][..]];
+        let boards = walk.run(start..start + chunk_size, &mut self.rows, &mut |boards, live, weights| {
+            (0..2).for_each(|side| value_hands(plan, side, boards, &mut self.machines[side], &mut self.valued[side]));
+            let weight = |row: usize| if row < live { weights.map_or(1, |weights| weights[row]) } else { 0 };
+            if plan.compares_columns {
+                let weights = Column(std::array::from_fn(|row| weight(row) as u16));
+                pairs::by_columns(boards.level(), hands, &self.valued, &weights, &mut self.counts);
+            } else {
+                (0..live).for_each(|row| {
+                    self.sweeper.sweep(boards.level(), hands, &self.valued, (row, weight(row)), &mut self.counts)
+                });
+            }
+        });
+        boards * (hands[0].len() * hands[1].len()) as u64
+    }
+
+    fn take(&mut self) -> Summary {
+        let (Boards { plan, probes, .. }, mut summary) = (self.boards, Summary::default());
+        let second_tags = (0..plan.tags(1)).map(|tag| plan.programs[1].readouts[0].unpack(tag)).collect_vec();
+        for (tag, rows) in self.counts.cells.chunks_mut(3 * second_tags.len()).enumerate() {
+            let first_tags = plan.programs[0].readouts[0].unpack(tag);
+            for (at, second) in second_tags.iter().enumerate() {
+                let [lower, not_higher, all] =
+                    [0, 1, 2].map(|kind| std::mem::take(&mut rows[kind * second_tags.len() + at]));
+                let counts = [
+                    (Ordering::Greater, lower),
+                    (Ordering::Equal, not_higher - lower),
+                    (Ordering::Less, all - not_higher),
+                ];
+                for (ordering, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
+                    let (roots, deals) =
+                        (plan.contest.roots([&first_tags, second], ordering), &Number::from(count) * &plan.multiplier);
+                    let mut values = &roots[1..];
+                    for (index, outputs) in probes.outputs.iter().enumerate().filter(|_| !roots[0].is_zero()) {
+                        probes.fold(
+                            index,
+                            values.split_off(..outputs.len()).expect("a root for each output"),
+                            &deals,
+                            &mut summary,
+                        );
+                    }
+                }
+            }
+        }
+        summary
+    }
+}

@@ -1,0 +1,166 @@
+//! Poker equity, from the command and from scenarios.
+
+use itertools::Itertools;
+
+use crate::support::{Folder, Outcome, ask, number, table};
+
+/// Deals by set of winners, as in `1:40 1+2:2`.
+fn winners(text: &str) -> Vec<(Vec<usize>, u64)> {
+    let entry = |entry: &str| {
+        let (players, deals) = entry.split_once(':').unwrap();
+        (players.split('+').map(|player| player.parse().unwrap()).collect(), deals.parse().unwrap())
+    };
+    text.split(' ').map(entry).collect()
+}
+
+fn reference() -> Vec<csv::StringRecord> {
+    let text = include_str!("../data/poker_equity.csv");
+    csv::ReaderBuilder::new().comment(Some(b'#')).from_reader(text.as_bytes()).records().map(Result::unwrap).collect()
+}
+
+fn equity(players: &[&str], flags: &str) -> Outcome {
+    Outcome::of(Folder::new().command(&format!("equity --format csv {flags}")).args(players))
+}
+
+#[test]
+fn the_command_matches_every_reference_row_to_the_integer() {
+    for row in reference() {
+        let flags = format!("--method exact --game {} --board={} --dead={}", &row[0], &row[2], &row[3]);
+        let (computed, winners) = (equity(&row[1].split(" vs ").collect_vec(), &flags).csv(), winners(&row[5]));
+        let expected = (1..).zip(row[6].split(' ')).map(|(player, _)| {
+            let deals = |alone: bool| {
+                winners
+                    .iter()
+                    .filter(|(set, _)| set.contains(&player) && (set.len() == 1) == alone)
+                    .map(|entry| entry.1)
+                    .sum::<u64>()
+            };
+            format!("{} {} {} exact", deals(true), deals(false), &row[4])
+        });
+        assert_eq!(computed.pick("wins ties total method"), expected.collect_vec(), "{row:?}");
+        for (line, expected) in computed.rows.iter().zip(row[6].split(' ')) {
+            assert!((number(line, "equity") - expected.parse::<f64>().unwrap()).abs() < 1e-12, "{row:?}");
+        }
+    }
+}
+
+#[test]
+fn a_scenario_gives_the_deals_by_set_of_winners() {
+    for row in
+        reference().iter().filter(|row| &row[0] == "holdem" && row[1].matches(" vs ").count() > 1 && row[3].is_empty())
+    {
+        let ranges = row[1].split(" vs ").collect_vec();
+        let zones = (1..).zip(&ranges).map(|(at, range)| format!("deal.p{at} = {{ range = '{range}' }}\n")).join("");
+        let hands = (1..=ranges.len()).map(|at| format!("strength(p{at} + board)")).collect_vec();
+        let mask = (1..)
+            .zip(&hands)
+            .map(|(at, hand)| format!("(if {hand} == max({}) then 2^{at} else 0)", hands.join(", ")))
+            .join(" + ");
+        let text = format!(
+            "deck = 'poker'\n{zones}deal.board = {{ known = '{}', size = 5 }}\n[[table]]\nname = 't'\nby.set = '{mask}'",
+            &row[2]
+        );
+        let expected = winners(&row[5])
+            .into_iter()
+            .map(|(set, deals)| (set.iter().map(|at| 1 << at).sum::<u32>(), deals))
+            .sorted();
+        assert_eq!(
+            table(&text, "--method exact").pick("set count"),
+            expected.map(|(set, deals)| format!("{set} {deals}")).collect_vec()
+        );
+    }
+}
+
+#[test]
+fn weighted_ranges_and_high_low_match_their_references() {
+    let cases = [
+        (["AA,72o", "KK,QQ:0.7"], "--board Kc7d2h", 0.497_772_597_773),
+        (["AA", "QQ:0.01,22"], "", 0.822_101_078_632),
+        (["AsAh2s3h", "KdKcQdJc"], "--game omaha_hilo", 0.693_754_557_977),
+    ];
+    for (players, flags, expected) in cases {
+        let computed = number(&equity(&players, &format!("--method exact {flags}")).csv().rows[0], "equity");
+        assert!((computed - expected).abs() < 1e-12, "{players:?}: {computed}");
+    }
+}
+
+/// Filling one seat after the other would give 0.477 for the first pair.
+#[test]
+fn sampled_ranges_are_not_biased() {
+    let cases = [
+        (["AA,22", "AA,KK"], "", 0.398_684),
+        (["AA,72o", "KK,QQ:0.7"], "--board Kc7d2h", 0.497_773),
+        (["AA", "random"], "", 0.852_037),
+    ];
+    for (players, flags, expected) in cases {
+        let row = &equity(&players, &format!("--method sample --samples 300000 {flags}")).csv().rows[0];
+        assert!((number(row, "equity") - expected).abs() < 4.0 * number(row, "std_error"), "{row:?}");
+        assert!(number(row, "std_error") < 0.001);
+    }
+}
+
+#[test]
+fn an_unmentioned_range_still_removes_cards() {
+    let question = ["--deal", "other={ range = 'AA' }", "P(card in aces)", "deals()"];
+    assert_eq!(ask("--deck poker --deal card=1", &question).csv().pick("value"), ["0.04", "300"]);
+}
+
+#[test]
+fn figures_split_by_starting_hand_and_by_category_add_up() {
+    let (players, flags) = (["QQ+, AKs", "JTs, 99"], "--board Ts9h2c");
+    let whole = equity(&players, flags).csv();
+    for split in ["starting_hand", "category"] {
+        let parts = equity(&players, &format!("{flags} --by {split}")).csv();
+        for (row, column) in whole.rows.iter().cartesian_product(["wins", "ties", "total"]) {
+            let own = parts.rows.iter().filter(|part| part["player"] == row["player"]);
+            assert_eq!(own.map(|part| number(part, column)).sum::<f64>(), number(row, column));
+        }
+    }
+    let hands = equity(&players, &format!("{flags} --by starting_hand")).csv().pick("starting_hand");
+    assert_eq!(hands, ["AA", "AKs", "KK", "QQ", "JTs", "99"]);
+}
+
+#[test]
+fn every_two_cards_have_their_starting_hand() {
+    let counts = ask("--deck poker --deal hole=2", &["--by", "hand=starting_hand(hole)"]).csv().pick("hand count");
+    assert_eq!((counts.len(), &counts[..3]), (169, &["AA 6", "AKs 4", "AKo 12"].map(String::from)[..]));
+    assert!(counts.iter().all(|row| row.ends_with(if row.contains('s') {
+        " 4"
+    } else if row.contains('o') {
+        " 12"
+    } else {
+        " 6"
+    })));
+    let known = ask("--deck poker --deal a=7h2h --deal b=Td9c", &["starting_hand(a)", "starting_hand(b)"]);
+    assert_eq!(known.csv().pick("value"), ["72s", "T9o"]);
+}
+
+#[test]
+fn ten_players_and_five_card_omaha_share_the_whole_pot() {
+    let cases = [
+        (&["random"; 10][..], "holdem"),
+        (&["AsAhKsKhQd", "random", "random"], "omaha_hilo"),
+        (&["AA", "random"], "short_trips"),
+    ];
+    for (players, game) in cases {
+        let rows = equity(players, &format!("--game {game} --method sample --samples 2000")).csv().rows;
+        assert!((rows.iter().map(|row| number(row, "equity")).sum::<f64>() - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn impossible_requests_are_refused_with_the_cause() {
+    let cases = [
+        (&["AA", "AA", "AA"][..], "", "always share a card"),
+        (&["AA", "KK"], "--board AsAhAd", "known to be elsewhere"),
+        (&["AhKh", "AhQd"], "", "Ah is used twice"),
+        (&["AhKh", "QQ"], "--dead Kh", "Kh is used twice"),
+        (&["AKx", "QQ"], "", "`AKx` is not a hand"),
+        (&["AhKh", "QQ"], "--board 2c3c4c5c6c7c", "6 known cards"),
+        (&["AsAhKsKh", "QQ"], "--game omaha", "four cards"),
+        (&["55", "QQ"], "--game short", "the deck has no `55`"),
+    ];
+    for (players, flags, cause) in cases {
+        equity(players, flags).exits(2).says(cause);
+    }
+}
