@@ -22,8 +22,11 @@ pub const ROWS: &[Row] = &[
 
 /// Every player's equity, as `pokers` gives them all.
 fn equities(players: &[&str], options: &Options) -> Vec<f64> {
-    let zones: String =
-        players.iter().enumerate().map(|(at, range)| format!("deal.p{at} = {{ range = '{range}' }}\n")).collect();
+    let zone = |(at, hands): (usize, &&str)| match hands.contains(['h', 'd', 'c']) && *hands != "random" {
+        true => format!("deal.p{at} = '{hands}'\n"),
+        false => format!("deal.p{at} = {{ range = '{hands}' }}\n"),
+    };
+    let zones: String = players.iter().enumerate().map(zone).collect();
     let share = |first: usize| {
         let hands: Vec<String> =
             (0..players.len()).map(|at| format!("strength(p{} + board)", (first + at) % players.len())).collect();

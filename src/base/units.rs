@@ -2,14 +2,12 @@
 
 use super::number::Number;
 
-/// `1234567` as `1,234,567`. Text that is not a whole number is left as it is.
-pub fn grouped(digits: &str) -> String {
-    let unsigned = digits.trim_start_matches('-');
-    if unsigned.len() <= 4 || !unsigned.bytes().all(|byte| byte.is_ascii_digit()) {
-        return digits.to_owned();
-    }
-    let groups: Vec<_> = unsigned.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}{}", &digits[..digits.len() - unsigned.len()], groups.join(","))
+/// `1234567.5` as `1,234,567.5`.
+pub fn grouped(number: &str) -> String {
+    let unsigned = number.trim_start_matches('-');
+    let (whole, rest) = unsigned.split_at(unsigned.find(|c: char| !c.is_ascii_digit()).unwrap_or(unsigned.len()));
+    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{}{}{rest}", &number[..number.len() - unsigned.len()], groups.join(","))
 }
 
 /// To two significant digits.
@@ -32,7 +30,7 @@ mod tests {
 
     #[test]
     fn numbers_and_times_read_easily() {
-        assert_eq!(["-1234567", "1234", "0.12345"].map(grouped), ["-1,234,567", "1234", "0.12345"]);
+        assert_eq!(["-1234567", "1234.5", "0.12345"].map(grouped), ["-1,234,567", "1,234.5", "0.12345"]);
         assert_eq!([0.0001, 0.5, 90.0, 9000.0, 1e12].map(duration), ["1 ms", "0.5 s", "90 s", "2.5 h", "32,000 years"]);
     }
 }

@@ -1,5 +1,7 @@
 //! Plans, runs and verifies one scenario at a time, on a pool of threads.
 
+use std::sync::{Arc, Mutex};
+
 use itertools::Itertools;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -77,18 +79,26 @@ impl Plan {
 pub struct Runner<'a> {
     options: &'a Options,
     observer: &'a dyn Observer,
-    pool: ThreadPool,
+    pool: Arc<ThreadPool>,
+}
+
+/// The last pool is kept, as starting threads takes longer than many a count. 0 means one thread a core.
+fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
+    static LAST: Mutex<Option<(usize, Arc<ThreadPool>)>> = Mutex::new(None);
+    let mut last = LAST.lock().expect("no panic while the pool is held");
+    if let Some((_, pool)) = last.as_ref().filter(|(size, _)| *size == threads) {
+        return Ok(Arc::clone(pool));
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    let pool = Arc::new(pool.map_err(|cause| Error::new(ErrorKind::Machine, BatchError::from(cause)))?);
+    *last = Some((threads, Arc::clone(&pool)));
+    Ok(pool)
 }
 
 impl<'a> Runner<'a> {
     pub fn new(options: &'a Options, observer: &'a dyn Observer) -> Result<Runner<'a>> {
         options.validate()?;
-        let pool = ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_BYTES).build();
-        Ok(Runner {
-            options,
-            observer,
-            pool: pool.map_err(|cause| Error::new(ErrorKind::Machine, BatchError::from(cause)))?,
-        })
+        Ok(Runner { options, observer, pool: pool(options.threads.unwrap_or(0))? })
     }
 
     /// Runs `work` on the pool, and points its errors at the scenario.

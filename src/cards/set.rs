@@ -14,7 +14,7 @@ pub struct Slot(u16);
 
 impl Slot {
     pub fn new(index: usize) -> Slot {
-        debug_assert!(index < DECK_CARDS);
+        assert!(index < DECK_CARDS);
         Slot(index as u16)
     }
 

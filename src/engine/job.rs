@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::point::{Measure, Member, Point};
 use crate::base::number::multinomial;
@@ -120,8 +120,12 @@ impl Job {
 
     /// Where a node was written, or else the nearest expression that uses it.
     pub fn origin(&self, node: NodeId) -> Option<Span> {
-        let uses = |id: NodeId| id >= node && self.graph.below(&[id]).contains(&node);
-        self.origins.iter().sorted_by_key(|&(id, _)| id).find(|&(&id, _)| uses(id)).map(|(_, &span)| span)
+        let mut users = FxHashSet::from_iter([node]);
+        self.graph.below(&self.roots()).into_iter().find_map(|id| {
+            let uses = id == node || self.graph.node(id).operands.iter().any(|operand| users.contains(operand));
+            users.extend(uses.then_some(id));
+            self.origins.get(&id).copied().filter(|_| uses)
+        })
     }
 
     pub fn layout(&self) -> &Layout {

@@ -37,7 +37,7 @@ struct Unit<'a> {
 
 /// Compiles the first point, which shows nearly every mistake at no cost.
 pub fn check(context: &Context) -> Result<()> {
-    for_each_unit(context, 0..1, &|_| Ok(())).map(drop)
+    compile(context, 0..1).map(drop)
 }
 
 /// Plans every point without running it.

@@ -1,8 +1,8 @@
 //! Values the best five of five to seven cards.
 //!
 //! A hand is four masks of ranks, one a suit. Bit operations without branches reduce it to a category and two masks,
-//! the ranks that make the hand and its kickers, so a column of hands is valued in vector lanes. Small tables then
-//! number the classes from weakest to strongest.
+//! the ranks that make the hand and its kickers, so a column of hands is valued in vector lanes. One table then
+//! numbers the classes from weakest to strongest.
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -16,9 +16,8 @@ use crate::cards::{Rank, Suited};
 
 pub const HAND_SIZES: RangeInclusive<usize> = 5..=7;
 
-const RANK_MASKS: usize = 1 << 13;
-/// Room for every category's pairs of masks.
-const PATTERNS: usize = 1 << 14;
+/// Every index of a pattern fits 16 bits.
+const PATTERNS: usize = 1 << 16;
 /// Where a run of five ranks from the ten shows in the result of `runs`.
 const BROADWAY: u16 = 1 << 9;
 
@@ -60,14 +59,14 @@ struct Pattern {
     kickers: u16,
 }
 
-/// For each category: how many ranks make it, how many kick, and how many masks of each there can be.
+/// For each category: how many ranks make it, how many kick, and how many codes each of those two masks can have.
 const FORMS: [(u16, u16, u16, u16); 10] = [
-    (5, 0, 1287, 1),
-    (1, 3, 13, 286),
-    (2, 1, 78, 13),
-    (1, 2, 13, 78),
+    (5, 0, 1 << 13, 1),
+    (1, 3, 13, 13 * 13 * 13),
+    (2, 1, 13 * 13, 13),
+    (1, 2, 13, 13 * 13),
     (1, 0, 13, 1),
-    (5, 0, 1287, 1),
+    (5, 0, 1 << 13, 1),
     (1, 1, 13, 13),
     (1, 1, 13, 13),
     (1, 0, 13, 1),
@@ -82,18 +81,6 @@ const STARTS: [u16; 10] = {
         category += 1;
     }
     starts
-};
-
-/// The place of each mask among the masks with as many bits, which is also the order of such sets of ranks.
-static MASK_ORDER: [u16; RANK_MASKS] = {
-    let (mut order, mut seen) = ([0; RANK_MASKS], [0; 14]);
-    let mut mask = 0;
-    while mask < RANK_MASKS {
-        order[mask] = seen[mask.count_ones() as usize];
-        seen[mask.count_ones() as usize] += 1;
-        mask += 1;
-    }
-    order
 };
 
 #[inline(always)]
@@ -111,7 +98,19 @@ fn without_lowest(mask: u16) -> u16 {
 fn highest(mask: u16, count: u16) -> u16 {
     let held = mask.count_ones() as u16;
     let mask = pick(held > count, without_lowest(mask), mask);
-    pick(count == 0, 0, pick(held > count + 1, without_lowest(mask), mask))
+    pick(count == 0, 0, pick(held > count.wrapping_add(1), without_lowest(mask), mask))
+}
+
+/// The places of a mask's lowest bits, as the digits of a number in base 13.
+#[inline(always)]
+fn digits<const COUNT: usize>(mut mask: u16) -> u16 {
+    let (mut code, mut unit) = (0u16, 1);
+    for _ in 0..COUNT {
+        // An empty mask has sixteen zeros, which makes the digit 0.
+        let place = (!mask & mask.wrapping_sub(1)).count_ones() as u16 % 16;
+        (code, unit, mask) = (code.wrapping_add(place.wrapping_mul(unit)), unit * 13, without_lowest(mask));
+    }
+    code
 }
 
 impl Evaluator {
@@ -145,7 +144,7 @@ impl Evaluator {
 
     /// From 1 for the weakest hand; equal hands are equal.
     pub fn strength(&self, suits: [u16; 4], flushes: Flushes) -> u16 {
-        self.classes().strengths[self.pattern(suits, flushes).index()]
+        self.classes().strengths[usize::from(self.pattern(suits, flushes).index())]
     }
 
     #[inline(always)]
@@ -159,17 +158,11 @@ impl Evaluator {
     #[inline(always)]
     pub fn strengths(&self, [a, b, c, d]: [&Column<u16>; 4], flushes: Flushes, out: &mut Column<u16>) {
         let (rules, strengths) = (self.rules(flushes), &self.classes().strengths);
-        let [mut start, mut stride, mut made, mut kickers] = [const { Column([0u16; ROWS]) }; 4];
+        let mut indices = Column([0; ROWS]);
         for row in 0..ROWS {
-            let pattern = rules.pattern([a[row], b[row], c[row], d[row]]);
-            (start[row], stride[row]) = (pattern.start, pattern.stride);
-            (made[row], kickers[row]) = (pattern.made, pattern.kickers);
+            indices[row] = rules.pattern([a[row], b[row], c[row], d[row]]).index();
         }
-        for row in 0..ROWS {
-            let pattern =
-                Pattern { place: 0, start: start[row], stride: stride[row], made: made[row], kickers: kickers[row] };
-            out[row] = strengths[pattern.index()];
-        }
+        look_up(strengths, &indices, out);
     }
 
     #[inline(always)]
@@ -198,9 +191,9 @@ impl Evaluator {
                 }
             }
             patterns.sort_by_key(|pattern| (pattern.place, pattern.made, pattern.kickers));
-            let mut strengths = Box::new([1; PATTERNS]);
+            let mut strengths = Box::<[u16; PATTERNS]>::try_from(vec![1; PATTERNS]).expect("as long as the array");
             for (weaker, pattern) in patterns.iter().enumerate() {
-                strengths[pattern.index()] = weaker as u16 + 1;
+                strengths[usize::from(pattern.index())] = weaker as u16 + 1;
             }
             Classes { strengths, count: patterns.len().max(1) as u16 }
         })
@@ -208,12 +201,20 @@ impl Evaluator {
 }
 
 impl Pattern {
-    /// The masks keep the look-ups in range for any input, so rows that hold no hand do no harm.
+    /// Different classes have different indices. Rows that hold no hand get some index, and do no harm.
     #[inline(always)]
-    fn index(self) -> usize {
-        let order = |mask: u16| usize::from(MASK_ORDER[usize::from(mask) % RANK_MASKS]);
-        (usize::from(self.start) + order(self.made) * usize::from(self.stride) + order(self.kickers)) % PATTERNS
+    fn index(self) -> u16 {
+        let has_five_ranks =
+            (self.start == STARTS[Category::HighCard as usize]) | (self.start == STARTS[Category::Flush as usize]);
+        let made = pick(has_five_ranks, self.made, digits::<2>(self.made));
+        self.start.wrapping_add(made.wrapping_mul(self.stride)).wrapping_add(digits::<3>(self.kickers))
     }
+}
+
+/// Kept out of the vector code, where the compiler would turn it into slower gathers.
+#[inline(never)]
+fn look_up(strengths: &[u16; PATTERNS], indices: &Column<u16>, out: &mut Column<u16>) {
+    out.set(|row| strengths[usize::from(indices[row])]);
 }
 
 /// What `pattern` reads, by value, so that a loop over rows keeps it in registers.

@@ -11,6 +11,7 @@ mod equity;
 mod expressions;
 mod formats;
 mod intervals;
+mod manual;
 mod peers;
 mod published_tables;
 mod reproducibility;

@@ -96,6 +96,7 @@ impl Number {
     }
 
     /// Numerator and denominator, where both fit a machine word.
+    #[inline]
     pub fn small_parts(&self) -> Option<(i64, i64)> {
         match self.value {
             Ratio::Small(numerator, denominator) => Some((numerator, denominator)),
@@ -103,6 +104,7 @@ impl Number {
         }
     }
 
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         self.small_parts().filter(|&(_, denominator)| denominator == 1).map(|(numerator, _)| numerator)
     }

@@ -18,6 +18,8 @@ use crate::expr::graph::{Graph, Layout, NodeId, Op};
 
 /// Rough nanoseconds to deal one card.
 const CARD_COST: f64 = 4.0;
+/// And to prepare one condition for an attempt.
+const ATTEMPT_COST: f64 = 2e4;
 
 pub trait Randomness {
     fn word(&mut self) -> u64;
@@ -49,9 +51,7 @@ pub fn drawer(graph: &Graph, deck: &Deck, conditions: &[NodeId], budget: &mut Bu
     let takes_sets_apart =
         |condition: NodeId| graph.below(&[condition]).iter().any(|&id| graph.node(id).op == Op::Lowest);
     let countable = |blocks: Blocks| {
-        let is_countable = |&condition: &NodeId| {
-            !takes_sets_apart(condition) && Structure::new(graph, blocks.clone(), &[condition]).is_ok()
-        };
+        let is_countable = |&condition: &NodeId| !takes_sets_apart(condition) && blocks.split(graph, &[condition]);
         let conditions = conditions.iter().copied().filter(is_countable).collect_vec();
         Some((Structure::new(graph, blocks.clone(), &conditions).ok()?.running_values(), blocks, conditions))
     };
@@ -59,6 +59,7 @@ pub fn drawer(graph: &Graph, deck: &Deck, conditions: &[NodeId], budget: &mut Bu
     let (_, blocks, mut conditions) =
         candidates.min_by_key(|(running, _, conditions)| (std::cmp::Reverse(conditions.len()), *running))?;
     while !conditions.is_empty() {
+        budget.spend(ATTEMPT_COST * conditions.len() as f64).ok()?;
         let reduced = Reduced::new(graph, &conditions);
         match Draw::new(graph.layout(), &reduced, deck, blocks.clone(), &conditions, budget) {
             Ok(draw) => return Some(draw),

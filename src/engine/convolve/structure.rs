@@ -62,14 +62,19 @@ pub struct Structure {
     pub terms: Vec<(NodeId, Term)>,
 }
 
-impl Structure {
-    pub fn new(graph: &Graph, blocks: Blocks, roots: &[NodeId]) -> Result<Structure, Failure> {
+impl Blocks {
+    /// Whether every node below `roots` comes apart by these blocks.
+    pub fn split(&self, graph: &Graph, roots: &[NodeId]) -> bool {
+        self.homes(graph, roots).is_ok()
+    }
+
+    fn homes(&self, graph: &Graph, roots: &[NodeId]) -> Result<FxHashMap<NodeId, Home>, Failure> {
         let mut homes = FxHashMap::default();
         for id in graph.below(roots) {
             let home = match graph.selection(id).map(|selection| selection.uncertain()) {
                 Some(CardSet::EMPTY) => Home::Nowhere,
                 Some(cards) => {
-                    blocks.cards.iter().position(|&block| cards.is_subset(block)).map_or(Home::Several, Home::Block)
+                    self.cards.iter().position(|&block| cards.is_subset(block)).map_or(Home::Several, Home::Block)
                 }
                 None => {
                     let homes = graph.node(id).operands.iter().map(|operand| homes[operand]);
@@ -81,7 +86,6 @@ impl Structure {
             };
             homes.insert(id, home);
         }
-        // A kernel is found before anything is built, as that is the common way to fail.
         let reads_sets = |id: &&NodeId| {
             graph.node(**id).operands.iter().any(|&operand| graph.is_set(operand)) && !graph.is_set(**id)
         };
@@ -89,6 +93,13 @@ impl Structure {
         if let Some(&opaque) = homes.keys().filter(reads_sets).filter(is_opaque).min() {
             return Err(Failure::Opaque(opaque));
         }
+        Ok(homes)
+    }
+}
+
+impl Structure {
+    pub fn new(graph: &Graph, blocks: Blocks, roots: &[NodeId]) -> Result<Structure, Failure> {
+        let homes = blocks.homes(graph, roots)?;
         let mut structure = Structure { graph: graph.clone(), blocks, terms: Vec::new() };
         let (mut waiting, mut terms) = (roots.to_vec(), FxHashMap::default());
         while let Some(id) = waiting.pop() {

@@ -46,12 +46,14 @@ impl Route {
     /// Every way to share out `classes`, which need not be all the free cards. `None` if that is beyond reckoning.
     /// With ranges, the classes must be all the free cards one by one.
     pub fn new(layout: &Layout, classes: &Classes) -> Option<Route> {
+        let (parts, holdings) = cut(layout, &classes.0)?;
         let rows = if classes.0.len() == layout.free.len() {
             Route::plain_rows(layout)
+        } else if parts.len() == 1 {
+            holdings
         } else {
             Census::new(&room(layout)).with_all(&classes.0)?.total()
         };
-        let (parts, holdings) = cut(layout, &classes.0)?;
         Some(Route { layout: layout.clone(), families: (0..parts.len()).collect(), parts, floor: None, rows, holdings })
     }
 

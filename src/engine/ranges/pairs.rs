@@ -5,12 +5,26 @@ use crate::base::vector::{Column, Level, ROWS};
 /// The slots of an ordinary deck.
 const CARDS: usize = 64;
 
-/// One side's hands on a column of boards.
+/// One side's hands on a column of boards, hand by hand.
 pub struct Valued {
-    /// Hand by hand; 0 where the board has one of its cards.
-    pub values: Vec<Column<u16>>,
-    /// Hand by hand; empty if there is one tag only.
-    pub tags: Vec<Column<u16>>,
+    /// 0 where the board has one of the hand's cards.
+    pub values: Vec<Spaced>,
+    /// Empty if the tags are the same on every board.
+    pub tags: Vec<Spaced>,
+    pub fixed_tags: Vec<u16>,
+}
+
+/// A column and one more cache line. A sweep reads the same row of many, which would otherwise share a few cache sets.
+#[derive(Clone)]
+pub struct Spaced {
+    pub rows: Column<u16>,
+    _gap: u8,
+}
+
+impl Default for Spaced {
+    fn default() -> Spaced {
+        Spaced { rows: Column([0; ROWS]), _gap: 0 }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +42,7 @@ pub struct Counts {
 impl Valued {
     #[inline(always)]
     fn tag(&self, hand: usize, row: usize) -> usize {
-        self.tags.get(hand).map_or(0, |tags| tags[row].into())
+        self.tags.get(hand).map_or_else(|| self.fixed_tags[hand], |tags| tags.rows[row]).into()
     }
 }
 
@@ -46,9 +60,9 @@ pub fn by_columns(level: Level, hands: [&[Hand]; 2], valued: &[Valued; 2], weigh
         #[inline(always)]
         || {
             let mut live_weights = Column([0; ROWS]);
-            for (a, (first, own)) in hands[0].iter().zip(&valued[0].values).enumerate() {
+            for (a, (first, Spaced { rows: own, .. })) in hands[0].iter().zip(&valued[0].values).enumerate() {
                 live_weights.set(|row| weights[row] & u16::from(own[row] != 0).wrapping_neg());
-                for (b, (second, other)) in hands[1].iter().zip(&valued[1].values).enumerate() {
+                for (b, (second, Spaced { rows: other, .. })) in hands[1].iter().zip(&valued[1].values).enumerate() {
                     if first.cards.iter().any(|card| second.cards.contains(card)) {
                         continue;
                     }
@@ -117,12 +131,15 @@ impl Sweeper {
                         let line = |line: usize| &passed[line * tags..][..tags];
                         let (all, one, other) = (line(CARDS), line(first.cards[0].into()), line(first.cards[1].into()));
                         let times = weight * first.weight;
-                        for tag in 0..tags {
-                            cells[tag] = cells[tag]
-                                .wrapping_add(times.wrapping_mul(all[tag].wrapping_sub(one[tag] + other[tag])));
+                        let add = |cell: &mut u64, tag: usize| {
+                            *cell = cell.wrapping_add(times.wrapping_mul(all[tag].wrapping_sub(one[tag] + other[tag])))
+                        };
+                        match &mut *cells {
+                            [only] => add(only, 0),
+                            cells => (0..tags).for_each(|tag| add(&mut cells[tag], tag)),
                         }
                         // The hand with both cards has been taken away twice.
-                        if let Some(twin) = twins[a].filter(|&twin| valued[1].values[twin][row] < limit) {
+                        if let Some(twin) = twins[a].filter(|&twin| valued[1].values[twin].rows[row] < limit) {
                             let cell = &mut cells[valued[1].tag(twin, row)];
                             *cell = cell.wrapping_add(times * hands[1][twin].weight);
                         }
@@ -136,7 +153,7 @@ impl Sweeper {
 /// A radix sort, a byte at a time.
 fn sort_live(valued: &Valued, row: usize, sorted: &mut Vec<(u16, u16)>, spare: &mut Vec<(u16, u16)>) {
     sorted.clear();
-    sorted.extend(valued.values.iter().map(|values| values[row]).zip(0..).filter(|&(value, _)| value != 0));
+    sorted.extend(valued.values.iter().map(|values| values.rows[row]).zip(0..).filter(|&(value, _)| value != 0));
     if sorted.len() < 64 {
         return sorted.sort_unstable();
     }

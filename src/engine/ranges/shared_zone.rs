@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::contest::{Contest, Side};
-use super::pairs::{self, Counts, Hand, Sweeper, Valued};
+use super::contest::Contest;
+use super::pairs::{self, Counts, Hand, Spaced, Sweeper, Valued};
 use crate::base::number::Number;
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{CardSet, Slot};
@@ -22,6 +22,8 @@ use crate::poker::HandRange;
 const PAIR_COST: f64 = 0.06;
 const SWEPT_HAND_COST: f64 = 8.0;
 const SWEPT_TAG_COST: f64 = 0.3;
+/// And to put a hand into a row.
+const PLACING_COST: f64 = 0.3;
 const MOST_CELLS: usize = 1 << 21;
 /// Positions of the walk in a chunk. A chunk ends with a column that is not full, so it should hold many.
 const CHUNK_COLUMNS: u128 = 16;
@@ -30,8 +32,8 @@ const LONGEST_CHUNK: f64 = 2e8;
 pub struct SharedZone {
     contest: Contest,
     hands: [Vec<Hand>; 2],
-    /// For each side: its tags, and then its value.
-    programs: [Program; 2],
+    /// For each side, the program of its tags and that of its value.
+    programs: [[Program; 2]; 2],
     /// The places of the boards, among those of the job.
     board_places: Vec<usize>,
     route: Route,
@@ -39,6 +41,8 @@ pub struct SharedZone {
     board_program: Program,
     multiplier: Number,
     pub compares_columns: bool,
+    /// Rough nanoseconds a board: to value all hands, and in all.
+    valuing_cost: f64,
     board_cost: f64,
 }
 
@@ -58,11 +62,11 @@ impl SharedZone {
             };
             range.hands().iter().filter_map(hand).collect_vec()
         });
-        let program = |side: &Side| {
-            Program::new(&job.graph, &[], &[side.tags.clone(), side.value.iter().map(|value| value.0).collect()])
-        };
-        let programs = contest.sides.each_ref().map(program);
-        let tags = [programs[0].readouts[0].packed_keys?, programs[1].readouts[0].packed_keys?];
+        let programs = contest.sides.each_ref().map(|side| {
+            [side.tags.clone(), side.value.iter().map(|value| value.0).collect()]
+                .map(|outputs| Program::new(&job.graph, &[], &[outputs]))
+        });
+        let tags = [programs[0][0].readouts[0].packed_keys?, programs[1][0].readouts[0].packed_keys?];
         if 3 * tags[0] * tags[1] > MOST_CELLS {
             return None;
         }
@@ -81,10 +85,15 @@ impl SharedZone {
         )?;
 
         let [first, second] = hands.each_ref().map(|hands| hands.len() as f64);
+        let valuing = |side: usize| {
+            let tagging = if contest.sides[side].has_fixed_tags { 0.0 } else { programs[side][0].step_cost() };
+            hands[side].len() as f64 * (PLACING_COST + tagging + programs[side][1].step_cost())
+        };
         let sweeping = SWEPT_HAND_COST * (first + second) + SWEPT_TAG_COST * (first + 20.0) * tags[1] as f64;
         let comparing = if contest.has_fixed_tags() { PAIR_COST * first * second } else { f64::MAX };
         Some(SharedZone {
-            board_cost: first * programs[0].step_cost() + second * programs[1].step_cost() + sweeping.min(comparing),
+            valuing_cost: valuing(0) + valuing(1),
+            board_cost: valuing(0) + valuing(1) + sweeping.min(comparing),
             compares_columns: comparing < sweeping,
             board_program: Program::new(&Graph::new(boards), &[], &[]),
             multiplier: job.multiplier.clone().into(),
@@ -107,13 +116,7 @@ impl SharedZone {
 
     /// Rough nanoseconds. A column costs the same however few boards it has.
     pub fn cost(&self) -> f64 {
-        let valuing: f64 = self
-            .hands
-            .iter()
-            .zip(&self.programs)
-            .map(|(hands, program)| hands.len() as f64 * program.step_cost())
-            .sum();
-        self.route.cost([&self.board_program]) + self.route.rows * self.board_cost + ROWS as f64 * valuing
+        self.route.cost([&self.board_program]) + self.route.rows * self.board_cost + ROWS as f64 * self.valuing_cost
     }
 
     pub fn work(self: Arc<Self>, probes: Probes) -> Box<dyn Work> {
@@ -122,7 +125,7 @@ impl SharedZone {
     }
 
     fn tags(&self, side: usize) -> usize {
-        self.programs[side].readouts[0].packed_keys.unwrap_or(1)
+        self.programs[side][0].readouts[0].packed_keys.unwrap_or(1)
     }
 }
 
@@ -140,15 +143,18 @@ impl Work for Boards {
 
     fn worker(&self) -> Box<dyn Worker + '_> {
         let plan = &*self.plan;
-        let columns = |count: usize| vec![Column([0; ROWS]); count];
-        let valued = [0, 1].map(|side| Valued {
-            values: columns(plan.hands[side].len()),
-            tags: columns(if plan.tags(side) > 1 { plan.hands[side].len() } else { 0 }),
+        let valued = [0, 1].map(|side| {
+            let columns = vec![Spaced::default(); plan.hands[side].len()];
+            let tags = if plan.contest.sides[side].has_fixed_tags { Vec::new() } else { columns.clone() };
+            Valued { values: columns, tags, fixed_tags: Vec::new() }
         });
         Box::new(BoardWorker {
             boards: self,
             rows: Rows::new(&plan.board_program),
-            machines: plan.programs.each_ref().map(|program| Machine::new(program, Level::current())),
+            machines: plan
+                .programs
+                .each_ref()
+                .map(|side| side.each_ref().map(|program| Machine::new(program, Level::current()))),
             valued,
             sweeper: Sweeper::new([&plan.hands[0], &plan.hands[1]], plan.tags(1)),
             counts: Counts { cells: vec![0; 3 * plan.tags(0) * plan.tags(1)], second_tags: plan.tags(1) },
@@ -159,44 +165,72 @@ impl Work for Boards {
 struct BoardWorker<'a> {
     boards: &'a Boards,
     rows: Rows<'a, u64>,
-    machines: [Machine<'a>; 2],
+    machines: [[Machine<'a>; 2]; 2],
     valued: [Valued; 2],
     sweeper: Sweeper,
     counts: Counts,
 }
 
-/// Runs one side's machine for each of its hands on the boards that `boards` holds.
-fn value_hands(plan: &SharedZone, side: usize, boards: &Machine, machine: &mut Machine, valued: &mut Valued) {
-    let (planes, Side { place, value, .. }) = (plan.route.layout.free.planes(), &plan.contest.sides[side]);
-    let mut on_board = vec![Column([0; ROWS]); planes];
+/// Runs `machine` for each of one side's hands on the boards that `boards` holds, and hands it to `read`.
+fn for_each_hand(
+    plan: &SharedZone,
+    side: usize,
+    boards: &Machine,
+    machine: &mut Machine,
+    mut read: impl FnMut(usize, &Machine),
+) {
+    let (planes, place) = (plan.route.layout.free.planes(), plan.contest.sides[side].place);
     for ((from, &to), plane) in plan.board_places.iter().enumerate().cartesian_product(0..planes) {
-        let cards = &boards.dealt()[from * planes + plane];
-        machine.deals().cards[to * planes + plane].copy_from_slice(&cards[..]);
-        on_board[plane].iter_mut().zip(cards.iter()).for_each(|(all, cards)| *all |= cards);
+        machine.deals().cards[to * planes + plane].copy_from_slice(&boards.dealt()[from * planes + plane][..]);
     }
-    let (shift, readouts) = (value.map_or(1, |value| value.1), &plan.programs[side].readouts);
+    machine.deals().live.copy_from_slice(&boards.live()[..]);
     for (at, hand) in plan.hands[side].iter().enumerate() {
-        let [one, other] = hand.cards.map(|card| Slot::new(card.into()));
-        let (deals, cards) = (machine.deals(), CardSet::from(one).with(other));
-        deals.cards[place * planes..][..planes]
-            .iter_mut()
-            .enumerate()
-            .for_each(|(plane, column)| column.fill(cards.plane(plane)));
-        deals.live.copy_from_slice(&boards.live()[..]);
+        let cards: CardSet = hand.cards.into_iter().map(|card| Slot::new(card.into())).collect();
+        for (plane, column) in machine.deals().cards[place * planes..][..planes].iter_mut().enumerate() {
+            // Hands come in order, so most planes are as the last hand left them.
+            if column[0] != cards.plane(plane) {
+                column.fill(cards.plane(plane));
+            }
+        }
         machine.run();
-        let (keys, first, second, out) =
-            (machine.keys(&readouts[1]), &on_board[one.plane()], &on_board[other.plane()], &mut valued.values[at]);
+        read(at, machine);
+    }
+}
+
+fn value_hands(
+    plan: &SharedZone,
+    side: usize,
+    boards: &Machine,
+    [tagger, valuer]: &mut [Machine; 2],
+    valued: &mut Valued,
+) {
+    let [tags, value] = plan.programs[side].each_ref().map(|program| &program.readouts[0]);
+    if !valued.tags.is_empty() {
+        for_each_hand(plan, side, boards, tagger, |at, machine| valued.tags[at].rows.clone_from(machine.keys(tags)));
+    } else if valued.fixed_tags.is_empty() {
+        for_each_hand(plan, side, boards, tagger, |_, machine| valued.fixed_tags.push(machine.keys(tags)[0]));
+    }
+    let (planes, shift) = (plan.route.layout.free.planes(), plan.contest.sides[side].value.map_or(1, |value| value.1));
+    let mut on_board = vec![Column([0; ROWS]); planes];
+    for (column, cards) in boards.dealt().iter().enumerate() {
+        on_board[column % planes].iter_mut().zip(cards.iter()).for_each(|(all, cards)| *all |= cards);
+    }
+    for_each_hand(plan, side, boards, valuer, |at, machine| {
+        let [(one, first), (other, second)] = plan.hands[side][at]
+            .cards
+            .map(|card| Slot::new(card.into()))
+            .map(|card| (card.bit(), &on_board[card.plane()]));
+        let (keys, out) = (machine.keys(value), &mut valued.values[at].rows);
         machine.level().run(
             #[inline(always)]
-            || {
+            move || {
                 out.set(|row| {
                     keys[row].wrapping_add(shift)
-                        & u16::from(first[row] & one.bit() | second[row] & other.bit() == 0).wrapping_neg()
+                        & u16::from(first[row] & one | second[row] & other == 0).wrapping_neg()
                 })
             },
         );
-        valued.tags.get_mut(at).into_iter().for_each(|tags| tags.copy_from_slice(&machine.keys(&readouts[0])[..]));
-    }
+    });
 }
 
 impl Worker for BoardWorker<'_> {
@@ -220,9 +254,9 @@ impl Worker for BoardWorker<'_> {
 
     fn take(&mut self) -> Summary {
         let (Boards { plan, probes, .. }, mut summary) = (self.boards, Summary::default());
-        let second_tags = (0..plan.tags(1)).map(|tag| plan.programs[1].readouts[0].unpack(tag)).collect_vec();
+        let second_tags = (0..plan.tags(1)).map(|tag| plan.programs[1][0].readouts[0].unpack(tag)).collect_vec();
         for (tag, rows) in self.counts.cells.chunks_mut(3 * second_tags.len()).enumerate() {
-            let first_tags = plan.programs[0].readouts[0].unpack(tag);
+            let first_tags = plan.programs[0][0].readouts[0].unpack(tag);
             for (at, second) in second_tags.iter().enumerate() {
                 let [lower, not_higher, all] =
                     [0, 1, 2].map(|kind| std::mem::take(&mut rows[kind * second_tags.len() + at]));

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, binomial};
-use crate::base::source::Span;
+use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, parse_ranks, parse_suits};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Item, Labels, Operand, Value};
@@ -98,10 +98,10 @@ fn rank(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value
     Ok(Value::Number(graph.any(held)))
 }
 
-fn subsets(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+fn subsets(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
     let size = compiler.constant(&arguments[1])?.to_i64().and_then(|size| usize::try_from(size).ok());
     let size = size.ok_or_else(|| ExprError::OutOfRange("a whole number of cards").at(arguments[1].span))?;
-    let subsets = subsets_of(compiler, &arguments[0], size)?;
+    let subsets = subsets_of(compiler, &Located::new(arguments[0].value.clone(), span), size)?;
     Ok(Value::List(subsets.into_iter().map(|(present, cards)| Item { present, value: Value::Cards(cards) }).collect()))
 }
 

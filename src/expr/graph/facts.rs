@@ -41,11 +41,13 @@ impl Grid {
         self.high.abs_diff(self.low) + 1
     }
 
+    #[inline]
     pub fn number(self, steps: i64) -> Number {
         Number::fraction(steps.into(), self.scale.into())
     }
 
     /// The inverse of `number`.
+    #[inline]
     pub fn steps(self, number: &Number) -> Option<i64> {
         if self.scale == 1 { number.to_i64() } else { (number * &self.scale.into()).to_i64() }
     }

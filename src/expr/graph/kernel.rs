@@ -45,7 +45,7 @@ impl Kernel {
     pub fn cost(&self) -> f64 {
         match self {
             Kernel::Category(..) => 0.5,
-            Kernel::Strength(..) | Kernel::OmahaLow => 1.8,
+            Kernel::Strength(..) | Kernel::OmahaLow => 1.3,
         }
     }
 

@@ -4,6 +4,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHasher;
 
 use super::facts::Grid;
@@ -121,11 +122,12 @@ impl Table {
     pub fn new(domain: Grid, values: Vec<Number>) -> Table {
         let mut hasher = FxHasher::default();
         (domain, &values).hash(&mut hasher);
-        let range = values.iter().map(Grid::of).reduce(|a, b| a?.union(b?)).flatten();
+        let range = values.iter().dedup().map(Grid::of).reduce(|a, b| a?.union(b?)).flatten();
         Table { domain, values, range, hash: hasher.finish() }
     }
 
     /// No deal gives an argument outside the domain, but analyses that ignore hand sizes may try one.
+    #[inline]
     pub fn get(&self, argument: &Number) -> &Number {
         let step = self.domain.steps(argument).unwrap_or(0).clamp(self.domain.low, self.domain.high);
         &self.values[(step - self.domain.low) as usize]
