@@ -2,6 +2,7 @@
 
 mod accordion;
 mod ask;
+mod bid;
 mod console;
 mod deal;
 mod equity;
@@ -51,6 +52,8 @@ enum Command {
     Equity(equity::Equity),
     /// Solve the olympiad problem «Казино „Аккордеон“»: win, tie and loss from a flop
     Accordion(accordion::Accordion),
+    /// Say whether a preference hand should bid for the talon, or bid misère
+    Bid(bid::Bid),
 }
 
 /// Runs the `dealodds` program on the arguments of this process.
@@ -64,6 +67,7 @@ pub fn command_line() -> ExitCode {
         Command::Deal(command) => command.execute(&mut console),
         Command::Equity(command) => command.execute(&mut console),
         Command::Accordion(command) => command.execute(&mut console),
+        Command::Bid(command) => command.execute(&mut console),
     };
     if let Err(error) = outcome {
         console.fail(&error);

@@ -21,6 +21,7 @@ use crate::base::limits::TABLE_ROWS;
 use crate::base::number::ArithmeticError;
 use crate::expr::ExprError;
 use crate::expr::compile::{Names, Workspace};
+use crate::preference::FormulaError;
 use crate::scenario::Context;
 
 /// Points that are compiled together.
@@ -226,7 +227,12 @@ fn review(context: &Context, points: &[PointAnswer]) -> Result<Vec<String>> {
                 (Some(ArithmeticError::NoRoot), _) | (_, Some(ExprError::EmptyCondition)) => false,
                 // A statistic may turn out to be zero; a formula that never has a value is wrong.
                 (Some(ArithmeticError::DivisionByZero), _) => is_everywhere && point.tallied.is_none(),
-                _ => true,
+                // A sweep is bound to cross features that no hand has; alone, they are a slip.
+                _ => match error.cause::<FormulaError>() {
+                    Some(FormulaError::NoRoot) => false,
+                    Some(_) => context.sweep.points() == 1,
+                    None => true,
+                },
             };
             if is_mistake {
                 return Err(at_index(context, point.index, error.clone()));

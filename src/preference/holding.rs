@@ -1,5 +1,7 @@
 //! The cards that one player has in one suit.
 
+use itertools::Itertools;
+
 /// One bit a rank, the seven lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Holding(pub u8);
@@ -22,6 +24,10 @@ impl Holding {
         Holding(!self.0)
     }
 
+    pub fn with(self, cards: Holding) -> Holding {
+        Holding(self.0 | cards.0)
+    }
+
     pub fn without(self, cards: Holding) -> Holding {
         Holding(self.0 & !cards.0)
     }
@@ -34,6 +40,10 @@ impl Holding {
             left ^= lowest;
             (lowest != 0).then_some(Holding(lowest))
         })
+    }
+
+    pub fn pairs(self) -> impl Iterator<Item = Holding> {
+        self.cards().tuple_combinations().map(|(low, high)| low.with(high))
     }
 
     /// Every way to share these cards between two players.

@@ -25,6 +25,18 @@ impl WeightModel {
     }
 }
 
+impl Holding {
+    /// The practical weight, which is whole.
+    pub fn tricks(self) -> usize {
+        static TRICKS: LazyLock<[u8; 256]> = LazyLock::new(|| {
+            let weight =
+                |mask| WeightModel::Practical.weight(Holding(mask as u8)).to_i64().expect("one split's tricks");
+            std::array::from_fn(|mask| weight(mask) as u8)
+        });
+        TRICKS[usize::from(self.0)].into()
+    }
+}
+
 fn weights(holding: Holding) -> [Number; 3] {
     let (mut sure, mut practical, mut sum) = (i32::MAX, i32::MAX, 0);
     for (left, right) in holding.missing().splits() {

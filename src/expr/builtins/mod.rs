@@ -8,7 +8,11 @@ mod poker;
 mod preference;
 #[cfg(test)]
 mod reference;
+mod scoring;
 mod statistics;
+mod talon_formulas;
+mod talon_hands;
+mod working;
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -24,12 +28,15 @@ use crate::base::source::Span;
 use crate::cards::{Deck, Suited};
 
 /// The functions by topic, as the reference lists them.
-const TOPICS: [(&str, &[Builtin]); 5] = [
+const TOPICS: [(&str, &[Builtin]); 8] = [
     ("Over all deals", statistics::BUILTINS),
     ("Numbers and lists", numbers::BUILTINS),
     ("Any game", cards::BUILTINS),
     ("Poker", poker::BUILTINS),
     ("Preference", preference::BUILTINS),
+    ("Preference: scoring", scoring::BUILTINS),
+    ("Preference: the talon formulas", talon_formulas::BUILTINS),
+    ("Preference: the talon for a hand", talon_hands::BUILTINS),
 ];
 
 pub struct Builtin {
@@ -49,6 +56,8 @@ enum Takes {
     OptionalTruth,
     Cards,
     Sized(RangeInclusive<usize>),
+    /// Such a set, which may be left out.
+    OptionalSized(RangeInclusive<usize>),
     /// A label that is the same in every deal.
     Text,
     /// One of these labels, which the first entry describes.
@@ -132,7 +141,7 @@ impl Builtin {
         let count = self.parameters.len();
         match self.parameters.last() {
             Some((_, Takes::More)) => count - 1..=usize::MAX,
-            Some((_, Takes::OptionalTruth)) => count - 1..=count,
+            Some((_, Takes::OptionalTruth | Takes::OptionalSized(_))) => count - 1..=count,
             _ => count..=count,
         }
     }
@@ -154,7 +163,9 @@ impl Builtin {
                 Takes::Number => drop(argument.number()?),
                 Takes::Truth | Takes::OptionalTruth => drop(argument.truth()?),
                 Takes::Cards => drop(argument.cards()?),
-                Takes::Sized(sizes) => self.check_size(compiler, argument.cards()?, sizes, argument.span),
+                Takes::Sized(sizes) | Takes::OptionalSized(sizes) => {
+                    self.check_size(compiler, argument.cards()?, sizes, argument.span);
+                }
                 Takes::Text => drop(argument.text()?),
                 Takes::Choice(what, labels) => {
                     compiler.choice(argument, what, &labels.iter().map(|&label| (label, ())).collect::<Vec<_>>())?;

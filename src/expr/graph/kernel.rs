@@ -6,12 +6,14 @@ use super::facts::{Grid, ranks_held};
 use crate::base::vector::Column;
 use crate::cards::CardSet;
 use crate::poker::{BEST_LOW, Evaluator, Flushes, omaha_low};
+use crate::preference::{Hand, TalonMeasure};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     Category(Arc<Evaluator>, Flushes),
     Strength(Arc<Evaluator>, Flushes),
     OmahaLow,
+    Talon(TalonMeasure),
 }
 
 impl Kernel {
@@ -20,6 +22,7 @@ impl Kernel {
             Kernel::OmahaLow => Grid::whole(0, BEST_LOW.into()),
             Kernel::Category(..) => Grid::whole(0, 9),
             Kernel::Strength(evaluator, _) => Grid::whole(1, evaluator.strongest().into()),
+            Kernel::Talon(measure) => Grid::whole(0, measure.most().into()),
         }
     }
 
@@ -46,6 +49,7 @@ impl Kernel {
         match self {
             Kernel::Category(..) => 0.5,
             Kernel::Strength(..) | Kernel::OmahaLow => 1.3,
+            Kernel::Talon(measure) => measure.cost(),
         }
     }
 
@@ -55,6 +59,7 @@ impl Kernel {
             Kernel::OmahaLow => omaha_low(ranks_held(sets[0]), ranks_held(sets[1])),
             Kernel::Category(evaluator, flushes) => evaluator.category(sets[0].suits(), *flushes),
             Kernel::Strength(evaluator, flushes) => evaluator.strength(sets[0].suits(), *flushes),
+            Kernel::Talon(measure) => measure.of(sets[0].into(), sets[1].into()),
         }
     }
 
@@ -70,6 +75,11 @@ impl Kernel {
             }
             Kernel::Category(evaluator, flushes) => evaluator.categories(suits(0), *flushes, out),
             Kernel::Strength(evaluator, flushes) => evaluator.strengths(suits(0), *flushes, out),
+            Kernel::Talon(measure) => {
+                let (hands, others) = (suits(0), suits(1));
+                let cards = |planes: [&Column<u16>; 4], row: usize| Hand::from_planes(planes.map(|plane| plane[row]));
+                out.set(|row| measure.of(cards(hands, row), cards(others, row)));
+            }
         }
     }
 }
