@@ -140,7 +140,7 @@ fn other_mistakes_stop_even_a_sweep() {
 fn the_exact_value_is_the_mean_over_dealt_talons_under_every_method() {
     let scenario = "
         deck = 'preference'
-        deal = { hand = { known = 'AKQ7.-.-.-', size = 10 }, out = '-.JT987.JT987.JT98', spade = '8s', talon = 2 }
+        deal = { hand = { known = 'J97.-.-.7', size = 10 }, out = '-.AKQ8.AKQJT8.AKQJ', spade = '8s', talon = 2 }
         [let]
         t = 'talon_tricks(hand, talon)'
         bid = \"min(max(weight(hand, 'practical') + 1, 6), 10)\"

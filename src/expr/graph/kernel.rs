@@ -78,7 +78,7 @@ impl Kernel {
             Kernel::Talon(measure) => {
                 let (hands, others) = (suits(0), suits(1));
                 let cards = |planes: [&Column<u16>; 4], row: usize| Hand::from_planes(planes.map(|plane| plane[row]));
-                out.set(|row| measure.of(cards(hands, row), cards(others, row)));
+                measure.of_rows(|row| (cards(hands, row), cards(others, row)), &mut out[..]);
             }
         }
     }
