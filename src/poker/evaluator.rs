@@ -52,35 +52,25 @@ struct Classes {
 #[derive(Clone, Copy)]
 struct Pattern {
     place: u16,
-    /// Where the category's patterns start, and how many there are for each mask of `made`.
-    start: u16,
-    stride: u16,
+    /// The category's entry in `FORMS`.
+    form: u16,
     made: u16,
     kickers: u16,
 }
 
-/// For each category: how many ranks make it, how many kick, and how many codes each of those two masks can have.
-const FORMS: [(u16, u16, u16, u16); 10] = [
-    (5, 0, 1 << 13, 1),
-    (1, 3, 13, 13 * 13 * 13),
-    (2, 1, 13 * 13, 13),
-    (1, 2, 13, 13 * 13),
-    (1, 0, 13, 1),
-    (5, 0, 1 << 13, 1),
-    (1, 1, 13, 13),
-    (1, 1, 13, 13),
-    (1, 0, 13, 1),
-    (1, 0, 13, 1),
-];
+/// For each category: how many ranks make it, and how many kick.
+const COUNTS: [(u16, u16); 10] = [(5, 0), (1, 3), (2, 1), (1, 2), (1, 0), (5, 0), (1, 1), (1, 1), (1, 0), (1, 0)];
 
-const STARTS: [u16; 10] = {
-    let mut starts = [0; 10];
-    let mut category = 1;
+/// Those two counts in the low five bits, and above them where the category's indices start. One lane holds it all.
+const FORMS: [u16; 10] = {
+    let (mut forms, mut start, mut category) = ([0; 10], 0u16, 0);
     while category < 10 {
-        starts[category] = starts[category - 1] + FORMS[category - 1].2 * FORMS[category - 1].3;
+        let (made, kickers) = COUNTS[category];
+        forms[category] = start | made << 2 | kickers;
+        start += if made == 5 { 1 << 13 } else { 13u16.pow((made + kickers) as u32).next_multiple_of(32) };
         category += 1;
     }
-    starts
+    forms
 };
 
 #[inline(always)]
@@ -204,10 +194,10 @@ impl Pattern {
     /// Different classes have different indices. Rows that hold no hand get some index, and do no harm.
     #[inline(always)]
     fn index(self) -> u16 {
-        let has_five_ranks =
-            (self.start == STARTS[Category::HighCard as usize]) | (self.start == STARTS[Category::Flush as usize]);
-        let made = pick(has_five_ranks, self.made, digits::<2>(self.made));
-        self.start.wrapping_add(made.wrapping_mul(self.stride)).wrapping_add(digits::<3>(self.kickers))
+        let (start, made_count, kicker_count) = (self.form & !31, self.form >> 2 & 7, self.form & 3);
+        let made = pick(made_count == 5, self.made, digits::<2>(self.made));
+        let stride = pick(kicker_count & 1 == 1, 13, 1).wrapping_mul(pick(kicker_count >= 2, 13 * 13, 1));
+        start.wrapping_add(made.wrapping_mul(stride)).wrapping_add(digits::<3>(self.kickers))
     }
 }
 
@@ -245,35 +235,32 @@ impl Rules {
         let (straight, straight_flush) = (self.runs(held), self.runs(flush));
         let two_pairs = without_lowest(twice) != 0;
 
-        let mut best = Pattern { place: 0, start: 0, stride: 1, made: held, kickers: 0 };
-        let (mut made_count, mut kicker_count) = (5, 0);
+        let is_full = (thrice != 0) & two_pairs;
+        // Of the categories that rankings order differently, only these two can be in the same seven cards.
+        let yields =
+            (thrice != 0) & (self.places[Category::ThreeOfAKind as usize] > self.places[Category::Straight as usize]);
+
+        let (mut place, mut form, mut made) = (0, FORMS[Category::HighCard as usize], held);
         macro_rules! consider {
-            ($category:ident, $holds:expr, $made:expr, $kickers:expr) => {
-                let category = Category::$category as usize;
-                let better = $holds & (self.places[category] > best.place);
-                best = Pattern {
-                    place: pick(better, self.places[category], best.place),
-                    start: pick(better, STARTS[category], best.start),
-                    stride: pick(better, FORMS[category].3, best.stride),
-                    made: pick(better, $made, best.made),
-                    kickers: pick(better, $kickers, best.kickers),
-                };
-                made_count = pick(better, FORMS[category].0, made_count);
-                kicker_count = pick(better, FORMS[category].1, kicker_count);
+            ($category:ident, $holds:expr, $made:expr) => {
+                place = pick($holds, self.places[Category::$category as usize], place);
+                form = pick($holds, FORMS[Category::$category as usize], form);
+                made = pick($holds, $made, made);
             };
         }
-        consider!(Pair, twice != 0, twice, held);
-        consider!(TwoPair, two_pairs, twice, held);
-        consider!(ThreeOfAKind, thrice != 0, thrice, held);
-        consider!(Straight, straight != 0, straight, held);
-        consider!(Flush, flush != 0, flush, held);
-        consider!(FullHouse, (thrice != 0) & two_pairs, thrice, twice);
-        consider!(FourOfAKind, four_times != 0, four_times, held);
-        consider!(StraightFlush, straight_flush != 0, straight_flush, held);
-        consider!(RoyalFlush, straight_flush >= BROADWAY, straight_flush, held);
+        consider!(Pair, twice != 0, twice);
+        consider!(TwoPair, two_pairs, twice);
+        consider!(ThreeOfAKind, thrice != 0, thrice);
+        consider!(Straight, (straight != 0) & !yields, straight);
+        consider!(Flush, flush != 0, flush);
+        consider!(FullHouse, is_full, thrice);
+        consider!(FourOfAKind, four_times != 0, four_times);
+        consider!(StraightFlush, straight_flush != 0, straight_flush);
+        consider!(RoyalFlush, straight_flush >= BROADWAY, straight_flush);
 
-        let made = highest(best.made, made_count);
-        Pattern { made, kickers: highest(best.kickers & !made, kicker_count), ..best }
+        let made = highest(made, form >> 2 & 7);
+        let kickers = pick(form == FORMS[Category::FullHouse as usize], twice, held) & !made;
+        Pattern { place, form, made, kickers: highest(kickers, form & 3) }
     }
 }
 

@@ -85,9 +85,11 @@ pub fn by_columns(level: Level, hands: [&[Hand]; 2], valued: &[Valued; 2], weigh
 
 /// Sweeps one board at a time in the order of the values.
 pub struct Sweeper {
-    /// For each first hand, the second hand with the same two cards.
-    twins: Vec<Option<usize>>,
-    /// Each side's live hands as value and index, and room to sort them.
+    /// For each first hand, the second hand with the same two cards and its weight, which is 0 if there is none.
+    twins: Vec<(usize, u64)>,
+    /// Each side's values on the board in hand.
+    values: [Vec<u16>; 2],
+    /// Each side's hands as value and index, and room to sort them.
     sorted: [Vec<(u16, u16)>; 3],
     /// By tag, the second hands passed so far: those with each card, and then all.
     passed: Vec<u64>,
@@ -95,9 +97,19 @@ pub struct Sweeper {
 
 impl Sweeper {
     pub fn new(hands: [&[Hand]; 2], second_tags: usize) -> Sweeper {
-        let twins =
-            hands[0].iter().map(|first| hands[1].iter().position(|second| second.cards == first.cards)).collect();
-        Sweeper { twins, sorted: Default::default(), passed: vec![0; (CARDS + 1) * second_tags] }
+        let twin = |first: &Hand| {
+            hands[1]
+                .iter()
+                .position(|second| second.cards == first.cards)
+                .map_or((0, 0), |at| (at, hands[1][at].weight))
+        };
+        let passed = vec![0; (CARDS + 1) * second_tags];
+        Sweeper {
+            twins: hands[0].iter().map(twin).collect(),
+            values: Default::default(),
+            sorted: Default::default(),
+            passed,
+        }
     }
 
     pub fn sweep(
@@ -109,16 +121,20 @@ impl Sweeper {
         counts: &mut Counts,
     ) {
         let [firsts, seconds, spare] = &mut self.sorted;
-        sort_live(&valued[0], row, firsts, spare);
-        sort_live(&valued[1], row, seconds, spare);
+        for (values, valued) in self.values.iter_mut().zip(valued) {
+            values.clear();
+            values.extend(valued.values.iter().map(|values| values.rows[row]));
+        }
+        let (firsts, seconds) = (sort_live(&self.values[0], firsts, spare), sort_live(&self.values[1], seconds, spare));
+        let second_values = &self.values[1];
         let (passed, twins, tags) = (&mut self.passed, &self.twins, counts.second_tags);
         passed.fill(0);
         level.run(
             #[inline(always)]
             || {
-                let (mut waiting, groups) = (&seconds[..], firsts.chunk_by(|a, b| a.0 == b.0));
+                let (mut waiting, groups) = (seconds, firsts.chunk_by(|a, b| a.0 == b.0));
                 let steps = groups.flat_map(|group| [(group, 0, group[0].0), (group, 1, group[0].0 + 1)]);
-                for (group, kind, limit) in steps.chain([(&firsts[..], 2, u16::MAX)]) {
+                for (group, kind, limit) in steps.chain([(firsts, 2, u16::MAX)]) {
                     while let Some((&(_, b), later)) = waiting.split_first().filter(|(next, _)| next.0 < limit) {
                         let (second, tag) = (hands[1][usize::from(b)], valued[1].tag(b.into(), row));
                         for line in [second.cards[0].into(), second.cards[1].into(), CARDS] {
@@ -139,10 +155,9 @@ impl Sweeper {
                             cells => (0..tags).for_each(|tag| add(&mut cells[tag], tag)),
                         }
                         // The hand with both cards has been taken away twice.
-                        if let Some(twin) = twins[a].filter(|&twin| valued[1].values[twin].rows[row] < limit) {
-                            let cell = &mut cells[valued[1].tag(twin, row)];
-                            *cell = cell.wrapping_add(times * hands[1][twin].weight);
-                        }
+                        let (twin, twin_weight) = twins[a];
+                        let cell = &mut cells[valued[1].tag(twin, row)];
+                        *cell = cell.wrapping_add(times * twin_weight * u64::from(second_values[twin] < limit));
                     }
                 }
             },
@@ -150,22 +165,27 @@ impl Sweeper {
     }
 }
 
-/// A radix sort, a byte at a time.
-fn sort_live(valued: &Valued, row: usize, sorted: &mut Vec<(u16, u16)>, spare: &mut Vec<(u16, u16)>) {
+/// The hands whose value is not 0, lowest first. Many hands take a radix sort, a byte at a time.
+fn sort_live<'a>(values: &[u16], sorted: &'a mut Vec<(u16, u16)>, spare: &mut Vec<(u16, u16)>) -> &'a [(u16, u16)] {
     sorted.clear();
-    sorted.extend(valued.values.iter().map(|values| values.rows[row]).zip(0..).filter(|&(value, _)| value != 0));
+    sorted.extend(values.iter().copied().zip(0..));
     if sorted.len() < 64 {
-        return sorted.sort_unstable();
-    }
-    spare.resize(sorted.len(), (0, 0));
-    for shift in [0, 8] {
-        let (mut starts, digit) = ([0u16; 256], |value: u16| usize::from((value >> shift) as u8));
-        sorted.iter().for_each(|&(value, _)| starts[digit(value)] += 1);
-        starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        for &entry in sorted.iter() {
-            spare[usize::from(starts[digit(entry.0)])] = entry;
-            starts[digit(entry.0)] += 1;
+        sorted.sort_unstable();
+    } else {
+        spare.resize(sorted.len(), (0, 0));
+        let mut starts = [[0u32; 256]; 2];
+        for digits in values.iter().map(|value| value.to_le_bytes()) {
+            (0..2).for_each(|byte| starts[byte][usize::from(digits[byte])] += 1);
         }
-        std::mem::swap(sorted, spare);
+        for (byte, starts) in starts.iter_mut().enumerate() {
+            starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+            for &entry in sorted.iter() {
+                let start = &mut starts[usize::from(entry.0.to_le_bytes()[byte])];
+                spare[*start as usize] = entry;
+                *start += 1;
+            }
+            std::mem::swap(sorted, spare);
+        }
     }
+    &sorted[sorted.partition_point(|&(value, _)| value == 0)..]
 }

@@ -20,7 +20,7 @@ use crate::poker::HandRange;
 
 /// Rough nanoseconds on one board: for a pair in vector lanes, a hand in a sweep, and a tag of a hand in a sweep.
 const PAIR_COST: f64 = 0.06;
-const SWEPT_HAND_COST: f64 = 8.0;
+const SWEPT_HAND_COST: f64 = 10.0;
 const SWEPT_TAG_COST: f64 = 0.3;
 /// And to put a hand into a row.
 const PLACING_COST: f64 = 0.3;

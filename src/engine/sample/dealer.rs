@@ -135,9 +135,9 @@ impl Dealing<'_, '_> {
         let (dealer, nothing) = (self.dealer, V::splat(0));
         // Rooms and cards are kept for each place together with those before it.
         let (mut rooms, mut room_so_far, mut spoilt) = ([nothing; MOST], 0, nothing);
-        for place in 0..places {
-            room_so_far += dealer.sizes[place] as u16;
-            rooms[place] = V::splat(room_so_far);
+        for (room, &size) in rooms[..places].iter_mut().zip(&dealer.sizes) {
+            room_so_far += size as u16;
+            *room = V::splat(room_so_far);
         }
         for (plane, turns) in dealer.turns.iter().enumerate() {
             let mut cards = [nothing; MOST];

@@ -48,10 +48,9 @@ pub enum Kind {
         hits: Number,
         trials: Number,
     },
-    /// The same, as a part of all deals.
+    /// A number of deals, estimated from these `hits`.
     Deals {
         hits: Number,
-        trials: Number,
     },
     Moment {
         trials: Number,
@@ -124,7 +123,7 @@ impl Group<'_> {
         let (hits, trials) = (self.moments.sum(term), self.total());
         let value = (&meeting_given * &hits).over(&trials).unwrap_or_default();
         let slopes = vec![(term, &meeting_given * &Number::fraction(1, self.members as i128))];
-        Linearised { value, slopes, kind: Kind::Deals { hits, trials } }
+        Linearised { value, slopes, kind: Kind::Deals { hits } }
     }
 
     /// The standard error, in `trials` deals, of the sum of the statistics each times its factor.
@@ -173,7 +172,7 @@ impl Group<'_> {
         let sampling = self.population.sampling.as_ref()?;
         let fewest = match &part.kind {
             Kind::Deals { .. } if is_of_all_deals && !sampling.rejects => return None,
-            Kind::Deals { hits, .. } => hits.clone().min(&(&sampling.attempts * &self.members.into()) - hits),
+            Kind::Deals { hits } => hits.clone().min(&(&sampling.attempts * &self.members.into()) - hits),
             Kind::Proportion { hits, trials } => hits.clone().min(trials - hits),
             Kind::Moment { trials } | Kind::Quantile { trials, .. } => trials.clone(),
         };
