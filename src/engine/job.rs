@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::point::{Measure, Member, Point};
+use super::point::{Measure, Point};
 use crate::base::number::multinomial;
 use crate::base::source::Span;
 use crate::cards::{CardSet, Deck};
@@ -81,6 +81,10 @@ impl Reduced {
     }
 }
 
+fn moved_origins(origins: &FxHashMap<NodeId, Span>, moved: &FxHashMap<NodeId, NodeId>) -> FxHashMap<NodeId, Span> {
+    moved.iter().sorted().filter_map(|(old, &new)| Some((new, *origins.get(old)?))).collect()
+}
+
 impl Job {
     /// The job for points with one `given`. Also gives each of their measures' places among the job's, in order.
     pub fn new(workspace: &mut Workspace, points: &[Point]) -> (Job, Vec<usize>) {
@@ -91,8 +95,7 @@ impl Job {
 
         let roots = distinct.iter().flat_map(|measure| measure.nodes()).chain([points[0].given, fault]).collect_vec();
         let Reduced { graph, moved, multiplier, .. } = Reduced::new(&workspace.graph, &roots);
-        let origins =
-            moved.iter().sorted().filter_map(|(old, &new)| Some((new, *workspace.origins.get(old)?))).collect();
+        let origins = moved_origins(&workspace.origins, &moved);
         let job = Job {
             graph,
             deck: workspace.setup.deck.clone(),
@@ -106,16 +109,27 @@ impl Job {
         (job, places)
     }
 
-    /// The job that only counts the deals that meet `given`, a node of this job.
-    pub fn of_given(&self, given: NodeId) -> Job {
-        let Reduced { graph, moved, multiplier, .. } = Reduced::new(&self.graph, &[given]);
-        Job::counting(graph, self.deck.clone(), moved[&given], Graph::FALSE, multiplier * &self.multiplier)
+    /// The job with this `fault` and only these `measures`, which keep their places among the others.
+    pub fn part(&self, measures: &[usize], fault: NodeId) -> Job {
+        let roots = measures.iter().flat_map(|&at| self.measures[at].nodes()).chain([self.given, fault]).collect_vec();
+        let Reduced { graph, moved, multiplier, .. } = Reduced::new(&self.graph, &roots);
+        let mut kept = vec![Measure { statistics: vec![], members: vec![] }; self.measures.len()];
+        measures.iter().for_each(|&at| kept[at] = self.measures[at].map(|id| moved[&id]));
+        Job {
+            graph,
+            deck: self.deck.clone(),
+            given: moved[&self.given],
+            fault: moved[&fault],
+            measures: kept,
+            multiplier: multiplier * &self.multiplier,
+            origins: moved_origins(&self.origins, &moved),
+            points: self.points,
+        }
     }
 
     /// A job that tallies nothing but the number of deals.
     pub fn counting(graph: Graph, deck: Deck, given: NodeId, fault: NodeId, multiplier: BigUint) -> Job {
-        let count = Measure { statistics: vec![], members: vec![Member { keys: vec![], arguments: vec![] }] };
-        Job { graph, deck, given, fault, measures: vec![count], multiplier, origins: FxHashMap::default(), points: 1 }
+        Job { graph, deck, given, fault, measures: vec![], multiplier, origins: FxHashMap::default(), points: 1 }
     }
 
     /// Where a node was written, or else the nearest expression that uses it.

@@ -14,7 +14,7 @@ use crate::scenario::Context;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Measure {
     pub statistics: Vec<StatisticKind>,
-    /// One, or those of `each`.
+    /// One, or those of `each`; none where another part of the job tallies this measure.
     pub members: Vec<Member>,
 }
 

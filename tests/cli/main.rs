@@ -7,7 +7,7 @@ mod batch;
 mod bid;
 mod bundled;
 mod claims;
-mod deals;
+mod counting_and_drawing;
 mod equity;
 mod expressions;
 mod formats;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Explanation, Plan, Request, Technique, Way, poker, ranges};
+use super::{Explanation, Plan, Request, Technique, Way, parts, poker, ranges};
 use crate::base::source::Span;
 use crate::base::units::{duration, roughly};
 use crate::engine::convolve::{Budget, Failure, convolve};
@@ -15,6 +15,8 @@ use crate::scenario::Method;
 
 /// A count that takes no more nanoseconds than this is not worth planning further.
 const TRIVIAL: f64 = 2e5;
+/// A count that takes longer than this in one pass is tried in parts.
+const WORTH_PARTING: f64 = 1e8;
 /// Ten minutes. A convolution cannot be cut into chunks, so it gets less than an enumeration does.
 const CONVOLUTION_BUDGET: f64 = 600e9;
 
@@ -35,7 +37,7 @@ pub struct Methods<'a> {
 }
 
 impl Plan {
-    fn cost(&self) -> f64 {
+    pub(super) fn cost(&self) -> f64 {
         self.explanation.seconds * 1e9
     }
 
@@ -113,6 +115,14 @@ pub fn plan(job: &Job, request: &Request, budget: f64) -> Result<Plan, Refusal> 
     let is_open = |plans: &[Plan]| request.settings.method() != Method::Enumerate && least_cost(plans) > TRIVIAL;
     if is_open(&plans) && !methods.has_ranges() {
         plans.extend(methods.lumped());
+    }
+    if let Some(apart) =
+        (is_open(&plans) && least_cost(&plans) > WORTH_PARTING).then(|| parts::by_parts(job, request, budget)).flatten()
+    {
+        // Parts repeat the walk, so where they are too slow one pass for all may still do.
+        if apart.is_ok() || least_cost(&plans) > 24.0 * budget {
+            return apart;
+        }
     }
     if is_open(&plans) && !methods.has_ranges() {
         // Where an enumeration would do, a failed attempt must not cost as much again.

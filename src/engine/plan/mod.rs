@@ -1,6 +1,7 @@
 //! Picks the cheapest correct way to tally a job. Costs come from a fixed model, never from a clock.
 
 mod exact;
+mod parts;
 mod poker;
 mod ranges;
 mod sampled;
@@ -114,6 +115,8 @@ pub enum Way {
     Enumerate(Vec<Pass>),
     SharedZone(Arc<SharedZone>),
     ByHands(Box<ByHands>),
+    /// Jobs that each tally some of the measures.
+    Parts(Vec<(Plan, Job)>),
     Sample(Arc<Source>),
 }
 
@@ -150,6 +153,9 @@ impl Plan {
             Way::Enumerate(passes) => enumerate::work(passes, Probes::new(job, request.purpose())),
             Way::SharedZone(zone) => zone.work(Probes::new(job, request.purpose())),
             Way::ByHands(by_hands) => Box::new(ranges::Combinations { by_hands, request: *request }),
+            Way::Parts(parts) => {
+                Box::new(parts::Parts(parts.into_iter().map(|(plan, job)| plan.into_work(&job, request)).collect()))
+            }
             Way::Sample(source) => Box::new(Sampling {
                 source,
                 generator: settings.generator(),

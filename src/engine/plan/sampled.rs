@@ -14,6 +14,7 @@ use crate::engine::job::Job;
 use crate::engine::sample::Source;
 use crate::engine::tally::Summary;
 use crate::engine::work::execute;
+use crate::expr::graph::Graph;
 use crate::scenario::{Method, Settings};
 
 /// Nanoseconds for a first look at the acceptance rate, and for a thorough one.
@@ -85,7 +86,7 @@ pub fn plan(job: &Job, request: &Request, refusal: Option<Refusal>) -> Result<Pl
 
 /// Whether a quick count of `given` alone finds no deal.
 fn is_impossible(job: &Job, request: &Request) -> Result<bool> {
-    let job = job.of_given(job.given);
+    let job = job.part(&[], Graph::FALSE);
     let request = Request { settings: Settings { method: Some(Method::Exact), ..request.settings }, ..*request };
     let Ok(plan) = exact::plan(&job, &request, AUTO_BUDGET) else { return Ok(false) };
     let (work, mut summary) = (plan.into_work(&job, &request), Summary::default());

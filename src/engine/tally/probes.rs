@@ -53,7 +53,7 @@ enum Target {
 impl Probes {
     pub fn new(job: &Job, purpose: Purpose) -> Probes {
         let mut wanted = Vec::new();
-        for (index, measure) in job.measures.iter().enumerate() {
+        for (index, measure) in job.measures.iter().enumerate().filter(|(_, measure)| !measure.members.is_empty()) {
             let count = measure.statistics.len();
             let (together, parts) = match purpose {
                 Purpose::Count => (1, (0..count.max(1)).map(|at| at..count.min(at + 1)).collect_vec()),
@@ -68,7 +68,8 @@ impl Probes {
                 wanted.push((nodes, target));
             }
         }
-        if job.fault != Graph::FALSE {
+        // The first probe also counts the deals, so there has to be one.
+        if job.fault != Graph::FALSE || wanted.is_empty() {
             wanted.push((vec![job.fault], Target::Fault));
         }
 

@@ -1,4 +1,4 @@
-//! `deal`, and samples that are drawn directly.
+//! Exact counts and direct draws at full size, and `deal`.
 
 use itertools::Itertools;
 
@@ -115,4 +115,19 @@ fn counting_shows_a_condition_impossible_under_every_method() {
             .exits(2)
             .says("it is impossible");
     }
+}
+
+#[test]
+fn values_that_are_countable_alone_are_counted_together() {
+    let deal = "--deck bridge --deal n=13 --deal e=13 --deal s=13 --deal w=13";
+    let values = [
+        "P(all(h in [n, e, s, w]: shape(h) == '4-3-3-3'))",
+        "E(hcp(n) / (1 + hcp(s) + hcp(e)))",
+        "deals(rank(w) < 10)",
+    ];
+    let alone =
+        values.iter().flat_map(|value| ask(deal, &[value]).csv().pick("numerator denominator method")).collect_vec();
+    assert_eq!(ask(deal, &values).csv().pick("numerator denominator method"), alone);
+    assert!(alone.iter().all(|row| row.ends_with("exact")));
+    ask(deal, &[values[0], "E(1 / hcp(n))"]).exits(2).says("division by zero");
 }
