@@ -101,6 +101,10 @@ impl<'a> Runner<'a> {
         Ok(Runner { options, observer, pool: pool(options.threads.unwrap_or(0))? })
     }
 
+    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
+    }
+
     /// Runs `work` on the pool, and points its errors at the scenario.
     pub fn on<T: Send>(&self, scenario: &Scenario, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         self.pool.install(work).map_err(|error| error.in_source(&scenario.source))

@@ -55,6 +55,10 @@ impl Printing {
         self.format.unwrap_or_default()
     }
 
+    pub fn format_or(self, default: Format) -> Format {
+        self.format.unwrap_or(default)
+    }
+
     /// Whether results that also go into files should be left unprinted.
     pub fn is_silent(self) -> bool {
         self.quiet && self.format.is_none()

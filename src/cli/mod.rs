@@ -12,6 +12,7 @@ mod plan;
 mod progress;
 mod run;
 mod scenarios;
+mod solve;
 mod verify;
 
 use std::process::ExitCode;
@@ -54,6 +55,8 @@ enum Command {
     Accordion(accordion::Accordion),
     /// Say whether a preference hand should bid for the talon, or bid misère
     Bid(bid::Bid),
+    /// Play a preference deal with open cards: the tricks, the worth of each lead and a best line
+    Solve(solve::Solve),
 }
 
 /// Runs the `dealodds` program on the arguments of this process.
@@ -68,6 +71,7 @@ pub fn command_line() -> ExitCode {
         Command::Equity(command) => command.execute(&mut console),
         Command::Accordion(command) => command.execute(&mut console),
         Command::Bid(command) => command.execute(&mut console),
+        Command::Solve(command) => command.execute(&mut console),
     };
     if let Err(error) = outcome {
         console.fail(&error);

@@ -22,10 +22,16 @@ pub struct Progress {
 
 impl Observer for Progress {
     fn begin(&self, scenario: &Scenario, subject: &str) -> Box<dyn Monitor + '_> {
+        self.task(&format!("{}/{subject}", scenario.name()))
+    }
+}
+
+impl Progress {
+    pub fn task(&self, label: &str) -> Box<dyn Monitor> {
         if self.quiet {
             return Box::new(Quiet);
         }
-        let (label, now) = (printable(&format!("{}/{subject}", scenario.name())), Instant::now());
+        let (label, now) = (printable(label), Instant::now());
         Box::new(Task {
             label,
             started: now,

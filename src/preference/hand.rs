@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::holding::Holding;
+use super::play::Cards;
 use crate::cards::{CardSet, Rank};
 
 pub const HAND_SIZE: usize = 10;
@@ -69,6 +70,18 @@ impl From<CardSet> for Hand {
 impl From<Hand> for CardSet {
     fn from(hand: Hand) -> CardSet {
         CardSet::from_planes(hand.0.map(|holding| u16::from(holding.0) << Rank::SEVEN.bit()))
+    }
+}
+
+impl From<Hand> for Cards {
+    fn from(hand: Hand) -> Cards {
+        Cards(u32::from_le_bytes(hand.0.map(|holding| holding.0)))
+    }
+}
+
+impl From<Cards> for Hand {
+    fn from(cards: Cards) -> Hand {
+        Hand(cards.0.to_le_bytes().map(Holding))
     }
 }
 

@@ -7,6 +7,9 @@ mod hand;
 mod holding;
 mod measure;
 mod misere;
+pub mod play;
+#[cfg(test)]
+mod play_tests;
 mod weight;
 
 pub use discard::{best_discard, talon_counts};

@@ -13,6 +13,7 @@ mod expressions;
 mod formats;
 mod intervals;
 mod manual;
+mod open_play;
 mod peers;
 mod published_tables;
 mod reproducibility;

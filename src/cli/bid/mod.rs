@@ -17,7 +17,8 @@ use crate::base::error::Result;
 use crate::output::Format;
 use crate::preference::{HAND_SIZE, SYSTEMS};
 use analysis::Analysis;
-use situation::{Notation, Rules, Situation};
+pub use situation::Notation;
+use situation::{Rules, Situation};
 
 const EXAMPLES: &str = "\
 Examples:

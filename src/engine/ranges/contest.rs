@@ -81,6 +81,11 @@ impl Contest {
         let evaluator =
             Evaluator::new(graph, roots, |id| is_contest(id) || (reads[&id] != 0 && reads[&id] & BOTH != BOTH));
 
+        // A kernel may take both hands as separate sets, and a set is no tag.
+        if evaluator.leaves().iter().any(|&leaf| graph.is_set(leaf)) {
+            return None;
+        }
+
         let mut tags = [Vec::new(), Vec::new()];
         let mut leaf = |&id: &NodeId| match graph.node(id) {
             Node { op: Op::Equal, .. } if is_contest(id) => Leaf::Is(std::cmp::Ordering::Equal),

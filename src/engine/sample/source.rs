@@ -17,6 +17,7 @@ const PILOT_DEALS: u64 = 100;
 /// No run has a chunk of this number, so the trial run shares no deals with one.
 const PILOT_CHUNK: u64 = u64::MAX;
 const LARGEST_CHUNK: u64 = 1 << 20;
+const SEARCH_CHUNK: u64 = 32;
 
 pub struct Source {
     dealer: Dealer,
@@ -81,12 +82,20 @@ impl Source {
 
     /// Rough nanoseconds for each deal that meets `given`; infinite if the trial run saw none.
     pub fn cost(&self) -> f64 {
-        (self.dealing_cost() + self.program.cost()) / self.pilot.rate()
+        // A search for an output is made only in the deals that are accepted.
+        let [_, searches] = self.program.search_costs();
+        (self.dealing_cost() + self.program.cost() - searches) / self.pilot.rate() + searches
     }
 
     /// A power of two, so that small changes to the cost model seldom change it.
     pub fn chunk_size(&self) -> u64 {
-        ((CHUNK_COST / self.cost()) as u64).clamp(1, LARGEST_CHUNK).next_power_of_two()
+        // Every chunk deals a whole column and tests its conditions, which must not outweigh the searches that count.
+        let smallest = match self.program.search_costs().map(|cost| cost > 0.0) {
+            [true, _] => ((2 * ROWS) as f64 * self.pilot.rate()) as u64 + 1,
+            [false, true] => SEARCH_CHUNK,
+            [false, false] => 1,
+        };
+        ((CHUNK_COST / self.cost()) as u64).clamp(smallest, LARGEST_CHUNK).next_power_of_two()
     }
 }
 
@@ -114,7 +123,7 @@ impl<'a> Drawing<'a> {
         }
         let dealt = self.machine.live().clone();
         self.machine.deals().live.iter_mut().zip(self.scratch.fits.iter()).for_each(|(live, fits)| *live &= fits);
-        let accepted = self.machine.run() as u64;
+        let accepted = self.machine.run_for(wanted) as u64;
         let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { ROWS };
         Acceptance { accepted: accepted.min(wanted), attempts: dealt[..end].iter().sum::<u16>().into() }
     }

@@ -4,6 +4,7 @@
 
 mod cards;
 mod numbers;
+mod open_play;
 mod poker;
 mod preference;
 #[cfg(test)]
@@ -28,7 +29,7 @@ use crate::base::source::Span;
 use crate::cards::{Deck, Suited};
 
 /// The functions by topic, as the reference lists them.
-const TOPICS: [(&str, &[Builtin]); 8] = [
+const TOPICS: [(&str, &[Builtin]); 9] = [
     ("Over all deals", statistics::BUILTINS),
     ("Numbers and lists", numbers::BUILTINS),
     ("Any game", cards::BUILTINS),
@@ -37,6 +38,7 @@ const TOPICS: [(&str, &[Builtin]); 8] = [
     ("Preference: scoring", scoring::BUILTINS),
     ("Preference: the talon formulas", talon_formulas::BUILTINS),
     ("Preference: the talon for a hand", talon_hands::BUILTINS),
+    ("Preference: open play", open_play::BUILTINS),
 ];
 
 pub struct Builtin {

@@ -68,7 +68,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// `function` of the hand's holding in each suit.
-fn by_suit(compiler: &mut Compiler, hand: NodeId, function: impl Fn(Holding) -> Number) -> Vec<NodeId> {
+pub fn by_suit(compiler: &mut Compiler, hand: NodeId, function: impl Fn(Holding) -> Number) -> Vec<NodeId> {
     let (deck, graph) = (suited(compiler), compiler.graph());
     let of_mask = |mask: &Number| function(Holding(mask.to_i64().unwrap_or(0) as u8));
     let of_suit = |suit| {

@@ -182,15 +182,24 @@ impl<'p> Machine<'p> {
 
     /// Returns the number of live rows.
     pub fn run(&mut self) -> usize {
+        self.run_for(u64::MAX)
+    }
+
+    /// The same, but it may end the live rows after the first `wanted` that meet the conditions.
+    pub fn run_for(&mut self, wanted: u64) -> usize {
+        let last_condition = self.program.steps.iter().rposition(|(step, _)| matches!(step.action, Action::Require));
         self.level.run(
             #[inline(always)]
             || {
-                for (instruction, target) in &self.program.steps {
+                for (at, (instruction, target)) in self.program.steps.iter().enumerate() {
                     if matches!(instruction.action, Action::Require) {
                         let holds = &self.narrow.columns[instruction.inputs[0].index];
                         self.live.iter_mut().zip(holds.iter()).for_each(|(live, holds)| *live &= holds);
                         if self.live_rows() == 0 {
                             return 0;
+                        }
+                        if Some(at) == last_condition {
+                            self.keep_first(wanted);
                         }
                     } else if instruction.width == Width::Narrow {
                         self.run_narrow(instruction);
@@ -234,7 +243,7 @@ impl<'p> Machine<'p> {
             }
             Action::Lookup(table) => self.level.look_up(&self.program.tables[table].0, a, out),
             Action::Kernel(ref kernel) => {
-                kernel.run(|set| [0, 1, 2, 3].map(|suit| &*columns[inputs[4 * set + suit].index]), out);
+                kernel.run(|set| [0, 1, 2, 3].map(|suit| &*columns[inputs[4 * set + suit].index]), &self.live, out);
             }
             _ => self.narrow.arithmetic(instruction),
         }

@@ -161,7 +161,17 @@ impl Program {
         self.step_cost() + self.readouts.iter().map(tally).sum::<f64>()
     }
 
-    /// The same without tallying.
+    /// The part of the cost that goes to searches: in the conditions, and after them.
+    pub fn search_costs(&self) -> [f64; 2] {
+        let outputs = self.steps.iter().rposition(|(step, _)| step.action == Action::Require).unwrap_or(0);
+        let search = |(step, _): &(Instruction, usize)| match &step.action {
+            Action::Kernel(kernel) if kernel.is_search() => kernel.cost(),
+            _ => 0.0,
+        };
+        [&self.steps[..outputs], &self.steps[outputs..]].map(|steps| steps.iter().map(search).sum())
+    }
+
+    /// The cost without tallying.
     pub fn step_cost(&self) -> f64 {
         let step = |(instruction, _): &(Instruction, usize)| match (&instruction.action, instruction.width) {
             (Action::Kernel(kernel), _) => kernel.cost(),

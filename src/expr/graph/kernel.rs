@@ -6,6 +6,7 @@ use super::facts::{Grid, ranks_held};
 use crate::base::vector::Column;
 use crate::cards::CardSet;
 use crate::poker::{BEST_LOW, Evaluator, Flushes, omaha_low};
+use crate::preference::play::Question;
 use crate::preference::{Hand, TalonMeasure};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +15,8 @@ pub enum Kernel {
     Strength(Arc<Evaluator>, Flushes),
     OmahaLow,
     Talon(TalonMeasure),
+    /// Of the three hands and the strain. The strain is a set too, so that the planner sees which suit it names.
+    Play(Question),
 }
 
 impl Kernel {
@@ -22,6 +25,7 @@ impl Kernel {
             Kernel::OmahaLow => Grid::whole(0, BEST_LOW.into()),
             Kernel::Category(..) => Grid::whole(0, 9),
             Kernel::Strength(evaluator, _) => Grid::whole(1, evaluator.strongest().into()),
+            Kernel::Play(question) => Grid::whole(0, question.most().into()),
             Kernel::Talon(measure) => Grid::whole(0, measure.most().into()),
         }
     }
@@ -44,12 +48,18 @@ impl Kernel {
         matches!(self, Kernel::Category(_, Flushes::Ignored) | Kernel::Strength(_, Flushes::Ignored) | Kernel::OmahaLow)
     }
 
+    /// Whether it takes so long that no row should be computed in vain.
+    pub fn is_search(&self) -> bool {
+        matches!(self, Kernel::Play(_))
+    }
+
     /// Rough nanoseconds a deal.
     pub fn cost(&self) -> f64 {
         match self {
             Kernel::Category(..) => 0.5,
             Kernel::Strength(..) | Kernel::OmahaLow => 1.3,
             Kernel::Talon(measure) => measure.cost(),
+            Kernel::Play(question) => question.cost(),
         }
     }
 
@@ -59,14 +69,20 @@ impl Kernel {
             Kernel::OmahaLow => omaha_low(ranks_held(sets[0]), ranks_held(sets[1])),
             Kernel::Category(evaluator, flushes) => evaluator.category(sets[0].suits(), *flushes),
             Kernel::Strength(evaluator, flushes) => evaluator.strength(sets[0].suits(), *flushes),
+            Kernel::Play(question) => question.answer([0, 1, 2, 3].map(|at| Hand::from(sets[at]).into())).into(),
             Kernel::Talon(measure) => measure.of(sets[0].into(), sets[1].into()),
         }
     }
 
-    /// `suits` gives the four planes of an operand.
+    /// `suits` gives the four planes of an operand. Only the `live` rows need a value.
     #[inline(always)]
-    pub fn run<'a>(&self, suits: impl Fn(usize) -> [&'a Column<u16>; 4], out: &mut Column<u16>) {
+    pub fn run<'a>(&self, suits: impl Fn(usize) -> [&'a Column<u16>; 4], live: &Column<u16>, out: &mut Column<u16>) {
         match self {
+            Kernel::Play(question) => {
+                let sets = [0, 1, 2, 3].map(&suits);
+                let cards = |row: usize| sets.map(|planes| Hand::from_planes(planes.map(|plane| plane[row])).into());
+                out.set(|row| if live[row] == 0 { 0 } else { question.answer(cards(row)).into() });
+            }
             Kernel::OmahaLow => {
                 let (hole, board) = (suits(0), suits(1));
                 let ranks =

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::node::{Extreme, Node, NodeId, Op, SetOperator};
-use super::{Graph, Selection};
+use super::{Graph, Kernel, Selection};
 use crate::base::limits::NUMBER_BITS;
 use crate::base::number::{Number, Operator};
 use crate::cards::CardSet;
@@ -28,7 +28,8 @@ impl Graph {
         let simpler = match (&node.op, &node.operands[..]) {
             (Op::Sum { offset, factors }, terms) => Some(self.simplify_sum(offset, factors, terms)),
             (Op::Extreme(extreme), operands) => Some(self.simplify_extreme(*extreme, operands)),
-            (Op::Less | Op::Equal, &[a, b]) => self.decide(&node.op, a, b),
+            (Op::Less, &[a, b]) => self.decide(&node.op, a, b).or_else(|| self.ask_yes_or_no(a, b)),
+            (Op::Equal, &[a, b]) => self.decide(&node.op, a, b),
             (Op::If, &[condition, yes, no]) => self.simplify_if(condition, yes, no),
             (Op::Apply(operator), &[a, b]) if self.bits_of(&node) <= NUMBER_BITS => {
                 self.simplify_apply(*operator, a, b)
@@ -153,6 +154,18 @@ impl Graph {
             (Op::Less, false) => a_low.compare(&b_high).is_ge().then_some(Graph::FALSE),
             (_, below) => (below || a_low.compare(&b_high).is_gt()).then_some(Graph::FALSE),
         }
+    }
+
+    /// `a < b` between a number of tricks and a constant in its range takes one search, where the number takes several.
+    fn ask_yes_or_no(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
+        let is_lower_bound = self.is_constant(a);
+        let (tricks, bound) = if is_lower_bound { (b, a) } else { (a, b) };
+        let Node { op: Op::Kernel(Kernel::Play(question)), operands } = self.node(tricks) else { return None };
+        let bound = self.constant(bound).filter(|bound| !bound.is_rounded())?;
+        let target = bound.floor().to_i64()? + i64::from(is_lower_bound || bound.floor() != *bound);
+        let (question, operands) = (question.at_least(target.try_into().ok()?)?, operands.clone());
+        let is_reached = self.add(Op::Kernel(Kernel::Play(question)), operands);
+        Some(if is_lower_bound { is_reached } else { self.not(is_reached) })
     }
 
     fn simplify_if(&mut self, condition: NodeId, yes: NodeId, no: NodeId) -> Option<NodeId> {

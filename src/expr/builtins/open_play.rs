@@ -1,0 +1,124 @@
+//! The tricks that a preference hand takes with open cards.
+
+use itertools::Itertools;
+
+use super::preference::by_suit;
+use super::{Body, Builtin, Decks, Takes, suited};
+use crate::base::error::{BadInput, Result};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::suggest::suggestion;
+use crate::cards::{CardSet, Suited};
+use crate::expr::ExprError;
+use crate::expr::compile::{Compiler, Labels, Operand, Value};
+use crate::expr::graph::{Graph, Kernel, NodeId, Op, SetOperator};
+use crate::preference::Holding;
+use crate::preference::play::{MOST_CARDS, Question, Seat, Strain};
+
+const HAND: Takes = Takes::Sized(0..=MOST_CARDS);
+const A_STRAIN: &str = "a strain";
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "tricks",
+        parameters: &[
+            ("declarer", HAND),
+            ("left", HAND),
+            ("right", HAND),
+            ("strain", Takes::Other),
+            ("leader", Takes::Text),
+        ],
+        decks: Decks::Preference,
+        help: "the declarer's tricks when all see the three hands, of equal size, and play best. `strain` is `'spades'`, \
+               `'clubs'`, `'diamonds'`, `'hearts'`, `'no_trump'` or `'misere'`, and may differ from deal to deal; \
+               `leader` is `'declarer'`, `'left'` or `'right'`",
+        body: Body::Native(tricks),
+    },
+    Builtin {
+        name: "best_trumps",
+        parameters: &[("hand", Takes::Cards)],
+        decks: Decks::Preference,
+        help: "the hand's best trump suit, as a strain: the longest; of those, the one with most practical tricks, then \
+               with the higher cards, then the last of ♠ ♣ ♦ ♥",
+        body: Body::Native(best_trumps),
+    },
+];
+
+#[derive(Debug, thiserror::Error)]
+enum PlayError {
+    #[error("`tricks` needs three hands of equal size")]
+    Unequal,
+    #[error("`tricks` needs hands with no card in common, but {} and {} share one", .0.name(), .1.name())]
+    Shared(Seat, Seat),
+}
+
+impl BadInput for PlayError {}
+
+fn tricks(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    let hands = [arguments[0].cards()?, arguments[1].cards()?, arguments[2].cards()?];
+    let (strain, may_be_misere) = strain(compiler, &arguments[3])?;
+    let leader = compiler.choice(&arguments[4], "a seat", &Seat::NAMED)?;
+    check_deal(compiler, hands, span);
+    let graph = compiler.graph();
+    let question = Question::tricks(leader, graph.set_bounds(hands[0]).most, may_be_misere);
+    Ok(Value::Number(graph.add(Op::Kernel(Kernel::Play(question)), [hands[0], hands[1], hands[2], strain])))
+}
+
+fn check_deal(compiler: &mut Compiler, hands: [NodeId; 3], span: Span) {
+    let graph = compiler.graph();
+    let sizes = hands.map(|hand| graph.len(hand));
+    let equal = [graph.equal(sizes[0], sizes[1]), graph.equal(sizes[0], sizes[2])];
+    let equal = graph.all(equal);
+    let unequal = graph.not(equal);
+    compiler.raise(unequal, PlayError::Unequal.error().help("take the discard out of the declarer's hand"), span);
+    for ((_, a), (_, b)) in Seat::NAMED.into_iter().tuple_combinations() {
+        let graph = compiler.graph();
+        let common = graph.combine(SetOperator::Intersection, hands[a as usize], hands[b as usize]);
+        let count = graph.len(common);
+        let is_shared = graph.positive(count);
+        let help = "make known cards a zone of `[deal]`, so that they are dealt to nobody else";
+        compiler.raise(is_shared, PlayError::Shared(a, b).error().help(help), span);
+    }
+}
+
+/// The strain as the set that the kernel takes, and whether it can be misère.
+fn strain(compiler: &mut Compiler, operand: &Operand) -> Result<(NodeId, bool)> {
+    let deck = suited(compiler);
+    let cards = |strain| match strain {
+        Strain::Trumps(suit) => deck.suit(Suited::preference().suits[usize::from(suit)]),
+        Strain::NoTrump => CardSet::EMPTY,
+        Strain::Misere => deck.suit_sets().into_iter().collect(),
+    };
+    let Value::Label(label, labels) = &operand.value else {
+        let strain = compiler.choice(operand, A_STRAIN, &Strain::NAMED)?;
+        return Ok((compiler.graph().cards(cards(strain)), strain == Strain::Misere));
+    };
+    let mut set = compiler.graph().cards(CardSet::EMPTY);
+    for (code, name) in &labels.entries {
+        let Some(&(_, strain)) = Strain::NAMED.iter().find(|named| named.0 == &**name) else {
+            let error = ExprError::UnknownLabel { label: name.to_string(), what: A_STRAIN.to_owned() };
+            return Err(error.at(operand.span).help(suggestion(name, Strain::NAMED.map(|named| named.0))));
+        };
+        let graph = compiler.graph();
+        let (is_named, named) = (graph.equals(*label, *code), graph.cards(cards(strain)));
+        set = graph.choose(is_named, named, set);
+    }
+    Ok((set, labels.code(Strain::Misere.name()).is_some()))
+}
+
+/// Made of ordinary nodes, so that the planner sees that the last tie-break tells the suits apart.
+fn best_trumps(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    let worst_first = Holding::all().sorted_by_key(|held| (held.len(), held.tricks(), held.0)).collect_vec();
+    let merit = |held| worst_first.iter().position(|&other| other == held).unwrap_or(0).into();
+    let merits = by_suit(compiler, arguments[0].cards()?, merit);
+    let (deck, order, graph) = (suited(compiler), Suited::preference().suits, compiler.graph());
+    let best = graph.any(merits.clone());
+    let mut label = Graph::FALSE;
+    for (code, suit) in order.iter().enumerate() {
+        let at = deck.suits.iter().position(|other| other == suit).expect("the deck has all four suits");
+        let (is_best, code) = (graph.equal(merits[at], best), graph.number(Number::from(code)));
+        label = graph.choose(is_best, code, label);
+    }
+    let labels = Labels::listed(order.iter().map(|suit| suit.name()), false, "a suit");
+    Ok(Value::Label(label, labels))
+}

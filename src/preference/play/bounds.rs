@@ -1,0 +1,139 @@
+//! Tricks that are certain without a search. Each rule is argued under forced trumping; those of bridge do not carry over.
+//!
+//! A rule gives the top cards that it relied on, and holds wherever those and the suit lengths are the same.
+
+use super::position::{DECLARER, MISERE, Position, TRUMPS, next};
+use super::search::Proof;
+
+/// Whether the declarer takes `target` tricks, if that is plain.
+#[inline(always)]
+pub fn settle<const GAME: usize>(position: &Position, target: i32) -> Option<Proof> {
+    let to_defeat = position.size - target + 1;
+    if GAME == MISERE {
+        let ranks = if to_defeat == 1 { loses_this_trick(position) } else { ducks(position, to_defeat) };
+        return ranks.map(|ranks| Proof::new(false, ranks));
+    }
+    if GAME == TRUMPS {
+        let [declarer, left, right] = [0, 1, 2].map(|seat| position.holding(seat, 0));
+        let lengths = [0, 1, 2].map(|seat| position.length(seat, 0));
+        if lengths[0] >= target
+            && let Some(ranks) = trump_tricks(declarer, left | right, lengths[0] - lengths[1] - lengths[2], target)
+        {
+            return Some(Proof::new(true, ranks));
+        }
+        for (own, length) in [(left, lengths[1]), (right, lengths[2])] {
+            if length >= to_defeat
+                && let Some(ranks) = trump_tricks(own, declarer, length - lengths[0], to_defeat)
+            {
+                return Some(Proof::new(false, ranks));
+            }
+        }
+    }
+    let is_declarer = position.leader == DECLARER;
+    cash::<GAME>(position, if is_declarer { target } else { to_defeat }).map(|ranks| Proof::new(is_declarer, ranks))
+}
+
+/// However the play goes, each of a hand's trumps falls on a trick of its own, which its side wins unless a higher trump
+/// of the other side falls there too. So among the top trumps, whatever it has more than that side are tricks.
+#[inline(always)]
+fn trump_tricks(own: u32, against: u32, surplus: i32, wanted: i32) -> Option<u32> {
+    if surplus >= wanted {
+        return Some(0);
+    }
+    let (mut balance, mut card) = (0, 1);
+    while card <= own {
+        balance += i32::from(own & card != 0) - i32::from(against & card != 0);
+        if balance >= wanted {
+            return Some(2 * card - 1);
+        }
+        card *= 2;
+    }
+    None
+}
+
+/// The leader plays top trumps and then top cards of the other suits, and so keeps the lead. A suit is played only
+/// while each other hand that still has a trump can follow, as even a partner would have to trump it.
+#[inline(always)]
+fn cash<const GAME: usize>(position: &Position, wanted: i32) -> Option<u32> {
+    let (leader, others) = (position.leader, [next(position.leader), next(next(position.leader))]);
+    let tops = |suit: usize| position.holding(leader, suit).trailing_ones() as i32;
+    let lengths = |suit: usize| others.map(|seat| position.length(seat, suit));
+    let (mut tricks, mut ranks, mut trumps_left) = (0, 0, [0; 2]);
+    if GAME == TRUMPS {
+        let [a, b] = lengths(0);
+        let rounds = tops(0).min(a.max(b));
+        trumps_left = [(a - rounds).max(0), (b - rounds).max(0)];
+        // Each trump that the other side has left can beat one of the leader's.
+        let against = [trumps_left[0] + trumps_left[1], trumps_left[1], trumps_left[0]][leader];
+        (tricks, ranks) = (rounds.max(position.length(leader, 0) - against), (1 << rounds) - 1);
+    }
+    for suit in usize::from(GAME == TRUMPS)..4 {
+        if tricks >= wanted {
+            break;
+        }
+        let ([a, b], tops) = (lengths(suit), tops(suit));
+        let winners = if tops >= a.max(b) { position.length(leader, suit) } else { tops };
+        let unruffed = |length: i32, trumps: i32| if trumps > 0 { length } else { i32::MAX };
+        let cashed = winners.min(unruffed(a, trumps_left[0])).min(unruffed(b, trumps_left[1])).min(wanted - tricks);
+        tricks += cashed;
+        ranks |= ((1u32 << cashed.min(a.max(b))) - 1) << (8 * suit);
+    }
+    (tricks >= wanted).then_some(ranks)
+}
+
+/// The cards of a suit down to the lowest of `holding`, which must have one.
+#[inline(always)]
+fn down_to_lowest(holding: u32) -> u32 {
+    (2 << holding.ilog2()) - 1
+}
+
+/// In misère, the declarer stays under a defender who has only higher cards in the suit. On lead one such suit is
+/// enough; otherwise every suit that can be led must be such, or void.
+#[inline(always)]
+fn loses_this_trick(position: &Position) -> Option<u32> {
+    let cover = |suit: usize| {
+        let own = position.holding(DECLARER, suit);
+        let defenders = [1, 2].map(|seat| position.holding(seat, suit));
+        // Of two holdings, the smaller number has the higher lowest card.
+        let higher = defenders.into_iter().filter(|&held| held != 0).min().filter(|&held| held < own)?;
+        Some(down_to_lowest(higher) << (8 * suit))
+    };
+    if position.leader == DECLARER {
+        return (0..4).find_map(cover);
+    }
+    let is_contested =
+        |&suit: &usize| [DECLARER, position.leader].iter().all(|&seat| position.holding(seat, suit) != 0);
+    (0..4).filter(is_contested).try_fold(0, |ranks, suit| Some(ranks | cover(suit)?))
+}
+
+/// In misère and off lead, the declarer loses the next `wanted` tricks if in every suit, for n up to `wanted`, the n-th
+/// lowest card has fewer than n of the defenders' below it. Playing the highest of those cards that is under the lead,
+/// or else discarding the highest card of a suit, keeps that so for one trick fewer.
+#[inline(always)]
+fn ducks(position: &Position, wanted: i32) -> Option<u32> {
+    if position.leader == DECLARER {
+        return None;
+    }
+    let mut ranks = 0;
+    for suit in 0..4 {
+        let (mut own, against) =
+            (position.holding(DECLARER, suit), position.holding(1, suit) | position.holding(2, suit));
+        if own == 0 || against == 0 {
+            continue;
+        }
+        // With n − 1 of each side's below it at most, the n-th lowest is among the lowest 2n − 1 cards of the suit.
+        let mut highest_safe = 1 << (own | against).ilog2();
+        for _ in 0..wanted {
+            if own == 0 {
+                break;
+            }
+            if own < highest_safe {
+                return None;
+            }
+            (own, highest_safe) = (own ^ 1 << own.ilog2(), highest_safe >> 2);
+        }
+        // The cards below the defenders' lowest are all the declarer's, by the suit lengths.
+        ranks |= down_to_lowest(against) << (8 * suit);
+    }
+    Some(ranks)
+}

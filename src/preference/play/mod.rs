@@ -1,0 +1,17 @@
+//! Open play: the tricks that the declarer takes when everybody sees all three hands.
+//!
+//! It needs nothing but the standard library, so that the benchmark can include it.
+
+mod bounds;
+mod line;
+mod order;
+mod position;
+mod question;
+mod rules;
+mod search;
+mod table;
+
+pub use line::{Trick, best_line, lead_values};
+pub use question::Question;
+pub use rules::{Card, Cards, Deal, DealError, MOST_CARDS, Seat, Strain};
+pub use search::Solver;

@@ -1,0 +1,183 @@
+//! The yes/no search: does the declarer take so many tricks?
+//!
+//! Each answer comes with the top cards of each suit whose ranks it rests on. It then holds however the lower cards lie
+//! (partition search), which lets one table entry serve many positions, and one small card stand for the others.
+
+use super::bounds::settle;
+use super::order::{Order, Traits};
+use super::position::{
+    DECLARER, MISERE, NO_TRUMP, Position, TOPS, TRUMPS, Trick, before, down_to, end_of_run, next, replies, whole_suit,
+};
+use super::rules::{Deal, MOST_CARDS, Strain};
+use super::table::Table;
+
+#[derive(Clone, Copy)]
+pub struct Proof {
+    pub is_reached: bool,
+    /// In each suit, every card down to the lowest whose rank mattered.
+    pub ranks: u32,
+    /// The cards that won the trick in progress by their rank, in any line of the proof.
+    winners: u32,
+}
+
+impl Proof {
+    pub fn new(is_reached: bool, ranks: u32) -> Proof {
+        Proof { is_reached, ranks, winners: 0 }
+    }
+}
+
+/// What it remembers from earlier deals makes it faster, and changes no answer.
+pub struct Solver {
+    table: Table,
+    order: Order,
+}
+
+impl Solver {
+    /// Runs `work` with this thread's solver. `work` must not ask for it again.
+    pub fn with<T>(work: impl FnOnce(&mut Solver) -> T) -> T {
+        thread_local!(static SOLVER: std::cell::RefCell<Solver> = Solver::new().into());
+        SOLVER.with_borrow_mut(work)
+    }
+
+    pub fn new() -> Solver {
+        Solver { table: Table::new(), order: Order::new() }
+    }
+
+    /// The declarer's tricks when both sides play best.
+    pub fn tricks(&mut self, deal: &Deal) -> u8 {
+        let position = Position::new(deal);
+        let mut reaches = |target: u8| self.decide(deal.strain, &position, target);
+        let guess = guess(deal.strain, &position);
+        if reaches(guess) {
+            (guess..deal.size()).find(|&tricks| !reaches(tricks + 1)).unwrap_or(deal.size())
+        } else {
+            (1..guess).rev().find(|&tricks| reaches(tricks)).unwrap_or(0)
+        }
+    }
+
+    /// Whether [`Solver::tricks`] is at least `target`, which is quicker to find.
+    pub fn reaches(&mut self, deal: &Deal, target: u8) -> bool {
+        self.decide(deal.strain, &Position::new(deal), target)
+    }
+
+    fn decide(&mut self, strain: Strain, position: &Position, target: u8) -> bool {
+        let proof = match strain {
+            Strain::Trumps(_) => self.between_tricks::<TRUMPS>(position, target.into()),
+            Strain::NoTrump => self.between_tricks::<NO_TRUMP>(position, target.into()),
+            Strain::Misere => self.between_tricks::<MISERE>(position, target.into()),
+        };
+        proof.is_reached
+    }
+
+    #[inline(always)]
+    fn between_tricks<const GAME: usize>(&mut self, position: &Position, target: i32) -> Proof {
+        if target <= 0 || target > position.size {
+            return Proof::new(target <= 0, 0);
+        }
+        if position.size == 1 {
+            return last_trick::<GAME>(position);
+        }
+        if let Some(proof) = settle::<GAME>(position, target).or_else(|| self.table.find(GAME, position, target)) {
+            return proof;
+        }
+        let proof = self.turn::<GAME, 0>(position, Trick::default(), position.leader, target);
+        self.table.add(GAME, position, target, proof);
+        proof
+    }
+
+    fn turn<const GAME: usize, const TURN: usize>(
+        &mut self,
+        position: &Position,
+        trick: Trick,
+        seat: usize,
+        target: i32,
+    ) -> Proof {
+        let hand = position.hands[seat];
+        let legal = if TURN == 0 { hand } else { replies::<GAME>(hand, trick.cards[0]) };
+        // The highest of each run of touching cards stands for the run.
+        let mut open = legal & !(legal << 1 & !TOPS);
+        let (mut moves, mut count) = ([(0, Traits::default()); MOST_CARDS], 0);
+        let mut scores = [0; MOST_CARDS];
+        if open & (open - 1) == 0 {
+            (moves[0].0, count) = (open, 1);
+        } else {
+            let mut rest = open;
+            while rest != 0 {
+                let card = rest & rest.wrapping_neg();
+                let (score, traits) = self.order.judge::<GAME, TURN>(position, &trick, seat, card);
+                (moves[count], scores[count]) = ((card, traits), score * 16 + count as i32);
+                (rest, count) = (rest ^ card, count + 1);
+            }
+        }
+        let wanted = (seat == DECLARER) != (GAME == MISERE);
+        let (mut failure, mut failed) = (Proof::new(!wanted, 0), 0u32);
+        while open != 0 {
+            let score = |at: usize| if moves[at].0 & open != 0 { scores[at] } else { i32::MIN };
+            let at = ((0..count).map(score).fold(i32::MIN, i32::max) & 15) as usize;
+            let (card, traits) = moves[at];
+            let proof = self.play::<GAME, TURN>(position, trick.with::<GAME>(TURN, seat, card), seat, target);
+            if proof.is_reached == wanted {
+                while failed != 0 {
+                    self.order.reward(GAME, moves[failed.trailing_zeros() as usize].1, -position.size);
+                    self.order.reward(GAME, traits, position.size);
+                    failed &= failed - 1;
+                }
+                return proof;
+            }
+            failed |= 1 << at;
+            failure.ranks |= proof.ranks;
+            failure.winners |= proof.winners;
+            if proof.winners & card != 0 {
+                // The rest of the run would have won by rank as well.
+                failure.ranks |= down_to(end_of_run(card, hand));
+            }
+            // If this card's rank did not matter, the other small cards of its suit fail in the same way.
+            open &= if proof.ranks & card == 0 { proof.ranks | !whole_suit(card) } else { !card };
+        }
+        failure
+    }
+
+    #[inline(always)]
+    fn play<const GAME: usize, const TURN: usize>(
+        &mut self,
+        position: &Position,
+        trick: Trick,
+        seat: usize,
+        target: i32,
+    ) -> Proof {
+        match TURN {
+            0 => self.turn::<GAME, 1>(position, trick, next(seat), target),
+            1 => self.turn::<GAME, 2>(position, trick, next(seat), target),
+            _ => {
+                let (rest, gaps) = position.after(trick.cards, trick.winner);
+                let proof = self.between_tricks::<GAME>(&rest, target - i32::from(trick.winner == DECLARER));
+                let winners = trick.won_by_rank();
+                let ranks = before(proof.ranks, gaps) | if winners == 0 { 0 } else { down_to(winners) };
+                Proof { is_reached: proof.is_reached, ranks, winners }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn last_trick<const GAME: usize>(position: &Position) -> Proof {
+    let (mut trick, mut seat) = (Trick::default(), position.leader);
+    for turn in 0..3 {
+        trick = trick.with::<GAME>(turn, seat, position.hands[seat]);
+        seat = next(seat);
+    }
+    // The winner is the top card of its suit.
+    Proof::new(trick.winner == DECLARER, trick.won_by_rank())
+}
+
+/// Where to start asking. The nearer it is, the fewer searches are needed.
+fn guess(strain: Strain, position: &Position) -> u8 {
+    let count = |cards: u32| (position.hands[DECLARER] & cards).count_ones() as i32;
+    let honours = 3 * count(TOPS) + 2 * count(TOPS << 1) + count(TOPS << 2);
+    let tricks = match strain {
+        Strain::Trumps(_) => (honours + 4 * position.length(DECLARER, 0) - 5) / 4,
+        Strain::NoTrump => honours / 3,
+        Strain::Misere => honours / 3 + 2,
+    };
+    tricks.min(position.size).max(1) as u8
+}
