@@ -7,12 +7,13 @@ mod counting;
 mod dealer;
 mod equity;
 mod harness;
+mod play;
 mod sampling;
 
 fn main() {
     let filters: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     println!("| work | dealodds | against | its figure | ratio |\n|---|--:|---|--:|--:|");
-    for (name, row) in [sampling::ROWS, counting::ROWS, equity::ROWS].concat() {
+    for (name, row) in [sampling::ROWS, counting::ROWS, equity::ROWS, play::ROWS].concat() {
         if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
             println!("| {name} | {} |", row());
         }

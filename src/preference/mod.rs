@@ -1,5 +1,6 @@
 //! Preference: what a holding is worth in a game for tricks and in misère, and what the talon can add to a hand.
 
+mod declaration;
 mod discard;
 mod error;
 mod features;
@@ -12,6 +13,7 @@ pub mod play;
 mod play_tests;
 mod weight;
 
+pub use declaration::{Declaration, Declarer, Stakes};
 pub use discard::{best_discard, talon_counts};
 pub use error::FormulaError;
 pub use features::{Feature, Features};

@@ -122,6 +122,32 @@ fn samples_agree_with_counts_under_any_condition() {
     }
 }
 
+/// Eighteen cards are seen, which leaves six talons.
+const FEW_TALONS: &str = "--seen KQJT98.KQT87.AKQJ9.T9 --play --format csv";
+
+#[test]
+fn a_sure_ten_is_bid_and_scored_in_full() {
+    let words =
+        "bid AKQJT987.AK.-.- --seen=-.QJT98.AKQJT987.AKQJT9 --play --seat first --layouts 16 --talons --format csv";
+    assert_eq!(Folder::new().run(words).csv().pick("contract made vists std_error"), vec!["10 1 75 "; 3]);
+}
+
+#[test]
+fn the_value_of_open_play_is_the_mean_over_the_talons_whatever_the_threads() {
+    let run = |flags: &str| Folder::new().run(&format!("bid A7.AJ9.T.AKJ8 {FEW_TALONS} --layouts 64 {flags}")).csv();
+    let (summary, talons) = (run("--seat second --threads 1"), run("--seat 2 --threads 3 --talons"));
+    let figure = |name: &str| {
+        number(summary.rows.iter().find(|row| row["section"] == "play" && row["name"] == name).unwrap(), "value")
+    };
+    let mean = talons.rows.iter().map(|row| number(row, "vists")).sum::<f64>() / 6.0;
+    assert_eq!(talons.rows.len(), 6);
+    assert!((figure("expected_value") - mean).abs() < 1e-9);
+    assert!(figure("ci_low") < mean && mean < figure("ci_high"));
+    assert_ne!(summary, run("--seat second --seed 2"));
+    assert_ne!(summary, run("--seat first"));
+    Folder::new().run("bid A7.AJ9.T.AKJ8 --play").exits(2).says("--seat");
+}
+
 #[test]
 fn a_batch_keeps_other_columns_and_reads_standard_input() {
     let text = "Name;Leader;Strain;Declarer;Left;Right\nx;left;No trump;♠Т ♣7;♠К ♣8;♠Д ♣9\n";

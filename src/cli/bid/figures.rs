@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::advice::{Advice, Call, formula_remarks};
 use super::analysis::{Analysis, Class, Draw, Valuation};
 use super::page::{members, pairs};
+use super::play::Played;
 use super::situation::{Notation, Situation, suit_name};
 use crate::base::number::Number;
 use crate::output::{Cell, Table};
@@ -41,7 +42,7 @@ impl Rows {
 }
 
 /// One figure a row, so that it all fits one CSV file.
-pub fn summary(analysis: &Analysis) -> Table {
+pub fn summary(analysis: &Analysis, played: Option<&Played>) -> Table {
     let Situation { hand, seen, ref rules } = analysis.situation;
     let latin = Notation::LATIN;
     let mut rows = Rows::default();
@@ -90,6 +91,17 @@ pub fn summary(analysis: &Analysis) -> Table {
         Call::Pass => rows.add("advice", "pass", None, advice.line()),
         Call::Game(level) => rows.count("advice", "bid", level, advice.line()),
         Call::Misere => rows.add("advice", "misere", None, advice.line()),
+    }
+    // Estimates have no fraction.
+    for (name, value) in played.iter().flat_map(|played| played.figures()) {
+        rows.0.push(vec![
+            Cell::text("play"),
+            Cell::text(name),
+            Cell::float(value),
+            Cell::Empty,
+            Cell::Empty,
+            Cell::Empty,
+        ]);
     }
     Table::listed("bid", &COLUMNS, rows.0)
 }

@@ -5,6 +5,7 @@ mod analysis;
 mod calculator;
 mod figures;
 mod page;
+mod play;
 mod situation;
 
 use std::ops::RangeInclusive;
@@ -23,7 +24,8 @@ use situation::{Rules, Situation};
 const EXAMPLES: &str = "\
 Examples:
   dealodds bid 'Т7 ТВ9 10 ТКВ8'
-  dealodds bid A7.AJ9.T.AKJ8 --seen '♥7 ♦AKQJ ♠KQ ♣KQ' --system rostov --pass-tricks 4-5";
+  dealodds bid A7.AJ9.T.AKJ8 --seen '♥7 ♦AKQJ ♠KQ ♣KQ' --system rostov --pass-tricks 4-5
+  dealodds bid A7.AJ9.T.AKJ8 --play --seat second";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -49,6 +51,8 @@ pub struct Bid {
     /// The format of standard output
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
+    #[command(flatten)]
+    playing: play::Playing,
 }
 
 impl Bid {
@@ -56,10 +60,17 @@ impl Bid {
         let rules = Rules { system: self.system, players: self.players, pass_tricks: self.pass_tricks };
         let analysis = Analysis::of(Situation::read(&self.hand, &self.seen, rules)?)?;
         let notation = Notation::like(&self.hand);
-        match self.format {
-            format if self.talons => console.print_table(format, &figures::talons(&analysis, notation)),
-            format @ (Format::Csv | Format::Json) => console.print_table(format, &figures::summary(&analysis)),
-            format => page::views(&analysis, notation).iter().for_each(|view| console.print_view(format, view)),
+        match (self.format, self.playing.run(&analysis)?) {
+            (format, Some(played)) if self.talons => console.print_table(format, &played.talons(notation)),
+            (format, None) if self.talons => console.print_table(format, &figures::talons(&analysis, notation)),
+            (format @ (Format::Csv | Format::Json), played) => {
+                console.print_table(format, &figures::summary(&analysis, played.as_ref()));
+            }
+            (format, played) => {
+                let views =
+                    page::views(&analysis, notation).into_iter().chain(played.map(|played| played.view(&analysis)));
+                views.for_each(|view| console.print_view(format, &view));
+            }
         }
         Ok(())
     }
