@@ -3,10 +3,15 @@
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
 use crate::base::error::{Error, Result};
+
+const PARTIAL: &str = ".partial-";
+/// A partial file that has not been written to for this long belongs to a run that was killed.
+const ABANDONED: Duration = Duration::from_secs(600);
 
 /// A file that is safely on disk under a temporary name. Dropping it removes it.
 pub struct Staged {
@@ -22,7 +27,7 @@ pub fn stage(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
         // Temporary files are private by default; a result gets the mode that the user's umask gives.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let (file, temporary) = builder.prefix(".partial-").tempfile_in(folder)?.into_parts();
+        let (file, temporary) = builder.prefix(PARTIAL).tempfile_in(folder)?.into_parts();
         let mut writer = BufWriter::new(file);
         content(&mut writer)?;
         writer.into_inner()?.sync_all()?;
@@ -45,4 +50,33 @@ pub fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Resul
             .map_err(|cause| Error::writing(path, cause));
     }
     stage(path, content)?.commit()
+}
+
+pub fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(PARTIAL) && age().is_some_and(|age| age > ABANDONED) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Makes the hidden folder for checkpoints, with a file that keeps it out of git, and returns that file.
+pub fn working_folder(out: &Path) -> Result<PathBuf> {
+    let marker = out.join(".dealodds/.gitignore");
+    let create = || {
+        fs::create_dir_all(out.join(".dealodds"))?;
+        let mut file = fs::OpenOptions::new().create(true).write(true).truncate(false).open(&marker)?;
+        if file.metadata()?.len() == 0 { file.write_all(b"*\n") } else { Ok(()) }
+    };
+    create().map_err(|cause| Error::writing(&marker, cause))?;
+    Ok(marker)
+}
+
+/// Replaces the files while no other run does, so that a folder never mixes the files of two runs.
+pub fn commit_together(out: &Path, files: Vec<Staged>) -> Result<()> {
+    let marker = working_folder(out)?;
+    // Some network file systems have no locks. Each file is still replaced whole there.
+    let _turn = fs::OpenOptions::new().write(true).open(marker).ok().filter(|file| file.lock().is_ok());
+    files.into_iter().try_for_each(Staged::commit)
 }

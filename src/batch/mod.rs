@@ -1,5 +1,6 @@
 //! Whole scenarios and folders of them: computing, and the results folder.
 
+mod checkpoints;
 mod discover;
 mod error;
 mod files;
@@ -7,10 +8,14 @@ mod options;
 mod record;
 mod results;
 mod runner;
+mod sealed;
+mod shards;
 
+pub use checkpoints::Checkpoints;
 pub use discover::discover;
 pub use error::BatchError;
 pub use files::write_file;
 pub use options::Options;
 pub use results::{write_checks, write_tables};
 pub use runner::{Observer, Plan, Runner, Unobserved};
+pub use shards::{Gathered, Questions, gather, write_shard};

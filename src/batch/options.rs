@@ -1,9 +1,12 @@
 //! What the caller decides, over the scenario's `[run]`.
 
+use std::time::Duration;
+
 use super::BatchError;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::vector::Level;
+use crate::engine::Precision;
 use crate::scenario::{Generator, Method, Settings};
 
 const MOST_THREADS: usize = 4096;
@@ -14,6 +17,8 @@ pub struct Options {
     pub(crate) settings: Settings,
     pub(crate) threads: Option<usize>,
     pub(crate) max_memory: Option<u64>,
+    pub(crate) precision: Option<Precision>,
+    pub(crate) time_limit: Option<Duration>,
 }
 
 impl Options {

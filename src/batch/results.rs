@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::Options;
-use super::files::{Staged, stage};
+use super::files::{Staged, commit_together, remove_leftovers, stage};
 use super::record::run_record;
 use crate::base::error::Result;
 use crate::claims::Check;
@@ -13,15 +13,16 @@ use crate::output::{Cell, Table, checks_table, csv};
 use crate::scenario::{Scenario, check_file_name};
 
 /// Nothing is replaced until every file of the scenario is on disk.
-pub fn write_tables(out: &Path, scenario: &Scenario, options: &Options, tables: &[Table]) -> Result<()> {
+pub fn write_tables(out: &Path, scenario: &Scenario, options: &Options, stream: u32, tables: &[Table]) -> Result<()> {
     check_file_name(scenario.name()).map_err(|error| error.in_source(&scenario.source))?;
     let folder = out.join(scenario.name());
     let table_file =
         |table: &Table| stage(&folder.join(format!("{}.csv", table.name())), |file| csv::write(table, file));
     let mut staged: Vec<Staged> = tables.iter().map(table_file).try_collect()?;
-    let record = run_record(scenario, options.settings.or(scenario.settings), tables);
+    let record = run_record(scenario, options.settings.or(scenario.settings), stream, tables);
     staged.push(stage(&folder.join("run.json"), |file| writeln!(file, "{record:#}"))?);
-    staged.into_iter().try_for_each(Staged::commit)
+    remove_leftovers(&folder);
+    commit_together(out, staged)
 }
 
 /// Scenarios that `failed` to give verdicts keep those that the file has for them, as they keep their tables.

@@ -1,20 +1,23 @@
 //! Plans, runs and verifies one scenario at a time, on a pool of threads.
 
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use itertools::Itertools;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{BatchError, Options};
+use super::{BatchError, Options, Questions};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::claims::{Check, Claim};
-use crate::engine::{self, Answer, Explanation, Monitor, Quiet, Request};
+use crate::engine::{self, Explanation, Ledger, Monitor, Quiet, Record, Request, Shard, Task};
 use crate::output::Table;
 use crate::scenario::{Context, Scenario, TableSpec};
 
 /// The compiler recurses as deeply as expressions nest. Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
+/// Where a sample to a precision ends if nothing else caps it, since a cell that is never hit would keep it going.
+const SAMPLES_FOR_PRECISION: u64 = 10_000_000_000;
 
 /// Hears of each table or claim as it starts.
 pub trait Observer: Sync {
@@ -76,10 +79,14 @@ impl Plan {
     }
 }
 
+#[derive(Clone)]
 pub struct Runner<'a> {
     options: &'a Options,
     observer: &'a dyn Observer,
     pool: Arc<ThreadPool>,
+    ledger: Option<&'a dyn Ledger>,
+    /// When the scenario in hand is to end, and when the whole run is.
+    deadlines: Option<(Instant, Instant)>,
 }
 
 /// The last pool is kept, as starting threads takes longer than many a count. 0 means one thread a core.
@@ -98,7 +105,22 @@ fn pool(threads: usize) -> Result<Arc<ThreadPool>> {
 impl<'a> Runner<'a> {
     pub fn new(options: &'a Options, observer: &'a dyn Observer) -> Result<Runner<'a>> {
         options.validate()?;
-        Ok(Runner { options, observer, pool: pool(options.threads.unwrap_or(0))? })
+        let deadlines = options.time_limit.map(|limit| Instant::now() + limit).map(|end| (end, end));
+        Ok(Runner { options, observer, pool: pool(options.threads.unwrap_or(0))?, ledger: None, deadlines })
+    }
+
+    /// The same runner, taking up the work in `ledger` and adding to it.
+    pub fn keeping<'b>(&'b self, ledger: &'b dyn Ledger) -> Runner<'b> {
+        Runner { ledger: Some(ledger), ..self.clone() }
+    }
+
+    /// The same runner, for the first of `waiting` things that share its time equally. What one leaves goes to the rest.
+    pub fn with_share_of_time(&self, waiting: usize) -> Runner<'a> {
+        let now = Instant::now();
+        let deadlines = self
+            .deadlines
+            .map(|(own, end)| (now + own.saturating_duration_since(now).div_f64(waiting.max(1) as f64), end));
+        Runner { deadlines, ..self.clone() }
     }
 
     pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -112,11 +134,28 @@ impl<'a> Runner<'a> {
 
     pub fn request(&self, context: &Context, source_trials: Option<u64>) -> Request {
         let max_memory = self.options.max_memory.unwrap_or(limits::DEFAULT_MEMORY);
-        Request { settings: self.options.settings.or(context.settings), max_memory, source_trials }
+        let Options { precision, time_limit, .. } = *self.options;
+        let mut settings = self.options.settings.or(context.settings);
+        settings.samples =
+            settings.samples.or(time_limit.map(|_| limits::SAMPLES)).or(precision.map(|_| SAMPLES_FOR_PRECISION));
+        Request {
+            settings,
+            max_memory,
+            source_trials,
+            precision,
+            is_patient: time_limit.is_some() || precision.is_some(),
+        }
     }
 
-    fn answer(&self, context: &Context, subject: &str, source_trials: Option<u64>) -> Result<Answer> {
-        engine::answer(context, &self.request(context, source_trials), &*self.observer.begin(context.scenario, subject))
+    fn task<T>(
+        &self,
+        context: &Context,
+        subject: &str,
+        source_trials: Option<u64>,
+        work: impl FnOnce(Task) -> Result<T>,
+    ) -> Result<T> {
+        let (request, monitor) = (self.request(context, source_trials), self.observer.begin(context.scenario, subject));
+        work(Task { context, request, monitor: &*monitor, ledger: self.ledger, deadlines: self.deadlines })
     }
 
     pub fn plan(&self, scenario: &Scenario) -> Result<Vec<Plan>> {
@@ -133,20 +172,44 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&self, scenario: &Scenario) -> Result<Vec<Table>> {
-        let compute = |(table, context): &(&TableSpec, Context)| {
-            Table::computed(
-                table,
-                context,
-                self.request(context, None).settings,
-                self.answer(context, &table.name, None)?,
-            )
+        let compute = |(at, (table, context)): (usize, &(&TableSpec, Context))| {
+            let answer =
+                self.with_share_of_time(scenario.tables.len() - at)
+                    .task(context, &table.name, None, |task| task.answer())?;
+            Table::computed(table, context, self.request(context, None).settings, answer)
         };
-        self.on(scenario, || checked_tables(scenario)?.iter().map(compute).collect())
+        self.on(scenario, || checked_tables(scenario)?.iter().enumerate().map(compute).collect())
     }
 
     pub fn verify(&self, scenario: &Scenario) -> Result<Vec<Check>> {
-        let judge = |claim: &Claim| claim.judge(&self.answer(&claim.context, &claim.spec.name, claim.spec.samples)?);
-        self.on(scenario, || checked_claims(scenario)?.iter().map(judge).flatten_ok().collect())
+        let judge = |(at, claim): (usize, &Claim)| {
+            let runner = self.with_share_of_time(scenario.claims.len() - at);
+            claim.judge(&runner.task(&claim.context, &claim.spec.name, claim.spec.samples, |task| task.answer())?)
+        };
+        self.on(scenario, || checked_claims(scenario)?.iter().enumerate().map(judge).flatten_ok().collect())
+    }
+
+    /// One shard's part of the work for the tables or for the claims.
+    pub fn contribute(&self, scenario: &Scenario, questions: Questions, shard: Shard) -> Result<Vec<Record>> {
+        let part = |context: &Context, subject: &str, source_trials| {
+            // A shard has the same samples with a time limit as without, and many machines make a long run a short one.
+            let options = Options { time_limit: None, ..self.options.clone() };
+            Runner { options: &options, ..self.clone() }.task(context, subject, source_trials, |task| {
+                Task { request: Request { is_patient: true, ..task.request }, ..task }.contribute(shard)
+            })
+        };
+        self.on(scenario, || match questions {
+            Questions::Tables => checked_tables(scenario)?
+                .iter()
+                .map(|(table, context)| part(context, &table.name, None))
+                .flatten_ok()
+                .collect(),
+            Questions::Claims => checked_claims(scenario)?
+                .iter()
+                .map(|claim| part(&claim.context, &claim.spec.name, claim.spec.samples))
+                .flatten_ok()
+                .collect(),
+        })
     }
 }
 

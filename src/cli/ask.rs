@@ -12,6 +12,7 @@ use super::flags::{Computing, Printing, assignment};
 use super::progress::Progress;
 use crate::base::error::{BadInput, Result};
 use crate::batch::{Runner, write_tables};
+use crate::engine::STREAM;
 use crate::expr::syntax::is_name;
 use crate::scenario::{Draft, Scenario};
 
@@ -82,7 +83,7 @@ impl Ask {
         let tables = Runner::new(&options, &progress)?.run(&scenario)?;
         console.warn(scenario.name(), &tables[0]);
         console.print_table(self.printing.format(), &tables[0]);
-        self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, &tables))
+        self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, STREAM, &tables))
     }
 
     fn scenario(&self) -> Result<Scenario> {

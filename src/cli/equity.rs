@@ -78,6 +78,7 @@ impl Equity {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let (options, progress) = (self.computing.options(), Progress { quiet: self.printing.quiet });
         let tables = Runner::new(&options, &progress)?.run(&self.scenario()?)?;
+        tables.iter().for_each(|table| console.warn("equity", table));
         match self.printing.format() {
             format @ (Format::Csv | Format::Json) => {
                 console.print_table(format, &equity::table(&self.players, &tables)?)

@@ -8,6 +8,8 @@ pub enum CommandError {
     SeveralTables(usize),
     #[error("no scenario has a {what} `{name}`")]
     NoSuch { what: &'static str, name: String },
+    #[error("a shard needs a folder to be written to")]
+    ShardWithoutFolder,
     #[error("there is no question")]
     NoQuestion,
     #[error("expected {expected} cards for {whose}, found {found}")]

@@ -1,11 +1,14 @@
 //! The flags that commands share.
 
+use std::time::Duration;
+
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::base::limits;
 use crate::base::number::Number;
 use crate::batch::Options;
+use crate::engine::Precision;
 use crate::output::Format;
 use crate::scenario::{Generator, Method, Settings};
 
@@ -18,6 +21,12 @@ pub struct Computing {
     /// Deals that meet `given` in a sample, such as 1e9 [default: the scenario's, or 1000000]
     #[arg(long, value_name = "N", value_parser = samples)]
     samples: Option<u64>,
+    /// Stop a sample when every 95% interval is within this of its value, such as 0.0001 or 1%
+    #[arg(long, value_name = "WIDTH", value_parser = precision)]
+    precision: Option<Precision>,
+    /// Share this time among the samples, such as 90s, 20m, 8h or 1h30m
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<Duration>,
     /// The seed of a sample [default: the scenario's, or 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -35,7 +44,13 @@ pub struct Computing {
 impl Computing {
     pub fn options(&self) -> Options {
         let settings = Settings { method: self.method, samples: self.samples, seed: self.seed, generator: self.rng };
-        Options { settings, threads: self.threads, max_memory: self.max_memory }
+        Options {
+            settings,
+            threads: self.threads,
+            max_memory: self.max_memory,
+            precision: self.precision,
+            time_limit: self.time_limit,
+        }
     }
 }
 
@@ -97,4 +112,28 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
     size.and_then(|size| u64::try_from(size).ok())
         .filter(|&size| size > 0)
         .ok_or("expected a size such as 512MiB or 2G")
+}
+
+fn precision(text: &str) -> Result<Precision, &'static str> {
+    let width = Number::parse(text.strip_suffix('%').unwrap_or(text).trim()).map(|width| width.to_f64());
+    let width = width
+        .filter(|width| width.is_normal() && *width > 0.0)
+        .ok_or("expected a width above zero, such as 0.0001 or 1%")?;
+    Ok(if text.ends_with('%') { Precision::Relative(width / 100.0) } else { Precision::Absolute(width) })
+}
+
+/// A bare number is seconds.
+fn time_limit(text: &str) -> Result<Duration, &'static str> {
+    const UNITS: [(&str, f64); 7] =
+        [("", 1.0), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0), ("d", 86_400.0)];
+    const HELP: &str = "expected a time such as 90s, 20m, 8h or 1h30m, of a year at most";
+    let (mut rest, mut seconds) = (text.trim(), 0.0);
+    while !rest.is_empty() {
+        let (digits, after) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+        let (unit, after) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+        let unit = UNITS.iter().find(|(name, _)| *name == unit && (seconds == 0.0 || !unit.is_empty())).ok_or(HELP)?;
+        seconds += Number::parse(digits.trim()).filter(|count| !count.is_negative()).ok_or(HELP)?.to_f64() * unit.1;
+        rest = after;
+    }
+    (seconds > 0.0 && seconds <= 366.0 * 86_400.0).then(|| Duration::from_secs_f64(seconds)).ok_or(HELP)
 }

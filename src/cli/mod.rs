@@ -2,16 +2,20 @@
 
 mod accordion;
 mod ask;
+mod batch;
 mod bid;
 mod console;
 mod deal;
 mod equity;
 mod error;
 mod flags;
+mod merge;
 mod plan;
+mod printer;
 mod progress;
 mod run;
 mod scenarios;
+mod signals;
 mod solve;
 mod verify;
 
@@ -47,6 +51,8 @@ enum Command {
     Ask(ask::Ask),
     /// Check scenarios, and say how each table would be computed and about how long it would take
     Plan(plan::Plan),
+    /// Join the shards of `run --shard` into tables
+    Merge(merge::Merge),
     /// Print random deals that meet a scenario's `given`
     Deal(deal::Deal),
     /// Poker equity of hands and ranges against each other
@@ -62,11 +68,13 @@ enum Command {
 /// Runs the `dealodds` program on the arguments of this process.
 pub fn command_line() -> ExitCode {
     let mut console = Console::new();
+    signals::stop_gently();
     let outcome = match Arguments::parse().command {
         Command::Run(command) => command.execute(&mut console),
         Command::Verify(command) => command.execute(&mut console),
         Command::Ask(command) => command.execute(&mut console),
         Command::Plan(command) => command.execute(&mut console),
+        Command::Merge(command) => command.execute(&mut console),
         Command::Deal(command) => command.execute(&mut console),
         Command::Equity(command) => command.execute(&mut console),
         Command::Accordion(command) => command.execute(&mut console),

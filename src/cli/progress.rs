@@ -1,11 +1,13 @@
 //! The progress bar.
 
+use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use itertools::Itertools;
 
-use super::console::wants_colour;
+use super::console::{say, wants_colour};
 use crate::base::units::duration;
 use crate::batch::Observer;
 use crate::engine::{Monitor, Quiet};
@@ -15,6 +17,11 @@ use crate::scenario::Scenario;
 const STEPS: u64 = 1000;
 /// Also the time before the bar first shows, so that quick tables do not flicker.
 const REDRAW: Duration = Duration::from_millis(200);
+
+/// Off a terminal, a plain line is written this often.
+const LINE_INTERVAL: Duration = Duration::from_secs(10);
+/// A sample with this many seconds left is one that something else will end.
+const OPEN_ENDED: f64 = 1e9;
 
 pub struct Progress {
     pub quiet: bool,
@@ -35,7 +42,8 @@ impl Progress {
         Box::new(Task {
             label,
             started: now,
-            state: Mutex::new(State { done: 0.0, deals: 0.0, drawn: now, bar: None }),
+            is_on_terminal: std::io::stderr().is_terminal(),
+            state: Mutex::new(State { done: 0.0, taken_up: 0.0, deals: 0.0, drawn: now, bar: None }),
         })
     }
 }
@@ -43,11 +51,14 @@ impl Progress {
 struct Task {
     label: String,
     started: Instant,
+    is_on_terminal: bool,
     state: Mutex<State>,
 }
 
 struct State {
     done: f64,
+    /// The part that was done before this run, which says nothing of its speed.
+    taken_up: f64,
     deals: f64,
     drawn: Instant,
     bar: Option<ProgressBar>,
@@ -79,15 +90,24 @@ impl Monitor for Task {
     fn advance(&self, part: f64, deals: u64) {
         let mut state = self.state.lock().expect("no panic while progress is drawn");
         (state.done, state.deals) = (state.done + part, state.deals + deals as f64);
-        if state.drawn.elapsed() < REDRAW {
+        if deals == 0 && state.deals == 0.0 && self.started.elapsed() < REDRAW {
+            state.taken_up = state.done;
+        }
+        if state.drawn.elapsed() < if self.is_on_terminal { REDRAW } else { LINE_INTERVAL } {
             return;
         }
         state.drawn = Instant::now();
         let (done, seconds) = (state.done.min(1.0), self.started.elapsed().as_secs_f64());
-        let speed = if state.deals > 0.0 { format!("{}, ", rate(state.deals / seconds)) } else { String::new() };
+        let speed = (state.deals > 0.0).then(|| rate(state.deals / seconds));
+        let left =
+            Some(seconds * (1.0 - done) / (done - state.taken_up)).filter(|left| (0.0..OPEN_ENDED).contains(left));
+        let message = speed.into_iter().chain(left.map(|left| format!("{} left", duration(left)))).join(", ");
+        if !self.is_on_terminal {
+            return say(&format!("{}: {:.0}%, {message}", self.label, (100.0 * done).floor()));
+        }
         let bar = state.bar.get_or_insert_with(|| self.bar());
         bar.set_position((done * STEPS as f64) as u64);
-        bar.set_message(format!("{speed}{} left", duration(seconds * (1.0 - done) / done)));
+        bar.set_message(message);
     }
 }
 

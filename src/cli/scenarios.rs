@@ -24,8 +24,8 @@ pub struct Scenarios {
 
 pub struct Loaded {
     pub scenarios: Vec<Scenario>,
-    /// The names of those that could not be loaded.
-    pub failed: Vec<String>,
+    /// The names of those that could not be loaded, and why.
+    pub failed: Vec<(String, String)>,
 }
 
 /// Applies the settings that name one of the scenario's parameters.
@@ -51,7 +51,7 @@ impl Scenarios {
                 Ok(scenario) => loaded.scenarios.push(scenario),
                 Err(error) => {
                     console.fail(&error);
-                    loaded.failed.push(name);
+                    loaded.failed.push((name, error.message()));
                 }
             }
         }

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::batch::{Batch, Keeping};
 use super::console::{Console, Status, say};
 use super::flags::{Computing, Printing};
 use super::progress::Progress;
 use super::scenarios::{Loaded, Scenarios};
 use crate::base::error::Result;
-use crate::batch::{Runner, write_checks};
+use crate::batch::{Questions, write_checks};
 use crate::output::{Format, checks_table, checks_view};
 
 #[derive(Args)]
@@ -26,6 +27,8 @@ pub struct Verify {
     #[command(flatten)]
     computing: Computing,
     #[command(flatten)]
+    keeping: Keeping,
+    #[command(flatten)]
     printing: Printing,
 }
 
@@ -33,25 +36,24 @@ impl Verify {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let (options, progress, format) =
             (self.computing.options(), Progress { quiet: self.printing.quiet }, self.printing.format());
-        let runner = Runner::new(&options, &progress)?;
-        let Loaded { scenarios, mut failed } = self.scenarios.load(console)?;
-        let mut checks = Vec::new();
+        let (Loaded { scenarios, failed }, folder) =
+            (self.scenarios.load(console)?, self.scenarios.folder(self.out.as_deref()));
+        let (mut batch, mut checks) =
+            (Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), failed)?, Vec::new());
         for scenario in &scenarios {
-            match runner.verify(scenario) {
-                Ok(own) => {
-                    let is_shown =
-                        !own.is_empty() && (!self.printing.is_silent() || own.iter().any(|check| !check.passed()));
-                    if is_shown && matches!(format, Format::Table | Format::Markdown) {
-                        console.print_view(format, &checks_view(scenario.name(), &own, self.all));
-                    }
-                    checks.extend(own);
-                }
-                Err(error) => {
-                    console.fail(&error);
-                    failed.push(scenario.name().to_owned());
-                }
+            let own =
+                batch.take(console, scenario, Questions::Claims, |runner| runner.verify(scenario)).unwrap_or_default();
+            let is_shown = !own.is_empty() && (!self.printing.is_silent() || own.iter().any(|check| !check.passed()));
+            if is_shown && matches!(format, Format::Table | Format::Markdown) {
+                console.print_view(format, &checks_view(scenario.name(), &own, self.all));
             }
+            checks.extend(own);
         }
+        batch.sum_up();
+        if batch.is_interrupted() || self.keeping.shard.is_some() {
+            return Ok(());
+        }
+        let failed = batch.failed();
         if matches!(format, Format::Csv | Format::Json) {
             console.print_table(format, &checks_table(&checks));
         }
@@ -64,7 +66,7 @@ impl Verify {
         } else if !checks.is_empty() && (failures > 0 || !self.printing.quiet) {
             say(&format!("{} of {} claims passed.", checks.len() - failures, checks.len()));
         }
-        let folder = self.scenarios.folder(self.out.as_deref()).filter(|_| !checks.is_empty() || failed.is_empty());
+        let folder = folder.filter(|_| !checks.is_empty() || failed.is_empty());
         folder.map_or(Ok(()), |out| write_checks(out, &checks, &failed))
     }
 }

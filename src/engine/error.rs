@@ -16,6 +16,10 @@ pub enum EngineError {
     Hopeless { deals: String, time: String },
     #[error("the table has more rows than the limit of {TABLE_ROWS}")]
     TooManyRows,
+    #[error("the time limit came with {0}% of this work done, and a part of it is no result")]
+    OutOfTime(u128),
+    #[error("the shards do not hold all the work for this")]
+    WorkMissing,
 }
 
 impl BadInput for EngineError {}

@@ -7,6 +7,7 @@ use super::plan::{Plan, Request, Way};
 use super::point::Point;
 use super::sample::{Drawing, Words};
 use crate::base::error::{Error, Result};
+use crate::base::interrupt;
 use crate::base::vector::ROWS;
 use crate::cards::CardSet;
 use crate::expr::columns::Program;
@@ -39,6 +40,7 @@ pub fn draw_deals(
         (Drawing::new(&source, &program), Words::new(settings.generator(), settings.seed(), index as u64));
     let mut wanted = settings.samples();
     while wanted > 0 {
+        interrupt::check()?;
         wanted -= drawing.next(&mut words, wanted).accepted;
         let machine = &drawing.machine;
         for row in (0..ROWS).filter(|&row| machine.live()[row] != 0) {

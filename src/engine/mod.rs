@@ -2,24 +2,32 @@
 
 mod answer;
 mod convolve;
+mod drive;
 mod enumerate;
 mod error;
 mod examples;
 mod job;
+mod ledger;
 mod plan;
 mod point;
+mod precision;
 mod ranges;
+mod review;
 mod sample;
 mod stats;
 mod sweep;
 mod tally;
+mod unit;
 mod work;
 
 pub use answer::{Answer, PointAnswer, Row};
 pub use error::EngineError;
 pub use examples::draw_deals;
+pub use ledger::{Ledger, Record, Shard};
 pub use plan::{Explanation, Request};
+pub use precision::Precision;
 pub use sample::STREAM;
 pub use stats::{Estimate, Quantity};
-pub use sweep::{answer, check, explain};
+pub use sweep::{Task, explain};
+pub use unit::check;
 pub use work::{Monitor, Quiet};

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::EngineError;
 use super::tally::Summary;
 use crate::base::error::{BadInput, Result};
+use crate::base::interrupt;
 use crate::base::limits::TABLE_ROWS;
 
 /// What a chunk should take, in the nanoseconds of the cost model.
@@ -49,24 +50,31 @@ impl Monitor for Quiet {
     fn advance(&self, _: f64, _: u64) {}
 }
 
-/// Runs `chunks` of the work into `summary`, or fewer if a deal goes wrong. `advance` hears of each chunk's deals.
-pub fn execute(
-    work: &dyn Work,
-    chunks: Range<u64>,
-    summary: &mut Summary,
-    advance: &(dyn Fn(u64) + Sync),
-) -> Result<()> {
+/// What follows a run of chunks, and may end it early.
+pub struct Watch<'a> {
+    /// Hears of each chunk's deals.
+    pub advance: &'a (dyn Fn(u64) + Sync),
+    pub deadline: Option<Instant>,
+    /// Gets the next chunk and the tallies of all before it, whenever the threads meet.
+    pub after_wave: &'a mut dyn FnMut(u64, &Summary) -> Result<()>,
+}
+
+/// Runs the first of `chunks` into `summary`, and then the others until a deal goes wrong, time is up or the run is
+/// interrupted. Returns the first chunk that was not run.
+pub fn execute(work: &dyn Work, chunks: Range<u64>, summary: &mut Summary, watch: Watch) -> Result<u64> {
+    let Watch { advance, deadline, after_wave } = watch;
     let threads = (rayon::current_num_threads() as u64).min(chunks.end - chunks.start);
     let mut workers: Vec<_> = (0..threads).map(|_| work.worker()).collect();
     let (next, mut wave) = (AtomicU64::new(chunks.start), FIRST_WAVE);
     let claim =
         || next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |at| (at < chunks.end).then_some(at + 1)).ok();
-    while next.load(Ordering::Relaxed) < chunks.end && (summary.fault().is_none() || work.subtracts()) {
-        let deadline = Instant::now() + wave;
+    let must_stop = || interrupt::is_requested() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    loop {
+        let meeting = Instant::now() + wave;
         let run = |worker: &mut Box<dyn Worker + '_>| {
             while let Some(chunk) = claim() {
                 advance(worker.run(chunk));
-                if Instant::now() >= deadline {
+                if Instant::now() >= meeting || must_stop() {
                     break;
                 }
             }
@@ -76,9 +84,24 @@ pub fn execute(
         if summary.largest_table() > TABLE_ROWS {
             return Err(too_many_rows());
         }
+        let reached = next.load(Ordering::Relaxed);
+        if reached == chunks.end || must_stop() || (summary.fault().is_some() && !work.subtracts()) {
+            return Ok(reached);
+        }
+        after_wave(reached, summary)?;
         wave = LONGEST_WAVE.min(wave * 2);
     }
-    Ok(())
+}
+
+pub fn execute_all(work: &dyn Work) -> Result<Summary> {
+    let mut summary = Summary::default();
+    execute(
+        work,
+        0..work.chunks(),
+        &mut summary,
+        Watch { advance: &|_| (), deadline: None, after_wave: &mut |_, _| Ok(()) },
+    )?;
+    interrupt::check().map(|()| summary)
 }
 
 pub fn too_many_rows() -> crate::base::error::Error {

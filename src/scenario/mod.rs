@@ -35,6 +35,7 @@ use deal::{DealSpec, DeckSpec};
 pub struct Scenario {
     name: String,
     title: Option<String>,
+    hash: String,
     pub(crate) source: Arc<Source>,
     /// Published files are found from here.
     pub(crate) folder: PathBuf,
@@ -70,6 +71,11 @@ impl Scenario {
     /// The name of the scenario, and of the folder for its results.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// SHA-256 of the text, so that line ends and encodings make no difference.
+    pub(crate) fn hash(&self) -> &str {
+        &self.hash
     }
 
     /// The scenario's `title`.

@@ -11,6 +11,7 @@ use super::document::{Entry, Section, parse_document};
 use super::{
     ClaimSpec, DecimalMark, Parameters, Question, Scenario, ScenarioError, Settings, Subject, TableSpec, definitions,
 };
+use crate::base::digest::hex_digest;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source, Span};
 use crate::expr::builtins;
@@ -46,6 +47,7 @@ fn read(name: String, source: &Arc<Source>, folder: PathBuf) -> Result<Scenario>
     Ok(Scenario {
         name,
         title: root.optional("title", Entry::plain_string)?,
+        hash: hex_digest(source.text.as_bytes()),
         source: Arc::clone(source),
         folder,
         deck: DeckSpec::read(root)?,

@@ -1,7 +1,9 @@
 //! `[run]`: how to compute.
 
-use super::document::Entry;
-use crate::base::error::Result;
+use serde::{Deserialize, Serialize};
+
+use super::document::{Entry, choose};
+use crate::base::error::{Error, Result};
 use crate::base::limits;
 
 /// Whether to count or to sample.
@@ -29,6 +31,10 @@ impl Method {
         ("enumerate", Method::Enumerate),
         ("reject", Method::Reject),
     ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Method::NAMED[self as usize].0
+    }
 }
 
 /// The source of random numbers for sampling.
@@ -51,7 +57,8 @@ impl Generator {
 }
 
 /// Each setting is `None` until a file or a flag gives it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
 pub struct Settings {
     pub method: Option<Method>,
     pub samples: Option<u64>,
@@ -96,5 +103,39 @@ impl Settings {
 
     pub fn generator(self) -> Generator {
         self.generator.unwrap_or_default()
+    }
+}
+
+/// Settings in a shard file, with the names that users write.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    method: Option<String>,
+    samples: Option<u64>,
+    seed: Option<u64>,
+    rng: Option<String>,
+}
+
+impl From<Settings> for Stored {
+    fn from(Settings { method, samples, seed, generator }: Settings) -> Stored {
+        Stored {
+            method: method.map(|method| method.name().into()),
+            samples,
+            seed,
+            rng: generator.map(|rng| rng.name().into()),
+        }
+    }
+}
+
+impl TryFrom<Stored> for Settings {
+    type Error = Error;
+
+    fn try_from(Stored { method, samples, seed, rng }: Stored) -> Result<Settings> {
+        let method = method.map(|name| choose(&name, "method", &Method::NAMED)).transpose()?;
+        Ok(Settings {
+            method,
+            samples,
+            seed,
+            generator: rng.map(|name| choose(&name, "generator", &Generator::NAMED)).transpose()?,
+        })
     }
 }

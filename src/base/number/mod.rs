@@ -3,6 +3,7 @@
 mod combinatorics;
 mod decimal;
 mod functions;
+mod stored;
 
 use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};

@@ -11,10 +11,12 @@ mod tests;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::EngineError;
 use super::enumerate::{self, Pass};
 use super::job::Job;
+use super::precision::Precision;
 use super::ranges::{ByHands, SharedZone};
 use super::sample::{Sampling, Source};
 use super::tally::{Probes, Purpose, Summary};
@@ -37,6 +39,9 @@ pub struct Request {
     pub max_memory: u64,
     /// The trials behind the published estimate that the result will be compared with.
     pub source_trials: Option<u64>,
+    pub precision: Option<Precision>,
+    /// Whether the user has planned for a long run, so that a rare condition is no mistake.
+    pub is_patient: bool,
 }
 
 impl Request {
@@ -45,7 +50,8 @@ impl Request {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Technique {
     Formula,
     Enumerate,
@@ -80,13 +86,14 @@ impl Technique {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explanation {
     pub technique: Technique,
     pub reason: String,
     /// The part of an expression that stands in the way of counting.
     pub obstacle: Option<Span>,
     /// On one thread.
+    #[serde(skip)]
     pub seconds: f64,
 }
 

@@ -12,8 +12,7 @@ use crate::engine::EngineError;
 use crate::engine::convolve::{Budget, drawer};
 use crate::engine::job::Job;
 use crate::engine::sample::Source;
-use crate::engine::tally::Summary;
-use crate::engine::work::execute;
+use crate::engine::work::execute_all;
 use crate::expr::graph::Graph;
 use crate::scenario::{Method, Settings};
 
@@ -65,7 +64,10 @@ pub fn plan(job: &Job, request: &Request, refusal: Option<Refusal>) -> Result<Pl
     }
     let (samples, rate) = (request.settings.samples(), source.pilot.rate());
     let cost = source.cost() * samples as f64;
-    if rate < RARE && cost > if request.settings.samples.is_some() { EXACT_BUDGET } else { UNASKED_BUDGET } {
+    if rate < RARE
+        && !request.is_patient
+        && cost > if request.settings.samples.is_some() { EXACT_BUDGET } else { UNASKED_BUDGET }
+    {
         let error = EngineError::TooRare { one_in: roughly(1.0 / rate), samples, time: duration(cost * 1e-9) };
         return Err(error.error().help("say how many samples you want with `--samples`, or try `--method exact`"));
     }
@@ -89,7 +91,5 @@ fn is_impossible(job: &Job, request: &Request) -> Result<bool> {
     let job = job.part(&[], Graph::FALSE);
     let request = Request { settings: Settings { method: Some(Method::Exact), ..request.settings }, ..*request };
     let Ok(plan) = exact::plan(&job, &request, AUTO_BUDGET) else { return Ok(false) };
-    let (work, mut summary) = (plan.into_work(&job, &request), Summary::default());
-    execute(&*work, 0..work.chunks(), &mut summary, &|_| ())?;
-    Ok(summary.deals.is_zero())
+    Ok(execute_all(&*plan.into_work(&job, &request))?.deals.is_zero())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hdrhistogram::Histogram;
 use itertools::Either;
+use serde::{Deserialize, Serialize};
 
 use crate::base::number::Number;
 
@@ -15,11 +16,15 @@ const BAND_BITS: i32 = 8;
 /// The least magnitude of a band is recorded as two to this power, so that whole units are finer than the buckets.
 const UNIT_BITS: i32 = 12;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Whether its values are negative, and its number.
+type Band = (bool, i32);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
 pub struct Distribution {
     plain: BTreeMap<Number, Number>,
-    /// By whether the values are negative, and by band. Zero stays in `plain`.
-    sketch: BTreeMap<(bool, i32), Histogram<u64>>,
+    /// Zero stays in `plain`.
+    sketch: BTreeMap<Band, Histogram<u64>>,
     may_sketch: bool,
 }
 
@@ -46,7 +51,7 @@ impl Distribution {
         self.compact();
     }
 
-    fn band(&mut self, band: (bool, i32)) -> &mut Histogram<u64> {
+    fn band(&mut self, band: Band) -> &mut Histogram<u64> {
         self.sketch.entry(band).or_insert_with(|| Histogram::new(SKETCH_DIGITS).expect("a valid precision"))
     }
 
@@ -103,6 +108,39 @@ impl Distribution {
     }
 }
 
+/// A distribution in a checkpoint. Each band lists a value from each of its buckets, with the count.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    plain: BTreeMap<Number, Number>,
+    sketch: Vec<(Band, Vec<(u64, u64)>)>,
+    may_sketch: bool,
+}
+
+impl From<Distribution> for Stored {
+    fn from(Distribution { plain, sketch, may_sketch }: Distribution) -> Stored {
+        let buckets = |histogram: Histogram<u64>| {
+            histogram.iter_recorded().map(|step| (step.value_iterated_to(), step.count_at_value())).collect()
+        };
+        Stored {
+            plain,
+            sketch: sketch.into_iter().map(|(band, histogram)| (band, buckets(histogram))).collect(),
+            may_sketch,
+        }
+    }
+}
+
+impl TryFrom<Stored> for Distribution {
+    type Error = hdrhistogram::RecordError;
+
+    fn try_from(Stored { plain, sketch, may_sketch }: Stored) -> Result<Distribution, Self::Error> {
+        let mut distribution = Distribution { plain, sketch: BTreeMap::new(), may_sketch };
+        for (band, buckets) in sketch {
+            buckets.into_iter().try_for_each(|(units, count)| distribution.band(band).record_n(units, count))?;
+        }
+        Ok(distribution)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -122,6 +160,7 @@ mod tests {
         parts.merge(filled(cubes().skip(20_000).take(30_000)));
         assert!(!whole.sketch.is_empty());
         assert_eq!(whole, parts);
+        assert_eq!(whole, serde_json::from_str(&serde_json::to_string(&parts).unwrap()).unwrap());
         for (rank, value) in cubes().enumerate().step_by(2500) {
             let (bucket, value) = (whole.at_rank(&(rank + 1).into()).unwrap(), value as f64 / 7.0);
             let (low, high) = (bucket.low.to_f64(), bucket.high.to_f64());

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::distribution::Distribution;
 use crate::base::number::Number;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// The deals that met `given`.
     pub deals: Number,
@@ -14,7 +16,19 @@ pub struct Summary {
     /// Deals by the code of what went wrong in them.
     pub faults: BTreeMap<Number, Number>,
     /// For each measure of the job, its groups by key.
-    measures: Vec<BTreeMap<Vec<Number>, Moments>>,
+    #[serde(serialize_with = "write_groups", deserialize_with = "read_groups")]
+    measures: Vec<Groups>,
+}
+
+type Groups = BTreeMap<Vec<Number>, Moments>;
+
+/// As lists of pairs, since JSON has only text for keys.
+fn write_groups<S: Serializer>(measures: &[Groups], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(measures.iter().map(Vec::from_iter))
+}
+
+fn read_groups<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Groups>, D::Error> {
+    Ok(Vec::<Vec<_>>::deserialize(deserializer)?.into_iter().map(Groups::from_iter).collect())
 }
 
 /// The places of one statistic's terms. Each is taken over the members that meet the statistic's condition.
@@ -35,7 +49,7 @@ impl Terms {
 }
 
 /// One group's terms summed over deals. Entries that are not there are zero.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     sums: Vec<Number>,
     /// Of each pair of terms, as a triangle.

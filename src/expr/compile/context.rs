@@ -46,6 +46,17 @@ pub enum Scalar {
     Text(Arc<str>),
 }
 
+impl Scalar {
+    /// Different values give different text, which `Display` does not promise.
+    pub fn exactly(&self) -> String {
+        match self {
+            Scalar::Number(number) => number.to_ratio().to_string(),
+            Scalar::Truth(truth) => truth.to_string(),
+            Scalar::Text(text) => format!("{}:{text}", text.len()),
+        }
+    }
+}
+
 impl std::fmt::Display for Scalar {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

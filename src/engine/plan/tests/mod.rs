@@ -19,15 +19,21 @@ use crate::engine::job::Job;
 use crate::engine::point::Point;
 use crate::engine::ranges::SharedZone;
 use crate::engine::sample::{Drawing, Source, Words};
-use crate::engine::tally::{Summary, Terms};
-use crate::engine::work::execute;
+use crate::engine::tally::Terms;
+use crate::engine::work::execute_all;
 use crate::expr::compile::{Names, Workspace};
 use crate::scenario::{self, Scenario, Settings};
 use crate::testing::generator;
 use generate::{Generator, Term};
 
 fn request() -> Request {
-    Request { settings: Settings::default(), max_memory: DEFAULT_MEMORY, source_trials: None }
+    Request {
+        settings: Settings::default(),
+        max_memory: DEFAULT_MEMORY,
+        source_trials: None,
+        precision: None,
+        is_patient: false,
+    }
 }
 
 /// Deals by key; `None` if some deal reaches a fault.
@@ -58,8 +64,7 @@ fn by_oracle(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>])
 }
 
 fn by_plan(plan: Plan, job: &Job) -> Frequencies {
-    let (work, mut summary) = (plan.into_work(job, &request()), Summary::default());
-    execute(&*work, 0..work.chunks(), &mut summary, &|_| ()).unwrap();
+    let summary = execute_all(&*plan.into_work(job, &request())).unwrap();
     let counts: BTreeMap<_, _> =
         summary.groups(0).map(|(key, moments)| (key.clone(), moments.sum(Terms::MEMBERS))).collect();
     assert_eq!(counts.values().cloned().sum::<Number>(), summary.deals);

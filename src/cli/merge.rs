@@ -1,0 +1,66 @@
+//! `dealodds merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Console, say};
+use super::flags::Printing;
+use super::printer::TablePrinter;
+use crate::base::error::Result;
+use crate::batch::{Checkpoints, Gathered, Options, Questions, Runner, Unobserved, gather, write_tables};
+use crate::engine::Ledger;
+use crate::output::Table;
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  dealodds run big.toml --shard 1/2 --out parts\n  dealodds run big.toml --shard 2/2 --out parts\n  dealodds merge parts --out results"
+)]
+pub struct Merge {
+    /// Folders to search for shard files
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// The folder for SCENARIO/TABLE.csv
+    #[arg(long, value_name = "DIR", default_value = "results")]
+    out: PathBuf,
+    /// Threads to use [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Merge {
+    pub fn execute(self, console: &mut Console) -> Result<()> {
+        let runs = gather(&self.folders);
+        let scenarios = runs.iter().flatten().filter(|run| run.questions == Questions::Tables).map(|run| &run.scenario);
+        let mut printer = TablePrinter::new(self.printing, true, scenarios.clone().count() == 1, scenarios)?;
+        for run in &runs {
+            match run.as_ref().map_err(Clone::clone).and_then(|run| Ok((run, self.merge(run)?))) {
+                Ok((run, tables)) => printer.print(console, &run.scenario, tables),
+                Err(error) => console.fail(&error),
+            }
+        }
+        printer.finish(console);
+        Ok(())
+    }
+
+    /// The work also becomes checkpoints, for `verify` and for a larger sample to start from.
+    fn merge(&self, run: &Gathered) -> Result<Vec<Table>> {
+        let (scenario, options) = (&run.scenario, Options { threads: self.threads, ..run.options.clone() });
+        let mut tables = Vec::new();
+        if run.questions == Questions::Tables {
+            tables = Runner::new(&options, &Unobserved)?.keeping(run).run(scenario)?;
+            write_tables(&self.out, scenario, &options, run.stream, &tables)?;
+        } else if !self.printing.quiet {
+            say(&format!(
+                "The claims of {} are merged; `verify` with the same flags and `--out` judges them.",
+                scenario.name()
+            ));
+        }
+        let checkpoints = Checkpoints::open(&self.out, scenario, run.stream, false)?;
+        checkpoints
+            .saving(|| run.records.values().flatten().try_for_each(|record| checkpoints.keep((**record).clone())))?;
+        Ok(tables)
+    }
+}

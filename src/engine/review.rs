@@ -1,0 +1,57 @@
+//! Looks over a whole answer for what is missing from it.
+
+use itertools::Itertools;
+
+use super::EngineError;
+use super::answer::PointAnswer;
+use super::unit::at_index;
+use crate::base::error::Result;
+use crate::base::number::ArithmeticError;
+use crate::expr::ExprError;
+use crate::preference::FormulaError;
+use crate::scenario::Context;
+
+/// Decides which gaps in an answer are errors, and words the warnings for the others.
+pub fn review(context: &Context, points: &[PointAnswer]) -> Result<Vec<String>> {
+    let place = |count: usize, first: usize| match (context.sweep.points(), count) {
+        (1, _) => String::new(),
+        (_, 1) => format!(" at {}", context.sweep.describe(first)),
+        _ => format!(" at {count} points, the first {}", context.sweep.describe(first)),
+    };
+    let (impossible_points, possible): (Vec<_>, Vec<_>) = points.iter().partition(|point| point.is_impossible());
+    let mut warnings = Vec::new();
+    if let Some(first) = impossible_points.first() {
+        if possible.is_empty() {
+            return Err(EngineError::impossible(context));
+        }
+        warnings.push(format!("no deal meets `given`{}", place(impossible_points.len(), first.index)));
+    }
+    for (cell, (name, _)) in context.question.values.iter().enumerate() {
+        let rows = || {
+            possible.iter().flat_map(|point| point.rows.iter().filter(|row| row.cell == cell).map(|row| (*point, row)))
+        };
+        let gaps = rows().filter_map(|(point, row)| Some((point, row.estimate.as_ref().err()?))).collect_vec();
+        let is_everywhere = gaps.len() == rows().count();
+        for &(point, error) in &gaps {
+            let is_mistake = match (error.cause::<ArithmeticError>(), error.cause::<ExprError>()) {
+                (Some(ArithmeticError::NoRoot), _) | (_, Some(ExprError::EmptyCondition)) => false,
+                // A statistic may turn out to be zero; a formula that never has a value is wrong.
+                (Some(ArithmeticError::DivisionByZero), _) => is_everywhere && point.tallied.is_none(),
+                // A sweep is bound to cross features that no hand has; alone, they are a slip.
+                _ => match error.cause::<FormulaError>() {
+                    Some(FormulaError::NoRoot) => false,
+                    Some(_) => context.sweep.points() == 1,
+                    None => true,
+                },
+            };
+            if is_mistake {
+                return Err(at_index(context, point.index, error.clone()));
+            }
+        }
+        if let Some((first, error)) = gaps.first() {
+            let count = gaps.iter().map(|(point, _)| point.index).dedup().count();
+            warnings.push(format!("`{}` is undefined{}: {}", name.value, place(count, first.index), error.message()));
+        }
+    }
+    Ok(warnings)
+}
