@@ -68,7 +68,8 @@ fn states_that_do_not_fit_the_memory_send_auto_to_the_next_method() {
     let folder = Folder::with(&format!(
         "deck = 'bridge'\ndeal = {{ north = 13, south = 13 }}\n[[table]]\nname = 't'\n{question}"
     ));
-    folder.run("run s.toml --method exact --max-memory 1M").exits(2).says("do not fit `--max-memory`");
-    assert_eq!(folder.run("plan s.toml --max-memory 1M --format csv").csv().pick("method"), ["sample"]);
-    assert_eq!(folder.run("plan s.toml --format csv").csv().pick("method"), ["exact"]);
+    let plan = |flags: &str| folder.run(&format!("plan s.toml --format csv {flags}")).csv().rows.remove(0);
+    let (roomy, tight) = (plan(""), plan("--max-memory 1M"));
+    assert_eq!([&roomy["technique"], &tight["technique"]], ["convolve", "sample"]);
+    assert!(tight["reason"].contains("do not fit `--max-memory`"), "{tight:?}");
 }

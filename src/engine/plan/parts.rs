@@ -17,7 +17,8 @@ pub fn by_parts(job: &Job, request: &Request, mut budget: f64) -> Option<Result<
         let roots = [nodes, vec![job.given]].concat();
         (place_groups(&job.graph, &roots), Classes::of(&job.graph, &job.deck, &roots))
     };
-    let groups = (0..job.measures.len()).into_group_map_by(|&measure| outlook(job.measures[measure].nodes().collect()));
+    let tallied = (0..job.measures.len()).filter(|&measure| !job.measures[measure].members.is_empty());
+    let groups = tallied.into_group_map_by(|&measure| outlook(job.measures[measure].nodes().collect()));
     let mut jobs = groups.into_values().sorted().map(|measures| job.part(&measures, Graph::FALSE)).collect_vec();
     if jobs.len() < 2 {
         return None;
