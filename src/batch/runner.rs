@@ -217,12 +217,18 @@ impl<'a> Runner<'a> {
 fn checked_tables(scenario: &Scenario) -> Result<Vec<(&TableSpec, Context<'_>)>> {
     let check = |table| {
         let context = TableSpec::context(table, scenario)?;
-        engine::check(&context).map(|()| (table, context))
+        engine::check(&context).map(|_| (table, context))
     };
     scenario.tables.iter().map(check).collect()
 }
 
 fn checked_claims(scenario: &Scenario) -> Result<Vec<Claim<'_>>> {
-    let check = |spec| Claim::read(scenario, spec).and_then(|claim| engine::check(&claim.context).map(|()| claim));
+    let check = |spec| {
+        let claim = Claim::read(scenario, spec)?;
+        if engine::check(&claim.context)? {
+            claim.require_numbers()?;
+        }
+        Ok(claim)
+    };
     scenario.claims.iter().map(check).collect()
 }

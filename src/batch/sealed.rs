@@ -48,7 +48,10 @@ fn unseal<T: DeserializeOwned>(kind: &str, bytes: &[u8]) -> Result<T, Option<u32
     let (format, digest) =
         first.strip_prefix(&format!("dealodds {kind} ")).and_then(|rest| rest.split_once(' ')).ok_or(None)?;
     match format.parse() {
-        Ok(FORMAT) if digest == hex_digest(body.as_bytes()) => serde_json::from_str(body).map_err(|_| None),
+        // Copying a file as text may change its line ends, which is no damage.
+        Ok(FORMAT) if digest.trim_end() == hex_digest(format!("{}\n", body.trim_end()).as_bytes()) => {
+            serde_json::from_str(body).map_err(|_| None)
+        }
         Ok(later) if later > FORMAT => Err(Some(later)),
         _ => Err(None),
     }

@@ -99,6 +99,21 @@ impl<'a> Claim<'a> {
         Ok(Claim { spec, context, column, figures })
     }
 
+    /// Refuses a figure that is a word, for a claim whose values are known to be numbers.
+    pub fn require_numbers(&self) -> Result<()> {
+        for printed in &self.figures {
+            let correct = printed.correct.as_ref().zip(printed.erratum.correct.as_ref());
+            if let Some((_, text)) = [(&printed.figure, &printed.text)]
+                .into_iter()
+                .chain(correct)
+                .find(|(figure, _)| figure.numeric.is_none())
+            {
+                return Err(misfit(text, &Meaning::Number).in_source(&printed.source));
+            }
+        }
+        Ok(())
+    }
+
     pub fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
         let index = published::Index::new(self.spec, &self.context, answer);
         let tolerated = verdict::tolerated_errors(self.figures.len());

@@ -13,7 +13,7 @@ use super::job::{Job, place_groups};
 use super::point::Point;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::interrupt;
-use crate::expr::compile::{Names, Workspace};
+use crate::expr::compile::{Meaning, Names, Workspace};
 use crate::scenario::Context;
 
 /// Points that are compiled together.
@@ -28,9 +28,11 @@ pub struct Unit<'a> {
     pub workspace: &'a Workspace,
 }
 
-/// Compiles the first point, which shows nearly every mistake at no cost.
-pub fn check(context: &Context) -> Result<()> {
-    compile(context, 0..1).map(drop)
+/// Compiles the first point, which shows nearly every mistake at no cost. Says whether all its values are numbers.
+pub fn check(context: &Context) -> Result<bool> {
+    let compiled = compile(context, 0..1)?;
+    let mut formulas = compiled[0].1[0].cells.iter().filter_map(|(_, formula)| formula.as_ref());
+    Ok(formulas.all(|formula| formula.meaning == Meaning::Number))
 }
 
 /// With `in_turn`, one unit is visited after another.

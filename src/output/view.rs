@@ -1,5 +1,7 @@
 //! A table as people read it: fewer digits, no empty columns, and the pivot spread across the page.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -45,7 +47,16 @@ impl View {
         });
         let pivot = results.pivot.as_ref().and_then(|pivot| header.iter().position(|column| column == pivot));
         let (mut view, all_rows) = match pivot {
-            Some(pivot) => spread(header, pivot, keyed, most_rows),
+            Some(pivot) => {
+                let without_pivot = |column: usize| column - usize::from(pivot < column);
+                spread(
+                    header,
+                    pivot,
+                    without_pivot(results.sweep.axes().count())..without_pivot(results.keys.len()),
+                    keyed,
+                    most_rows,
+                )
+            }
             None => {
                 let figures = if results.values.is_empty() {
                     &["count", "probability", "one in"][..]
@@ -123,10 +134,11 @@ fn value_with_margin(row: &Row) -> String {
     }
 }
 
-/// Also gives the number of rows that the whole grid has.
+/// `by` are the places of the `by` columns once the pivot is taken out. Also gives the number of rows that the whole grid has.
 fn spread<'a>(
     mut header: Vec<String>,
     pivot: usize,
+    by: Range<usize>,
     keyed: impl Iterator<Item = (Vec<String>, &'a Row)>,
     most_rows: usize,
 ) -> (View, usize) {
@@ -162,8 +174,14 @@ fn spread<'a>(
             .chain(across.iter().map(|heading| cells.remove(&(line, heading.clone())).unwrap_or_default()))
             .collect()
     };
-    let rows =
-        down.into_iter().filter(|&(_, line)| line < most_rows).sorted_by_key(|&(_, line)| line).map(&mut row).collect();
+    // A number that only a later column has is met late, so numbers are put in order within each point of the sweep.
+    let mut points = FxHashMap::default();
+    let mut place = |(keys, line): &(Vec<String>, usize)| {
+        let point = *points.entry(keys[..by.start].to_vec()).or_insert(*line);
+        (point, keys[by.clone()].iter().map_while(|key| Number::parse(key)).collect_vec(), *line)
+    };
+    let lines = down.into_iter().filter(|&(_, line)| line < most_rows).sorted_by_key(|&(_, line)| line);
+    let rows = lines.map(|line| (place(&line), line)).sorted().map(|(_, line)| row(line)).collect();
     (View { header, rows, ..View::default() }, all_rows)
 }
 

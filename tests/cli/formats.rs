@@ -68,3 +68,14 @@ fn a_pivot_spreads_what_people_read_and_leaves_the_file_long() {
     assert!(terminal.lines().any(|line| line.split_whitespace().eq(["1", "0.0769231", "0.144796"])), "{terminal}");
     assert_eq!(folder.csv("results/s/t.csv").pick("n aces count"), ["1 0 48", "1 1 4", "2 0 1128", "2 1 192", "2 2 6"]);
 }
+
+#[test]
+fn a_key_that_only_a_later_column_of_a_pivot_has_stands_in_order() {
+    let table = "params.n = [1, 2]\n[[table]]\nname = 't'\nby.x = 'len(hand & aces) - n'\npivot = 'n'";
+    let out = Folder::with(&format!("deck = 'poker'\ndeal.hand = 2\n{table}"))
+        .run("run s.toml --format markdown")
+        .exits(0)
+        .out;
+    let keys: Vec<_> = out.lines().filter_map(|line| line.split('|').nth(1)?.trim().parse::<i32>().ok()).collect();
+    assert_eq!(keys, [-2, -1, 0, 1]);
+}

@@ -59,6 +59,8 @@ fn shards_that_do_not_make_one_run_are_named_and_nothing_is_written() {
         assert!(!folder.path("merged/s").exists());
         folder.write(SECOND, &good);
     };
+    folder.write(SECOND, good.replace('\n', "\r\n"));
+    folder.run("merge parts --out copied").exits(0);
     refused("parts/1", "missing: 2/3, 3/3");
     folder.write("copy/again.shard", &good);
     refused("parts copy", "shard 2/3 is there twice: parts/2/s/tables-2-of-3.shard and copy/again.shard");
