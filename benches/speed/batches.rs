@@ -38,7 +38,7 @@ fn run(samples: usize, points: usize, files: usize, writes_files: bool) {
 }
 
 fn checkpoints() -> String {
-    let [with, without] = race(|| run(1_000_000_000, 1, 1, true), || run(1_000_000_000, 1, 1, false));
+    let [with, without] = race(|| run(5_000_000_000, 1, 1, true), || run(5_000_000_000, 1, 1, false));
     format!("{} | no files | {} | {:+.1}% time", time(with), time(without), 100.0 * (with / without - 1.0))
 }
 

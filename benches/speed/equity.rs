@@ -1,6 +1,8 @@
 //! Poker equity, beside `pokers`.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use dealodds::{Method, Options, Scenario};
 use pokers::HandRange;
@@ -56,10 +58,12 @@ fn sampled<const N: usize>(players: [&str; N], first: f64) -> String {
     let (samples, mut their_samples) = (if players[0] == "random" { 30_000_000 } else { 500_000 }, u64::MAX);
     let ours =
         || check_mean(equities(&players, &one_thread(Method::Sample).samples(samples))[0], (first, 0.5), samples);
-    // `pokers` stops at a precision, so its fewest deals are set against its best time.
+    // `pokers` takes no number of samples, so it is cancelled after so many of its batches of 4096.
     let theirs = || {
-        let results = pokers::approx_equity(&ranges(&players), 0, 0, 1, 2e-4, Arc::default(), |_| ()).unwrap();
-        assert!((results.equities[0] - first).abs() < 2e-3);
+        let (cancel, batches) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
+        let count = |_| cancel.store(batches.fetch_add(1, Relaxed) >= 1000, Relaxed);
+        let results = pokers::approx_equity(&ranges(&players), 0, 0, 1, 1e-9, Arc::clone(&cancel), count).unwrap();
+        assert!((results.equities[0] - first).abs() < 3e-3, "{:?}", results.equities);
         their_samples = their_samples.min(results.eval_count);
     };
     let seconds = race(ours, theirs);
