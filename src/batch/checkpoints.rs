@@ -13,7 +13,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::files::{remove_leftovers, working_folder};
+use super::files::{WORKING_FOLDER, remove_leftovers, working_folder};
 use super::sealed::{self, SealError};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
@@ -70,7 +70,7 @@ impl Checkpoints {
     /// Takes up the work of this scenario's text and of this stream, unless `fresh`, which removes all its checkpoints.
     pub fn open(out: &Path, scenario: &Scenario, stream: u32, fresh: bool) -> Result<Checkpoints> {
         check_file_name(scenario.name()).map_err(|error| error.in_source(&scenario.source))?;
-        let (folder, scenario_hash) = (out.join(".dealodds").join(scenario.name()), scenario.hash().to_owned());
+        let (folder, scenario_hash) = (out.join(WORKING_FOLDER).join(scenario.name()), scenario.hash().to_owned());
         remove_leftovers(&folder);
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let (mut state, mut warnings) = (State::default(), Vec::new());

@@ -9,6 +9,8 @@ use tempfile::TempPath;
 
 use crate::base::error::{Error, Result};
 
+/// The hidden folder for checkpoints, inside the results folder.
+pub const WORKING_FOLDER: &str = ".dealodds";
 const PARTIAL: &str = ".partial-";
 /// A partial file that has not been written to for this long belongs to a run that was killed.
 const ABANDONED: Duration = Duration::from_secs(600);
@@ -63,9 +65,10 @@ pub fn remove_leftovers(folder: &Path) {
 
 /// Makes the hidden folder for checkpoints, with a file that keeps it out of git, and returns that file.
 pub fn working_folder(out: &Path) -> Result<PathBuf> {
-    let marker = out.join(".dealodds/.gitignore");
+    let folder = out.join(WORKING_FOLDER);
+    let marker = folder.join(".gitignore");
     let create = || {
-        fs::create_dir_all(out.join(".dealodds"))?;
+        fs::create_dir_all(&folder)?;
         let mut file = fs::OpenOptions::new().create(true).write(true).truncate(false).open(&marker)?;
         if file.metadata()?.len() == 0 { file.write_all(b"*\n") } else { Ok(()) }
     };

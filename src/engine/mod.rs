@@ -27,7 +27,7 @@ pub use ledger::{Ledger, Record, Shard};
 pub use plan::{Explanation, Request};
 pub use precision::Precision;
 pub use sample::STREAM;
-pub use stats::{Estimate, Quantity};
+pub use stats::{Estimate, Quantity, Z_95};
 pub use sweep::{Task, explain};
 pub use unit::check;
 pub use work::{Monitor, Quiet};

@@ -91,12 +91,13 @@ impl Analysis {
             _ => Ok(valued("talon_estimate")?),
         };
         let unopposed = "sum(t in 0..10: talon_count(t, hand, seen) * contract_value(system, players, max(t, 6), t))";
+        let features = Features::of(hand, seen);
         Ok(Analysis {
             tricks,
             bid,
-            features: Features::of(hand, seen),
+            features,
             talons,
-            outcomes: outcomes(&calculator, bid, formula.is_ok())?,
+            outcomes: outcomes(&calculator, features, bid, formula.is_ok())?,
             exact: valued("talon_value")?,
             formula,
             unopposed: calculator.number(&format!("{unopposed} / {talons}"))?,
@@ -133,9 +134,9 @@ impl Analysis {
 }
 
 /// Those that the count or the formula gives a chance.
-fn outcomes(calculator: &Calculator, bid: usize, has_formula: bool) -> Result<Vec<Outcome>> {
+fn outcomes(calculator: &Calculator, features: Features, bid: usize, has_formula: bool) -> Result<Vec<Outcome>> {
     let Situation { hand, seen, .. } = *calculator.situation;
-    let (held, counts, features) = (hand.tricks(), talon_counts(hand, seen), Features::of(hand, seen));
+    let (held, counts) = (hand.tricks(), talon_counts(hand, seen));
     let features =
         format!("{}, {}", hand.unseen(seen).len(), Feature::ALL.map(|of| features.count(of)).iter().join(", "));
     let mut outcomes = Vec::new();

@@ -12,12 +12,10 @@ use super::situation::Notation;
 use crate::base::error::Result;
 use crate::batch::{Options, Runner, Unobserved};
 use crate::cli::progress::Progress;
+use crate::engine::Z_95;
 use crate::output::{Cell, Table, View};
 use crate::preference::play::{Cards, Seat, Solver};
 use crate::preference::{Declaration, Declarer, HAND_SIZE, Hand, Stakes};
-
-/// Standard errors to either side of a 95% interval.
-const REACH: f64 = 1.959_963_984_540_054;
 
 #[derive(Args)]
 #[command(next_help_heading = "Open play")]
@@ -119,7 +117,7 @@ impl Played {
     }
 
     fn interval(&self) -> Option<[f64; 2]> {
-        self.std_error().map(|error| [self.vists() - REACH * error, self.vists() + REACH * error])
+        self.std_error().map(|error| [self.vists() - Z_95 * error, self.vists() + Z_95 * error])
     }
 
     /// Named figures for the summary table.

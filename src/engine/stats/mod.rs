@@ -4,6 +4,6 @@ mod estimate;
 mod formula;
 mod statistic;
 
-pub use estimate::{Estimate, Quantity};
+pub use estimate::{Estimate, Quantity, Z_95};
 pub use formula::Formula;
 pub use statistic::{Group, Population, Sampling};
