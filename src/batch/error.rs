@@ -11,6 +11,8 @@ pub enum BatchError {
     NoScenarios(PathBuf),
     #[error("two scenarios have one name, so their results would overwrite each other: {} and {}", .0.display(), .1.display())]
     SameName(PathBuf, PathBuf),
+    #[error("the deal is swept over more than {0} points")]
+    TooManyGalleryPoints(usize),
     #[error("expected {0}")]
     BadOption(&'static str),
     #[error("{VARIABLE} must be `off`, `avx2` or `avx512`")]

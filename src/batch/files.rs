@@ -54,6 +54,12 @@ pub fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Resul
     stage(path, content)?.commit()
 }
 
+/// Never replaces a file, even one that appears meanwhile.
+pub fn write_new_file(path: &Path, text: &str) -> Result<()> {
+    let Staged { temporary, .. } = stage(path, |file| file.write_all(text.as_bytes()))?;
+    temporary.persist_noclobber(path).map_err(|failure| Error::writing(path, failure.error))
+}
+
 pub fn remove_leftovers(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();

@@ -26,11 +26,12 @@ pub fn write_tables(out: &Path, scenario: &Scenario, options: &Options, stream: 
 }
 
 /// Scenarios that `failed` to give verdicts keep those that the file has for them, as they keep their tables.
-pub fn write_checks(out: &Path, checks: &[Check], failed: &[String]) -> Result<()> {
+pub fn write_checks(out: &Path, checks: &[Check], failed: &[(String, String)]) -> Result<()> {
     let (path, table) = (out.join("claims.csv"), checks_table(checks));
     let earlier =
         ::csv::Reader::from_path(&path).into_iter().flat_map(::csv::Reader::into_records).map_while(Result::ok);
-    let kept = earlier.filter(|row| row.len() == table.columns().len() && failed.iter().any(|name| *name == row[0]));
+    let kept =
+        earlier.filter(|row| row.len() == table.columns().len() && failed.iter().any(|(name, _)| *name == row[0]));
     let kept = kept.map(|row| row.iter().map(Cell::text).collect()).collect_vec();
     stage(&path, |file| csv::write_rows(Some(table.columns()), table.cells().chain(kept), file))?.commit()
 }

@@ -1,23 +1,29 @@
 //! Published figures, and verdicts on them.
 
+mod band;
+mod column;
+mod comparison;
 mod error;
 mod figure;
+mod index;
 mod published;
 mod verdict;
 
 use itertools::Itertools;
 
+pub use comparison::Comparison;
 pub use verdict::Verdict;
 
 use crate::base::error::{BadInput, Error, Result};
-use crate::base::number::Number;
 use crate::base::source::Located;
-use crate::engine::{Answer, Estimate, Quantity, Row};
+use crate::engine::{Answer, Row};
 use crate::expr::compile::{Meaning, Scalar};
 use crate::scenario::{ClaimSpec, Context, Erratum, Scenario, Subject};
+use column::Column;
 use error::ClaimError;
 use figure::Figure;
-use published::{Column, Printed};
+use index::Index;
+use published::Printed;
 
 /// One published figure beside the computed one.
 #[derive(Clone, Debug)]
@@ -36,6 +42,10 @@ pub struct Check {
     pub(crate) erratum: Erratum,
     /// Why there is no value, or no verdict.
     pub(crate) remark: Option<String>,
+    /// `None` unless both the figure and the value are numbers.
+    pub(crate) comparison: Option<Comparison>,
+    /// If the figure is the value of a table's row: that table's place in the scenario, and the row's keys.
+    pub(crate) row: Option<(usize, Vec<String>)>,
 }
 
 impl Check {
@@ -115,13 +125,17 @@ impl<'a> Claim<'a> {
     }
 
     pub fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
-        let index = published::Index::new(self.spec, &self.context, answer);
+        let index = Index::new(self.spec, &self.context, answer);
         let tolerated = verdict::tolerated_errors(self.figures.len());
         let check = |printed: &Printed| self.check(printed, index.find(&printed.keys), tolerated);
         self.figures.iter().map(|printed| check(printed).map_err(|error| error.in_source(&printed.source))).collect()
     }
 
-    fn check(&self, printed: &Printed, row: Result<Row>, tolerated: f64) -> Result<Check> {
+    fn check(&self, printed: &Printed, found: Result<(Vec<String>, Row)>, tolerated: f64) -> Result<Check> {
+        let table = match (&self.spec.subject, self.column) {
+            (Subject::Table(file), Column::Value) => Some(file.table),
+            _ => None,
+        };
         let keys = printed.keys.iter().map(|key| format!("{}={}", key.column, key.shown)).join(",");
         let mut check = Check {
             scenario: self.context.scenario.name().to_owned(),
@@ -132,12 +146,14 @@ impl<'a> Claim<'a> {
             as_printed: String::new(),
             verdict: Verdict::Inconclusive,
             passed: false,
-            is_sampled: row.as_ref().is_ok_and(|row| row.samples.is_some()),
+            is_sampled: found.as_ref().is_ok_and(|(_, row)| row.samples.is_some()),
             source: self.spec.source.clone(),
             erratum: printed.erratum.clone(),
             remark: None,
+            comparison: None,
+            row: table.zip(found.as_ref().ok()).map(|(table, (keys, _))| (table, keys.clone())),
         };
-        let (estimate, meaning) = match row.and_then(|row| Ok((self.column.of(&row)?, row.meaning))) {
+        let (estimate, meaning) = match found.and_then(|(_, row)| Ok((self.column.of(&row)?, row.meaning))) {
             Ok(found) => found,
             Err(gap) => return Ok(Check { remark: Some(format!("No value: {}.", gap.message())), ..check }),
         };
@@ -147,8 +163,10 @@ impl<'a> Claim<'a> {
         (check.verdict, check.remark) = judge(&printed.figure, &printed.text)?;
         check.passed = match printed.correct.as_ref().zip(printed.erratum.correct.as_ref()) {
             Some((figure, text)) => judge(figure, text)?.0 == Verdict::Confirmed,
-            None => !matches!(check.verdict, Verdict::Contradicted | Verdict::Inconclusive),
+            None => check.verdict.agrees(),
         };
+        let numeric = printed.figure.numeric.as_ref().filter(|_| meaning == Meaning::Number);
+        check.comparison = numeric.and_then(|figure| Comparison::new(figure, &estimate));
         let computed = meaning.scalar(&estimate.value);
         check.as_printed = printed.figure.restate(&computed);
         Ok(Check { computed: Some(computed), std_error: estimate.std_error, ..check })
@@ -164,24 +182,4 @@ fn misfit(text: &Located<String>, meaning: &Meaning) -> Error {
         }
     };
     ClaimError::NotAFigure(text.value.clone()).at(text.span).help(help)
-}
-
-impl Column {
-    fn of(self, row: &Row) -> Result<Estimate> {
-        let estimate = row.estimate.clone()?;
-        let total = || row.counts.as_ref().map_or(Number::ZERO, |(_, total)| total.clone());
-        let part = |pick: fn((num_bigint::BigInt, num_bigint::BigInt)) -> num_bigint::BigInt| {
-            let is_exact = !estimate.is_sampled && !estimate.value.is_rounded();
-            let part = is_exact.then(|| pick(estimate.value.to_ratio().into_raw()));
-            Ok(Estimate::exact(part.ok_or(ClaimError::NotExact)?.into(), Quantity::Count))
-        };
-        match self {
-            Column::Value => Ok(estimate),
-            Column::Count => Ok(estimate.times(&total(), Quantity::Count)),
-            Column::Total => Ok(Estimate::exact(total(), Quantity::Count)),
-            Column::OneIn => Ok(estimate.reciprocal().ok_or(ClaimError::NeverOccurs)?),
-            Column::Numerator => part(|ratio| ratio.0),
-            Column::Denominator => part(|ratio| ratio.1),
-        }
-    }
 }

@@ -1,9 +1,8 @@
-//! Published tables: their files, and the computed row that each cell is about.
+//! Reads the files of published tables.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::error::ClaimError;
 use super::figure::{self, Figure, Form, Tolerance};
@@ -13,40 +12,11 @@ use crate::base::sheet::{self, Sheet, folded};
 use crate::base::source::{Located, Source};
 use crate::base::suggest::suggestion;
 use crate::base::text;
-use crate::engine::{Answer, PointAnswer, Row};
-use crate::expr::compile::{Meaning, Scalar};
+use crate::expr::compile::Scalar;
 use crate::scenario::{ClaimSpec, Context, Erratum, TableFile};
 
 const NAME: &str = "name";
 const REMARKS: [&str; 4] = ["published", "correct", "note", "differs"];
-
-/// The column of the computed table that a claim is about.
-#[derive(Clone, Copy, Debug)]
-pub enum Column {
-    /// `value` or `probability`.
-    Value,
-    Count,
-    Total,
-    OneIn,
-    Numerator,
-    Denominator,
-}
-
-impl Column {
-    pub fn read(file: &TableFile, context: &Context) -> Result<Column> {
-        use Column::{Count, Denominator, Numerator, OneIn, Total, Value};
-        let columns: &[(&str, Column)] = if context.question.values.is_empty() {
-            &[("probability", Value), ("count", Count), ("total", Total), ("one_in", OneIn)]
-        } else {
-            &[("value", Value), ("numerator", Numerator), ("denominator", Denominator)]
-        };
-        let Some(name) = &file.column else { return Ok(Value) };
-        columns.iter().find(|(known, _)| *known == name.value).map(|&(_, column)| column).ok_or_else(|| {
-            let help = suggestion(&name.value, columns.iter().map(|&(known, _)| known));
-            ClaimError::NoSuchColumn(name.value.clone()).at(name.span).help(help)
-        })
-    }
-}
 
 /// One published figure.
 #[derive(Clone, Debug)]
@@ -95,15 +65,15 @@ impl Printed {
 }
 
 /// A key column of the computed table.
-struct KeyColumn {
-    name: String,
+pub struct KeyColumn {
+    pub name: String,
     /// A file may leave out a column that has one value only.
     is_needed: bool,
     /// Whether its keys are known to be text, so that `10` is not a number.
     is_text: bool,
 }
 
-fn key_columns(spec: &ClaimSpec, context: &Context) -> Vec<KeyColumn> {
+pub fn key_columns(spec: &ClaimSpec, context: &Context) -> Vec<KeyColumn> {
     let axes = context.sweep.axes().map(|axis| KeyColumn {
         name: axis.name.to_string(),
         is_needed: axis.values.len() > 1 && !spec.is_pinned(&axis.name),
@@ -307,70 +277,5 @@ impl Reader<'_> {
             (printed.erratum, printed.correct) = (fresh.erratum, fresh.correct);
         }
         Ok(())
-    }
-}
-
-/// The rows of an answer, by their keys.
-pub struct Index<'a> {
-    context: &'a Context<'a>,
-    columns: Vec<KeyColumn>,
-    points: FxHashMap<Vec<String>, &'a PointAnswer>,
-    rows: FxHashMap<(usize, Vec<String>, usize), &'a Row>,
-}
-
-fn shown(keys: &[Scalar]) -> Vec<String> {
-    keys.iter().map(Scalar::to_string).collect()
-}
-
-/// The choice that `written` names, in its own letter case if that tells two apart.
-fn pick(written: &str, choices: impl Iterator<Item = String> + Clone) -> Option<String> {
-    choices
-        .clone()
-        .find(|choice| choice == written)
-        .or_else(|| choices.filter(|choice| folded(choice) == folded(written)).exactly_one().ok())
-}
-
-impl<'a> Index<'a> {
-    pub fn new(spec: &ClaimSpec, context: &'a Context, answer: &'a Answer) -> Index<'a> {
-        let rows = answer
-            .points
-            .iter()
-            .flat_map(|point| point.rows.iter().map(|row| ((point.index, shown(&row.keys), row.cell), row)));
-        let points = answer.points.iter().map(|point| (shown(&context.sweep.keys(point.index)), point)).collect();
-        Index { context, columns: key_columns(spec, context), points, rows: rows.collect() }
-    }
-
-    /// A key that could occur but never does gives a row of zero. One that could not is an error.
-    pub fn find(&self, keys: &[Key]) -> Result<Row> {
-        let mut written =
-            self.columns.iter().map(|column| (&column.name, keys.iter().find(|key| key.column == column.name)));
-        let mut resolve = |default: Option<String>, choose: &dyn Fn(&str) -> Option<String>| match written.next() {
-            Some((column, Some(key))) => choose(&key.shown)
-                .ok_or_else(|| ClaimError::NoSuchRow { column: column.clone(), key: key.shown.clone() }),
-            _ => Ok(default.unwrap_or_default()),
-        };
-        let axes = self.context.sweep.axes();
-        let at: Vec<String> = axes
-            .map(|axis| {
-                resolve(Some(axis.values[0].to_string()), &|key| pick(key, axis.values.iter().map(Scalar::to_string)))
-            })
-            .try_collect()?;
-        let point = self.points[&at];
-        let by = point.tallied.iter().flat_map(|tallied| &tallied.key_meanings).map(|meaning| {
-            resolve(None, &|key| match meaning {
-                Meaning::Number => Number::parse(key).map(|_| key.to_owned()),
-                Meaning::Truth => pick(key, [true, false].into_iter().map(|truth| truth.to_string())),
-                Meaning::Label(labels) => pick(key, labels.entries.iter().map(|(_, label)| label.to_string())),
-            })
-        });
-        let by: Vec<String> = by.collect::<Result<_, _>>()?;
-        let names = self.context.question.values.iter().map(|(name, _)| name.value.clone());
-        let name = resolve(names.clone().next(), &|key| pick(key, names.clone()))?;
-        let cell = names.clone().position(|known| known == name).unwrap_or(0);
-        match (self.rows.get(&(point.index, by, cell)), &point.tallied) {
-            (Some(&row), _) => Ok(row.clone()),
-            (None, Some(tallied)) if !point.is_impossible() => Ok(tallied.absent_row(vec![])),
-            (None, _) => Err(ClaimError::NoDeals.into()),
-        }
     }
 }

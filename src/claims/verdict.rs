@@ -1,10 +1,10 @@
 //! How a published figure stands to a computed value.
 
-use std::cmp::Ordering;
 use std::f64::consts::SQRT_2;
 use std::fmt;
 
-use super::figure::{Figure, Form, Numeric, Tolerance};
+use super::band::Band;
+use super::figure::{Figure, Form, Numeric};
 use crate::base::number::Number;
 use crate::engine::{Estimate, Quantity};
 use crate::expr::compile::Meaning;
@@ -28,6 +28,13 @@ pub enum Verdict {
     Contradicted,
 }
 
+impl Verdict {
+    /// Whether the figure holds, as far as its digits and its sample go.
+    pub(crate) fn agrees(self) -> bool {
+        !matches!(self, Verdict::Contradicted | Verdict::Inconclusive)
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["inconclusive", "confirmed", "consistent", "near", "contradicted"][*self as usize])
@@ -42,46 +49,6 @@ pub fn tolerated_errors(cells: usize) -> f64 {
         if tail(low.midpoint(high)) > each { (low.midpoint(high), high) } else { (low, low.midpoint(high)) }
     };
     (0..50).fold((TOLERATED_ERRORS, 40.0), halve).0
-}
-
-/// The values that a figure stands for. An end that is `None` is open.
-struct Band {
-    low: Option<Number>,
-    high: Option<Number>,
-    includes_ends: bool,
-}
-
-impl Band {
-    fn of(figure: &Numeric, form: Form) -> Band {
-        let centre = figure.plain(&figure.printed.value);
-        let half = &figure.printed.unit * &Number::fraction(if figure.is_one_in { -1 } else { 1 }, 2);
-        let (low, high, includes_ends) = match form {
-            Form::Rounded => {
-                (figure.plain(&(&figure.printed.value - &half)), figure.plain(&(&figure.printed.value + &half)), true)
-            }
-            Form::Exact => (centre.clone(), centre.clone(), true),
-            Form::Bound { side: Ordering::Less, inclusive } => (None, centre.clone(), inclusive),
-            Form::Bound { inclusive, .. } => (centre.clone(), None, inclusive),
-        };
-        let (Some(tolerance), Some(centre)) = (&figure.tolerance, centre) else {
-            return Band { low, high, includes_ends };
-        };
-        let reach = match tolerance {
-            Tolerance::Absolute(reach) => reach.clone(),
-            Tolerance::Relative(part) => part * &centre.abs(),
-        };
-        Band {
-            low: low.map(|low| low.min(&centre - &reach)),
-            high: high.map(|high| high.max(&centre + &reach)),
-            includes_ends,
-        }
-    }
-
-    /// How far outside the band a value is; `None` if it is inside.
-    fn distance(&self, value: &Number) -> Option<f64> {
-        let beyond = self.low.iter().map(|low| low - value).chain(self.high.iter().map(|high| value - high));
-        beyond.filter(|gap| !(gap.is_negative() || self.includes_ends && gap.is_zero())).map(|gap| gap.to_f64()).next()
-    }
 }
 
 /// The verdict and, if it is inconclusive, why. `None` if the figure is not of the value's type.
@@ -124,15 +91,11 @@ fn check_sample(estimate: &Estimate) -> Result<(), &'static str> {
 }
 
 fn judge_number(figure: &Numeric, estimate: &Estimate, tolerated: f64) -> Result<Verdict, &'static str> {
-    let is_bare = !figure.is_percent && !figure.is_one_in && figure.printed.unit == Number::ONE;
-    let is_certainty =
-        estimate.quantity == Quantity::Probability && is_bare && matches!(figure.printed.value.to_i64(), Some(0 | 1));
-    let form = if is_certainty && figure.form == Form::Rounded { Form::Exact } else { figure.form };
-    let band = Band::of(figure, form);
+    let band = Band::of(figure, estimate.quantity);
     let distance = band.distance(&estimate.value);
     let ends = estimate.interval.and_then(|(low, high)| Some([Number::from_float(low)?, Number::from_float(high)?]));
     let ends_inside = ends.map_or([distance.is_none(); 2], |ends| ends.map(|end| band.distance(&end).is_none()));
-    if matches!(form, Form::Bound { .. }) && ends_inside[0] != ends_inside[1] {
+    if matches!(band.form, Form::Bound { .. }) && ends_inside[0] != ends_inside[1] {
         return Err("The interval lies across the bound");
     }
     let error = libm::hypot(estimate.std_error.unwrap_or(0.0), estimate.source_error.unwrap_or(0.0));
@@ -141,7 +104,7 @@ fn judge_number(figure: &Numeric, estimate: &Estimate, tolerated: f64) -> Result
         Verdict::Confirmed
     } else if distance.is_none_or(|distance| error > 0.0 && distance <= tolerated * error) {
         Verdict::Consistent
-    } else if form == Form::Rounded
+    } else if band.form == Form::Rounded
         && estimate.quantity != Quantity::Count
         && figure.in_printed_terms(&estimate.value).is_some_and(is_near)
     {

@@ -21,9 +21,22 @@ pub struct Keeping {
     /// Compute part I of N and write it as a shard file, for `merge`
     #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with = "precision")]
     pub shard: Option<Shard>,
+    #[command(flatten)]
+    fresh: Fresh,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Long runs")]
+pub struct Fresh {
     /// Start over, and remove the scenarios' checkpoints
     #[arg(long)]
     fresh: bool,
+}
+
+impl From<Fresh> for Keeping {
+    fn from(fresh: Fresh) -> Keeping {
+        Keeping { shard: None, fresh }
+    }
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
@@ -77,23 +90,38 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// Gives the scenario its share of the time. `None` if it failed, or if only a shard of it was asked for.
-    pub fn take<T>(
+    /// Like `take`, but if a shard is asked for, writes that of `questions` instead and gives `None`.
+    pub fn take_or_shard<T>(
         &mut self,
         console: &mut Console,
         scenario: &Scenario,
         questions: Questions,
         work: impl FnOnce(&Runner) -> Result<T>,
     ) -> Option<T> {
+        let Some((shard, out)) = self.keeping.shard.zip(self.folder) else { return self.take(console, scenario, work) };
+        let options = self.options;
+        self.take(console, scenario, |runner| {
+            write_shard(out, scenario, options, questions, shard, runner.contribute(scenario, questions, shard)?)
+        });
+        None
+    }
+
+    /// Gives the scenario its share of the time. `None` if it failed.
+    pub fn take<T>(
+        &mut self,
+        console: &mut Console,
+        scenario: &Scenario,
+        work: impl FnOnce(&Runner) -> Result<T>,
+    ) -> Option<T> {
         if self.is_interrupted {
             return None;
         }
         let runner = self.runner.with_share_of_time(self.waiting);
-        match self.compute(&runner, scenario, questions, work) {
+        match self.compute(&runner, scenario, work) {
             Ok((result, had_it_all)) => {
                 *(if had_it_all { &mut self.skipped } else { &mut self.done }) += 1;
                 self.waiting -= 1;
-                result
+                Some(result)
             }
             Err(error) => {
                 console.fail(&error);
@@ -112,18 +140,12 @@ impl<'a> Batch<'a> {
         &self,
         runner: &Runner,
         scenario: &Scenario,
-        questions: Questions,
         work: impl FnOnce(&Runner) -> Result<T>,
-    ) -> Result<(Option<T>, bool)> {
-        let Some(out) = self.folder else { return Ok((Some(work(runner)?), false)) };
-        let checkpoints = Checkpoints::open(out, scenario, STREAM, self.keeping.fresh)?;
+    ) -> Result<(T, bool)> {
+        let Some(out) = self.folder else { return Ok((work(runner)?, false)) };
+        let checkpoints = Checkpoints::open(out, scenario, STREAM, self.keeping.fresh.fresh)?;
         checkpoints.warnings.iter().for_each(|warning| say(&format!("warning: {warning}")));
-        let runner = runner.keeping(&checkpoints);
-        let result = checkpoints.saving(|| {
-            let Some(shard) = self.keeping.shard else { return work(&runner).map(Some) };
-            write_shard(out, scenario, self.options, questions, shard, runner.contribute(scenario, questions, shard)?)
-                .map(|_| None)
-        })?;
+        let result = checkpoints.saving(|| work(&runner.keeping(&checkpoints)))?;
         Ok((result, checkpoints.had_it_all()))
     }
 
@@ -131,9 +153,9 @@ impl<'a> Batch<'a> {
         self.is_interrupted
     }
 
-    /// The names of the scenarios that failed.
-    pub fn failed(&self) -> Vec<String> {
-        self.failed.iter().map(|(name, _)| name.clone()).collect()
+    /// The names of the scenarios that failed, and the causes.
+    pub fn failed(&self) -> &[(String, String)] {
+        &self.failed
     }
 
     /// A lone scenario that was simply done or refused needs no summary.

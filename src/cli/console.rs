@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::base::error::{Error, ErrorKind};
+use crate::claims::Check;
 use crate::output::{Format, Table, View, csv, json, markdown, terminal};
 
 /// The highest wins.
@@ -36,7 +37,7 @@ impl Console {
         Console { status: Status::Done, is_open: true }
     }
 
-    pub fn raise(&mut self, status: Status) {
+    fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }
 
@@ -54,6 +55,17 @@ impl Console {
             .warnings()
             .iter()
             .for_each(|warning| say(&terminal::printable(&format!("warning: {subject}: {warning}"))));
+    }
+
+    pub fn sum_up_claims<'a>(&mut self, checks: impl IntoIterator<Item = &'a Check>, is_quiet: bool) {
+        let (all, passed) =
+            checks.into_iter().fold((0, 0), |(all, passed), check| (all + 1, passed + usize::from(check.passed())));
+        if passed < all {
+            self.raise(Status::ClaimFailed);
+        }
+        if passed < all || (all > 0 && !is_quiet) {
+            say(&format!("{passed} of {all} claims passed."));
+        }
     }
 
     /// When the reader has gone, as `head` does, printing stops quietly and the files are still written.

@@ -12,7 +12,7 @@ use super::flags::{assignment, named, samples};
 use crate::base::error::{BadInput, Result};
 use crate::batch::{Options, Runner, Unobserved};
 use crate::cards::Alphabet;
-use crate::engine::{EngineError, draw_deals};
+use crate::engine::{EngineError, Examples};
 use crate::expr::ExprError;
 use crate::output::deals::{self, DealFormat, DealWriter};
 use crate::scenario::{Generator, Question, Scenario, Settings};
@@ -75,29 +75,33 @@ impl Deal {
 
     /// The inner result is that of writing.
     fn write(&self, runner: &Runner, scenario: &Scenario) -> Result<io::Result<()>> {
+        if !scenario.has_zones() {
+            return Err(ExprError::NoDeal("deal".to_owned()).error());
+        }
         let question = Question::default();
         let context = scenario.context(&question, scenario.parameters.clone())?;
         let (request, mut out) = (runner.request(&context, None), BufWriter::new(io::stdout().lock()));
         let mut writer = DealWriter { format: self.format, alphabet: self.ranks, written: 0 };
         let mut impossible = Vec::new();
         for point in 0..context.sweep.points() {
-            let axes = context.sweep.axes().zip(context.sweep.keys(point)).filter(|(axis, _)| axis.values.len() > 1);
-            let (keys, mut outcome) =
-                (axes.map(|(axis, key)| (axis.name.to_string(), key.into())).collect_vec(), Ok(Ok(())));
-            let is_possible = draw_deals(&context, point, &request, &mut |setup, zones| {
-                outcome = if zones.is_empty() {
-                    Err(ExprError::NoDeal("deal".to_owned()).error())
-                } else if self.format == DealFormat::Pbn && deals::bridge_seats(setup).is_none() {
-                    Err(NotBridge.error().help("name the zones north, east, south and west"))
-                } else {
-                    Ok(writer.write(&deals::Deal { keys: &keys, setup, zones }, &mut out))
-                };
-                if matches!(outcome, Ok(Ok(()))) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            if !matches!(outcome, Ok(Ok(()))) {
-                return outcome;
+            let Some(examples) = Examples::plan(&context, point, &request)? else {
+                impossible.push(point);
+                continue;
+            };
+            let setup = &examples.setup;
+            if self.format == DealFormat::Pbn && deals::bridge_seats(setup).is_none() {
+                return Err(NotBridge.error().help("name the zones north, east, south and west"));
             }
-            impossible.extend((!is_possible).then_some(point));
+            let axes = context.sweep.axes().zip(context.sweep.keys(point)).filter(|(axis, _)| axis.values.len() > 1);
+            let keys = axes.map(|(axis, key)| (axis.name.to_string(), key.into())).collect_vec();
+            let write = |zones: Vec<_>| match writer.write(&deals::Deal { keys: &keys, setup, zones: &zones }, &mut out)
+            {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(cause) => ControlFlow::Break(cause),
+            };
+            if let ControlFlow::Break(cause) = examples.draw(request.settings, write)? {
+                return Ok(Err(cause));
+            }
         }
         if writer.written == 0 {
             return Err(EngineError::impossible(&context));

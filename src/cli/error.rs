@@ -1,5 +1,7 @@
 //! Mistakes in a command that its parser cannot see.
 
+use std::path::PathBuf;
+
 use crate::base::error::BadInput;
 
 #[derive(Debug, thiserror::Error)]
@@ -10,6 +12,10 @@ pub enum CommandError {
     NoSuch { what: &'static str, name: String },
     #[error("a shard needs a folder to be written to")]
     ShardWithoutFolder,
+    #[error("with `--set` the results are not the scenarios' own, so the report needs a folder of its own")]
+    ReportWithoutFolder,
+    #[error("{} is there already", .0.display())]
+    FileExists(PathBuf),
     #[error("there is no question")]
     NoQuestion,
     #[error("expected {expected} cards for {whose}, found {found}")]

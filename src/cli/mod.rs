@@ -4,15 +4,20 @@ mod accordion;
 mod ask;
 mod batch;
 mod bid;
+mod bundled;
+mod completions;
 mod console;
 mod deal;
 mod equity;
 mod error;
+mod examples;
 mod flags;
 mod merge;
+mod new;
 mod plan;
 mod printer;
 mod progress;
+mod report;
 mod run;
 mod scenarios;
 mod signals;
@@ -21,7 +26,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::Console;
 
@@ -35,8 +40,11 @@ struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
+  dealodds examples scenarios
   dealodds run scenarios
   dealodds verify scenarios
+  dealodds report scenarios
+  dealodds new my_question --like poker
   dealodds ask --deck poker --deal hand=5 --by 'category(hand)'
 
 Exit status: 0 done, 1 a claim failed, 2 bad input, 3 a failure of the machine, 130 interrupted.";
@@ -47,6 +55,8 @@ enum Command {
     Run(run::Run),
     /// Check the published figures of scenarios, and write the verdicts to claims.csv
     Verify(verify::Verify),
+    /// Write the verdicts and the tables of scenarios, with charts, as one HTML page
+    Report(report::WriteReport),
     /// Answer one question, with no file
     Ask(ask::Ask),
     /// Check scenarios, and say how each table would be computed and about how long it would take
@@ -63,6 +73,12 @@ enum Command {
     Bid(bid::Bid),
     /// Play a preference deal with open cards: the tricks, the worth of each lead and a best line
     Solve(solve::Solve),
+    /// Write a commented scenario to start from
+    New(new::New),
+    /// Write the bundled scenarios to a folder
+    Examples(examples::Examples),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
 }
 
 /// Runs the `dealodds` program on the arguments of this process.
@@ -72,6 +88,7 @@ pub fn command_line() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(command) => command.execute(&mut console),
         Command::Verify(command) => command.execute(&mut console),
+        Command::Report(command) => command.execute(&mut console),
         Command::Ask(command) => command.execute(&mut console),
         Command::Plan(command) => command.execute(&mut console),
         Command::Merge(command) => command.execute(&mut console),
@@ -80,6 +97,9 @@ pub fn command_line() -> ExitCode {
         Command::Accordion(command) => command.execute(&mut console),
         Command::Bid(command) => command.execute(&mut console),
         Command::Solve(command) => command.execute(&mut console),
+        Command::New(command) => command.execute(),
+        Command::Examples(command) => command.execute(),
+        Command::Completions(command) => command.execute(&mut console, Arguments::command()),
     };
     if let Err(error) = outcome {
         console.fail(&error);

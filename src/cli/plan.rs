@@ -72,12 +72,7 @@ impl Plan {
         let time = duration(unlisted.iter().map(|plan| plan.seconds()).sum());
         let notes = (!unlisted.is_empty())
             .then(|| format!("Exact claims: {}, about {time} in all; `--all` lists them.", unlisted.len()));
-        let header = ["table", "points", "method", "one thread", "why"].map(str::to_owned).to_vec();
-        View {
-            title: title.to_owned(),
-            header,
-            rows: listed.iter().map(row).collect(),
-            notes: notes.into_iter().collect(),
-        }
+        let header = ["table", "points", "method", "one thread", "why"];
+        View::new(title, &header, listed.iter().map(row).collect()).with_notes(notes)
     }
 }

@@ -46,7 +46,7 @@ impl Run {
         let mut printer = TablePrinter::new(self.printing, folder.is_some(), is_alone, scenarios.iter())?;
         let mut batch = Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), loaded.failed)?;
         for scenario in &scenarios {
-            let tables = batch.take(console, scenario, Questions::Tables, |runner| {
+            let tables = batch.take_or_shard(console, scenario, Questions::Tables, |runner| {
                 let tables = runner.run(scenario)?;
                 let folder = folder.filter(|_| !tables.is_empty());
                 folder.map_or(Ok(()), |out| write_tables(out, scenario, &options, STREAM, &tables)).map(|()| tables)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::batch::{Batch, Keeping};
-use super::console::{Console, Status, say};
+use super::console::{Console, say};
 use super::flags::{Computing, Printing};
 use super::progress::Progress;
 use super::scenarios::{Loaded, Scenarios};
@@ -41,8 +41,9 @@ impl Verify {
         let (mut batch, mut checks) =
             (Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), failed)?, Vec::new());
         for scenario in &scenarios {
-            let own =
-                batch.take(console, scenario, Questions::Claims, |runner| runner.verify(scenario)).unwrap_or_default();
+            let own = batch
+                .take_or_shard(console, scenario, Questions::Claims, |runner| runner.verify(scenario))
+                .unwrap_or_default();
             let is_shown = !own.is_empty() && (!self.printing.is_silent() || own.iter().any(|check| !check.passed()));
             if is_shown && matches!(format, Format::Table | Format::Markdown) {
                 console.print_view(format, &checks_view(scenario.name(), &own, self.all));
@@ -57,16 +58,11 @@ impl Verify {
         if matches!(format, Format::Csv | Format::Json) {
             console.print_table(format, &checks_table(&checks));
         }
-        let failures = checks.iter().filter(|check| !check.passed()).count();
-        if failures > 0 {
-            console.raise(Status::ClaimFailed);
-        }
+        console.sum_up_claims(&checks, self.printing.quiet);
         if checks.is_empty() && failed.is_empty() {
             say("warning: there is no `[[claim]]` to check");
-        } else if !checks.is_empty() && (failures > 0 || !self.printing.quiet) {
-            say(&format!("{} of {} claims passed.", checks.len() - failures, checks.len()));
         }
         let folder = folder.filter(|_| !checks.is_empty() || failed.is_empty());
-        folder.map_or(Ok(()), |out| write_checks(out, &checks, &failed))
+        folder.map_or(Ok(()), |out| write_checks(out, &checks, failed))
     }
 }

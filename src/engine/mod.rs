@@ -22,7 +22,7 @@ mod work;
 
 pub use answer::{Answer, PointAnswer, Row};
 pub use error::EngineError;
-pub use examples::draw_deals;
+pub use examples::Examples;
 pub use ledger::{Ledger, Record, Shard};
 pub use plan::{Explanation, Request};
 pub use precision::Precision;

@@ -31,7 +31,8 @@ pub fn checks_table<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Table {
     Table::listed("claims", &COLUMNS, checks.into_iter().map(row).collect())
 }
 
-fn outcome(check: &Check) -> String {
+/// The verdict, and what it comes to.
+pub fn outcome(check: &Check) -> String {
     match (&check.erratum.correct, &check.erratum.differs) {
         _ if !check.passed => format!("{}: FAILED", check.verdict),
         (Some(_), Some(_)) => format!("{}: model differs", check.verdict),
@@ -67,6 +68,7 @@ pub fn checks_view(title: &str, checks: &[Check], lists_all: bool) -> View {
         "Claims: {}.{unlisted}",
         counts.map(|((_, outcome), count)| format!("{count} {outcome}")).join(", ")
     ));
-    let header = ["claim", "published", "computed", "verdict", "note"].map(str::to_owned).to_vec();
-    View { title: title.to_owned(), header, rows, notes }.without_empty_columns()
+    View::new(title, &["claim", "published", "computed", "verdict", "note"], rows)
+        .with_notes(notes)
+        .without_empty_columns()
 }

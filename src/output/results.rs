@@ -50,6 +50,10 @@ impl Results {
         })
     }
 
+    pub fn row_count(&self) -> usize {
+        self.answer.points.iter().map(|point| point.rows.len()).sum()
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Vec<Cell>> {
         self.rows().map(|(keys, row)| keys.into_iter().map(Cell::from).chain(self.fixed_cells(row)).collect())
     }

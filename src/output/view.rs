@@ -25,6 +25,19 @@ pub struct View {
 }
 
 impl View {
+    pub fn new(title: impl Into<String>, header: &[&str], rows: Vec<Vec<String>>) -> View {
+        View {
+            title: title.into(),
+            header: header.iter().map(|&column| column.to_owned()).collect(),
+            rows,
+            notes: vec![],
+        }
+    }
+
+    pub fn with_notes(self, notes: impl IntoIterator<Item = String>) -> View {
+        View { notes: notes.into_iter().collect(), ..self }
+    }
+
     /// At most `most_rows` of the table's rows are shown.
     pub fn of(table: &Table, title: &str, most_rows: usize) -> View {
         let mut view = match table.results() {
@@ -58,17 +71,9 @@ impl View {
                 )
             }
             None => {
-                let figures = if results.values.is_empty() {
-                    &["count", "probability", "one in"][..]
-                } else {
-                    &["value", "fraction"]
-                };
-                header.extend(figures.iter().chain(&["95% interval"]).map(|&column| column.to_owned()));
+                header.extend(figure_columns(results));
                 let rows = keyed.take(most_rows).map(|(keys, row)| [keys, figures_of(row)].concat()).collect();
-                (
-                    View { header, rows, ..View::default() },
-                    results.answer.points.iter().map(|point| point.rows.len()).sum(),
-                )
+                (View { header, rows, ..View::default() }, results.row_count())
             }
         };
         if all_rows > view.rows.len() {
@@ -109,7 +114,13 @@ fn value_of(row: &Row) -> String {
     row.estimate.as_ref().map_or(String::new(), |estimate| readable(&row.meaning.scalar(&estimate.value).into()))
 }
 
-fn figures_of(row: &Row) -> Vec<String> {
+/// The headings of [`figures_of`].
+pub fn figure_columns(results: &Results) -> Vec<String> {
+    let own = if results.values.is_empty() { &["count", "probability", "one in"][..] } else { &["value", "fraction"] };
+    own.iter().chain(&["95% interval"]).map(|&column| column.to_owned()).collect()
+}
+
+pub fn figures_of(row: &Row) -> Vec<String> {
     let interval = row.estimate.as_ref().ok().and_then(|estimate| estimate.interval);
     let interval = interval
         .map_or(String::new(), |(low, high)| [low, high].map(|end| readable(&Cell::float(Some(end)))).join(" to "));
@@ -126,7 +137,7 @@ fn figures_of(row: &Row) -> Vec<String> {
 }
 
 /// A sampled value never stands without its margin.
-fn value_with_margin(row: &Row) -> String {
+pub fn value_with_margin(row: &Row) -> String {
     let interval = row.estimate.as_ref().ok().and_then(|estimate| estimate.interval);
     match interval.and_then(|(low, high)| Number::from_float((high - low) / 2.0)) {
         Some(margin) => format!("{} ±{}", value_of(row), margin.significant(2)),
@@ -167,7 +178,7 @@ fn spread<'a>(
         across
             .iter()
             .enumerate()
-            .map(|(at, heading)| if at == 0 { format!("{name} = {heading}") } else { heading.clone() }),
+            .map(|(at, heading)| if at == 0 && name != "name" { format!("{name} = {heading}") } else { heading.clone() }),
     );
     let mut row = |(keys, line): (Vec<String>, usize)| {
         keys.into_iter()

@@ -26,7 +26,7 @@ enum Template {
 pub struct DeckSpec {
     cards: DeckCards,
     ranking: Option<Template>,
-    span: Span,
+    pub(super) span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ enum DeckCards {
 #[derive(Clone, Debug, Default)]
 pub struct DealSpec {
     zones: Vec<(Located<String>, ZoneSpec)>,
+    /// Where each zone's cards are written.
+    pub(super) spans: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -216,12 +218,13 @@ impl ZoneSpec {
 
 impl DealSpec {
     pub(super) fn read(entry: Entry) -> Result<DealSpec> {
-        let zones = named(entry.section()?, ZoneSpec::read)?;
+        let section = entry.section()?;
+        let zones = named(section, ZoneSpec::read)?;
         match zones.get(ZONES) {
             Some((name, _)) => {
                 Err(ScenarioError::TooManyZones(zones.len()).at(name.span).help("join zones that nothing mentions"))
             }
-            None => Ok(DealSpec { zones }),
+            None => Ok(DealSpec { zones, spans: section.entries().map(|(_, entry)| entry.span).collect() }),
         }
     }
 

@@ -10,6 +10,7 @@ mod parameters;
 mod question;
 mod read;
 mod settings;
+mod wording;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub use error::ScenarioError;
 pub use parameters::{Parameters, Sweep};
 pub use question::{Context, FREQUENCY_COLUMNS, Question, TableSpec, VALUE_COLUMNS, check_file_name};
 pub use settings::{Generator, Method, Settings};
+pub use wording::Wording;
 
 use crate::base::error::Result;
 use crate::base::source::Source;
@@ -76,6 +78,11 @@ impl Scenario {
     /// SHA-256 of the text, so that line ends and encodings make no difference.
     pub(crate) fn hash(&self) -> &str {
         &self.hash
+    }
+
+    /// Whether the file itself has a `[deal]`.
+    pub(crate) fn has_zones(&self) -> bool {
+        self.deal.names().next().is_some()
     }
 
     /// The scenario's `title`.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::deal::{self, DealSpec};
+use super::deal::{self, DealSpec, DeckSpec};
 use super::document::{Entry, Section, choose, require_name};
 use super::{Parameters, Scenario, ScenarioError, Settings, Sweep, definitions};
 use crate::base::error::{BadInput, Result};
@@ -209,10 +209,16 @@ impl Scenario {
 }
 
 impl Context<'_> {
+    pub(super) fn deck(&self) -> Option<&DeckSpec> {
+        self.scenario.deck.as_ref().filter(|_| self.uses_deck)
+    }
+
+    pub(super) fn deal(&self) -> Option<&DealSpec> {
+        self.uses_zones.then(|| self.question.deal.as_ref().unwrap_or(&self.scenario.deal))
+    }
+
     pub fn setup(&self, names: Names) -> Result<Setup> {
-        let deck = self.scenario.deck.as_ref().filter(|_| self.uses_deck);
-        let deal = self.question.deal.as_ref().unwrap_or(&self.scenario.deal);
-        if self.uses_zones { deal::setup(deck, deal, names) } else { deal::setup(deck, &DealSpec::default(), names) }
+        deal::setup(self.deck(), self.deal().unwrap_or(&DealSpec::default()), names)
     }
 
     /// The swept parameters and the `by` columns, checked against each other and the fixed columns.

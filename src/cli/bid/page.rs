@@ -17,11 +17,6 @@ pub fn views(analysis: &Analysis, notation: Notation) -> Vec<View> {
     vec![suits(analysis, notation), help(analysis, notation), contracts(analysis), misere(analysis, notation), advice]
 }
 
-fn view(title: String, header: &[&str], rows: Vec<Vec<String>>, notes: Vec<String>) -> View {
-    View { title, header: header.iter().map(|&column| column.to_owned()).collect(), rows, notes }
-        .without_empty_columns()
-}
-
 fn percent(chance: &Number) -> String {
     format!("{}%", (chance * &Number::whole(100)).fixed(2))
 }
@@ -46,7 +41,7 @@ fn suits(analysis: &Analysis, notation: Notation) -> View {
     let mut notes =
         vec![format!("Tricks in hand: {}. Trumps: {}.", analysis.tricks, suit_name(analysis.features.trumps()))];
     notes.extend((!seen.is_empty()).then(|| format!("Seen elsewhere: {}.", notation.cards(seen))));
-    view(title, &["suit", "cards", "tricks"], rows, notes)
+    View::new(title, &["suit", "cards", "tricks"], rows).with_notes(notes)
 }
 
 /// Single cards as one group a suit, and pairs one by one, highest first.
@@ -82,7 +77,7 @@ fn help(analysis: &Analysis, notation: Notation) -> View {
         ]
     };
     let title = format!("What helps, of the N = {} unseen cards", analysis.unseen().len());
-    view(title, &["feature", "meaning", "count", "cards"], Feature::ALL.map(row).into(), vec![])
+    View::new(title, &["feature", "meaning", "count", "cards"], Feature::ALL.map(row).into()).without_empty_columns()
 }
 
 fn contracts(analysis: &Analysis) -> View {
@@ -107,7 +102,7 @@ fn contracts(analysis: &Analysis) -> View {
     let (bid, talons, rules) = (analysis.bid, analysis.talons, &analysis.situation.rules);
     let title = format!("Bidding {bid}, over all {talons} talons ({}, {} players)", rules.system, rules.players);
     let header = ["tricks", "contract", "talons", "chance", "by formula", "vists"];
-    view(title, &header, analysis.outcomes.iter().map(row).collect(), notes)
+    View::new(title, &header, analysis.outcomes.iter().map(row).collect()).with_notes(notes).without_empty_columns()
 }
 
 fn misere(analysis: &Analysis, notation: Notation) -> View {

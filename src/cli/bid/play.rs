@@ -155,8 +155,7 @@ impl Played {
             "The advice above rests on suit weights. In open play everybody sees all cards and plays best.".to_owned(),
         ];
         let title = format!("Open play, bidding {} or more, {} leads", analysis.bid, self.leader.name());
-        let header = ["contract", "talons", "made", "vists"].map(str::to_owned).into();
-        View { title, header, rows: rows.collect(), notes }
+        View::new(title, &["contract", "talons", "made", "vists"], rows.collect()).with_notes(notes)
     }
 
     /// Every talon with its choice, the best first.

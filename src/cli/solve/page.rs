@@ -13,10 +13,6 @@ pub struct Solution {
     line: Vec<Trick>,
 }
 
-fn view(title: String, header: &[&str], rows: Vec<Vec<String>>) -> View {
-    View { title, header: header.iter().map(|&column| column.to_owned()).collect(), rows, notes: vec![] }
-}
-
 impl Solution {
     pub fn of(deal: Deal) -> Solution {
         Solver::with(|solver| Solution {
@@ -52,13 +48,9 @@ impl Solution {
             vec![number.to_string(), trick.leader.name().into(), cards, trick.winner.name().into(), taken.to_string()]
         });
         [
-            view(title, &["seat", "cards"], hands.into()),
-            view("Opening leads, the best first".to_owned(), &["lead", "declarer's tricks"], leads.collect()),
-            view(
-                "A best line".to_owned(),
-                &["trick", "leader", "cards", "winner", "declarer's tricks"],
-                line.collect(),
-            ),
+            View::new(title, &["seat", "cards"], hands.into()),
+            View::new("Opening leads, the best first", &["lead", "declarer's tricks"], leads.collect()),
+            View::new("A best line", &["trick", "leader", "cards", "winner", "declarer's tricks"], line.collect()),
         ]
     }
 

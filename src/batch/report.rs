@@ -1,0 +1,73 @@
+//! Gathers all that the report shows of a scenario.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::files::stage;
+use super::{BatchError, Runner};
+use crate::base::error::{ErrorKind, Result};
+use crate::engine::{Examples, Request};
+use crate::output::report::{self, Chapter, Gallery, GalleryPoint, Report};
+use crate::scenario::{Context, Generator, Question, Scenario, Settings};
+
+/// Example deals are drawn for sweeps of up to this many points, as each point is planned and stored apart.
+const GALLERY_POINTS: usize = 200;
+
+impl Runner<'_> {
+    /// `deals` is the number of example deals for each point and generator.
+    pub fn chapter<'a>(&self, scenario: &'a Scenario, deals: u64) -> Result<Chapter<'a>> {
+        let checks = self.with_share_of_time(if scenario.tables.is_empty() { 1 } else { 2 }).verify(scenario)?;
+        let tables = self.run(scenario)?;
+        let wordings = scenario.tables.iter().map(|table| table.context(scenario).map(|context| context.wording()));
+        let wordings: Vec<_> = wordings.try_collect()?;
+        // The tables stand even where no deal can be shown, as under a condition that is too rare to sample.
+        let gallery = match self.on(scenario, || self.gallery(scenario, deals)) {
+            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
+            gallery => gallery.transpose(),
+        };
+        Ok(Chapter { scenario, tables: tables.into_iter().zip(wordings).collect(), checks, gallery })
+    }
+
+    fn gallery(&self, scenario: &Scenario, deals: u64) -> Result<Option<Gallery>> {
+        if deals == 0 || !scenario.has_zones() {
+            return Ok(None);
+        }
+        let question = Question::default();
+        let context = scenario.context(&question, scenario.parameters.clone())?;
+        if context.sweep.points() > GALLERY_POINTS {
+            return Err(BatchError::TooManyGalleryPoints(GALLERY_POINTS).into());
+        }
+        let request = self.request(&context, None);
+        let request = Request { settings: Settings { samples: Some(deals), ..request.settings }, ..request };
+        let points = (0..context.sweep.points()).into_par_iter().map(|index| gallery_point(&context, index, &request));
+        Ok(Some(Gallery {
+            points: points.collect::<Vec<_>>().into_iter().try_collect()?,
+            wording: context.wording(),
+            settings: request.settings,
+            sweep: context.sweep,
+        }))
+    }
+}
+
+fn gallery_point(context: &Context, index: usize, request: &Request) -> Result<Option<GalleryPoint>> {
+    let Some(examples) = Examples::plan(context, index, request)? else { return Ok(None) };
+    let draw = |generator| -> Result<_> {
+        let (settings, mut deals) = (Settings { generator: Some(generator), ..request.settings }, Vec::new());
+        let keep = |zones| {
+            deals.push(zones);
+            ControlFlow::<()>::Continue(())
+        };
+        examples.draw(settings, keep).map(|_| (generator, deals))
+    };
+    let deals = Generator::NAMED.into_iter().map(|(_, generator)| draw(generator)).try_collect()?;
+    Ok(Some(GalleryPoint { deals, setup: examples.setup }))
+}
+
+pub fn write_report(out: &Path, report: &Report) -> Result<PathBuf> {
+    let path = out.join("report.html");
+    stage(&path, |file| report::write(report, file))?.commit()?;
+    Ok(path)
+}

@@ -1,0 +1,53 @@
+//! The values that a published figure stands for.
+
+use std::cmp::Ordering;
+
+use super::figure::{Form, Numeric, Tolerance};
+use crate::base::number::Number;
+use crate::engine::Quantity;
+
+/// An end that is `None` is open.
+pub struct Band {
+    pub form: Form,
+    pub low: Option<Number>,
+    pub high: Option<Number>,
+    includes_ends: bool,
+}
+
+impl Band {
+    pub fn of(figure: &Numeric, quantity: Quantity) -> Band {
+        let is_bare = !figure.is_percent && !figure.is_one_in && figure.printed.unit == Number::ONE;
+        let is_certainty =
+            quantity == Quantity::Probability && is_bare && matches!(figure.printed.value.to_i64(), Some(0 | 1));
+        let form = if is_certainty && figure.form == Form::Rounded { Form::Exact } else { figure.form };
+        let centre = figure.plain(&figure.printed.value);
+        let half = &figure.printed.unit * &Number::fraction(if figure.is_one_in { -1 } else { 1 }, 2);
+        let (low, high, includes_ends) = match form {
+            Form::Rounded => {
+                (figure.plain(&(&figure.printed.value - &half)), figure.plain(&(&figure.printed.value + &half)), true)
+            }
+            Form::Exact => (centre.clone(), centre.clone(), true),
+            Form::Bound { side: Ordering::Less, inclusive } => (None, centre.clone(), inclusive),
+            Form::Bound { inclusive, .. } => (centre.clone(), None, inclusive),
+        };
+        let (Some(tolerance), Some(centre)) = (&figure.tolerance, centre) else {
+            return Band { form, low, high, includes_ends };
+        };
+        let reach = match tolerance {
+            Tolerance::Absolute(reach) => reach.clone(),
+            Tolerance::Relative(part) => part * &centre.abs(),
+        };
+        Band {
+            form,
+            low: low.map(|low| low.min(&centre - &reach)),
+            high: high.map(|high| high.max(&centre + &reach)),
+            includes_ends,
+        }
+    }
+
+    /// How far outside the band a value is; `None` if it is inside.
+    pub fn distance(&self, value: &Number) -> Option<f64> {
+        let beyond = self.low.iter().map(|low| low - value).chain(self.high.iter().map(|high| value - high));
+        beyond.filter(|gap| !(gap.is_negative() || self.includes_ends && gap.is_zero())).map(|gap| gap.to_f64()).next()
+    }
+}

@@ -1,0 +1,48 @@
+//! The scenarios that are built into the program.
+
+use std::path::Path;
+
+use include_dir::{Dir, DirEntry, File, include_dir};
+
+static QUICK: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+static OVERNIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/overnight");
+
+/// A scenario, or a published table beside one.
+#[derive(Clone, Copy)]
+pub struct Bundled(&'static File<'static>);
+
+impl Bundled {
+    /// Those of `scenarios/`.
+    pub fn quick() -> Vec<Bundled> {
+        files(&QUICK)
+    }
+
+    pub fn overnight() -> Vec<Bundled> {
+        files(&OVERNIGHT)
+    }
+
+    /// From its top folder, as in `poker/nicknames.toml`.
+    pub fn path(self) -> &'static Path {
+        self.0.path()
+    }
+
+    pub fn text(self) -> &'static str {
+        self.0.contents_utf8().expect("the bundled files are UTF-8")
+    }
+
+    /// `None` for a published table.
+    pub fn scenario_name(self) -> Option<&'static str> {
+        self.path().file_name()?.to_str()?.strip_suffix(".toml")
+    }
+}
+
+fn files(folder: &'static Dir) -> Vec<Bundled> {
+    let within = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(folder) => files(folder),
+        DirEntry::File(file) => vec![Bundled(file)],
+    };
+    let mut files: Vec<Bundled> = folder.entries().iter().flat_map(within).collect();
+    files.retain(|file| file.path().extension().is_some_and(|end| end == "toml" || end == "csv"));
+    files.sort_by_key(|file| file.path());
+    files
+}

@@ -1,0 +1,85 @@
+//! Example deals. The engine draws them all beforehand, so that the page needs no dealer of its own.
+
+use std::collections::BTreeMap;
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::data::Dimension;
+use super::parts::{embedded, terms};
+use crate::cards::CardSet;
+use crate::expr::compile::Setup;
+use crate::scenario::{Generator, Scenario, Settings, Sweep, Wording};
+
+pub struct Gallery {
+    pub sweep: Sweep,
+    pub settings: Settings,
+    pub wording: Wording,
+    /// In the order of the sweep; `None` where no deal meets `given`.
+    pub points: Vec<Option<GalleryPoint>>,
+}
+
+pub struct GalleryPoint {
+    pub setup: Setup,
+    /// Each deal is the cards of each zone.
+    pub deals: Vec<(Generator, Vec<Vec<CardSet>>)>,
+}
+
+/// `page/gallery.js` has the same types.
+#[derive(Serialize)]
+struct GalleryData<'a> {
+    parameters: Vec<Dimension>,
+    generators: Vec<&'static str>,
+    generator: &'static str,
+    points: Vec<Option<PointData<'a>>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PointData<'a> {
+    zones: Vec<&'a str>,
+    has_suits: bool,
+    deals: BTreeMap<&'static str, Vec<Vec<String>>>,
+}
+
+impl GalleryPoint {
+    fn data(&self) -> PointData<'_> {
+        let listed = |zones: &Vec<CardSet>| zones.iter().map(|&cards| self.setup.deck.list(cards)).collect();
+        PointData {
+            zones: self.setup.zones.iter().map(|(name, _)| name.as_str()).collect(),
+            has_suits: self.setup.deck.suited().is_some(),
+            deals: self
+                .deals
+                .iter()
+                .map(|(generator, deals)| (generator.name(), deals.iter().map(listed).collect()))
+                .collect(),
+        }
+    }
+}
+
+impl Gallery {
+    /// It starts open if there is a condition, as then the deals show what that means.
+    pub(super) fn render(&self, scenario: &Scenario) -> Markup {
+        let data = GalleryData {
+            parameters: Dimension::swept(&self.sweep),
+            generators: Generator::NAMED.map(|(name, _)| name).into(),
+            generator: self.settings.generator().name(),
+            points: self.points.iter().map(|point| point.as_ref().map(GalleryPoint::data)).collect(),
+        };
+        html! {
+            details.gallery.box open[!self.wording.given.is_empty()] {
+                summary { "Example deals" }
+                .content { p.muted { "Drawing the cards takes a browser that runs scripts." } }
+                dl {
+                    (terms(&self.wording))
+                    dt { "Seed" }
+                    dd {
+                        (self.settings.seed()) ". The generator chosen here changes the deals, not the tables. "
+                        code { "dealodds deal" } " prints the same deals of " code { (scenario.name()) } ", and as many more as you like."
+                    }
+                }
+                (embedded(&data))
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The top of the report: what was verified, and what was contradicted.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::parts::{count, download, link};
+use super::{Chapter, Report, claims};
+use crate::claims::{Check, Verdict};
+use crate::output::checks_table;
+
+const VERDICTS: [(Verdict, &str); 5] = [
+    (Verdict::Confirmed, "the computed value rounds to the figure"),
+    (Verdict::Consistent, "within sampling error"),
+    (Verdict::Near, "off by less than one in the last digit"),
+    (Verdict::Contradicted, "further off than that"),
+    (Verdict::Inconclusive, "no value, or too small a sample"),
+];
+
+pub fn render(report: &Report) -> Markup {
+    let checks = report.chapters.iter().flat_map(|chapter| &chapter.checks).collect_vec();
+    html! {
+        section #overview {
+            @if checks.is_empty() {
+                p.lead { "No published figure was checked: there is no " code { "[[claim]]" } "." }
+            } @else {
+                (headline(&checks))
+            }
+            @if !report.failed.is_empty() {
+                .alert {
+                    p { "These scenarios gave no results, and nothing on this page counts them:" }
+                    ul { @for (name, cause) in report.failed { li { strong { (name) } ": " (cause) } } }
+                }
+            }
+            (listing(report, "Failed claims", |check| !check.passed))
+            (listing(report, "Contradicted, with the cause known", |check| check.passed && !check.verdict.agrees()))
+            @if report.chapters.len() > 1 { (contents(report)) }
+            @if !checks.is_empty() { p { (download(&checks_table(checks), "claims.csv", "Download all verdicts as CSV")) } }
+        }
+    }
+}
+
+fn headline(checks: &[&Check]) -> Markup {
+    let verdicts = checks.iter().counts_by(|check| check.verdict);
+    let having = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
+    let verified = checks.iter().filter(|check| check.verdict.agrees()).count();
+    let failures = checks.iter().filter(|check| !check.passed).count();
+    html! {
+        p.lead {
+            "Figures checked: " (count(checks.len())) ". Verified: " strong.agrees { (count(verified)) }
+            ". Contradicted: " strong.contradicted { (count(having(Verdict::Contradicted))) } "."
+        }
+        @if failures > 0 {
+            p.alert { "Claims that failed: " (count(failures)) ". The scenarios give no confirmed correction for them." }
+        } @else if verified < checks.len() {
+            p { "No claim failed: each contradicted figure has a correction on record, which the computed value confirms." }
+        } @else {
+            p { "No claim failed." }
+        }
+        ul.tiles {
+            @for (verdict, meaning) in VERDICTS {
+                li.(claims::tone(verdict)).none[having(verdict) == 0] {
+                    strong { (count(having(verdict))) } " " span { (verdict) } " " small { (meaning) }
+                }
+            }
+        }
+    }
+}
+
+fn listing(report: &Report, heading: &str, is_listed: fn(&Check) -> bool) -> Markup {
+    let groups = report.chapters.iter().map(|chapter| {
+        (
+            Some(link(chapter.scenario, chapter.title())),
+            chapter.checks.iter().filter(|check| is_listed(check)).collect_vec(),
+        )
+    });
+    let groups = groups.filter(|(_, checks)| !checks.is_empty()).collect_vec();
+    html! { @if !groups.is_empty() { h2 { (heading) ": " (count(groups.iter().map(|(_, checks)| checks.len()).sum())) } (claims::render(&groups)) } }
+}
+
+fn contents(report: &Report) -> Markup {
+    let cell = |chapter: &Chapter, is_counted: fn(&Check) -> bool, tone: &str| {
+        let found = chapter.checks.iter().filter(|check| is_counted(check)).count();
+        html! { td.number.(tone) { @if found > 0 { (count(found)) } } }
+    };
+    html! {
+        h2 { "Scenarios" }
+        nav.scroll.whole {
+            table.contents {
+                thead { tr { th { "scenario" } th.number { "verified" } th.number { "contradicted" } th.number { "failed" } } }
+                tbody {
+                    @for chapter in &report.chapters {
+                        tr {
+                            td { (link(chapter.scenario, chapter.title())) }
+                            (cell(chapter, |check| check.verdict.agrees(), "agrees"))
+                            (cell(chapter, |check| check.verdict == Verdict::Contradicted, "contradicted"))
+                            (cell(chapter, |check| !check.passed, "contradicted"))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

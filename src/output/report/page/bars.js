@@ -1,0 +1,64 @@
+// Horizontal bars, for keys that are names.
+
+import { caption, shortened, svg, widest } from "./dom.js";
+import { describe, keysOf, labelOf } from "./model.js";
+import { linearScale, logScale, reach, tickText } from "./scale.js";
+
+/**
+ * @typedef {object} Drawing What any chart is drawn from.
+ * @property {import("./model.js").Table} table
+ * @property {import("./model.js").Point[]} points
+ * @property {number[]} dimensions Those that tell the points apart.
+ * @property {number} width In pixels.
+ * @property {boolean} isLog
+ */
+
+/** How many series the style sheet has colours for. */
+export const COLOURS = 8;
+const BAR_PITCH = 22;
+
+/**
+ * @param {import("./model.js").Point} point
+ * @param {(value: number) => [number, number]} place where a value of this point is drawn
+ * @returns {(SVGElement | undefined)[]} its interval, and its published figure
+ */
+export function annotations({ interval, published }, place) {
+  const diamond = published && `M${place(published.value)}m0 -5l5 5-5 5-5-5z`;
+  return [
+    interval && svg("path", { class: "whisker", d: `M${place(interval[0])}L${place(interval[1])}` }),
+    published && svg("path", { class: published.agrees ? "published" : "published off", d: diamond }),
+  ];
+}
+
+/**
+ * @param {Drawing} drawing
+ * @returns {SVGElement}
+ */
+export function bars({ table, points, dimensions, width, isLog }) {
+  const labels = points.map((point) => labelOf(table, point, dimensions));
+  const left = Math.min(widest(labels), width * 0.45) + 8;
+  const [length, bottom] = [width - left - 20, points.length * BAR_PITCH + 4];
+  const mostTicks = Math.max(2, Math.floor(length / 60));
+  const isShare = points.length === 1 && points[0].quantity === "probability";
+  const scale = (isLog ? logScale : linearScale)([0, ...reach(points), isShare ? 1 : 0], mostTicks);
+  const x = (/** @type {number} */ value) => left + length * scale.part(value);
+
+  const last = dimensions[dimensions.length - 1];
+  const series = dimensions.length > 1 ? keysOf(points, last) : [];
+  const marks = points.map((point, at) => {
+    const y = (at + 0.5) * BAR_PITCH;
+    const [from, to] = [x(Math.min(0, point.value)), x(Math.max(0, point.value))];
+    const colour = series.length <= COLOURS ? Math.max(0, series.indexOf(point.keys[last])) : 0;
+    return svg("g", { class: `series-${colour}` }, [
+      svg("title", {}, [describe(table, point, dimensions)]),
+      caption(left - 8, y, "end", shortened(labels[at], left - 8)),
+      svg("rect", { class: "bar", x: from, y: y - 7, width: to - from, height: 14 }),
+      ...annotations(point, (value) => [x(value), y]),
+    ]);
+  });
+  const axis = scale.ticks.flatMap((tick) => [
+    svg("path", { class: "rule", d: `M${x(tick)} 0V${bottom}` }),
+    caption(x(tick), bottom + 10, "middle", tickText(tick)),
+  ]);
+  return svg("svg", { class: "bars", width, height: bottom + 22, role: "img" }, [...axis, ...marks]);
+}

@@ -1,0 +1,146 @@
+// Chooses the charts that fit some rows of a table.
+
+import { bars, COLOURS } from "./bars.js";
+import { html, remark } from "./dom.js";
+import { heatmap, isOfStartingHands } from "./heatmap.js";
+import { groupsOf, isPoint, keysOf, keyText, varying } from "./model.js";
+import { plot } from "./plot.js";
+import { extent } from "./scale.js";
+
+const MOST_BARS = 48;
+const MOST_PANELS = 8;
+/** Values whose sizes differ more than this get an axis each. */
+const SHARED_AXIS_RATIO = 30;
+/** Past this ratio of the largest value to the least, the least would not show on a plain axis. */
+const LOG_RATIO = 300;
+
+/**
+ * The values of a table that can share an axis: the probabilities, the counts of deals, and others of about one size.
+ * @param {import("./model.js").Table} table
+ * @returns {number[][]} places among the names; empty for a frequency table
+ */
+export function panelsOf(table) {
+  if (table.isFrequency) return [];
+  const names = table.dimensions.length - 1;
+  const values = groupsOf(table.rows.filter(isPoint), [names]).map((points) => ({
+    name: points[0].keys[names],
+    quantity: points[0].quantity,
+    size: extent(points.map((point) => Math.abs(point.value)))[1],
+  }));
+  const panels = ["probability", "count"].map((quantity) => values.filter((value) => value.quantity === quantity));
+  let smallest = 0;
+  for (const [at, value] of values.filter((own) => !own.quantity).sort((a, b) => a.size - b.size).entries()) {
+    // Where the names are all that a table has, one chart compares them, on a log scale if need be.
+    if (at === 0 || (names > 0 && smallest > 0 && value.size > smallest * SHARED_AXIS_RATIO)) {
+      panels.push([]);
+      smallest = 0;
+    }
+    smallest ||= value.size;
+    panels[panels.length - 1].push(value);
+  }
+  return panels.filter((panel) => panel.length > 0).map((panel) => panel.map((value) => value.name));
+}
+
+/**
+ * @param {import("./model.js").Table} table
+ * @param {import("./model.js").Point[]} points
+ * @returns {number | undefined} a numeric dimension that leaves few enough series
+ */
+function numericAxis(table, points) {
+  const dimensions = varying(table, points);
+  const size = (/** @type {number} */ at) => keysOf(points, at).length;
+  const isOnAxis = (/** @type {number} */ at) => table.dimensions[at].values.every((text) => Number.isFinite(Number(text)));
+  const series = (/** @type {number} */ across) => groupsOf(points, dimensions.filter((at) => at !== across));
+  const numeric = dimensions.filter((at) => table.dimensions[at].isNumeric && size(at) >= 3 && isOnAxis(at));
+  // A frequency table is a distribution over its `by` column, and a line along another key would mix several.
+  const wanted = table.isFrequency && dimensions.some((at) => table.dimensions[at].role === "by") ? "by" : undefined;
+  return numeric
+    .filter((at) => (wanted ?? table.dimensions[at].role) === table.dimensions[at].role)
+    .sort((a, b) => size(b) - size(a))
+    .find((across) => series(across).length <= COLOURS);
+}
+
+/**
+ * @param {import("./bars.js").Drawing} drawing
+ * @returns {(HTMLElement | SVGElement)[]}
+ */
+function fitting(drawing) {
+  const { table, points, dimensions } = drawing;
+  const across = numericAxis(table, points);
+  if (across !== undefined) return [plot(drawing, across)];
+  if (points.length <= MOST_BARS && !isOfStartingHands(drawing)) return [bars(drawing)];
+  if (dimensions.length > 1 || isOfStartingHands(drawing)) return [heatmap(drawing)];
+  const largest = new Set([...points].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, MOST_BARS));
+  return [
+    bars({ ...drawing, points: points.filter((point) => largest.has(point)) }),
+    remark(`The chart has the ${MOST_BARS} largest of ${points.length} values.`),
+  ];
+}
+
+/**
+ * @param {import("./model.js").Table} table
+ * @param {number[][]} panels
+ * @param {import("./model.js").Point[]} points
+ * @returns {import("./model.js").Point[][]} the points of each chart
+ */
+function split(table, panels, points) {
+  if (table.isFrequency) return points.length > 0 ? [points] : [];
+  const names = table.dimensions.length - 1;
+  const apart = (/** @type {import("./model.js").Point[]} */ own) =>
+    own.length > MOST_BARS && varying(table, own).length > 1 && numericAxis(table, own) === undefined;
+  const all = panels
+    .map((panel) => points.filter((point) => panel.includes(point.keys[names])))
+    .flatMap((own) => (apart(own) ? groupsOf(own, [names]) : [own]));
+  // One number needs no chart where others have one.
+  const several = all.filter((own) => own.length > 1);
+  return several.length > 0 ? several : all.filter((own) => own.length > 0);
+}
+
+/**
+ * @param {import("./model.js").Table} table
+ * @param {number[][]} panels
+ * @param {import("./model.js").Row[]} rows
+ * @param {number} width
+ * @returns {HTMLElement[]}
+ */
+export function charts(table, panels, rows, width) {
+  const all = split(table, panels, rows.filter(isPoint));
+  const figures = all.slice(0, MOST_PANELS).map((points) => figure(table, points, width));
+  return all.length > MOST_PANELS ? [...figures, remark(`These are ${MOST_PANELS} of ${all.length} charts.`)] : figures;
+}
+
+/**
+ * @param {import("./model.js").Table} table
+ * @param {import("./model.js").Point[]} points
+ * @param {number} width
+ * @returns {HTMLElement}
+ */
+function figure(table, points, width) {
+  const last = table.dimensions.length - 1;
+  const differing = varying(table, points);
+  const dimensions = differing.length > 0 ? differing : [last];
+  const [least, most] = extent(points.map((point) => point.value));
+  const isNamed = !table.isFrequency && !dimensions.includes(last);
+  const title = isNamed ? keyText(table, points[0], last) : (points[0].quantity ?? "value");
+
+  const log = html("input", { type: "checkbox" });
+  log.checked = least > 0 && most > least * LOG_RATIO;
+  const body = html("div", { "aria-label": `Chart of ${title}`, role: "group" });
+  const draw = () => body.replaceChildren(...fitting({ table, points, dimensions, width, isLog: log.checked }));
+  log.addEventListener("change", draw);
+  draw();
+
+  const key = (/** @type {string} */ kind, /** @type {string} */ text) =>
+    html("span", {}, [html("span", { class: `key ${kind}` }), text]);
+  const hasMarks = !body.querySelector("canvas");
+  const legend = [
+    hasMarks && points.some((point) => point.interval) && key("whisker", "95% interval"),
+    hasMarks && points.some((point) => point.published?.agrees) && key("published", "published"),
+    hasMarks && points.some((point) => point.published?.agrees === false) && key("published off", "published, and not verified"),
+  ];
+  return html("figure", {}, [
+    html("figcaption", {}, [html("span", {}, [title]), least > 0 && most > least && html("label", {}, [log, "log scale"])]),
+    body,
+    legend.some(Boolean) && html("p", { class: "legend" }, legend),
+  ]);
+}

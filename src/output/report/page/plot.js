@@ -1,0 +1,74 @@
+// Lines or columns over a key that is a number.
+
+import { annotations } from "./bars.js";
+import { caption, html, svg, widest } from "./dom.js";
+import { describe, groupsOf, keyText, labelOf } from "./model.js";
+import { extent, linearScale, logScale, reach, tickText } from "./scale.js";
+
+const PLOT_HEIGHT = 240;
+/** More columns than this are too thin to read, and more dots too close. */
+const MOST_MARKS = 80;
+
+/**
+ * @param {import("./bars.js").Drawing} drawing
+ * @param {number} across the dimension on the horizontal axis
+ * @returns {HTMLElement}
+ */
+export function plot({ table, points, dimensions, width, isLog }, across) {
+  const others = dimensions.filter((at) => at !== across);
+  const keyOf = (/** @type {import("./model.js").Point} */ point) => Number(keyText(table, point, across));
+  const series = groupsOf(points, others).map((line) => line.sort((a, b) => keyOf(a) - keyOf(b)));
+  const keys = [...new Set(points.map(keyOf))].sort((a, b) => a - b);
+  const gap = extent(keys.slice(1).map((key, at) => key - keys[at]))[0];
+  const slots = (keys[keys.length - 1] - keys[0]) / gap + 1;
+  const hasColumns = table.isFrequency && table.dimensions[across].role === "by" && slots * series.length <= MOST_MARKS;
+
+  const values = hasColumns ? [0, ...reach(points)] : reach(points);
+  const vertical = (isLog ? logScale : linearScale)(values, 6);
+  const left = widest(vertical.ticks.map(tickText)) + 10;
+  const length = width - left - 14;
+  const ends = [keys[0] - gap / 2, keys[keys.length - 1] + gap / 2];
+  const horizontal = linearScale(ends, Math.max(2, Math.min(Math.ceil(slots), Math.floor(length / 44))));
+  const x = (/** @type {number} */ key) => left + length * horizontal.part(key);
+  const y = (/** @type {number} */ value) => 10 + PLOT_HEIGHT * (1 - vertical.part(value));
+
+  const thickness = hasColumns ? (0.8 * length) / slots / series.length : 0;
+  const marks = series.map((line, colour) => {
+    const shift = thickness * (colour + 0.5 - series.length / 2);
+    const mark = (/** @type {import("./model.js").Point} */ point) => {
+      const [centre, top] = [x(keyOf(point)) + shift, y(point.value)];
+      return svg("g", {}, [
+        svg("title", {}, [describe(table, point, dimensions)]),
+        hasColumns && svg("rect", { class: "bar", x: centre - thickness / 2, y: top, width: thickness, height: y(0) - top }),
+        ...annotations(point, (value) => [centre, y(value)]),
+        !hasColumns && svg("circle", { class: "dot", cx: centre, cy: top, r: 2.5 }),
+      ]);
+    };
+    const path = (/** @type {(point: import("./model.js").Point) => number} */ value) =>
+      line.map((point) => [x(keyOf(point)), y(value(point))]);
+    const band = [...path((point) => point.interval?.[0] ?? point.value), ...path((point) => point.interval?.[1] ?? point.value).reverse()];
+    const isDense = line.length > MOST_MARKS;
+    return svg("g", { class: `series-${colour}` }, [
+      isDense && svg("polygon", { class: "spread", points: band.join(" ") }),
+      !hasColumns && svg("polyline", { class: "line", points: path((point) => point.value).join(" ") }),
+      ...line.filter((point) => !isDense || point.published).map(mark),
+    ]);
+  });
+
+  const bottom = 10 + PLOT_HEIGHT;
+  const axes = [
+    ...vertical.ticks.flatMap((tick) => [
+      svg("path", { class: "rule", d: `M${left} ${y(tick)}h${length}` }),
+      caption(left - 6, y(tick), "end", tickText(tick)),
+    ]),
+    ...horizontal.ticks.map((tick) => caption(x(tick), bottom + 14, "middle", tickText(tick))),
+    caption(left + length / 2, bottom + 30, "middle", table.dimensions[across].name),
+  ];
+  const legend = series.map(([first], colour) =>
+    html("span", { class: `series-${colour}` }, [html("span", { class: "key line" }), labelOf(table, first, others)]),
+  );
+  return html("div", {}, [
+    svg("svg", { class: hasColumns ? "columns" : "lines", width, height: bottom + 40, role: "img" }, [...axes, ...marks]),
+    series.length > 1 && html("p", { class: "legend" }, legend),
+  ]);
+}
