@@ -35,6 +35,8 @@ mod claims;
 mod cli;
 mod engine;
 mod expr;
+#[cfg(test)]
+mod fuzz;
 mod output;
 mod poker;
 mod preference;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::card::{Card, Rank, Suit};
-use super::notation::{Alphabet, parse_cards, write_hand};
+use super::notation::{Alphabet, is_lone_ranks, parse_cards, parse_suits, write_hand};
 use super::set::{CardSet, PLANE_BITS, Slot};
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::DECK_CARDS;
@@ -21,6 +21,8 @@ pub enum DeckError {
     Repeated(&'static str),
     #[error("the deck has no card `{0}`")]
     NoSuchCard(String),
+    #[error("`{0}` could be one card of each suit, or whole ranks")]
+    LoneRanks(String),
     #[error("the card {0} is used twice")]
     UsedTwice(String),
     #[error("`{card}` is used more often than the {copies} times that the deck has it")]
@@ -93,6 +95,22 @@ impl Suited {
 
     pub fn rank(&self, rank: Rank) -> CardSet {
         self.suits.iter().map(|&suit| self.copies_of(Card { rank, suit })).collect()
+    }
+
+    /// The set that a name such as `hearts` or `aces` stands for; empty if the deck lacks it.
+    pub fn named_set(&self, name: &str) -> Option<CardSet> {
+        let suit = Suit::ALL.into_iter().find(|suit| suit.name() == name).map(|suit| self.suit(suit));
+        suit.or_else(|| Rank::TWO.and_above().find(|rank| rank.plural() == name).map(|rank| self.rank(rank)))
+    }
+
+    /// The cards of a list of whole suits and ranks, as `h`, `♥ ♦` or `aces kings`. `None` for any other text.
+    fn whole_sets(&self, text: &str) -> Option<Result<CardSet>> {
+        let set = |word: &str| {
+            let suit = || parse_suits(word).ok()?.into_iter().exactly_one().ok().map(|suit| self.suit(suit));
+            let cards = self.named_set(&word.to_lowercase()).or_else(suit)?;
+            Some(if cards.is_empty() { Err(DeckError::NoSuchCard(word.to_owned()).into()) } else { Ok(cards) })
+        };
+        Some(list_words(text).map(set).collect::<Option<Vec<_>>>()?.into_iter().collect())
     }
 
     pub fn suit_sets(&self) -> Vec<CardSet> {
@@ -175,7 +193,7 @@ impl Deck {
                     Err(DeckError::NoSuchCard(word.to_owned()).error().help(help))
                 }
             };
-            return text.split(|c: char| c.is_whitespace() || c == ',').filter(|w| !w.is_empty()).map(find).collect();
+            return list_words(text).map(find).collect();
         };
         let find = |card: Card| match suited.copies_of(card) {
             CardSet::EMPTY => {
@@ -199,8 +217,15 @@ impl Deck {
         })
     }
 
-    /// Every copy of each card that `text` names.
+    /// Every copy of each card that `text` names, one by one or by whole suits and ranks.
     pub fn every_copy(&self, text: &str) -> Result<CardSet> {
+        if let Some(whole) = self.suited().and_then(|deck| deck.whole_sets(text)) {
+            return whole;
+        }
+        if self.suited().is_some() && is_lone_ranks(text) {
+            let help = "give each card its suit, as in `As Kh`, or name the ranks, as in `aces kings`";
+            return Err(DeckError::LoneRanks(text.to_owned()).error().help(help));
+        }
         let mentions = self.mentions(text)?;
         if let Some((card, _)) = mentions.iter().duplicates().next() {
             return Err(DeckError::UsedTwice(card.clone()).error().help("`cards` means every copy; name a card once"));
@@ -225,6 +250,10 @@ impl Deck {
             Deck::Kinds(_) => self.list(cards),
         }
     }
+}
+
+fn list_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
 }
 
 fn by_suit(deck: &Suited, cards: CardSet) -> Vec<Vec<Card>> {

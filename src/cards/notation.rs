@@ -95,21 +95,37 @@ pub fn parse_cards(text: &str, suit_order: &[Suit]) -> Result<Vec<Card>> {
     let has_suits = tokens.iter().any(|token| matches!(token, Token::Suit(_)));
     let cards = match first {
         None => Ok(vec![]),
-        Some(Token::Suit(_)) => Ok(after_suits(&tokens)),
+        Some(Token::Suit(_)) => after_suits(text, &tokens, suit_order.len()),
         Some(_) if has_suits => before_suits(text, &tokens),
         Some(_) => bare_groups(text, &tokens, suit_order),
     };
     cards.map_err(|cause| cause.error().help(FORMS))
 }
 
-fn after_suits(tokens: &[Token]) -> Vec<Card> {
-    let mut current = None;
-    let card = |token: &Token| match *token {
-        Token::Suit(suit) => current.replace(suit).and(None),
-        Token::Rank(rank) => current.map(|suit| Card { rank, suit }),
-        _ => None,
-    };
-    tokens.iter().filter_map(card).collect()
+/// A void needs its `-` unless a whole hand is written out, or else `h Qs` would pass for the queen of hearts.
+fn after_suits(text: &str, tokens: &[Token], suits: usize) -> Result<Vec<Card>, NotationError> {
+    let (mut cards, mut groups) = (Vec::new(), Vec::<(Suit, bool)>::new());
+    for token in tokens {
+        match (*token, groups.last_mut()) {
+            (Token::Suit(suit), _) => groups.push((suit, false)),
+            (Token::Rank(rank), Some((suit, is_filled))) => {
+                cards.push(Card { rank, suit: *suit });
+                *is_filled = true;
+            }
+            (Token::Void, Some((_, is_filled))) => *is_filled = true,
+            _ => {}
+        }
+    }
+    let is_whole_hand = !cards.is_empty() && groups.len() == suits && groups.iter().map(|group| group.0).all_unique();
+    let is_clear = is_whole_hand || groups.iter().all(|&(_, is_filled)| is_filled);
+    if is_clear { Ok(cards) } else { Err(NotationError::NoRank(text.to_owned())) }
+}
+
+/// Whether `text` is several lone ranks, as `A K Q J`, which may be one card of each suit or may mean whole ranks.
+pub fn is_lone_ranks(text: &str) -> bool {
+    let are_lone =
+        |tokens: Vec<Token>| words(&tokens).count() > 1 && words(&tokens).all(|word| matches!(word, [Token::Rank(_)]));
+    !text.contains(['.', ';']) && tokens(text).is_ok_and(are_lone)
 }
 
 fn before_suits(text: &str, tokens: &[Token]) -> Result<Vec<Card>, NotationError> {
@@ -209,6 +225,8 @@ mod tests {
         assert_eq!(read("78910ВД, 789, Д, -").unwrap(), "7c 7s 8c 8s 9c 9s Js Qd Qs Ts");
         assert_eq!(read("— ТДВ107 — —").unwrap(), "7c Ac Jc Qc Tc");
         assert_eq!(read("A..K.").unwrap(), "As Kd");
+        assert_eq!(read("♠A ♣ ♦K ♥").unwrap(), "As Kd");
+        assert_eq!(read("♠- ♣- ♦- ♥-").unwrap(), "");
         assert_eq!(read(" ").unwrap(), "");
     }
 
@@ -221,7 +239,7 @@ mod tests {
 
     #[test]
     fn half_written_cards_are_refused() {
-        for text in ["Ah K", "A Kh", "Ah h", "AK QJ", "1h", "Ax"] {
+        for text in ["Ah K", "A Kh", "Ah h", "AK QJ", "1h", "Ax", "h", "♠ ♣ ♦ ♥", "h Qs", "♥ Q♠"] {
             assert!(read(text).is_err(), "{text}");
         }
     }

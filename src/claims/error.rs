@@ -20,8 +20,8 @@ pub enum ClaimError {
     EmptyCell(String),
     #[error("`differs` needs `correct` beside it")]
     DiffersAlone,
-    #[error("this erratum is for a cell that the published table does not have")]
-    StrayErratum,
+    #[error("this erratum is for {0}, and the published table has no such cell")]
+    StrayErratum(String),
     #[error("this erratum gives the printed figure as `{0}`, but the table has `{1}`")]
     ErratumMisquotes(String, String),
     #[error("this cell has an erratum already")]

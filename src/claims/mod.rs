@@ -23,7 +23,7 @@ use column::Column;
 use error::ClaimError;
 use figure::Figure;
 use index::Index;
-use published::Printed;
+use published::{Key, Printed};
 
 /// One published figure beside the computed one.
 #[derive(Clone, Debug)]
@@ -136,7 +136,7 @@ impl<'a> Claim<'a> {
             (Subject::Table(file), Column::Value) => Some(file.table),
             _ => None,
         };
-        let keys = printed.keys.iter().map(|key| format!("{}={}", key.column, key.shown)).join(",");
+        let keys = Key::list(&printed.keys);
         let mut check = Check {
             scenario: self.context.scenario.name().to_owned(),
             name: if printed.keys.is_empty() { self.spec.name.clone() } else { format!("{}[{keys}]", self.spec.name) },

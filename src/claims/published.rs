@@ -37,6 +37,13 @@ pub struct Key {
     pub shown: String,
 }
 
+impl Key {
+    /// As `n=5,kind=oblique`.
+    pub fn list(keys: &[Key]) -> String {
+        keys.iter().map(|key| format!("{}={}", key.column, key.shown)).join(",")
+    }
+}
+
 impl Printed {
     pub fn new(
         spec: &ClaimSpec,
@@ -104,7 +111,7 @@ pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context) -> Result<Vec
     let pivot = context.scenario.tables[file.table].pivot.as_ref().map(|pivot| pivot.value.as_str());
     let sheet = reader.open(&file.file, pivot)?;
     let figures = match pivot.filter(|_| sheet.column(REMARKS[0], &[]).is_none()) {
-        Some(pivot) => reader.grid(&sheet, pivot),
+        Some(pivot) => reader.grid(&sheet, reader.laid_across(&sheet, pivot)),
         None => reader.list(&sheet),
     };
     let mut figures = figures.map_err(|error| error.in_source(&sheet.source))?;
@@ -133,6 +140,13 @@ impl Reader<'_> {
             names.extend(swept.iter().map(String::as_str));
         }
         Sheet::parse(source, &names)
+    }
+
+    /// The pivot, unless the grid is turned, with the pivot as a column and one other key missing.
+    fn laid_across<'a>(&'a self, sheet: &Sheet, pivot: &'a str) -> &'a str {
+        let is_absent = |column: &&KeyColumn| column.is_needed && sheet.column(&column.name, &self.names()).is_none();
+        let absent = self.columns.iter().filter(is_absent).exactly_one().ok();
+        absent.filter(|_| sheet.column(pivot, &self.names()).is_some()).map_or(pivot, |column| &column.name)
     }
 
     /// Where each key column is in the sheet, if it is. `spread` is the one that a grid lays across.
@@ -258,10 +272,9 @@ impl Reader<'_> {
                 let clashes = |(a, b): (&Key, &Key)| a.column == b.column && !a.shown.eq_ignore_ascii_case(&b.shown);
                 !keys.iter().cartesian_product(&printed.keys).any(clashes)
             };
-            let printed = figures
-                .iter_mut()
-                .find(is_about)
-                .ok_or_else(|| ClaimError::StrayErratum.at(quoted.span).help("check its keys"))?;
+            let printed = figures.iter_mut().find(is_about).ok_or_else(|| {
+                ClaimError::StrayErratum(Key::list(&keys)).at(quoted.span).help("check its keys, and the header")
+            })?;
             let fresh = self.printed(keys, quoted.clone(), erratum, errata)?;
             if !quoted.value.is_empty() && fresh.figure.numeric != printed.figure.numeric {
                 return Err(ClaimError::ErratumMisquotes(quoted.value, printed.text.value.clone()).at(quoted.span));

@@ -67,7 +67,8 @@ impl Plan {
             } else {
                 format!("{}: {}", method(plan), plan.technique())
             };
-            vec![name, plan.points.to_string(), method, duration(plan.seconds()), plan.reason().to_owned()]
+            let reason = format!("{}{}", if plan.points > 1 { "at the first point, " } else { "" }, plan.reason());
+            vec![name, plan.points.to_string(), method, duration(plan.seconds()), reason]
         };
         let time = duration(unlisted.iter().map(|plan| plan.seconds()).sum());
         let notes = (!unlisted.is_empty())

@@ -93,6 +93,16 @@ impl PointAnswer {
         PointAnswer { index: point.index, rows, tallied: None }
     }
 
+    /// Whether the summary has the form that the point's job gives it. Only stored work can have another.
+    pub fn fits(point: &Point, places: &[usize], summary: &Summary) -> bool {
+        let keys = |place: usize| summary.groups(place).map(|(key, _)| key);
+        let is_of_point = |key: &Vec<Number>| {
+            let meanings = &point.key_meanings;
+            key.len() == meanings.len() && meanings.iter().zip(key).all(|(meaning, number)| meaning.admits(number))
+        };
+        places.iter().all(|&place| keys(place).eq(keys(places[0])) && keys(place).all(is_of_point))
+    }
+
     /// `places` says where each of the point's measures is in the summary.
     pub fn of_summary(
         point: &Point,

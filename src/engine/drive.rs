@@ -84,7 +84,7 @@ impl Drive<'_> {
         let plan = Plan::new(self.job, self.request)?;
         let sampled = if let Way::Sample(source) = &plan.way {
             Some(Extent::Sampled {
-                chunk_size: source.chunk_size(),
+                chunk_size: source.chunk_size().try_into().expect("a power of two is not zero"),
                 frame: source.frame.clone().into(),
                 rejects: source.rejects,
             })

@@ -20,6 +20,8 @@ pub enum EngineError {
     OutOfTime(u128),
     #[error("the shards do not hold all the work for this")]
     WorkMissing,
+    #[error("the stored work has been altered: it does not fit this question")]
+    ForeignWork,
 }
 
 impl BadInput for EngineError {}

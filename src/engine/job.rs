@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::point::{Measure, Point};
+use super::point::{Measure, Member, Point};
 use crate::base::number::multinomial;
 use crate::base::source::Span;
 use crate::cards::{CardSet, Deck};
@@ -27,6 +27,12 @@ pub struct Job {
     pub origins: FxHashMap<NodeId, Span>,
     /// The points of the sweep that share the pass.
     pub points: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MemberPlace {
+    pub measure: usize,
+    pub member: usize,
 }
 
 /// The places of `graph` in groups that `roots` cannot tell apart, the largest group last. Zones that nothing mentions
@@ -109,12 +115,12 @@ impl Job {
         (job, places)
     }
 
-    /// The job with this `fault` and only these `measures`, which keep their places among the others.
-    pub fn part(&self, measures: &[usize], fault: NodeId) -> Job {
-        let roots = measures.iter().flat_map(|&at| self.measures[at].nodes()).chain([self.given, fault]).collect_vec();
+    /// The job with this `fault` and only these `members`, whose measures keep their places among the others.
+    pub fn part(&self, members: &[MemberPlace], fault: NodeId) -> Job {
+        let roots = members.iter().flat_map(|&at| self.member(at).nodes()).chain([self.given, fault]).collect_vec();
         let Reduced { graph, moved, multiplier, .. } = Reduced::new(&self.graph, &roots);
-        let mut kept = vec![Measure { statistics: vec![], members: vec![] }; self.measures.len()];
-        measures.iter().for_each(|&at| kept[at] = self.measures[at].map(|id| moved[&id]));
+        let mut kept = self.measures.iter().map(|measure| Measure { members: vec![], ..measure.clone() }).collect_vec();
+        members.iter().for_each(|&at| kept[at.measure].members.push(self.member(at).map(|id| moved[&id])));
         Job {
             graph,
             deck: self.deck.clone(),
@@ -140,6 +146,10 @@ impl Job {
             users.extend(uses.then_some(id));
             self.origins.get(&id).copied().filter(|_| uses)
         })
+    }
+
+    pub fn member(&self, at: MemberPlace) -> &Member {
+        &self.measures[at.measure].members[at.member]
     }
 
     pub fn layout(&self) -> &Layout {

@@ -1,5 +1,6 @@
 //! Finished chunks, as they are kept between runs and passed between machines. These types are part of the file format.
 
+use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -35,7 +36,7 @@ pub struct Outline {
 #[serde(rename_all = "snake_case")]
 pub enum Extent {
     Counted { chunks: u64 },
-    Sampled { chunk_size: u64, frame: Number, rejects: bool },
+    Sampled { chunk_size: NonZeroU64, frame: Number, rejects: bool },
 }
 
 impl Record {
@@ -58,6 +59,7 @@ impl Outline {
         match self.extent {
             Extent::Counted { chunks } => (chunks, 0),
             Extent::Sampled { chunk_size, .. } => {
+                let chunk_size = chunk_size.get();
                 (samples.div_ceil(chunk_size), (chunk_size - samples % chunk_size) % chunk_size)
             }
         }

@@ -26,17 +26,27 @@ pub struct Member {
     pub arguments: Vec<[NodeId; 2]>,
 }
 
+impl Member {
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.keys.iter().chain(self.arguments.as_flattened()).copied()
+    }
+
+    pub fn map(&self, moved: impl Fn(NodeId) -> NodeId) -> Member {
+        Member {
+            keys: self.keys.iter().copied().map(&moved).collect(),
+            arguments: self.arguments.iter().map(|pair| pair.map(&moved)).collect(),
+        }
+    }
+}
+
 impl Measure {
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.members.iter().flat_map(|member| member.keys.iter().chain(member.arguments.as_flattened()).copied())
+        self.members.iter().flat_map(Member::nodes)
     }
 
     pub fn map(&self, moved: impl Fn(NodeId) -> NodeId) -> Measure {
-        let member = |member: &Member| Member {
-            keys: member.keys.iter().copied().map(&moved).collect(),
-            arguments: member.arguments.iter().map(|pair| pair.map(&moved)).collect(),
-        };
-        Measure { statistics: self.statistics.clone(), members: self.members.iter().map(member).collect() }
+        let members = self.members.iter().map(|member| member.map(&moved)).collect();
+        Measure { statistics: self.statistics.clone(), members }
     }
 }
 

@@ -16,7 +16,7 @@ use super::tally::Summary;
 use super::unit::{Unit, for_each_unit};
 use super::work::{Monitor, too_many_rows};
 use crate::base::digest::hex_digest;
-use crate::base::error::Result;
+use crate::base::error::{BadInput, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::units::grouped;
 use crate::scenario::Context;
@@ -121,7 +121,9 @@ impl Task<'_> {
     }
 
     fn drive(&self, unit: &Unit, shard: Shard, deadlines: Option<(Instant, Instant)>) -> Result<Driven> {
-        let is_precise = |plan: &Outline, summary: &Summary| self.is_precise(&self.answers(unit, plan, summary));
+        let is_precise = |plan: &Outline, summary: &Summary| {
+            self.answers(unit, plan, summary).is_ok_and(|answers| self.is_precise(&answers))
+        };
         let drive = Drive {
             job: &unit.job.as_ref().expect("formulas are not driven").0,
             request: &self.request,
@@ -154,11 +156,11 @@ impl Task<'_> {
         let (plan, ending, summary) = (driven.plan.clone(), driven.ending, driven.into_summary());
         match summary.fault().and_then(|code| faults.error(code)) {
             Some(error) => Err(error.clone()),
-            None => Ok((self.answers(unit, &plan, &summary), plan.explanation, ending)),
+            None => Ok((self.answers(unit, &plan, &summary)?, plan.explanation, ending)),
         }
     }
 
-    fn answers(&self, unit: &Unit, plan: &Outline, summary: &Summary) -> Vec<PointAnswer> {
+    fn answers(&self, unit: &Unit, plan: &Outline, summary: &Summary) -> Result<Vec<PointAnswer>> {
         let sampling = match &plan.extent {
             Extent::Sampled { frame, rejects, .. } => {
                 Some(Sampling { frame: frame.clone(), attempts: summary.attempts.clone(), rejects: *rejects })
@@ -170,7 +172,11 @@ impl Task<'_> {
         let mut places = unit.job.as_ref().map_or(&[][..], |(_, places)| places);
         let answers = unit.points.iter().map(|point| {
             let own = places.split_off(..point.measures().count()).expect("a place for each measure");
-            PointAnswer::of_summary(point, own, summary, population.clone(), &unit.workspace.faults)
+            // A fault that is still here has a code that this job never gives.
+            if summary.fault().is_some() || !PointAnswer::fits(point, own, summary) {
+                return Err(EngineError::ForeignWork.error().help("compute it again, with `--fresh`"));
+            }
+            Ok(PointAnswer::of_summary(point, own, summary, population.clone(), &unit.workspace.faults))
         });
         answers.collect()
     }

@@ -1,9 +1,8 @@
 //! A table as people read it: fewer digits, no empty columns, and the pivot spread across the page.
 
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::results::{Results, fraction};
 use super::table::{Cell, Table};
@@ -53,27 +52,16 @@ impl View {
     }
 
     fn of_results(results: &Results, most_rows: usize) -> View {
-        let mut header = results.keys.clone();
-        header.extend((!results.values.is_empty()).then(|| "name".to_owned()));
-        let keyed = results.rows().map(|(keys, row)| {
-            (keys.iter().map(Scalar::to_string).chain(results.values.get(row.cell).cloned()).collect_vec(), row)
-        });
-        let pivot = results.pivot.as_ref().and_then(|pivot| header.iter().position(|column| column == pivot));
+        let pivot = results.key_names().iter().position(|&name| Some(name) == results.pivot.as_deref());
         let (mut view, all_rows) = match pivot {
-            Some(pivot) => {
-                let without_pivot = |column: usize| column - usize::from(pivot < column);
-                spread(
-                    header,
-                    pivot,
-                    without_pivot(results.sweep.axes().count())..without_pivot(results.keys.len()),
-                    keyed,
-                    most_rows,
-                )
-            }
+            Some(pivot) => spread(results, pivot, most_rows),
             None => {
-                header.extend(figure_columns(results));
-                let rows = keyed.take(most_rows).map(|(keys, row)| [keys, figures_of(row)].concat()).collect();
-                (View { header, rows, ..View::default() }, results.row_count())
+                let line = |(keys, row): (Vec<Scalar>, &Row)| {
+                    let name = results.values.get(row.cell).cloned();
+                    keys.iter().map(Scalar::to_string).chain(name).chain(figures_of(row)).collect()
+                };
+                let header = [results.key_names(), figure_columns(results)].concat();
+                (View::new("", &header, results.rows().take(most_rows).map(line).collect()), results.row_count())
             }
         };
         if all_rows > view.rows.len() {
@@ -115,9 +103,9 @@ fn value_of(row: &Row) -> String {
 }
 
 /// The headings of [`figures_of`].
-pub fn figure_columns(results: &Results) -> Vec<String> {
+pub fn figure_columns(results: &Results) -> Vec<&'static str> {
     let own = if results.values.is_empty() { &["count", "probability", "one in"][..] } else { &["value", "fraction"] };
-    own.iter().chain(&["95% interval"]).map(|&column| column.to_owned()).collect()
+    [own, &["95% interval"]].concat()
 }
 
 pub fn figures_of(row: &Row) -> Vec<String> {
@@ -145,55 +133,27 @@ pub fn value_with_margin(row: &Row) -> String {
     }
 }
 
-/// `by` are the places of the `by` columns once the pivot is taken out. Also gives the number of rows that the whole grid has.
-fn spread<'a>(
-    mut header: Vec<String>,
-    pivot: usize,
-    by: Range<usize>,
-    keyed: impl Iterator<Item = (Vec<String>, &'a Row)>,
-    most_rows: usize,
-) -> (View, usize) {
-    let (mut across, mut down, mut cells) = (Vec::<String>::new(), FxHashMap::default(), FxHashMap::default());
-    let mut previous: Option<(Vec<String>, usize)> = None;
-    for (mut keys, row) in keyed {
-        let heading = keys.remove(pivot);
-        // A key that earlier rows lacked goes after its neighbour in this row, which keeps the natural order.
-        let after = previous.filter(|(before, _)| before[..pivot] == keys[..pivot]).map_or(0, |(_, at)| at + 1);
-        let at = across.iter().position(|known| *known == heading).unwrap_or_else(|| {
-            let is_later =
-                |known: &String| Number::parse(known).zip(Number::parse(&heading)).is_some_and(|(a, b)| a > b);
-            let at = if after > 0 { after } else { across.iter().position(is_later).unwrap_or(across.len()) };
-            across.insert(at, heading.clone());
-            at
-        });
-        previous = Some((keys.clone(), at));
-        let rows_so_far = down.len();
-        let line = *down.entry(keys).or_insert(rows_so_far);
-        if line < most_rows {
-            cells.insert((line, heading), value_with_margin(row));
-        }
+/// Also gives the number of rows that the whole grid has.
+fn spread(results: &Results, pivot: usize, most_rows: usize) -> (View, usize) {
+    let columns = results.key_values();
+    let (mut across, mut lines) = (BTreeSet::new(), BTreeMap::<Vec<usize>, BTreeMap<usize, &Row>>::new());
+    for (mut keys, row) in results.placed_rows(&columns) {
+        let column = keys.remove(pivot);
+        across.insert(column);
+        lines.entry(keys).or_default().insert(column, row);
     }
-    let (name, all_rows) = (header.remove(pivot), down.len());
-    header.extend(
-        across
-            .iter()
-            .enumerate()
-            .map(|(at, heading)| if at == 0 && name != "name" { format!("{name} = {heading}") } else { heading.clone() }),
-    );
-    let mut row = |(keys, line): (Vec<String>, usize)| {
-        keys.into_iter()
-            .chain(across.iter().map(|heading| cells.remove(&(line, heading.clone())).unwrap_or_default()))
-            .collect()
+    let mut header = results.key_names().into_iter().map(str::to_owned).collect_vec();
+    let name = header.remove(pivot);
+    header.extend(across.iter().enumerate().map(|(at, &column)| match &columns[pivot][column] {
+        value if at == 0 && pivot < results.keys.len() => format!("{name} = {value}"),
+        value => value.to_string(),
+    }));
+    let down = columns[..pivot].iter().chain(&columns[pivot + 1..]);
+    let line = |(keys, cells): (&Vec<usize>, &BTreeMap<usize, &Row>)| {
+        let cells = across.iter().map(|column| cells.get(column).map_or(String::new(), |row| value_with_margin(row)));
+        keys.iter().zip(down.clone()).map(|(&key, values)| values[key].to_string()).chain(cells).collect()
     };
-    // A number that only a later column has is met late, so numbers are put in order within each point of the sweep.
-    let mut points = FxHashMap::default();
-    let mut place = |(keys, line): &(Vec<String>, usize)| {
-        let point = *points.entry(keys[..by.start].to_vec()).or_insert(*line);
-        (point, keys[by.clone()].iter().map_while(|key| Number::parse(key)).collect_vec(), *line)
-    };
-    let lines = down.into_iter().filter(|&(_, line)| line < most_rows).sorted_by_key(|&(_, line)| line);
-    let rows = lines.map(|line| (place(&line), line)).sorted().map(|(_, line)| row(line)).collect();
-    (View { header, rows, ..View::default() }, all_rows)
+    (View { header, rows: lines.iter().take(most_rows).map(line).collect(), ..View::default() }, lines.len())
 }
 
 /// How the table was computed, in one line.
@@ -208,6 +168,7 @@ pub fn provenance(results: &Results) -> String {
     match (counted.iter().map(|population| &population.deals).all_equal_value(), sample) {
         (Err(None), Some(sample)) => format!("Sampled {sample}."),
         (_, Some(sample)) => format!("Exact where no interval is shown; elsewhere sampled {sample}."),
+        (Ok(deals), None) if *deals == Number::ONE => "Exact, over one deal.".to_owned(),
         (Ok(deals), None) => format!("Exact, over {} deals.", short(deals)),
         (Err(_), None) => "Exact.".to_owned(),
     }

@@ -28,8 +28,16 @@ pub struct Section<'a> {
 
 pub fn parse_document(text: &str) -> Result<DeTable<'_>> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|cause| {
-        let error = ScenarioError::Toml(cause.message().to_owned()).at(cause.span().unwrap_or_default().into());
-        error.help("each line is `key = value` with text in double quotes, and a key appears once in its section")
+        let span = Span::from(cause.span().unwrap_or_default());
+        let is_digit = |c: char| c.is_ascii_digit();
+        let is_in_number = text.split_at_checked(span.start).is_some_and(|(before, rest)| {
+            before.ends_with(is_digit) && rest.strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit))
+        });
+        ScenarioError::Toml(cause.message().to_owned()).at(span).help(if is_in_number {
+            "this comma could be a decimal or a thousands mark; write `1.5` or `1_500`"
+        } else {
+            "each line is `key = value` with text in double quotes, and a key appears once in its section"
+        })
     })
 }
 
@@ -42,6 +50,11 @@ impl<'a> Section<'a> {
     pub fn entries(self) -> impl Iterator<Item = (Located<String>, Entry<'a>)> {
         let located = |key: &Spanned<std::borrow::Cow<str>>| Located::new(key.get_ref().to_string(), key.span());
         self.table.iter().map(move |(key, value)| (located(key), Entry::new(value, self.text)))
+    }
+
+    /// The entries of a section whose keys are the author's own names.
+    pub fn named<T>(self, read: impl Fn(Entry) -> Result<T>) -> Result<Vec<(Located<String>, T)>> {
+        self.entries().map(|(name, entry)| require_name(&name).and_then(|()| Ok((name, read(entry)?)))).collect()
     }
 
     /// Refuses any key but these.

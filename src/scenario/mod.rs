@@ -2,6 +2,7 @@
 
 mod claim;
 mod deal;
+mod deck;
 mod definitions;
 mod document;
 mod draft;
@@ -10,6 +11,8 @@ mod parameters;
 mod question;
 mod read;
 mod settings;
+mod template;
+mod tidy;
 mod wording;
 
 use std::path::{Path, PathBuf};
@@ -30,7 +33,8 @@ use crate::base::source::Source;
 use crate::base::text;
 use crate::expr::compile::Definition;
 use crate::expr::syntax::Expr;
-use deal::{DealSpec, DeckSpec};
+use deal::DealSpec;
+use deck::DeckSpec;
 
 /// A scenario file, read and checked for unknown keys and names.
 #[derive(Clone, Debug)]

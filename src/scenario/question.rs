@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::deal::{self, DealSpec, DeckSpec};
+use super::deal::{self, DealSpec};
+use super::deck::DeckSpec;
 use super::document::{Entry, Section, choose, require_name};
 use super::{Parameters, Scenario, ScenarioError, Settings, Sweep, definitions};
 use crate::base::error::{BadInput, Result};

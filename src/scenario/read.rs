@@ -6,8 +6,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::deal::{DealSpec, DeckSpec};
+use super::deal::DealSpec;
+use super::deck::DeckSpec;
 use super::document::{Entry, Section, parse_document};
+use super::tidy::tidied;
 use super::{
     ClaimSpec, DecimalMark, Parameters, Question, Scenario, ScenarioError, Settings, Subject, TableSpec, definitions,
 };
@@ -25,7 +27,7 @@ const KEYS: [&str; 13] = [
 const MISPLACEABLE: [&str; 3] = ["given", "ranking", "decimal"];
 
 pub fn scenario(name: String, source: Source, folder: PathBuf) -> Result<Scenario> {
-    let source = Arc::new(source);
+    let source = Arc::new(Source { text: tidied(&source.text), ..source });
     let scenario = read(name, &source, folder).and_then(|scenario| {
         check_clashes(&scenario)?;
         check_names(&scenario)?;

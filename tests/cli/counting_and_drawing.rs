@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::support::{Folder, Outcome, ask, number, project};
+use crate::support::{Folder, Outcome, ask, number, project, table};
 
 const SPECIAL: &str = "scenarios/preference/special_deals.toml";
 const RARE: &str = "--set kind=skewed --set talon_kind=marriage";
@@ -130,4 +130,20 @@ fn values_that_are_countable_alone_are_counted_together() {
     assert_eq!(ask(deal, &values).csv().pick("numerator denominator method"), alone);
     assert!(alone.iter().all(|row| row.ends_with("exact")));
     ask(deal, &[values[0], "E(1 / hcp(n))"]).exits(2).says("division by zero");
+}
+
+#[test]
+fn the_members_of_each_are_counted_apart() {
+    let deal =
+        "deck = { ranks = '9 T J Q K A' }\ndeal = { a = 5, b = 5, c = 4, d = 5, up = 1 }\n[[table]]\nname = 't'\n";
+    let held = |zone: &str| format!("by.held = 'len({zone} & (suit(up) + jacks))'");
+    let counts = |keys: String| -> Vec<u128> {
+        table(&format!("{deal}{keys}"), "").pick("count").iter().map(|count| count.parse().unwrap()).collect()
+    };
+    let together = format!("each.hand = ['a', 'b', 'c', 'd']\n{}", held("hand"));
+    assert!(Folder::with(&format!("{deal}{together}")).run("plan s.toml").exits(0).out.contains("in 4 parts"));
+    let (of_five, of_four) = (counts(held("a")), counts(held("c")));
+    let expected: Vec<u128> =
+        of_five.iter().enumerate().map(|(at, count)| 3 * count + of_four.get(at).unwrap_or(&0)).collect();
+    assert_eq!(counts(together), expected);
 }

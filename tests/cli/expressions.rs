@@ -229,3 +229,39 @@ fn frequencies_equal_those_of_plain_loops() {
         assert_eq!(number(&answer.rows[0], "total"), deals.len() as f64);
     }
 }
+
+#[test]
+fn cards_takes_whole_suits_and_ranks_and_refuses_what_reads_two_ways() {
+    let sets =
+        ["h", "♥ ♦", "Hearts", "aces, kings", "A.K.Q.J", "♠- ♥- ♦- ♣-"].map(|text| format!("len(cards('{text}'))"));
+    assert_eq!(
+        ask("--deck poker", &sets.each_ref().map(String::as_str)).csv().pick("value"),
+        ["13", "26", "13", "8", "4", "0"]
+    );
+    ask("--deck poker", &["len(cards('A K Q J'))"]).exits(2).says("one card of each suit, or whole ranks");
+    ask("--deck poker", &["len(cards('h Qs'))"]).exits(2).says("has no rank");
+    ask("--deck skat", &["len(cards('twos'))"]).exits(2).says("no card `twos`");
+    ask("--deck poker --deal hand=h", &["len(hand)"]).exits(2).says("has no rank");
+}
+
+#[test]
+fn sets_are_summed_to_their_union() {
+    let means =
+        ["E(len(hand & suit(up)))", "E(len(sum(r in ranks where len(up & r) > 0: r)))", "E(len(sum(c in hand: c)))"];
+    for method in ["exact", "enumerate"] {
+        let values = ask(&format!("--deck skat --deal hand=3 --deal up=1 --method {method}"), &means).csv();
+        assert_eq!(values.pick("numerator denominator"), ["21 31", "4 1", "3 1"]);
+    }
+    assert_eq!(
+        ask("--deck poker", &["x=sum([aces, hearts]) == aces + suit(cards('2h'))"]).csv().pick("value"),
+        ["true"]
+    );
+}
+
+#[test]
+fn a_template_may_work_out_known_cards() {
+    let zones = ["--deal", "hand={ known = '{hold}', size = 5 }", "--deal", "gone='{cards(dealt) - cards(hold)}'"];
+    let asked = [&zones[..], &["P(category(hand) == 'flush')", "len(gone)"]].concat();
+    let values = ask("--deck poker --set dealt=AhKhQhJh9h --set hold=AhKhQhJh", &asked).csv();
+    assert_eq!(values.pick("numerator denominator"), ["7 47", "1 1"]);
+}

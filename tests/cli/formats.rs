@@ -79,3 +79,13 @@ fn a_key_that_only_a_later_column_of_a_pivot_has_stands_in_order() {
     let keys: Vec<_> = out.lines().filter_map(|line| line.split('|').nth(1)?.trim().parse::<i32>().ok()).collect();
     assert_eq!(keys, [-2, -1, 0, 1]);
 }
+
+#[test]
+fn so_does_a_label() {
+    let deal =
+        "deck = 'poker'\nparams.held = ['Ah Kh Qh Jh 9h', 'Ah Ad As 2c']\ndeal.hand = { known = '{held}', size = 5 }";
+    let folder = Folder::with(&format!("{deal}\n[[table]]\nname = 't'\nby.made = 'category(hand)'\npivot = 'held'"));
+    let out = folder.run("run s.toml --format markdown").exits(0).out;
+    let keys: Vec<_> = out.lines().filter_map(|line| line.split('|').nth(1)).skip(2).map(str::trim).collect();
+    assert_eq!(keys, ["three_of_a_kind", "flush", "full_house", "four_of_a_kind"]);
+}

@@ -107,3 +107,9 @@ fn a_damaged_file_is_refused_at_its_line() {
         folder(ACES, printed).run("verify in").exits(2).says(words).says(&format!("printed.csv:{line}:"));
     }
 }
+
+#[test]
+fn a_grid_may_be_turned() {
+    let expected = ["c[n=1,aces=0] confirmed", "c[n=2,aces=0] confirmed", "c[n=2,aces=2] contradicted"];
+    assert_eq!(verdicts(&folder(ACES, "n,0,2\n1,92.31%,\n2,85.07%,0.54%\n"), 1), expected);
+}

@@ -8,7 +8,7 @@ const COMMENTS: [(&str, &str); 17] = [
         "deck ",
         "\"poker\", \"bridge\", \"short\", \"preference\" or \"skat\"; or your own, such as\n{ ranks = \"9 T J Q K A\", copies = 2 } or { cards = { land = 24, spell = 36 } }.",
     ),
-    ("given ", "Only the deals that meet this count. Above the first [section] it holds for the whole file."),
+    ("given ", "Keeps only the deals that meet a condition. Above the first [section] it holds for the whole file."),
     ("decimal ", "The decimal mark of published figures such as \"54,912\"."),
     ("[params]", "Parameters. A list or { from = 1, to = 5 } is swept, and `--set NAME=VALUE` changes one."),
     ("[[case]]", "A case sets several parameters together. The cases are swept as the parameter `case`."),

@@ -46,7 +46,7 @@ impl Plan {
         let rows: f64 = passes.iter().map(|pass| pass.route.rows).sum();
         let explanation = Explanation::new(
             technique,
-            format!("{reason}: about {} cases", roughly(rows)),
+            if rows < 1.5 { format!("{reason}: one case") } else { format!("{reason}: about {} cases", roughly(rows)) },
             passes.iter().map(Pass::cost).sum(),
         );
         Plan { explanation, way: Way::Enumerate(passes) }

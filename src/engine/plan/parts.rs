@@ -1,25 +1,32 @@
 //! Counts a job's values apart where they look at the deal in different ways. One may need only suit lengths and
-//! another only points, and be quick alone, while together they tell nearly all cards apart.
+//! another only points, and be quick alone, while together they tell nearly all cards apart. The same goes for the
+//! members of `each`, which look at different zones.
 
 use itertools::Itertools;
 
 use super::exact::{self, Refusal};
 use super::{Explanation, Plan, Request, Way};
 use crate::engine::enumerate::Classes;
-use crate::engine::job::{Job, place_groups};
-use crate::engine::tally::Summary;
+use crate::engine::job::{Job, MemberPlace, place_groups};
+use crate::engine::tally::{Purpose, Summary};
 use crate::engine::work::{Work, Worker};
-use crate::expr::graph::{Graph, NodeId};
+use crate::expr::graph::Graph;
 
 /// `None` if all the values look at the deal alike.
 pub fn by_parts(job: &Job, request: &Request, mut budget: f64) -> Option<Result<Plan, Refusal>> {
-    let outlook = |nodes: Vec<NodeId>| {
-        let roots = [nodes, vec![job.given]].concat();
+    let outlook = |at: &MemberPlace| {
+        // A spread needs the members of one deal together.
+        let own = match request.purpose() {
+            Purpose::Count => job.member(*at).nodes().collect_vec(),
+            _ => job.measures[at.measure].nodes().collect(),
+        };
+        let roots = [own, vec![job.given]].concat();
         (place_groups(&job.graph, &roots), Classes::of(&job.graph, &job.deck, &roots))
     };
-    let tallied = (0..job.measures.len()).filter(|&measure| !job.measures[measure].members.is_empty());
-    let groups = tallied.into_group_map_by(|&measure| outlook(job.measures[measure].nodes().collect()));
-    let mut jobs = groups.into_values().sorted().map(|measures| job.part(&measures, Graph::FALSE)).collect_vec();
+    let members =
+        |measure: usize| (0..job.measures[measure].members.len()).map(move |member| MemberPlace { measure, member });
+    let groups = (0..job.measures.len()).flat_map(members).into_group_map_by(outlook);
+    let mut jobs = groups.into_values().sorted().map(|members| job.part(&members, Graph::FALSE)).collect_vec();
     if jobs.len() < 2 {
         return None;
     }

@@ -82,7 +82,8 @@ impl Distribution {
         }
         let sketched = self.sketch.iter().flat_map(|(&(negative, band), histogram)| {
             let number = move |units: u64| {
-                let magnitude = libm::scalbn(units as f64, band * BAND_BITS - UNIT_BITS).min(f64::MAX);
+                let magnitude =
+                    libm::scalbn(units as f64, band.saturating_mul(BAND_BITS).saturating_sub(UNIT_BITS)).min(f64::MAX);
                 Number::from_float(if negative { -magnitude } else { magnitude }).unwrap_or_default()
             };
             histogram.iter_recorded().map(move |step| {

@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
         name: "cards",
         parameters: &[("text", Takes::Text)],
         decks: Decks::Any,
-        help: "the cards that `text` names, with all their copies, as in `cards('As Ks')`",
+        help: "the cards that `text` names, with all their copies, as in `cards('As Ks')`; also whole suits and ranks, as `'h'`, `'hearts'` or `'aces'`",
         body: Body::Native(cards),
     },
     Builtin {
@@ -39,6 +39,13 @@ pub const BUILTINS: &[Builtin] = &[
         decks: Decks::Suited,
         help: "the highest rank, from 2 to 14 for an ace, or 0 for no cards",
         body: Body::Native(rank),
+    },
+    Builtin {
+        name: "suit",
+        parameters: &[("cards", Takes::Cards)],
+        decks: Decks::Suited,
+        help: "the whole suit of a card, or all the suits of several, as in `len(hand & suit(upcard))`",
+        body: Body::Written("sum(s in suits where len(cards & s) > 0: s)"),
     },
     Builtin {
         name: "subsets",

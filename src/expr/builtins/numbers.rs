@@ -48,7 +48,7 @@ pub const BUILTINS: &[Builtin] = &[
     operator!("choose", Choose, ["n", "k"], "the ways to choose `k` of `n`; 0 if `k` is negative or above `n`"),
     reduction!("min", Min, SEVERAL, "the least of several numbers or ordered labels, or of a list"),
     reduction!("max", Max, SEVERAL, "the greatest of several numbers or ordered labels, or of a list"),
-    reduction!("sum", Sum, LIST, "the sum of a list of numbers"),
+    reduction!("sum", Sum, LIST, "the sum of a list of numbers, or the union of a list of card sets"),
     reduction!("mean", Mean, LIST, "the mean of a list of numbers"),
     reduction!("any", Any, LIST, "whether some truth value of a list holds"),
     reduction!("all", All, LIST, "whether every truth value of a list holds"),

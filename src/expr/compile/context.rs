@@ -148,7 +148,7 @@ impl Faults {
 
     pub fn error(&self, code: &Number) -> Option<&Error> {
         let code = usize::try_from(code.to_i64()?).ok().filter(|&code| code > 0)?;
-        Some(&self.0[Faults::FIRST_CODE - code].1)
+        Some(&self.0.get(Faults::FIRST_CODE.checked_sub(code)?)?.1)
     }
 }
 
@@ -182,11 +182,17 @@ pub enum Meaning {
 }
 
 impl Meaning {
+    pub fn admits(&self, number: &Number) -> bool {
+        if let Meaning::Label(labels) = self { labels.text(number).is_some() } else { true }
+    }
+
     pub fn scalar(&self, number: &Number) -> Scalar {
         match self {
             Meaning::Number => Scalar::Number(number.clone()),
             Meaning::Truth => Scalar::Truth(!number.is_zero()),
-            Meaning::Label(labels) => Scalar::Text(labels.text(number).into()),
+            Meaning::Label(labels) => {
+                Scalar::Text(labels.text(number).expect("a label node takes only its labels' codes").into())
+            }
         }
     }
 }

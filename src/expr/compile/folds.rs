@@ -12,7 +12,7 @@ use crate::base::source::{Located, Span};
 use crate::base::suggest::suggestion;
 use crate::cards::CardSet;
 use crate::expr::ExprError;
-use crate::expr::graph::{Extreme, Graph, NodeId, Op};
+use crate::expr::graph::{Extreme, Graph, NodeId, Op, SetOperator};
 use crate::expr::syntax::Fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +126,9 @@ impl<'a> Compiler<'a> {
         for card in self.graph().set_bounds(set).possible.iter() {
             let item = Item { present: Graph::TRUE, value: Value::Cards(self.graph().cards(card.into())) };
             let (term, fault) = self.branch(|compiler| compiler.term(fold, item))?;
+            if matches!(term.value.value, Value::Cards(_)) {
+                return Ok(None);
+            }
             let (nodes, _) = self.unify(std::slice::from_ref(&term.value))?;
             if fault != Graph::FALSE
                 || ![term.times, nodes[0]].iter().all(|&node| self.workspace.graph.is_constant(node))
@@ -150,6 +153,9 @@ impl<'a> Compiler<'a> {
         let node_of = match reduction {
             Reduction::Min => return self.extreme(Extreme::Min, terms, span),
             Reduction::Max => return self.extreme(Extreme::Max, terms, span),
+            Reduction::Sum if terms.first().is_some_and(|term| matches!(term.value.value, Value::Cards(_))) => {
+                return self.union(terms);
+            }
             Reduction::Sum | Reduction::Mean => Operand::number,
             Reduction::Any | Reduction::All | Reduction::Count => Operand::truth,
         };
@@ -178,6 +184,16 @@ impl<'a> Compiler<'a> {
             }
             _ => Value::Number(self.add_up(parts, span)),
         })
+    }
+
+    fn union(&mut self, terms: &[Term]) -> Result<Value> {
+        let graph = self.graph();
+        let nothing = graph.cards(CardSet::EMPTY);
+        let add = |union, term: &Term| {
+            let met = graph.choose(term.times, term.value.cards()?, nothing);
+            Ok(graph.combine(SetOperator::Union, union, met))
+        };
+        terms.iter().try_fold(nothing, add).map(Value::Cards)
     }
 
     /// How many terms the fold meets. With none there is no answer, and a made-up one could pass unnoticed.

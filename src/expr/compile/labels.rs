@@ -36,9 +36,9 @@ impl Labels {
         self.entries.iter().find(|(_, text)| **text == *label).map(|&(code, _)| code)
     }
 
-    pub fn text(&self, code: &Number) -> &str {
+    pub fn text(&self, code: &Number) -> Option<&str> {
         let entry = self.entries.binary_search_by_key(&code.to_i64(), |&(code, _)| Some(code));
-        &self.entries[entry.expect("a label node takes only its labels' codes")].1
+        Some(&self.entries[entry.ok()?].1)
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {

@@ -83,9 +83,25 @@ impl<'a> Compiler<'a> {
     pub fn over_all_deals(&mut self, expr: &'a Expr) -> Result<Output> {
         self.operations = 0;
         let (operand, fault) = self.branch(|compiler| compiler.compile(expr))?;
+        self.output(operand, fault, expr.span)
+    }
+
+    /// An expression of parameters, where nothing is dealt. A card set comes as the text that names its cards.
+    pub fn template(&mut self, expr: &'a Expr) -> Result<Scalar> {
+        let (mut operand, fault) = self.branch(|compiler| compiler.compile(expr))?;
+        if let Value::Cards(set) = operand.value {
+            let text = self.workspace.setup.deck.list(self.workspace.graph.set_bounds(set).possible).into();
+            operand.value = Value::Text(Text { text, origin: Origin::Written(expr.span) });
+        }
+        let Output { node, meaning, fault } = self.output(operand, fault, expr.span)?;
+        let constant = |node| self.workspace.graph.constant(node).expect("with no deal everything is constant");
+        self.workspace.faults.error(constant(fault)).cloned().map_or_else(|| Ok(meaning.scalar(constant(node))), Err)
+    }
+
+    fn output(&mut self, operand: Operand, fault: NodeId, span: Span) -> Result<Output> {
         let per_deal = || {
             let wrapper = if matches!(operand.value, Value::Number(_)) { "E(…)" } else { "P(…)" };
-            ExprError::PerDeal.at(expr.span).help(format!("put it inside `{wrapper}`, or tally it with `by`"))
+            ExprError::PerDeal.at(span).help(format!("put it inside `{wrapper}`, or tally it with `by`"))
         };
         if matches!(operand.value, Value::Cards(cards) if self.graph().facts(cards).depends_on_deal) {
             return Err(per_deal());

@@ -8,7 +8,7 @@ use super::{Compiler, Expanded};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Span;
 use crate::base::suggest::nearest;
-use crate::cards::{CardSet, Rank, Suit, Suited};
+use crate::cards::{CardSet, Rank, Suit};
 use crate::expr::graph::Graph;
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::{ExprError, builtins};
@@ -137,7 +137,7 @@ impl<'a> Compiler<'a> {
             (_, None) => return Err(lacks("a deck with ranks and suits").help("set one, as in `deck = \"poker\"`")),
             ("suits", Some(deck)) => return Ok(list(graph, deck.suit_sets())),
             ("ranks", Some(deck)) => return Ok(list(graph, deck.rank_sets())),
-            (_, Some(deck)) => named_set(deck, name),
+            (_, Some(deck)) => deck.named_set(name).expect("the other built-in names are suits and ranks"),
         };
         if cards.is_empty() {
             return Err(lacks("a deck that has such cards").help("check the scenario's `deck`"));
@@ -184,9 +184,4 @@ impl<'a> Compiler<'a> {
         let defined = self.names.definitions.iter().map(|(name, body)| (name.as_str(), body.arguments.is_some()));
         unknown_name(name, called, values.map(|name| (name, false)).chain(defined.sorted()))
     }
-}
-
-fn named_set(deck: &Suited, name: &str) -> CardSet {
-    let suits = Suit::ALL.into_iter().filter(|suit| suit.name() == name).map(|suit| deck.suit(suit));
-    suits.chain(Rank::TWO.and_above().filter(|rank| rank.plural() == name).map(|rank| deck.rank(rank))).collect()
 }

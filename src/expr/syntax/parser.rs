@@ -76,6 +76,9 @@ impl<'a> Parser<'a> {
             ("`then`" | "`else`", _) => "write `if condition then a else b`, with both branches",
             ("`:`", _) => FOLD,
             ("a value", _) => "a number, a name or a label in single quotes goes here",
+            (_, Token::Mark("[")) => {
+                "a list has no index; pick from it with a fold, as in `sum(r in ranks where rank(r) == 7: r)`"
+            }
             (_, Token::End | Token::Mark(")" | "]")) => "check that the brackets pair up",
             _ => "join the two parts with an operator, such as `*`, `+` or `and`",
         };

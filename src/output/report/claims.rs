@@ -25,8 +25,10 @@ pub fn tone(verdict: Verdict) -> &'static str {
 pub fn render(groups: &[(Option<Markup>, Vec<&Check>)]) -> Markup {
     html! {
         p.legend {
-            span.key.published {} "published figure " span.key.band {} "values that it stands for "
-            span.key.computed {} "computed value · whiskers are 95% intervals · each row has its own scale"
+            span { span.key.published {} "published figure" }
+            span { span.key.band {} "values that it stands for" }
+            span { span.key.computed {} "computed value" }
+            span { "Whiskers are 95% intervals, and each row has its own scale." }
         }
         .scroll.tall tabindex="0" {
             table.claims {

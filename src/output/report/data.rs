@@ -2,10 +2,8 @@
 //! here, as for a terminal, and floats serve only to draw.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::base::number::Number;
 use crate::claims::Check;
 use crate::engine::{Quantity, Row};
 use crate::expr::compile::{Meaning, Scalar};
@@ -21,7 +19,7 @@ pub struct TableData {
     pivot: Option<usize>,
     is_frequency: bool,
     /// The headings of each row's `figures`.
-    figures: Vec<String>,
+    figures: Vec<&'static str>,
     rows: Vec<RowData>,
 }
 
@@ -80,55 +78,39 @@ impl Dimension {
     }
 }
 
-/// The values of a `by` column over the whole sweep, in their natural order.
-fn by_values(results: &Results, column: usize) -> Vec<Scalar> {
-    let keys = results.answer.points.iter().flat_map(|point| {
-        let meaning = point.tallied.as_ref().map(|tallied| &tallied.key_meanings[column]);
-        point.rows.iter().map(move |row| (&row.keys[column], meaning))
-    });
-    let place = |&(key, meaning): &(&Scalar, Option<&Meaning>)| match (key, meaning) {
-        (Scalar::Number(number), _) => Some(number.clone()),
-        (Scalar::Truth(truth), _) => Some(usize::from(*truth).into()),
-        (Scalar::Text(label), Some(Meaning::Label(labels))) => labels.code(label).map(Number::from),
-        (Scalar::Text(_), _) => None,
-    };
-    keys.unique_by(|&(key, _)| key).sorted_by_cached_key(place).map(|(key, _)| key.clone()).collect()
-}
-
 impl TableData {
     /// `table` is the table's place in its scenario, and `checks` are those of the scenario.
     pub fn new(results: &Results, table: usize, checks: &[Check]) -> TableData {
-        let swept = results.sweep.axes().count();
-        let by = (0..results.keys.len() - swept).map(|column| by_values(results, column)).collect_vec();
-        let mut dimensions = Dimension::swept(&results.sweep);
-        dimensions
-            .extend(results.keys[swept..].iter().zip(&by).map(|(name, values)| Dimension::new(name, Role::By, values)));
-        if !results.values.is_empty() {
-            let values = results.values.clone();
-            dimensions.push(Dimension { name: "name".to_owned(), role: Role::Name, is_numeric: false, values });
-        }
-
-        let values = results.sweep.axes().map(|axis| &*axis.values).chain(by.iter().map(Vec::as_slice));
-        let places: Vec<FxHashMap<&Scalar, usize>> = values.map(|values| values.iter().zip(0..).collect()).collect();
+        let (columns, swept) = (results.key_values(), results.sweep.axes().count());
+        let role = |at: usize| match at {
+            _ if at < swept => Role::Swept,
+            _ if at < results.keys.len() => Role::By,
+            _ => Role::Name,
+        };
+        let named = results.key_names().into_iter().zip(&columns).enumerate();
+        let dimensions = named.map(|(at, (name, values))| Dimension::new(name, role(at), values)).collect_vec();
         let claimed = checks
             .iter()
             .filter_map(|check| check.row.as_ref().filter(|(own, _)| *own == table).map(|(_, keys)| (keys, check)));
         let claimed = claimed.into_group_map();
-        let row = |(keys, row): (Vec<Scalar>, &Row)| {
-            let name = (!results.values.is_empty()).then_some(row.cell);
-            let keys = keys.iter().zip(&places).map(|(key, places)| places[key]).chain(name).collect_vec();
+        let row = |(keys, row): (Vec<usize>, &Row)| {
             let shown =
                 keys.iter().zip(&dimensions).map(|(&key, dimension)| dimension.values[key].clone()).collect_vec();
             RowData::new(keys, row, claimed.get(&shown).map_or(&[], Vec::as_slice))
         };
         TableData {
-            rows: results.rows().map(row).collect(),
+            rows: results.placed_rows(&columns).map(row).collect(),
             pivot: dimensions.iter().position(|dimension| Some(&dimension.name) == results.pivot.as_ref()),
             is_frequency: results.values.is_empty(),
             figures: figure_columns(results),
             dimensions,
         }
     }
+}
+
+/// Near the ends of a float's range the arithmetic of an axis overflows. Such a value is printed, but not drawn.
+fn is_drawable(value: f64) -> bool {
+    value == 0.0 || (1e-280..1e280).contains(&value.abs())
 }
 
 impl RowData {
@@ -145,12 +127,14 @@ impl RowData {
                 verdict: outcome(check),
                 agrees: check.verdict.agrees(),
             };
-            value.is_finite().then_some(published)
+            is_drawable(value).then_some(published)
         });
         RowData {
             keys,
-            value: estimate.map(|estimate| estimate.value.to_f64()).filter(|value| value.is_finite()),
-            interval: estimate.and_then(|estimate| estimate.interval).filter(|(low, high)| (high - low).is_finite()),
+            value: estimate.map(|estimate| estimate.value.to_f64()).filter(|&value| is_drawable(value)),
+            interval: estimate
+                .and_then(|estimate| estimate.interval)
+                .filter(|&(low, high)| is_drawable(low) && is_drawable(high)),
             quantity: estimate.and_then(|estimate| match estimate.quantity {
                 Quantity::Probability => Some("probability"),
                 Quantity::Count => Some("count"),

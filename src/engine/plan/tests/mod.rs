@@ -23,7 +23,7 @@ use crate::engine::tally::Terms;
 use crate::engine::work::execute_all;
 use crate::expr::compile::{Names, Workspace};
 use crate::scenario::{self, Scenario, Settings};
-use crate::testing::generator;
+use crate::testing::{cases, generator};
 use generate::{Generator, Term};
 
 fn request() -> Request {
@@ -69,11 +69,6 @@ fn by_plan(plan: Plan, job: &Job) -> Frequencies {
         summary.groups(0).map(|(key, moments)| (key.clone(), moments.sum(Terms::MEMBERS))).collect();
     assert_eq!(counts.values().cloned().sum::<Number>(), summary.deals);
     summary.fault().is_none().then_some(counts)
-}
-
-/// How many scenarios to try; `DEALODDS_CASES` asks for a longer search.
-fn cases(usual: u64) -> u64 {
-    std::env::var("DEALODDS_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
 /// A plan by each method that applies.

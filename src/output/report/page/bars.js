@@ -8,6 +8,7 @@ import { linearScale, logScale, reach, tickText } from "./scale.js";
  * @typedef {object} Drawing What any chart is drawn from.
  * @property {import("./model.js").Table} table
  * @property {import("./model.js").Point[]} points
+ * @property {import("./model.js").Row[]} gaps The rows beside them that have no value to draw.
  * @property {number[]} dimensions Those that tell the points apart.
  * @property {number} width In pixels.
  * @property {boolean} isLog
@@ -37,7 +38,7 @@ export function annotations({ interval, published }, place) {
 export function bars({ table, points, dimensions, width, isLog }) {
   const labels = points.map((point) => labelOf(table, point, dimensions));
   const left = Math.min(widest(labels), width * 0.45) + 8;
-  const [length, bottom] = [width - left - 20, points.length * BAR_PITCH + 4];
+  const [length, bottom] = [width - left - 30, points.length * BAR_PITCH + 4];
   const mostTicks = Math.max(2, Math.floor(length / 60));
   const isShare = points.length === 1 && points[0].quantity === "probability";
   const scale = (isLog ? logScale : linearScale)([0, ...reach(points), isShare ? 1 : 0], mostTicks);

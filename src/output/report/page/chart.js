@@ -12,7 +12,7 @@ const MOST_PANELS = 8;
 /** Values whose sizes differ more than this get an axis each. */
 const SHARED_AXIS_RATIO = 30;
 /** Past this ratio of the largest value to the least, the least would not show on a plain axis. */
-const LOG_RATIO = 300;
+const LOG_RATIO = 100;
 
 /**
  * The values of a table that can share an axis: the probabilities, the counts of deals, and others of about one size.
@@ -49,7 +49,10 @@ export function panelsOf(table) {
 function numericAxis(table, points) {
   const dimensions = varying(table, points);
   const size = (/** @type {number} */ at) => keysOf(points, at).length;
-  const isOnAxis = (/** @type {number} */ at) => table.dimensions[at].values.every((text) => Number.isFinite(Number(text)));
+  const isOnAxis = (/** @type {number} */ at) => {
+    const places = table.dimensions[at].values.map(Number);
+    return places.every((place) => Math.abs(place) < 1e150) && new Set(places).size === places.length;
+  };
   const series = (/** @type {number} */ across) => groupsOf(points, dimensions.filter((at) => at !== across));
   const numeric = dimensions.filter((at) => table.dimensions[at].isNumeric && size(at) >= 3 && isOnAxis(at));
   // A frequency table is a distribution over its `by` column, and a line along another key would mix several.
@@ -104,18 +107,19 @@ function split(table, panels, points) {
  * @returns {HTMLElement[]}
  */
 export function charts(table, panels, rows, width) {
-  const all = split(table, panels, rows.filter(isPoint));
-  const figures = all.slice(0, MOST_PANELS).map((points) => figure(table, points, width));
+  const [all, gaps] = [split(table, panels, rows.filter(isPoint)), rows.filter((row) => !isPoint(row))];
+  const figures = all.slice(0, MOST_PANELS).map((points) => figure(table, points, gaps, width));
   return all.length > MOST_PANELS ? [...figures, remark(`These are ${MOST_PANELS} of ${all.length} charts.`)] : figures;
 }
 
 /**
  * @param {import("./model.js").Table} table
  * @param {import("./model.js").Point[]} points
+ * @param {import("./model.js").Row[]} undrawn
  * @param {number} width
  * @returns {HTMLElement}
  */
-function figure(table, points, width) {
+function figure(table, points, undrawn, width) {
   const last = table.dimensions.length - 1;
   const differing = varying(table, points);
   const dimensions = differing.length > 0 ? differing : [last];
@@ -123,10 +127,12 @@ function figure(table, points, width) {
   const isNamed = !table.isFrequency && !dimensions.includes(last);
   const title = isNamed ? keyText(table, points[0], last) : (points[0].quantity ?? "value");
 
+  const gaps = undrawn.filter((row) => !isNamed || row.keys[last] === points[0].keys[last]);
+
   const log = html("input", { type: "checkbox" });
   log.checked = least > 0 && most > least * LOG_RATIO;
   const body = html("div", { "aria-label": `Chart of ${title}`, role: "group" });
-  const draw = () => body.replaceChildren(...fitting({ table, points, dimensions, width, isLog: log.checked }));
+  const draw = () => body.replaceChildren(...fitting({ table, points, gaps, dimensions, width, isLog: log.checked }));
   log.addEventListener("change", draw);
   draw();
 

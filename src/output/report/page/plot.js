@@ -10,13 +10,32 @@ const PLOT_HEIGHT = 240;
 const MOST_MARKS = 80;
 
 /**
+ * A line through an undefined value would make one up, so it is cut there.
+ * @template Point
+ * @param {Point[]} line in the order of its keys
+ * @param {number[]} gaps
+ * @param {(point: Point) => number} keyOf
+ * @returns {Point[][]}
+ */
+function unbroken(line, gaps, keyOf) {
+  const ahead = [...gaps].sort((a, b) => b - a);
+  /** @type {Point[][]} */
+  const runs = [[]];
+  for (const point of line) {
+    for (; ahead[ahead.length - 1] < keyOf(point); ahead.pop()) runs.push([]);
+    runs[runs.length - 1].push(point);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+/**
  * @param {import("./bars.js").Drawing} drawing
  * @param {number} across the dimension on the horizontal axis
  * @returns {HTMLElement}
  */
-export function plot({ table, points, dimensions, width, isLog }, across) {
+export function plot({ table, points, gaps, dimensions, width, isLog }, across) {
   const others = dimensions.filter((at) => at !== across);
-  const keyOf = (/** @type {import("./model.js").Point} */ point) => Number(keyText(table, point, across));
+  const keyOf = (/** @type {import("./model.js").Row} */ point) => Number(keyText(table, point, across));
   const series = groupsOf(points, others).map((line) => line.sort((a, b) => keyOf(a) - keyOf(b)));
   const keys = [...new Set(points.map(keyOf))].sort((a, b) => a - b);
   const gap = extent(keys.slice(1).map((key, at) => key - keys[at]))[0];
@@ -44,13 +63,14 @@ export function plot({ table, points, dimensions, width, isLog }, across) {
         !hasColumns && svg("circle", { class: "dot", cx: centre, cy: top, r: 2.5 }),
       ]);
     };
-    const path = (/** @type {(point: import("./model.js").Point) => number} */ value) =>
-      line.map((point) => [x(keyOf(point)), y(value(point))]);
-    const band = [...path((point) => point.interval?.[0] ?? point.value), ...path((point) => point.interval?.[1] ?? point.value).reverse()];
+    const isOwn = (/** @type {import("./model.js").Row} */ row) => others.every((at) => row.keys[at] === line[0].keys[at]);
+    const runs = unbroken(line, gaps.filter(isOwn).map(keyOf), keyOf);
+    const path = (/** @type {import("./model.js").Point[]} */ run, /** @type {0 | 1 | undefined} */ end) =>
+      run.map((point) => [x(keyOf(point)), y((end === undefined ? undefined : point.interval?.[end]) ?? point.value)]);
     const isDense = line.length > MOST_MARKS;
     return svg("g", { class: `series-${colour}` }, [
-      isDense && svg("polygon", { class: "spread", points: band.join(" ") }),
-      !hasColumns && svg("polyline", { class: "line", points: path((point) => point.value).join(" ") }),
+      ...runs.map((run) => isDense && svg("polygon", { class: "spread", points: [...path(run, 0), ...path(run, 1).reverse()].join(" ") })),
+      ...runs.map((run) => !hasColumns && svg("polyline", { class: "line", points: path(run, undefined).join(" ") })),
       ...line.filter((point) => !isDense || point.published).map(mark),
     ]);
   });

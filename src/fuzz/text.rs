@@ -1,0 +1,163 @@
+//! The parsers of what people write.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::mutate::hostile;
+use crate::base::error::Result;
+use crate::base::text;
+use crate::cards::{CardSet, Deck, Suited};
+use crate::output::View;
+use crate::poker::HandRange;
+use crate::scenario::Draft;
+use crate::testing::search;
+use crate::{Method, Options, Scenario};
+
+const CARDS: &[&str] =
+    &["AhKh", "10♠ A♠", "♠Т7 ♣ТВ9 ♦10 ♥ТКВ8", "A7.AJ9.T.AKJ8", "Т7; ТВ9; 10; -", "As As", "land, spell", "hearts aces"];
+const RANGES: &[&str] =
+    &["QQ+, AKs", "22-55 A5s-A2s JTs-76s", "AQs:0.75, QQ@50", "[25%]AKs, AhKd[/25%]", "15%", "random", "ATo+ 109s"];
+const EXPRESSIONS: &[&str] = &[
+    "P(category(hand + board) >= 'pair' | 1 <= len(hand & aces) <= 2)",
+    "E(max(r in ranks where len(board & r) >= 1: rank(r))) / sd(hcp(hand))",
+    "quantile(points(hand, 'A=11 T=10 K=4') % 7 - 2.5, 0.5)",
+    "deals(any(pair in subsets(board, 2): pair in suit(hand)) and not shape(hand) == '1-1-0-0')",
+    "E(if cards('As Ks') in hand then 2 ^ 10 else -choose(n + 5, 2) * sqrt(2))",
+    "sum(k in 1..n: round(k / 3)) + count(x in [1, 2, 3]: x not in 2..9) + len(deck - hearts)",
+    "E(share(strength(hand + board), 9)) > contract_value('sochi', 4, 6, 5)",
+    "talon_break_even(talon_stakes('rostov', 3, 5), 0, 22, 1, 1, 2, 0, 0)",
+];
+const SCENARIOS: &[&str] = &[
+    include_str!("../cli/new/starter.toml"),
+    include_str!("../../scenarios/magic/lands.toml"),
+    include_str!("../../scenarios/euchre/upcard.toml"),
+    include_str!("../../scenarios/poker/accordion.toml"),
+    "version = 1\ndecimal = ','\ngiven = ['len(a & aces) < 2']\nranking = 'short'\nrun = { seed = 3, rng = 'chacha' }\n\
+     deck = { ranks = '9 T J Q K A', suits = 's h', copies = 1 }\nparams.n = { from = 3, to = 1, step = 2 }\n\
+     deal = { a = { range = 'AKs, 99+' }, b = { known = 'Ts', size = '{n}' }, c = \"{cards('Jh')}\" }\n\
+     let.'f(x, y)' = 'rank(x) - y'\n[[table]]\nname = 't'\neach.z = ['a', 'b']\nby = ['f(z, n)']\npivot = 'n'\n\
+     [[claim]]\nname = 'c'\nvalue = 'deals()'\nat.n = 1\npublished = '1,5'\nround_to = 10\ntolerance = '2%'\nsamples = 9",
+];
+const FIGURES: &[&str] = &[
+    "54,912",
+    "0.0890%",
+    "6,29",
+    "1 in 7 463",
+    "2/990",
+    "< 0.1%",
+    "≤ 1 из 11",
+    "true",
+    "−1.234,50",
+    "≈ 1.5e-3",
+    "1'234",
+];
+const PUBLISHED_TABLES: &[&str] = &[
+    "n,aces,published,correct,note\n1,1,1/13,,\n2,2,0.54%,0.45%,\"Digits, swapped.\"\n",
+    "\u{feff}Table 1\r\n\r\nAces;n=1;2\r\n0;92,31%;85,07%\r\n1;7,69%;-\r\n",
+    "# Title\n| **n** | aces | published |\n|---|--:|:-:|\n| 2 | `0` | 1 in 1.18 |\n",
+];
+const SWEPT_ACES: &str = "deck = 'poker'\nparams.n = [1, 2]\ndeal.hand = '{n}'\n\
+                          [[table]]\nname = 't'\nby.aces = 'len(hand & aces)'\npivot = 'n'\n";
+
+/// Whether it was accepted. A refusal must be one that can be shown.
+fn accepted<T>(outcome: Result<T>, check: impl FnOnce(T)) -> bool {
+    outcome.map(check).inspect_err(|error| assert!(error.to_string().starts_with("error"))).is_ok()
+}
+
+/// Computes all of it from a few deals, unless an edit has made a long sweep.
+fn compute(scenario: Result<Scenario>) -> bool {
+    let options = Options::new().method(Method::Reject).samples(64).threads(1);
+    let computed = scenario.and_then(|scenario| {
+        if scenario.parameters.iter().map(|parameter| parameter.values.len() as f64).product::<f64>() > 40.0 {
+            return Ok((vec![], vec![]));
+        }
+        Ok((crate::run(&scenario, &options)?, crate::verify(&scenario, &options)?))
+    });
+    accepted(computed, |(tables, checks)| {
+        for table in tables {
+            assert!(table.rows().all(|row| row.len() == table.columns().len()));
+            let view = View::of(&table, "", 10);
+            assert!(view.rows.iter().all(|row| row.len() == view.header.len()));
+        }
+        assert!(checks.iter().all(|check| !check.passed() || check.computed().is_some()));
+    })
+}
+
+#[test]
+fn cards_that_are_accepted_read_back_the_same() {
+    let Suited { ranks, suits, .. } = Suited::short();
+    let kinds = Deck::with_kinds(vec![("land".to_owned(), 2), ("spell".to_owned(), 1)]).unwrap();
+    let decks = [
+        Deck::named("poker").unwrap(),
+        Deck::named("preference").unwrap(),
+        Deck::with_suits(ranks, suits, 2).unwrap(),
+        kinds,
+    ];
+    search(3000, hostile(CARDS), |text| {
+        let read = |deck: &Deck| {
+            let is_set = accepted(deck.every_copy(&text), |cards| assert!(cards.is_subset(deck.cards())));
+            let reads_back = |cards| assert_eq!(deck.take(&deck.list(cards), CardSet::EMPTY).unwrap(), cards);
+            accepted(deck.take(&text, CardSet::EMPTY), reads_back) || is_set
+        };
+        decks.iter().map(read).collect_vec().contains(&true)
+    });
+}
+
+#[test]
+fn a_range_that_is_accepted_has_distinct_pairs_with_weights() {
+    let decks = ["poker", "short"].map(|name| Deck::named(name).unwrap());
+    let check = |range: HandRange| {
+        assert!(!range.hands().is_empty() && range.hands().iter().map(|hand| hand.0).all_unique());
+        assert!(range.hands().iter().all(|&(cards, weight)| cards.len() == 2 && weight > 0));
+    };
+    search(3000, hostile(RANGES), |text| {
+        decks.each_ref().map(|deck| accepted(HandRange::parse(&text, deck), check)).contains(&true)
+    });
+}
+
+#[test]
+fn expressions() {
+    search(3000, hostile(EXPRESSIONS), |text| {
+        let mut draft = Draft::default();
+        draft.text("deck", "poker").section("params").set("n", 3).section("deal").set("hand", 2).set("board", 3);
+        compute(draft.section("[table]").text("name", "t").text("values", &text).finish("fuzz"))
+    });
+}
+
+#[test]
+fn scenarios() {
+    search(2000, hostile(SCENARIOS), |text| compute(Scenario::parse("fuzz", &text)));
+}
+
+#[test]
+fn published_figures() {
+    let (values, marks) = (["1 / 7463", "0", "-54912", "true"], ["", "decimal = '.'", "decimal = ','"]);
+    let claims =
+        (hostile(FIGURES), prop::sample::select(values.to_vec()), prop::sample::select(marks.to_vec()), any::<bool>());
+    search(3000, claims, |(figure, value, mark, is_tolerance)| {
+        let keys = if is_tolerance { "published = '1'\ntolerance" } else { "published" };
+        let claim = format!("{mark}\n[[claim]]\nname = 'c'\nvalue = '{value}'\n{keys} = {}", Draft::quoted(&figure));
+        compute(Scenario::parse("fuzz", &claim))
+    });
+}
+
+#[test]
+fn published_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = folder.path().join("fuzz.toml");
+    std::fs::write(&scenario, format!("{SWEPT_ACES}[[claim]]\nname = 'c'\ntable = 't'\nfile = 'printed.csv'")).unwrap();
+    search(1500, hostile(PUBLISHED_TABLES), |text| {
+        std::fs::write(folder.path().join("printed.csv"), text).unwrap();
+        compute(Scenario::load(&scenario))
+    });
+}
+
+#[test]
+fn any_bytes_are_text_with_plain_line_ends_or_are_refused() {
+    let byte = prop_oneof![any::<u8>(), prop::sample::select(vec![0, 0xff, 0xfe, 0xd8, b'\r', b'\n', b'a'])];
+    search(3000, prop::collection::vec(byte, 0..24), |bytes| {
+        accepted(text::read(&bytes[..], Path::new("fuzz")), |source| assert!(!source.text.contains(['\r', '\0'])))
+    });
+}
