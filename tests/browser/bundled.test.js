@@ -1,0 +1,137 @@
+// The report of the bundled scenarios.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { attributesOf, cellsOf, dealodds, folder, open, PROJECT, tableOf } from "./support.js";
+
+const SCENARIOS = join(PROJECT, "scenarios");
+for (const command of ["run", "verify", "report"]) dealodds(command, SCENARIOS, "--out", "all", "--quiet");
+const stored = (path) => readFileSync(join(folder, "all", path), "utf8");
+
+test("it opens with what was verified and what was contradicted", async (t) => {
+  const page = await open(t, "all");
+  const verdicts = JSON.parse(dealodds("verify", SCENARIOS, "--out", "all", "--format", "json", "--quiet")).claims;
+  const contradicted = verdicts.filter((claim) => claim.verdict === "contradicted");
+  const lead = page.locator(".lead");
+  const counts = `${verdicts.length}. Verified: ${verdicts.length - contradicted.length}. Contradicted: ${contradicted.length}.`;
+  assert.equal(await lead.textContent(), `Figures checked: ${counts}`);
+  assert.ok((await lead.boundingBox()).y < 200);
+  assert.deepEqual(await page.locator("#overview .claim code").allTextContents(), contradicted.map((claim) => claim.claim));
+});
+
+test("every table of numbers has a chart, and every table a download with the bytes of its CSV file", async (t) => {
+  const page = await open(t, "all");
+  const links = await page.locator(".table .download").evaluateAll((links) => links.map(({ download, href }) => [download, href]));
+  assert.ok(links.length >= 56);
+  for (const [name, address] of links) {
+    assert.equal(decodeURIComponent(address.slice(address.indexOf(",") + 1)), stored(name.replace("-", "/")), name);
+  }
+  // The one table without a chart has labels for values.
+  assert.deepEqual(await attributesOf(page.locator(".table:not(:has(.charts svg)) .download"), "download"), ["talon_situations-classes.csv"]);
+  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#overview .download").click()]);
+  assert.equal(readFileSync(await download.path(), "utf8"), stored("claims.csv"));
+});
+
+test("rare hands are bars on a log scale", async (t) => {
+  const table = tableOf(await open(t, "all"), "nicknames", "categories");
+  const widths = async () => (await attributesOf(table.locator(".bar"), "width")).map(Number);
+  // High card, pair and royal flush.
+  const [logs, [most, second, least]] = [await widths(), [1302540, 1098240, 4]];
+  assert.ok(logs[9] > 10 && Math.abs((logs[0] - logs[1]) / (logs[0] - logs[9]) - Math.log(most / second) / Math.log(most / least)) < 1e-9);
+  await table.getByLabel("log scale").uncheck();
+  const plain = await widths();
+  assert.ok(Math.abs(plain[1] / plain[0] - second / most) < 1e-9);
+});
+
+test("the X tables are lines, with the published figures on them", async (t) => {
+  const table = tableOf(await open(t, "all"), "talon_tables", "break_even");
+  assert.equal(await table.locator("polyline").count(), 4);
+  assert.equal(await table.locator("path.published").count(), 44);
+  assert.deepEqual(await attributesOf(table.locator(".disputed"), "title"), [
+    "n = 8, N = 12, X: 4.49456; published 4.40, contradicted: known erratum",
+  ]);
+  await table.locator("select[name=n]").selectOption("5");
+  assert.deepEqual((await cellsOf(table))[1], ["22", "X", "10.7451", "10.75", "confirmed"]);
+  await table.locator("select[name=ten]").selectOption("rules");
+  assert.equal(await table.locator("polyline").count(), 1);
+  assert.equal(await table.locator("path.published").count(), 0);
+});
+
+test("special deals: the kind, the talon and the generator choose the table and the deals", async (t) => {
+  const page = await open(t, "all");
+  const gallery = page.locator("#scenario-special_deals .gallery");
+  await gallery.locator("select[name=kind]").selectOption("oblique");
+  await gallery.locator("select[name=talon_kind]").selectOption("two_aces");
+
+  const rows = stored("special_deals/clean_games.csv").split("\n").filter((row) => row.startsWith("oblique,two_aces,"));
+  const shown = (await cellsOf(tableOf(page, "special_deals", "clean_games"))).slice(1);
+  assert.ok(rows.length > 5);
+  assert.deepEqual(shown.map(([tricks, count]) => [tricks, count.replaceAll(",", "")]), rows.map((row) => row.split(",").slice(2, 4)));
+
+  const zones = () =>
+    gallery.locator(".cards").evaluateAll((all) => all.map((zone) => [...zone.children].map((card) => card.dataset.card).join(" ")));
+  for (const generator of ["xoshiro", "chacha"]) {
+    await gallery.locator("select[name=generator]").selectOption(generator);
+    const printed = dealodds("deal", join(SCENARIOS, "preference/special_deals.toml"), "-n", "3", "--rng", generator, "--format", "json");
+    const deals = JSON.parse(printed).deals.filter((deal) => deal.kind === "oblique" && deal.talon_kind === "two_aces");
+    assert.equal(deals.length, 3);
+    for (const { south, west, east, talon } of deals) {
+      assert.match(talon, /^A. A.$/);
+      assert.deepEqual(await zones(), [south, west, east, talon]);
+      await gallery.getByRole("button", { name: "Next deal" }).click();
+    }
+  }
+  assert.equal(await gallery.getByRole("img", { name: /^A of / }).count(), 4);
+});
+
+test("every selector can show all its values at once", async (t) => {
+  const page = await open(t, "all");
+  await page.locator(".table select").evaluateAll((selects) => {
+    for (const select of selects) {
+      select.selectedIndex = select.length - 1;
+      select.dispatchEvent(new Event("change"));
+    }
+  });
+  assert.equal((await cellsOf(tableOf(page, "special_deals", "clean_games"))).length, 25);
+  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+});
+
+test("on a phone nothing is wider than the screen", async (t) => {
+  const page = await open(t, "all", { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true });
+  await page.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  const tops = await page.locator("#scenario-special_deals .cards").first().locator(".card").evaluateAll((cards) => cards.map((card) => card.offsetTop));
+  assert.deepEqual([tops.length, new Set(tops).size], [10, 1]);
+});
+
+test("text is readable in light and in dark", async (t) => {
+  const luminance = (colour) => {
+    const linear = (level) => (level <= 10 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4);
+    const [red, green, blue] = colour.match(/\d+/g).map(linear);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  };
+  for (const colorScheme of ["light", "dark"]) {
+    const page = await open(t, "all", { colorScheme });
+    const [paper, ...inks] = await page.evaluate(() => [
+      getComputedStyle(document.documentElement).backgroundColor,
+      ...["h1", ".muted", "a", ".agrees", ".contradicted"].map((part) => getComputedStyle(document.querySelector(part)).color),
+      getComputedStyle(document.querySelector(".charts text")).fill,
+    ]);
+    assert.equal(luminance(paper) < 0.1, colorScheme === "dark");
+    for (const ink of inks) {
+      const [darker, lighter] = [luminance(ink), luminance(paper)].sort((a, b) => a - b);
+      assert.ok((lighter + 0.05) / (darker + 0.05) >= 4.5, `${ink} on ${paper}`);
+    }
+  }
+});
+
+test("without scripts the verdicts and the tables still show", async (t) => {
+  const page = await open(t, "all", { javaScriptEnabled: false });
+  assert.ok(await page.locator(".lead").isVisible());
+  assert.ok(await tableOf(page, "nicknames", "categories").getByText("1,302,540").isVisible());
+});

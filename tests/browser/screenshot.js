@@ -1,0 +1,25 @@
+// Rewrites docs/report.png: the top of a report and an X table on a wide screen, and the special deals on a phone.
+
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { dealodds, open, PROJECT, tableOf } from "./support.js";
+
+test("the screenshot", async (t) => {
+  const scenarios = ["clean_games", "special_deals", "talon_tables"].map((name) => join(PROJECT, `scenarios/preference/${name}.toml`));
+  dealodds("report", ...scenarios, "--out", "shown", "--quiet");
+  const wide = await open(t, "shown", { viewport: { width: 1000, height: 860 }, colorScheme: "light" });
+  const phone = await open(t, "shown", { viewport: { width: 390, height: 1060 }, colorScheme: "dark" });
+  const gallery = phone.locator("#scenario-special_deals .gallery");
+  await gallery.locator("select[name=kind]").selectOption("oblique");
+  await gallery.locator("select[name=talon_kind]").selectOption("marriage");
+  await gallery.evaluate((element) => element.scrollIntoView());
+  const top = await wide.screenshot({ clip: { x: 0, y: 0, width: 1000, height: 570 } });
+  await tableOf(wide, "talon_tables", "break_even").evaluate((element) => element.scrollIntoView());
+  const lines = await wide.screenshot({ clip: { x: 0, y: 0, width: 1000, height: 480 } });
+  const [first, second, third] = [top, lines, await phone.screenshot()].map((png) => `<img src="data:image/png;base64,${png.toString("base64")}">`);
+  await wide.goto("about:blank");
+  await wide.setViewportSize({ width: 1400, height: 1060 });
+  await wide.setContent(`<body style="margin: 0; display: flex; gap: 10px"><div style="display: grid; gap: 10px">${first}${second}</div>${third}`);
+  await wide.screenshot({ path: join(PROJECT, "docs/report.png") });
+});

@@ -1,0 +1,119 @@
+// Reports of scenarios that are large, odd or hostile.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { attributesOf, cellsOf, dealodds, folder, open, tableOf } from "./support.js";
+
+function report(t, name, scenario, options) {
+  writeFileSync(join(folder, `${name}.toml`), scenario);
+  dealodds("report", `${name}.toml`, "--out", name, "--quiet");
+  return open(t, name, options);
+}
+
+test("169 × 169 is a heat map whose cells can be read, and its long CSV file downloads whole", async (t) => {
+  const page = await report(t, "square", `
+    deck = "poker"
+    deal = { hero = 2, villain = 2 }
+    [[table]]
+    name = "lead"
+    by = { hand = "starting_hand(hero)", against = "starting_hand(villain)" }
+    values = { points = "E(hcp(hero) - hcp(villain))" }
+    pivot = "against"`);
+  const canvas = page.locator("canvas");
+  assert.deepEqual(await canvas.evaluate(({ width, height }) => [width, height]), [169, 169]);
+  const { width, height } = await canvas.boundingBox();
+  await canvas.click({ position: { x: (168.5 * width) / 169, y: (0.5 * height) / 169 } });
+  assert.equal(await page.locator(".charts output").textContent(), "AA, 22: 8");
+  const green = (column, line) => canvas.evaluate((own, at) => own.getContext("2d").getImageData(...at, 1, 1).data[1], [column, line]);
+  assert.ok((await green(168, 0)) > (await green(0, 0)) && (await green(0, 0)) > (await green(0, 168)));
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download CSV").click()]);
+  dealodds("run", "square.toml", "--out", "square", "--quiet");
+  assert.ok(readFileSync(await download.path()).equals(readFileSync(join(folder, "square/square/lead.csv"))));
+});
+
+test("a sampled value and an estimated figure each show their interval", async (t) => {
+  const page = await report(t, "sampled", `
+    deck = "poker"
+    deal = { hand = 5 }
+    run = { method = "sample", samples = 10_000 }
+    [[table]]
+    name = "chances"
+    values = { ace = "P(len(hand & aces) > 0)", pair = "P(category(hand) == 'pair')" }
+    [[claim]]
+    name = "ace"
+    value = "P(len(hand & aces) > 0)"
+    published = "34.1%"
+    samples = 2_500`);
+  assert.equal(await page.locator(".bars .whisker").count(), 2);
+  const length = (part) => page.locator(`.claim .whisker.${part}`).evaluate((path) => path.getBBox().width);
+  // A quarter of the trials give twice the error.
+  assert.ok(Math.abs((await length("published")) / (await length("computed")) - 2) < 0.1);
+});
+
+test("users' text stays text", async (t) => {
+  const text = "</script><img src=x onerror=alert(1)><!--<script> & \"'";
+  const quoted = JSON.stringify(text);
+  const page = await report(t, "a&b #1", `
+    title = ${quoted}
+    deck = "poker"
+    deal = { __proto__ = "{if p == 'plain' then 2 else 1}" }
+    params = { p = [${quoted}, "plain"] }
+    [[table]]
+    name = "t"
+    title = ${quoted}
+    by = { ${quoted} = "if len(__proto__ & aces) > 0 then p else 'none'" }
+    [[claim]]
+    name = ${quoted}
+    value = "1"
+    published = "2"
+    correct = "1"
+    note = ${quoted}
+    source = ${quoted}`);
+  assert.equal(await page.locator("h1").textContent(), text);
+  assert.equal(await page.locator(".table option").first().textContent(), text);
+  assert.deepEqual((await cellsOf(page.locator(".table"))).map((row) => row[0]), [text, text, "none"]);
+  assert.equal(await page.locator("img").count(), 0);
+  await page.locator("#overview .group a").click();
+  assert.equal(await page.locator(".scenario:target").count(), 1);
+});
+
+test("gaps, constants, words and extreme numbers are drawn or left out, never drawn wrong", async (t) => {
+  const page = await report(t, "odd", `
+    deck = { cards = { land = 2, spell = 3 } }
+    deal = { hand = 2 }
+    given = "len(hand & land) >= least"
+    params = { least = [1, 3], n = { from = -2, to = 2 }, far = { from = 1, to = 3000 } }
+    [[table]]
+    name = "lands"
+    by = { held = "len(hand & land)" }
+    [[table]]
+    name = "gap"
+    values = { inverse = "1 / n" }
+    [[table]]
+    name = "flat"
+    values = { zero = "0 * n", almost = "1 + n / 10^17" }
+    [[table]]
+    name = "extreme"
+    values = { huge = "10^400", large = "10^308", tiny = "1 / 10^320", below = "-(10^308)" }
+    [[table]]
+    name = "words"
+    values = { truth = "n > 0" }
+    [[table]]
+    name = "long"
+    values = { square = "far^2" }`);
+  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+  const gap = tableOf(page, "odd", "gap");
+  assert.deepEqual((await cellsOf(gap)).map((row) => row[2]), ["value", "-0.5", "-1", "undefined", "1", "0.5"]);
+  assert.equal(await gap.locator("polyline").count(), 2);
+  assert.equal(await tableOf(page, "odd", "words").locator("svg").count(), 0);
+  assert.match(await tableOf(page, "odd", "long").textContent(), /These are 1000 of 3000 rows/);
+
+  assert.ok((await attributesOf(page.locator(".card"), "data-card")).includes("land"));
+  await page.locator(".gallery select[name=least]").selectOption("3");
+  assert.equal(await page.getByText("No deal meets the condition here.").count(), 2);
+  assert.ok(await page.getByRole("button").isDisabled());
+});
