@@ -66,7 +66,7 @@ fn special_deals() -> String {
     peak_memory();
     let seconds = best_time(&mut || {
         let tables = dealodds::run(&scenario, &one_thread(Method::Exact)).unwrap();
-        assert_eq!(column(&tables[1], "count")[0], "106536801186816");
+        assert_eq!(column(&tables[0], "count")[0], "106536801186816");
     });
     format!("{}, {} | | |", time(seconds), peak_memory())
 }

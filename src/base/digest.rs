@@ -10,3 +10,8 @@ pub fn hex_digest(bytes: &[u8]) -> String {
         .filter_map(|digit| char::from_digit(digit.into(), 16))
         .collect()
 }
+
+/// The first four bytes of SHA-256.
+pub fn short_digest(bytes: &[u8]) -> u32 {
+    Sha256::digest(bytes).iter().take(4).fold(0, |word, &byte| word << 8 | u32::from(byte))
+}

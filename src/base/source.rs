@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// A file's text, or text made from the command line, with the name that messages give it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     pub name: String,
     pub text: String,

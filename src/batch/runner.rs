@@ -217,7 +217,11 @@ impl<'a> Runner<'a> {
 fn checked_tables(scenario: &Scenario) -> Result<Vec<(&TableSpec, Context<'_>)>> {
     let check = |table| {
         let context = TableSpec::context(table, scenario)?;
-        engine::check(&context).map(|_| (table, context))
+        // A lone table waits for no other, and is compiled at once anyway.
+        if scenario.tables.len() > 1 {
+            engine::check(&context)?;
+        }
+        Ok((table, context))
     };
     scenario.tables.iter().map(check).collect()
 }

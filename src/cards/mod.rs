@@ -7,5 +7,5 @@ mod set;
 
 pub use card::{Card, Rank, Suit};
 pub use deck::{Deck, Suited};
-pub use notation::{Alphabet, parse_ranks, parse_suits};
+pub use notation::{Alphabet, parse_ranks, parse_suits, written_suits};
 pub use set::{CardSet, PLANE_BITS, Slot};

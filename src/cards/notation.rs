@@ -121,6 +121,11 @@ fn after_suits(text: &str, tokens: &[Token], suits: usize) -> Result<Vec<Card>, 
     if is_clear { Ok(cards) } else { Err(NotationError::NoRank(text.to_owned())) }
 }
 
+/// How many suits `text` writes, each as a letter or a sign. It tells the two cards `AhKh` from the range `AKs`.
+pub fn written_suits(text: &str) -> usize {
+    tokens(text).map_or(0, |tokens| tokens.iter().filter(|token| matches!(token, Token::Suit(_))).count())
+}
+
 /// Whether `text` is several lone ranks, as `A K Q J`, which may be one card of each suit or may mean whole ranks.
 pub fn is_lone_ranks(text: &str) -> bool {
     let are_lone =

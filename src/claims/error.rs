@@ -8,6 +8,8 @@ pub enum ClaimError {
     NotAFigure(String),
     #[error("the comma in `{0}` could be a decimal or a thousands mark")]
     AmbiguousComma(String),
+    #[error("`{0}` could be one figure with a decimal comma, or two cells")]
+    SplitFigure(String),
     #[error("`{0}` is not a tolerance")]
     NotATolerance(String),
     #[error("the table has no column `{0}` to check")]

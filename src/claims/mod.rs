@@ -18,12 +18,16 @@ use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Located;
 use crate::engine::{Answer, Row};
 use crate::expr::compile::{Meaning, Scalar};
-use crate::scenario::{ClaimSpec, Context, Erratum, Scenario, Subject};
+use crate::scenario::{ClaimSpec, Context, DecimalMark, Erratum, Scenario, Subject};
 use column::Column;
 use error::ClaimError;
 use figure::Figure;
 use index::Index;
 use published::{Key, Printed};
+
+/// Likely causes of a contradiction that lie in how the figure was copied.
+const ABSENT: &str = "No deal has this key, so it is checked as zero. Keys must match exactly: write a third as `1/3`.";
+const THOUSANDS: &str = "It agrees if the point marks thousands; to read it so, set `decimal = \",\"`.";
 
 /// One published figure beside the computed one.
 #[derive(Clone, Debug)]
@@ -46,6 +50,8 @@ pub struct Check {
     pub(crate) comparison: Option<Comparison>,
     /// If the figure is the value of a table's row: that table's place in the scenario, and the row's keys.
     pub(crate) row: Option<(usize, Vec<String>)>,
+    /// Whether that row never occurs, and so is checked as zero.
+    pub(crate) is_absent: bool,
 }
 
 impl Check {
@@ -152,6 +158,7 @@ impl<'a> Claim<'a> {
             remark: None,
             comparison: None,
             row: table.zip(found.as_ref().ok()).map(|(table, (keys, _))| (table, keys.clone())),
+            is_absent: found.as_ref().is_ok_and(|(_, row)| row.counts.is_some() && row.members.is_zero()),
         };
         let (estimate, meaning) = match found.and_then(|(_, row)| Ok((self.column.of(&row)?, row.meaning))) {
             Ok(found) => found,
@@ -165,6 +172,16 @@ impl<'a> Claim<'a> {
             Some((figure, text)) => judge(figure, text)?.0 == Verdict::Confirmed,
             None => check.verdict.agrees(),
         };
+        if check.verdict == Verdict::Contradicted && !check.passed {
+            let with_comma = Figure::parse(&printed.text.value, Some(DecimalMark::Comma)).ok();
+            let has_thousands = with_comma
+                .is_some_and(|figure| judge(&figure, &printed.text).is_ok_and(|(verdict, _)| verdict.agrees()));
+            let causes = [
+                (check.is_absent, ABSENT),
+                (has_thousands && self.spec.decimal.is_none() && printed.text.value.contains('.'), THOUSANDS),
+            ];
+            check.remark = causes.into_iter().find(|cause| cause.0).map(|cause| cause.1.to_owned());
+        }
         let numeric = printed.figure.numeric.as_ref().filter(|_| meaning == Meaning::Number);
         check.comparison = numeric.and_then(|figure| Comparison::new(figure, &estimate));
         let computed = meaning.scalar(&estimate.value);

@@ -122,6 +122,33 @@ pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context) -> Result<Vec
     Ok(figures)
 }
 
+/// A grid whose corner is empty, or names both keys as `down\across` does, with the corner named `down`.
+fn with_corner(source: Source, headings: &[&str], down: &str) -> Option<Sheet> {
+    let mut sheet = Sheet::parse(source, headings).ok()?;
+    let corner = &mut sheet.header[0].value;
+    let named = corner.split(['\\', '/']).next().unwrap_or_default().trim();
+    (corner.is_empty() || folded(named) == folded(down)).then(|| down.clone_into(corner))?;
+    Some(sheet)
+}
+
+/// Refuses a figure at `at` whose decimal comma has put its end under the next column of `remarks`, as in `3,0,0017`.
+fn check_whole(sheet: &Sheet, row: &sheet::Row, at: usize, remarks: &[Option<usize>; 4]) -> Result<()> {
+    let Some(column) = remarks[1..].iter().position(|&place| place == Some(at + 1)) else { return Ok(()) };
+    let (whole, end) = (&row[at], &row[at + 1]);
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    // Under `correct`, a plain whole number is the correction of another.
+    let is_odd = column > 0 || end.value.ends_with('%') || end.value.len() > 1 && end.value.starts_with('0');
+    if is_digits(whole.value.trim_start_matches(['-', '−']))
+        && is_digits(end.value.trim_end_matches('%'))
+        && is_odd
+        && sheet.source.text.get(whole.span.end..end.span.start) == Some(",")
+    {
+        let error = ClaimError::SplitFigure(format!("{},{}", whole.value, end.value)).at(whole.span.to(end.span));
+        return Err(error.help("put the whole figure in quotes, or the second cell if they are two"));
+    }
+    Ok(())
+}
+
 impl Reader<'_> {
     fn names(&self) -> Vec<&str> {
         self.columns.iter().map(|column| column.name.as_str()).chain(REMARKS).collect()
@@ -135,11 +162,14 @@ impl Reader<'_> {
         let swept =
             self.context.sweep.axes().filter(|axis| Some(&*axis.name) == pivot).flat_map(|axis| axis.values.iter());
         let swept = swept.take(100).map(Scalar::to_string).collect_vec();
-        let mut names = self.names();
-        if self.columns.iter().all(|column| !column.is_needed || Some(column.name.as_str()) == pivot) {
-            names.extend(swept.iter().map(String::as_str));
+        let headings = swept.iter().map(String::as_str).collect_vec();
+        let down = self.columns.iter().filter(|column| column.is_needed && Some(column.name.as_str()) != pivot);
+        match down.collect_vec()[..] {
+            [] => Sheet::parse(source, &[self.names(), headings].concat()),
+            [down] => Sheet::parse(source.clone(), &self.names())
+                .or_else(|error| with_corner(source, &headings, &down.name).ok_or(error)),
+            _ => Sheet::parse(source, &self.names()),
         }
-        Sheet::parse(source, &names)
     }
 
     /// The pivot, unless the grid is turned, with the pivot as a column and one other key missing.
@@ -198,6 +228,7 @@ impl Reader<'_> {
             .ok_or_else(|| ClaimError::MissingColumn(required.to_owned()).at(sheet.header[0].span))?;
         let (places, remarks) = (self.find_keys(sheet, None)?, REMARKS.map(|name| sheet.column(name, &names)));
         let read = |row: &sheet::Row| {
+            remarks[..2].iter().flatten().try_for_each(|&at| check_whole(sheet, row, at, &remarks))?;
             let [published, correct, note, differs] =
                 remarks.map(|at| Some(row[at?].clone()).filter(|cell| !cell.value.is_empty()));
             if let (Some(differs), None) = (&differs, &correct) {

@@ -78,10 +78,8 @@ fn read_hands(source: &Source) -> Result<Vec<String>> {
         .map(line)
         .filter(|line| line.value.contains(char::is_alphanumeric))
         .collect_vec();
-    let titles = lines
-        .iter()
-        .take(lines.len().saturating_sub(LINES.len()))
-        .take_while(|line| deck.take(&line.value, CardSet::EMPTY).is_err());
+    let titles =
+        lines.iter().take(lines.len().saturating_sub(LINES.len())).take_while(|line| is_title(&deck, &line.value));
     let lines = &lines[titles.count()..];
     if lines.len() != LINES.len() {
         let span = lines.get(LINES.len()).or(lines.last()).map(|line| line.span).unwrap_or_default();
@@ -97,4 +95,11 @@ fn read_hands(source: &Source) -> Result<Vec<String>> {
         Ok(deck.list(cards))
     };
     lines.iter().zip(LINES).map(read).collect()
+}
+
+/// A line of cards with a slip in one, as `2H 7X`, is no title.
+fn is_title(deck: &Deck, line: &str) -> bool {
+    let are_cards = |text: &str| deck.take(text, CardSet::EMPTY).is_ok();
+    let mut words = line.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|word| !word.is_empty());
+    !are_cards(line) && (words.clone().any(|word| word.chars().count() > 3) || !words.any(are_cards))
 }

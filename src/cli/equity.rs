@@ -8,7 +8,7 @@ use super::flags::{Computing, Printing};
 use super::progress::Progress;
 use crate::base::error::{BadInput, Result};
 use crate::batch::Runner;
-use crate::cards::{CardSet, Deck};
+use crate::cards::{CardSet, Deck, written_suits};
 use crate::output::{Format, equity};
 use crate::scenario::{Draft, Scenario};
 
@@ -98,7 +98,7 @@ impl Equity {
         // A comma makes a range, as in `AhKh, AsKs`; and `AKs` is a range, not two spades.
         let known = |text: &str| {
             let cards = deck.take(text, CardSet::EMPTY).ok()?.len();
-            (text.chars().filter(|c| "shdcSHDC♠♥♦♣".contains(*c)).count() == cards).then_some(cards)
+            (written_suits(text) == cards).then_some(cards)
         };
         let size =
             if self.is_omaha() { self.players.iter().find_map(|text| known(text)).unwrap_or(4).clamp(4, 5) } else { 2 };

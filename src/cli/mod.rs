@@ -14,6 +14,7 @@ mod examples;
 mod flags;
 mod merge;
 mod new;
+mod notation;
 mod plan;
 mod printer;
 mod progress;

@@ -7,6 +7,7 @@ use super::job::Job;
 use super::plan::{Plan, Request, Way};
 use super::point::Point;
 use super::sample::{Drawing, Source, Words};
+use crate::base::digest::short_digest;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
 use crate::base::vector::ROWS;
@@ -18,7 +19,8 @@ use crate::scenario::{Context, Method, Settings};
 /// The deals of one point of a sweep.
 pub struct Examples {
     pub setup: Setup,
-    index: usize,
+    /// Which stream of random words the point has.
+    chunk: u64,
     source: Arc<Source>,
     program: Program,
     faults: Faults,
@@ -40,7 +42,10 @@ impl Examples {
             return Ok(None);
         };
         let program = Program::new(&job.graph, &job.graph.conjuncts(job.given), &[vec![job.fault]]);
-        Ok(Some(Examples { setup, index, source, program, faults }))
+        // It goes by the point's values, so that points differ and `--set` gives the deals that the whole sweep has there.
+        let is_swept = context.sweep.axes().next().is_some();
+        let chunk = if is_swept { short_digest(context.sweep.describe(index).as_bytes()).into() } else { 0 };
+        Ok(Some(Examples { setup, chunk, source, program, faults }))
     }
 
     /// Hands `receive` the zones of as many deals as `settings` has samples, until it breaks. Fewer deals are a prefix of
@@ -50,8 +55,7 @@ impl Examples {
         settings: Settings,
         mut receive: impl FnMut(Vec<CardSet>) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        // Each point has its own chunk, so that the points of a sweep do not show the same deals.
-        let mut words = Words::new(settings.generator(), settings.seed(), self.index as u64);
+        let mut words = Words::new(settings.generator(), settings.seed(), self.chunk);
         let (mut drawing, mut wanted) = (Drawing::new(&self.source, &self.program), settings.samples());
         while wanted > 0 {
             interrupt::check()?;

@@ -34,7 +34,9 @@ pub fn review(context: &Context, points: &[PointAnswer]) -> Result<Vec<String>> 
         let is_everywhere = gaps.len() == rows().count();
         for &(point, error) in &gaps {
             let is_mistake = match (error.cause::<ArithmeticError>(), error.cause::<ExprError>()) {
-                (Some(ArithmeticError::NoRoot), _) | (_, Some(ExprError::EmptyCondition)) => false,
+                (Some(ArithmeticError::NoRoot), _) | (_, Some(ExprError::EmptyCondition | ExprError::EmptySample)) => {
+                    false
+                }
                 // A statistic may turn out to be zero; a formula that never has a value is wrong.
                 (Some(ArithmeticError::DivisionByZero), _) => is_everywhere && point.tallied.is_none(),
                 // A sweep is bound to cross features that no hand has; alone, they are a slip.

@@ -36,7 +36,7 @@ pub fn explain(context: &Context, request: &Request) -> Result<Vec<(Explanation,
     let plans = for_each_unit(context, false, &|unit| {
         let plan = unit.job.as_ref().map(|(job, _)| Plan::new(job, request)).transpose()?;
         let is_impossible = matches!(&plan, Some(Plan { way: Way::Known(summary), .. }) if summary.deals.is_zero());
-        Ok(((plan.map_or_else(formula, |plan| plan.explanation), unit.points.len()), is_impossible))
+        Ok(((plan.map_or_else(|| formula(unit), |plan| plan.explanation), unit.points.len()), is_impossible))
     })?;
     if plans.iter().all(|&(_, is_impossible)| is_impossible) {
         return Err(EngineError::impossible(context));
@@ -146,7 +146,7 @@ impl Task<'_> {
             self.advance(unit, 1.0, 0);
             return Ok((
                 unit.points.iter().map(|point| PointAnswer::of_formulas(point, faults)).collect(),
-                formula(),
+                formula(unit),
                 Ending::Complete,
             ));
         }
@@ -217,8 +217,8 @@ impl Task<'_> {
     }
 }
 
-fn formula() -> Explanation {
-    Explanation::new(Technique::Formula, "nothing depends on a deal", 0.0)
+fn formula(unit: &Unit) -> Explanation {
+    Explanation::new(Technique::Formula, "nothing depends on a deal", unit.seconds)
 }
 
 fn by_technique(plans: impl IntoIterator<Item = (Explanation, usize)>) -> Vec<(Explanation, usize)> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -26,6 +27,8 @@ pub struct Unit<'a> {
     pub points: Vec<Point>,
     pub job: Option<(Job, Vec<usize>)>,
     pub workspace: &'a Workspace,
+    /// How long the points took to compile. For formulas that is all their work.
+    pub seconds: f64,
 }
 
 /// Compiles the first point, which shows nearly every mistake at no cost. Says whether all its values are numbers.
@@ -44,9 +47,13 @@ pub fn for_each_unit<T: Send>(
     let points = 0..context.sweep.points();
     let slabs = points.clone().step_by(SLAB).map(|start| start..points.end.min(start + SLAB)).collect_vec();
     let results = map_in_order(&slabs, in_turn, |slab| {
+        let started = Instant::now();
         let mut compiled = compile(context, slab.clone())?;
-        let units =
-            compiled.iter_mut().flat_map(|(workspace, points)| units(workspace, std::mem::take(points))).collect_vec();
+        let seconds_each = started.elapsed().as_secs_f64() / slab.len() as f64;
+        let units = compiled
+            .iter_mut()
+            .flat_map(|(workspace, points)| units(workspace, std::mem::take(points), seconds_each))
+            .collect_vec();
         map_in_order(&units, in_turn, |unit| {
             interrupt::check().and_then(|()| visit(unit)).map_err(|error| at_point(context, &unit.points, error))
         })
@@ -91,7 +98,7 @@ fn compile(context: &Context, points: Range<usize>) -> Result<Vec<(Workspace, Ve
 }
 
 /// Points share a job if they have one `given` and tell apart the same places and cards, as then one plan suits all.
-fn units(workspace: &mut Workspace, points: Vec<Point>) -> Vec<Unit<'_>> {
+fn units(workspace: &mut Workspace, points: Vec<Point>, seconds_each: f64) -> Vec<Unit<'_>> {
     let is_alone = points.len() == 1;
     let (mut groups, mut open) = (Vec::<Vec<Point>>::new(), FxHashMap::default());
     for point in points {
@@ -109,7 +116,11 @@ fn units(workspace: &mut Workspace, points: Vec<Point>) -> Vec<Unit<'_>> {
     }
     let jobs =
         groups.iter().map(|points| points[0].measures().next().map(|_| Job::new(workspace, points))).collect_vec();
-    groups.into_iter().zip(jobs).map(|(points, job)| Unit { points, job, workspace }).collect()
+    groups
+        .into_iter()
+        .zip(jobs)
+        .map(|(points, job)| Unit { seconds: seconds_each * points.len() as f64, points, job, workspace })
+        .collect()
 }
 
 pub fn at_index(context: &Context, index: usize, error: Error) -> Error {

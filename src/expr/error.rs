@@ -64,6 +64,8 @@ pub enum ExprError {
     NoDeal(String),
     #[error("no deal meets this condition")]
     EmptyCondition,
+    #[error("no sampled deal meets this condition; more samples may find one")]
+    EmptySample,
     #[error("outside `P`, `E` and the like, this must be the same for every member of `each`")]
     DiffersByMember,
     #[error("`let` names depend on each other: {0}")]

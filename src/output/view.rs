@@ -8,12 +8,16 @@ use super::results::{Results, fraction};
 use super::table::{Cell, Table};
 use crate::base::number::Number;
 use crate::base::units::grouped;
-use crate::engine::Row;
+use crate::engine::{Estimate, Row};
 use crate::expr::compile::Scalar;
 
 const DIGITS: usize = 6;
 /// A longer fraction says nothing to a reader; the CSV file has it.
 const FRACTION_LENGTH: usize = 28;
+/// Marks a sampled value that has no interval, which would pass for an exact one.
+const SAMPLED: &str = "(sampled)";
+/// An interval is shown as one margin if its shorter arm is at least this part of the longer.
+const EVEN_ARMS: f64 = 0.9;
 
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -82,7 +86,8 @@ impl View {
 
     /// Whether a column holds numbers, which are set flush right.
     pub fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().all(|row| row[column].chars().all(|c| c.is_ascii_digit() || " ,.-/%e±".contains(c)))
+        let is_figure = |text: &str| text.chars().all(|c| c.is_ascii_digit() || " ,.+-/%e±".contains(c));
+        self.rows.iter().all(|row| is_figure(row[column].trim_end_matches(SAMPLED)))
     }
 }
 
@@ -109,9 +114,13 @@ pub fn figure_columns(results: &Results) -> Vec<&'static str> {
 }
 
 pub fn figures_of(row: &Row) -> Vec<String> {
-    let interval = row.estimate.as_ref().ok().and_then(|estimate| estimate.interval);
-    let interval = interval
-        .map_or(String::new(), |(low, high)| [low, high].map(|end| readable(&Cell::float(Some(end)))).join(" to "));
+    let interval = match row.estimate {
+        Ok(Estimate { interval: Some((low, high)), .. }) => {
+            [low, high].map(|end| readable(&Cell::float(Some(end)))).join(" to ")
+        }
+        Ok(Estimate { is_sampled: true, .. }) => format!("unknown {SAMPLED}"),
+        _ => String::new(),
+    };
     match &row.counts {
         Some((count, total)) => {
             vec![short(count), value_of(row), total.over(count).as_ref().map_or(String::new(), short), interval]
@@ -126,10 +135,15 @@ pub fn figures_of(row: &Row) -> Vec<String> {
 
 /// A sampled value never stands without its margin.
 pub fn value_with_margin(row: &Row) -> String {
-    let interval = row.estimate.as_ref().ok().and_then(|estimate| estimate.interval);
-    match interval.and_then(|(low, high)| Number::from_float((high - low) / 2.0)) {
-        Some(margin) => format!("{} ±{}", value_of(row), margin.significant(2)),
-        None => value_of(row),
+    let value = value_of(row);
+    let Some(estimate) = row.estimate.as_ref().ok().filter(|estimate| estimate.is_sampled) else { return value };
+    let Some((low, high)) = estimate.interval else { return format!("{value} {SAMPLED}") };
+    let (below, above) = (estimate.value.to_f64() - low, high - estimate.value.to_f64());
+    let margin = |arm: f64| Number::from_float(arm.max(0.0)).map_or("?".to_owned(), |arm| arm.significant(2));
+    if below.min(above) >= EVEN_ARMS * below.max(above) {
+        format!("{value} ±{}", margin(below.max(above)))
+    } else {
+        format!("{value} +{} -{}", margin(above), margin(below))
     }
 }
 
@@ -167,7 +181,9 @@ pub fn provenance(results: &Results) -> String {
         });
     match (counted.iter().map(|population| &population.deals).all_equal_value(), sample) {
         (Err(None), Some(sample)) => format!("Sampled {sample}."),
-        (_, Some(sample)) => format!("Exact where no interval is shown; elsewhere sampled {sample}."),
+        (_, Some(sample)) => {
+            format!("Exact, but for the values with an interval or the mark {SAMPLED}, which are {sample}.")
+        }
         (Ok(deals), None) if *deals == Number::ONE => "Exact, over one deal.".to_owned(),
         (Ok(deals), None) => format!("Exact, over {} deals.", short(deals)),
         (Err(_), None) => "Exact.".to_owned(),

@@ -15,7 +15,7 @@ use num_integer::Integer;
 use super::starting_hand::StartingHand;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::Number;
-use crate::cards::{Card, CardSet, Deck, Rank, Suited, parse_ranks};
+use crate::cards::{Card, CardSet, Deck, Rank, Suited, parse_ranks, written_suits};
 
 const FORMS: &str =
     "a range lists hands such as `AA, AKs, AKo, AK, AhKd, TT+, ATs+, 22-55, A5s-A2s, JTs-76s, 15%, random`";
@@ -216,8 +216,7 @@ fn combinations(text: &str, deck: &Deck, suited: &Suited) -> Result<Vec<CardSet>
         (None, None) => match Kind::parse(text) {
             Some(kind) => (kind, kind),
             // Each card has its own suit, so that `AKh` is not taken for two hearts.
-            None if text.chars().filter(|c| "shdcSHDC♠♥♦♣".contains(*c)).count() == 2 && !text.contains(['.', ';']) =>
-            {
+            None if written_suits(text) == 2 && !text.contains(['.', ';']) => {
                 let cards = deck.take(text, CardSet::EMPTY)?;
                 return if cards.len() == 2 { Ok(vec![cards]) } else { Err(not_hands()) };
             }
@@ -249,6 +248,7 @@ mod tests {
             ("AKo", 12),
             ("AK", 16),
             ("AhKd", 1),
+            ("A♡K♢", 1),
             ("random", 1326),
             ("100%", 1326),
             ("0.1%", 6),

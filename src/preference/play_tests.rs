@@ -4,9 +4,9 @@
 mod textbook;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::play::{Card, Cards, Deal, Seat, Solver, Strain, best_line, lead_values};
+use crate::testing::seeded;
 use textbook::Textbook;
 
 /// Cards are numbered as in [`Cards`], and `trick` holds those played so far.
@@ -55,10 +55,6 @@ fn deals(sizes: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = [Deal;
             Strain::NAMED.map(|(_, strain)| Deal::new(hands, strain, Seat::Declarer.after(leader)).unwrap())
         })
     })
-}
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 fn check_against_minimax(deal: &Deal) {

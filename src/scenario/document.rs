@@ -29,15 +29,26 @@ pub struct Section<'a> {
 pub fn parse_document(text: &str) -> Result<DeTable<'_>> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|cause| {
         let span = Span::from(cause.span().unwrap_or_default());
+        let (before, rest) = text.split_at_checked(span.start).unwrap_or_default();
         let is_digit = |c: char| c.is_ascii_digit();
-        let is_in_number = text.split_at_checked(span.start).is_some_and(|(before, rest)| {
-            before.ends_with(is_digit) && rest.strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit))
-        });
-        ScenarioError::Toml(cause.message().to_owned()).at(span).help(if is_in_number {
-            "this comma could be a decimal or a thousands mark; write `1.5` or `1_500`"
-        } else {
-            "each line is `key = value` with text in double quotes, and a key appears once in its section"
-        })
+        // The parser stops at the comma, or inside braces after the digits that follow it.
+        let is_at_comma = |end: usize| {
+            text[..end].ends_with(is_digit)
+                && text[end..].strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit))
+        };
+        let digits_start = before.trim_end().trim_end_matches(is_digit).len();
+        let after_digits = rest.trim_start_matches(is_digit);
+        let help =
+            if is_at_comma(before.len()) || before[..digits_start].ends_with(',') && is_at_comma(digits_start - 1) {
+                "this comma could be a decimal or a thousands mark; write `1.5` or `1_500`"
+            } else if rest.starts_with(is_digit)
+                && after_digits.strip_prefix(' ').is_some_and(|rest| rest.starts_with(is_digit))
+            {
+                "put commas between numbers, and `_` between thousands, as in `[1_000, 2_000]`"
+            } else {
+                "each line is `key = value` with text in double quotes, and a key appears once in its section"
+            };
+        ScenarioError::Toml(cause.message().to_owned()).at(span).help(help)
     })
 }
 
@@ -126,6 +137,11 @@ impl<'a> Entry<'a> {
 
     pub fn list(self) -> Option<Vec<Entry<'a>>> {
         Some(self.value.as_array()?.iter().map(|item| Entry::new(item, self.text)).collect())
+    }
+
+    /// Whether nothing but a comma stands between this entry and the next.
+    pub fn touches(self, next: Entry) -> bool {
+        self.text.get(self.span.end..next.span.start) == Some(",")
     }
 
     pub fn string(self) -> Result<Located<String>> {

@@ -31,6 +31,8 @@ pub enum ScenarioError {
     BadFileName(String),
     #[error("`{name}` is already the name of {other}")]
     NameTaken { name: String, other: &'static str },
+    #[error("this comma could part two numbers, or be inside one")]
+    DoubtfulComma,
     #[error("`{0}` is listed twice")]
     Repeated(String),
     #[error("the sweep has more points than the limit of {SWEEP_POINTS}")]

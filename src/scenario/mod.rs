@@ -13,6 +13,7 @@ mod read;
 mod settings;
 mod template;
 mod tidy;
+mod values;
 mod wording;
 
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ use toml::de::DeValue;
 
 use super::ScenarioError;
 use super::document::{Entry, Section, require_name};
+use super::values::{distinct_values, kind, read_values, stepped};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::SWEEP_POINTS;
 use crate::base::number::Number;
@@ -38,15 +39,9 @@ pub struct Sweep {
     parameters: Parameters,
     /// Indices of parameters; the first changes slowest.
     axes: Vec<usize>,
+    /// Indices of the other parameters that the question uses.
+    fixed: Vec<usize>,
     points: usize,
-}
-
-fn kind(value: &Scalar) -> &'static str {
-    match value {
-        Scalar::Number(_) => "a number",
-        Scalar::Truth(_) => "a truth value",
-        Scalar::Text(_) => "text",
-    }
 }
 
 impl Parameter {
@@ -195,7 +190,8 @@ impl Parameters {
                     .help("sweeps multiply; shorten one, or split the file"));
             }
         }
-        Ok(Sweep { parameters: self, axes, points })
+        let fixed = self.iter().positions(|parameter| !parameter.swept && is_used(&parameter.name)).collect();
+        Ok(Sweep { parameters: self, axes, fixed, points })
     }
 }
 
@@ -224,6 +220,19 @@ impl Sweep {
         self.axes().zip(self.keys(point)).map(|(axis, key)| format!("{} = {key}", axis.name)).join(", ")
     }
 
+    /// The parameters that the question uses and no column shows: `players = 4`, or `k = 2 (draw), 3 (play)` by case.
+    pub fn describe_fixed(&self) -> Vec<String> {
+        let describe = |parameter: &Parameter| {
+            let by_case = parameter
+                .by_case
+                .iter()
+                .map(|(case, value)| format!("{value} ({case})"))
+                .reduce(|a, b| format!("{a}, {b}"));
+            format!("{} = {}", parameter.name, by_case.unwrap_or_else(|| parameter.values[0].to_string()))
+        };
+        self.fixed.iter().map(|&at| describe(&self.parameters.0[at])).collect()
+    }
+
     /// Every parameter at one point. Those that the question does not use take their first value.
     pub fn bindings(&self, point: usize) -> Vec<Binding> {
         let first = |parameter: &Parameter| Binding {
@@ -243,43 +252,4 @@ impl Sweep {
         }
         bindings
     }
-}
-
-/// The values, and whether they are swept.
-fn read_values(entry: Entry) -> Result<(Vec<Scalar>, bool)> {
-    if let Some(items) = entry.list() {
-        if items.is_empty() {
-            return Err(ScenarioError::Expected("at least one value").at(entry.span));
-        }
-        return Ok((distinct_values(&items)?, true));
-    }
-    if !entry.value.is_table() {
-        return Ok((vec![entry.scalar()?], false));
-    }
-    let range = entry.section()?.only(&["from", "to", "step"])?;
-    let (from, to) = (range.require("from")?.number()?, range.require("to")?.number()?);
-    let values = stepped(&from, &to, range.optional("step", Entry::number)?);
-    Ok((values.map_err(|error| error.at(entry.span))?, true))
-}
-
-fn distinct_values(items: &[Entry]) -> Result<Vec<Scalar>> {
-    let values: Vec<Scalar> = items.iter().map(|item| item.scalar()).try_collect()?;
-    if let Some((_, item)) = values.iter().zip(items).find(|(value, _)| kind(value) != kind(&values[0])) {
-        return Err(item.mismatch(kind(&values[0])).help("the values of a parameter are of one type"));
-    }
-    match values.iter().zip(items).duplicates_by(|&(value, _)| value).next() {
-        Some((value, item)) => Err(ScenarioError::Repeated(value.to_string()).at(item.span).help("remove one")),
-        None => Ok(values),
-    }
-}
-
-/// A range that runs downwards may give its step with either sign.
-fn stepped(from: &Number, to: &Number, step: Option<Number>) -> Result<Vec<Scalar>> {
-    let (distance, step) = (to - from, step.unwrap_or(Number::ONE));
-    let step = if distance.is_negative() { -&step.abs() } else { step };
-    let steps = distance.over(&step).filter(|steps| !steps.is_negative());
-    let steps = steps.ok_or(ScenarioError::Expected("a step that leads from `from` to `to`"))?.floor();
-    let steps = steps.to_i64().filter(|&steps| steps < SWEEP_POINTS as i64);
-    let steps = steps.ok_or_else(|| ScenarioError::TooManyPoints.error().help("shorten it, or give it a `step`"))?;
-    Ok((0..=steps).map(|taken| Scalar::Number(from + &(&step * &taken.into()))).collect())
 }

@@ -12,6 +12,8 @@ pub struct Wording {
     /// `deck = "poker"`, then each zone, as `hand = 5`.
     pub deal: Vec<String>,
     pub given: Vec<String>,
+    /// Those that are not swept, with their values.
+    pub parameters: Vec<String>,
     /// The names of `each`, the `by` columns and the values, with their expressions.
     pub asked: Vec<String>,
 }
@@ -35,6 +37,7 @@ impl Context<'_> {
                 .chain(zones.map(|(name, &span)| format!("{} = {}", name.value, written(span))))
                 .collect(),
             given: self.given.iter().map(|condition| written(condition.span)).collect(),
+            parameters: self.sweep.describe_fixed(),
             asked: each.chain(self.question.by.iter().chain(&self.question.values).map(named)).collect(),
         }
     }

@@ -19,7 +19,9 @@ test("it opens with what was verified and what was contradicted", async (t) => {
   const counts = `${verdicts.length}. Verified: ${verdicts.length - contradicted.length}. Contradicted: ${contradicted.length}.`;
   assert.equal(await lead.textContent(), `Figures checked: ${counts}`);
   assert.ok((await lead.boundingBox()).y < 200);
-  assert.deepEqual(await page.locator("#overview .claim code").allTextContents(), contradicted.map((claim) => claim.claim));
+  const listed = ["Erratum", "Difference of model"].flatMap((cause) => contradicted.filter((claim) => claim.note.startsWith(cause)));
+  assert.equal(listed.length, contradicted.length);
+  assert.deepEqual(await page.locator("#overview .claim code").allTextContents(), listed.map((claim) => claim.claim));
 });
 
 test("every table of numbers has a chart, and every table a download with the bytes of its CSV file", async (t) => {
@@ -77,8 +79,8 @@ test("special deals: the kind, the talon and the generator choose the table and 
     gallery.locator(".cards").evaluateAll((all) => all.map((zone) => [...zone.children].map((card) => card.dataset.card).join(" ")));
   for (const generator of ["xoshiro", "chacha"]) {
     await gallery.locator("select[name=generator]").selectOption(generator);
-    const printed = dealodds("deal", join(SCENARIOS, "preference/special_deals.toml"), "-n", "3", "--rng", generator, "--format", "json");
-    const deals = JSON.parse(printed).deals.filter((deal) => deal.kind === "oblique" && deal.talon_kind === "two_aces");
+    const flags = ["-n", "3", "--rng", generator, "--format", "json", "--set", "kind=oblique", "--set", "talon_kind=two_aces"];
+    const { deals } = JSON.parse(dealodds("deal", join(SCENARIOS, "preference/special_deals.toml"), ...flags));
     assert.equal(deals.length, 3);
     for (const { south, west, east, talon } of deals) {
       assert.match(talon, /^A. A.$/);

@@ -7,10 +7,12 @@ import { test } from "node:test";
 
 import { attributesOf, cellsOf, dealodds, folder, open, tableOf } from "./support.js";
 
-function report(t, name, scenario, options) {
+function report(t, name, scenario, { status = 0 } = {}) {
   writeFileSync(join(folder, `${name}.toml`), scenario);
-  dealodds("report", `${name}.toml`, "--out", name, "--quiet");
-  return open(t, name, options);
+  const write = () => dealodds("report", `${name}.toml`, "--out", name, "--quiet");
+  if (status === 0) write();
+  else assert.throws(write, { status });
+  return open(t, name);
 }
 
 test("169 × 169 is a heat map whose cells can be read, and its long CSV file downloads whole", async (t) => {
@@ -116,4 +118,38 @@ test("gaps, constants, words and extreme numbers are drawn or left out, never dr
   await page.locator(".gallery select[name=least]").selectOption("3");
   assert.equal(await page.getByText("No deal meets the condition here.").count(), 2);
   assert.ok(await page.getByRole("button").isDisabled());
+});
+
+test("a chart suggests nothing that the figures do not say", async (t) => {
+  writeFileSync(join(folder, "bounds.csv"), "held,published\n0,< 70%\n1,29.9%\n4,0\n");
+  writeFileSync(join(folder, "cells.csv"), "high,low,published\n14,2,0.2%\n");
+  const page = await report(t, "fair", `
+    deck = "poker"
+    deal = { hand = 5 }
+    [[table]]
+    name = "holes"
+    by = { points = "points(hand, 'A=50 K=1')" }
+    [[table]]
+    name = "aces"
+    by = { held = "len(hand & aces)" }
+    [[table]]
+    name = "map"
+    by = { high = "max(c in hand: rank(c))", low = "min(c in hand: rank(c))" }
+    [[table]]
+    name = "rough"
+    run = { method = "sample", samples = 100 }
+    values = { mean = "E(hcp(hand))", flat = "E(max(len(hand & aces), 4))" }
+    [[claim]]
+    name = "bounds"
+    table = "aces"
+    file = "bounds.csv"
+    [[claim]]
+    name = "cells"
+    table = "map"
+    file = "cells.csv"`, { status: 1 });
+  const count = (table, part) => tableOf(page, "fair", table).locator(part).count();
+  assert.deepEqual([await count("holes", "polyline"), await count("holes", "rect.bar")], [0, 19]);
+  assert.equal(await count("aces", "path.published"), 1);
+  assert.equal(await count("map", "rect.off"), 1);
+  assert.match(await tableOf(page, "fair", "rough").locator("figure").textContent(), /with an unknown error: flat$/);
 });

@@ -147,3 +147,11 @@ fn the_members_of_each_are_counted_apart() {
         of_five.iter().enumerate().map(|(at, count)| 3 * count + of_four.get(at).unwrap_or(&0)).collect();
     assert_eq!(counts(together), expected);
 }
+
+#[test]
+fn a_point_has_the_same_deals_alone_as_in_its_sweep() {
+    let folder = Folder::with("deck = 'poker'\ndeal = { hand = 5 }\nparams = { n = [7, 8] }\ngiven = 'len(hand) < n'");
+    let hands = |flags: &str| folder.run(&format!("deal s.toml -n 3 --format csv {flags}")).csv().pick("hand");
+    assert_eq!(hands(""), [hands("--set n=7"), hands("--set n=8")].concat());
+    assert_ne!(hands("--set n=7"), hands("--set n=8"));
+}

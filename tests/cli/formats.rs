@@ -89,3 +89,22 @@ fn so_does_a_label() {
     let keys: Vec<_> = out.lines().filter_map(|line| line.split('|').nth(1)).skip(2).map(str::trim).collect();
     assert_eq!(keys, ["three_of_a_kind", "flush", "full_house", "four_of_a_kind"]);
 }
+
+#[test]
+fn a_sampled_value_never_looks_exact_and_a_lopsided_interval_shows_both_arms() {
+    let values = "{ even = 'P(len(hand & spades) > 0)', never = 'P(len(hand & aces) > n)', flat = 'E(max(len(hand & aces), n))', \
+                  rare = 'E(hcp(hand) | len(hand & aces) > n)' }";
+    let head = "deck = 'poker'\ndeal = { hand = 2 }\nparams = { n = [2] }\n[[table]]\nname = 't'\n";
+    let printed = |pivot: &str| {
+        let folder = Folder::with(&format!("{head}values = {values}\n{pivot}"));
+        let outcome = folder.run("run s.toml --method sample --samples 1000 --format table").exits(0);
+        outcome.says("no sampled deal meets this condition").out
+    };
+    // With no hits, Wilson's interval reaches z² / (n + z²).
+    let spread = printed("pivot = 'n'");
+    assert!(
+        spread.contains("0 +0.0038 -0") && spread.contains("2 (sampled)") && spread.contains(" ±0.031"),
+        "{spread}"
+    );
+    assert_eq!(printed("").matches("unknown (sampled)").count(), 1);
+}

@@ -113,3 +113,31 @@ fn a_grid_may_be_turned() {
     let expected = ["c[n=1,aces=0] confirmed", "c[n=2,aces=0] confirmed", "c[n=2,aces=2] contradicted"];
     assert_eq!(verdicts(&folder(ACES, "n,0,2\n1,92.31%,\n2,85.07%,0.54%\n"), 1), expected);
 }
+
+#[test]
+fn a_grid_s_corner_may_be_empty_or_name_both_keys() {
+    let expected = verdicts(&folder(ACES, GRID), 0);
+    for corner in ["", "Aces \\ n", "aces/n"] {
+        assert_eq!(verdicts(&folder(ACES, GRID.replacen("aces", corner, 1)), 0), expected, "{corner}");
+    }
+    folder(ACES, GRID.replacen("aces", "kings", 1)).run("verify in").exits(2).says("no header row");
+}
+
+#[test]
+fn a_decimal_comma_that_spills_into_the_next_column_is_refused() {
+    for (header, row) in [("note", "2,2,0,0045"), ("correct", "2,1,14,48%"), ("correct,note", "2,2,0.4,0,0045")] {
+        let printed = format!("n,aces,published,{header}\n{row}\n");
+        folder(ACES, printed).run("verify in").exits(2).says("could be one figure with a decimal comma");
+    }
+    let two_cells = "n,aces,published,correct,note\n2,1,129,192,\"7\"\n";
+    assert_eq!(verdicts(&folder(&format!("{ACES}\ncolumn = 'count'"), two_cells), 0), ["c[n=2,aces=1] contradicted"]);
+}
+
+#[test]
+fn a_contradiction_that_may_come_from_copying_says_so() {
+    let printed = "n;aces;published\n2;0;1.128\n2;0,333;5\n2;1;1.128\n";
+    let outcome = folder(&format!("{ACES}\ncolumn = 'count'"), printed).run("verify in --format csv").exits(1);
+    let notes = Csv::parse(&outcome.out).pick("note");
+    assert!(notes[0].contains("the point marks thousands") && notes[1].contains("checked as zero"), "{notes:?}");
+    assert_eq!(notes[2], "");
+}

@@ -24,7 +24,7 @@ fn it_opens_with_the_verdicts_and_fails_when_a_claim_does() {
         "Figures checked: 3. Verified: 1. Contradicted: 2.",
         "Failed claims: 1",
         "wrong3%0.452489%contradicted: FAILED",
-        "Contradicted, with the cause known: 1",
+        "Known errata: 1",
         "known Erratum, should be 0.45%.0.54%0.4525%contradicted: known erratum",
         "2 6 0.00452489 221",
     ];
@@ -81,7 +81,7 @@ fn a_bad_scenario_is_named_on_the_page_and_never_costs_the_whole_report() {
     folder.write("bad.toml", "dek = 'poker'");
     folder.run("report s.toml bad.toml").exits(2);
     let page = folder.read("results/report.html");
-    assert!(words(&page).contains("bad: unknown key `dek`") && page.contains("1,128"));
+    assert!(words(&page).contains("bad: unknown key dek") && page.contains("1,128"));
     folder.run("report bad.toml").exits(2);
     assert!(page == folder.read("results/report.html"));
 }
@@ -105,4 +105,22 @@ fn what_is_too_large_for_a_page_is_said_to_be_left_out() {
     let page = folder.read("results/report.html");
     assert!(page.contains("the first of 201,000 rows") && !page.contains("Download CSV") && page.len() < 100_000);
     assert!(page.contains("No example deals: the deal is swept over more than 200 points."));
+}
+
+#[test]
+fn a_difference_of_model_is_no_erratum_and_nothing_behind_a_table_is_hidden() {
+    let table = "[[table]]\nname = 't'\nby = { held = 'min(len(hand & aces), most) * k' }\n";
+    let cases = "[[case]]\nname = 'one'\nk = 1\n[[case]]\nname = 'two'\nk = 2\n";
+    let rows = "[[claim]]\nname = 'rows'\ntable = 't'\nfile = 'p.csv'\n";
+    let model = claim("model", "0.54%", "correct = '0.45%'\ndiffers = 'another deck'");
+    let folder = Folder::with(&format!("{TWO_CARDS}params = {{ most = 2, idle = 7 }}\n{cases}{table}{rows}{model}"));
+    folder.write("p.csv", "case,held,published\none,5,1%\none,6,0\n");
+    folder.run("report s.toml").exits(1);
+    let text = words(&folder.read("results/report.html"));
+    for part in
+        ["Differences of model: 1", "Parametersmost = 2 k = 1 (one), 2 (two) Method", "key: rows[case=one,held=5] case"]
+    {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+    assert!(!text.contains("Known errata"));
 }

@@ -93,3 +93,29 @@ fn accordion_input() {
         out == "0.002020 0.165657 0.832323\n"
     });
 }
+
+#[test]
+fn numbers_in_a_scenario_s_list_that_have_two_readings_are_refused() {
+    let folder =
+        |list: &str| Folder::with(&format!("[params]\nx = {list}\n[[table]]\nname = 't'\nvalues = {{ v = 'x' }}"));
+    for (list, cause) in [
+        ("[0,5, 1,25, 2,75]", "could part two numbers"),
+        ("[1,500, 2,250]", "could part two numbers"),
+        ("[1 000, 2 000]", "`_` between thousands"),
+        ("{ from = 0, to = 1, step = 0,25 }", "a decimal or a thousands mark"),
+    ] {
+        folder(list).run("run s.toml").exits(2).says(cause);
+    }
+    for list in ["[5,1,3,2]", "[1,2, 3,4]", "[5,1,3, 2]"] {
+        assert_eq!(folder(list).run("run s.toml --format csv").csv().rows.len(), 4, "{list}");
+    }
+}
+
+#[test]
+fn a_mistyped_line_of_cards_is_no_title() {
+    let folder = Folder::new();
+    folder.write("in.txt", "2H 7X\nAD AC\nKS KD\n2C 7C AH\n");
+    folder.run("accordion in.txt").exits(2);
+    folder.write("in.txt", "As printed\n2H 7S\nAD AC\n2C 7C AH\n");
+    assert_eq!(folder.run("accordion in.txt").exits(0).out, "0.002020 0.165657 0.832323\n");
+}

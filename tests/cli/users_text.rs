@@ -75,6 +75,7 @@ fn nothing_recolours_a_terminal_or_colours_a_pipe() {
     for command in ["run s.toml", "verify s.toml", "plan s.toml", "run s.toml --set q=1", "run missing.toml", "--help"]
     {
         let Outcome { out, messages, .. } = folder.run(command);
-        assert!(!(out.is_empty() && messages.is_empty()) && !(out + &messages).contains('\u{1b}'), "{command}");
+        let printed = out + &messages;
+        assert!(!printed.is_empty() && !printed.contains('\u{1b}'), "{command}");
     }
 }

@@ -1,9 +1,10 @@
 //! Puts questions about a situation to the expression language, which alone knows the scoring and the formulas.
 
-use super::situation::{Notation, Situation};
+use super::situation::Situation;
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::batch::Runner;
+use crate::cli::notation::Notation;
 use crate::scenario::Draft;
 
 pub struct Calculator<'a> {

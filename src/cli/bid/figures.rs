@@ -8,8 +8,9 @@ use super::advice::{Advice, Call, formula_remarks};
 use super::analysis::{Analysis, Class, Draw, Valuation};
 use super::page::{members, pairs};
 use super::play::Played;
-use super::situation::{Notation, Situation, suit_name};
+use super::situation::{Situation, suit_name};
 use crate::base::number::Number;
+use crate::cli::notation::Notation;
 use crate::output::{Cell, Table};
 use crate::preference::{Feature, Hand};
 

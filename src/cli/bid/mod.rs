@@ -14,11 +14,11 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::console::Console;
+use super::notation::Notation;
 use crate::base::error::Result;
 use crate::output::Format;
 use crate::preference::{HAND_SIZE, SYSTEMS};
 use analysis::Analysis;
-pub use situation::Notation;
 use situation::{Rules, Situation};
 
 const EXAMPLES: &str = "\

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::advice::{Advice, formula_remarks};
 use super::analysis::{Analysis, Outcome};
-use super::situation::{Notation, Situation, suit_name};
+use super::situation::{Situation, suit_name};
 use crate::base::number::Number;
+use crate::cli::notation::Notation;
 use crate::output::View;
 use crate::preference::{Feature, Features, Hand};
 

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::analysis::Analysis;
 use super::calculator::Calculator;
-use super::situation::Notation;
 use crate::base::error::Result;
 use crate::batch::{Options, Runner, Unobserved};
+use crate::cli::notation::Notation;
 use crate::cli::progress::Progress;
 use crate::engine::Z_95;
 use crate::output::{Cell, Table, View};

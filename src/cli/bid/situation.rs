@@ -1,11 +1,10 @@
-//! What the bidder knows, and how its cards are read and written.
+//! What the bidder knows, and how it is read.
 
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-
 use crate::base::error::{BadInput, Result};
-use crate::cards::{Alphabet, CardSet, Deck, Suited};
+use crate::cards::{CardSet, Deck, Suited};
+use crate::cli::notation::Notation;
 use crate::preference::{HAND_SIZE, Hand, MOST_SEEN};
 
 #[derive(Debug, thiserror::Error)]
@@ -54,30 +53,6 @@ impl Situation {
             return Err(SituationError::TooManySeen(seen.len()).error().help("two cards must be left for the talon"));
         }
         Ok(Situation { hand: held.into(), seen: seen.into(), rules })
-    }
-}
-
-/// Writes cards for players. The ten is always `10`, since `T` could be taken for the Russian ace.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Notation(Alphabet);
-
-impl Notation {
-    pub const LATIN: Notation = Notation(Alphabet::Latin);
-
-    /// In the alphabet that `text` uses.
-    pub fn like(text: &str) -> Notation {
-        let is_russian = text.contains(|letter| ('А'..='я').contains(&letter));
-        Notation(if is_russian { Alphabet::Russian } else { Alphabet::Latin })
-    }
-
-    /// All four suits, voids included.
-    pub fn hand(self, hand: Hand) -> String {
-        deck().hand(hand.into(), self.0).replace('T', "10")
-    }
-
-    /// The suits that have a card.
-    pub fn cards(self, cards: Hand) -> String {
-        self.hand(cards).split(' ').filter(|group| !group.ends_with('-')).join(" ")
     }
 }
 

@@ -4,7 +4,7 @@ use crate::base::error::{BadInput, Error};
 use crate::base::sheet::folded;
 use crate::base::suggest::suggestion;
 use crate::cards::{CardSet, Deck, Suited};
-use crate::cli::bid::Notation;
+use crate::cli::notation::Notation;
 use crate::preference::Hand;
 use crate::preference::play::{Cards, Deal, DealError, MOST_CARDS, Seat, Strain};
 

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::bid::Notation;
 use super::console::{Console, say};
 use super::flags::Printing;
+use super::notation::Notation;
 use super::progress::Progress;
 use crate::base::error::Result;
 use crate::batch::{Options, Runner, Unobserved};

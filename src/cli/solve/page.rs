@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::cli::bid::Notation;
+use crate::cli::notation::Notation;
 use crate::output::{Cell, Table, View};
 use crate::preference::play::{Card, Cards, Deal, Seat, Solver, Strain, Trick, best_line, lead_values};
 

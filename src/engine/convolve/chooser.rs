@@ -14,6 +14,7 @@ use super::stage::Stage;
 use super::structure::Structure;
 use crate::base::number::Number;
 use crate::cards::{CardSet, Deck};
+use crate::engine::enumerate::plus;
 use crate::engine::tally::Weight;
 use crate::expr::graph::NodeId;
 
@@ -131,7 +132,7 @@ fn position<W>(group: &count::Group<W>, key: u64) -> usize {
 
 /// Replaces the ways to each state of `group` by its completions, and gives each state's choices.
 fn complete<W: Weight>(group: &mut count::Group<W>, stage: &Stage<W>, next: &Layer<W>) -> Vec<Vec<Choice<W>>> {
-    let target = |moves: &[u16]| next.find(&group.sizes.iter().zip(moves).map(|(a, b)| a + b).collect_vec());
+    let target = |moves: &[u16]| next.find(&plus(&group.sizes, moves));
     let targets = stage
         .groups
         .iter()

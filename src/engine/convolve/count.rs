@@ -52,7 +52,7 @@ impl<W: Weight> Layer<W> {
         stage: &'a Stage<W>,
         target: &'a [u16],
     ) -> impl Iterator<Item = (&'a Group<W>, &'a Moves<W>)> {
-        let mut before = target.to_vec();
+        let mut before = Sizes::from(target);
         stage.groups.iter().filter_map(move |moves| {
             for ((before, target), taken) in before.iter_mut().zip(target).zip(&moves.sizes) {
                 *before = target.checked_sub(*taken)?;
@@ -69,7 +69,7 @@ pub fn layers<W: Weight>(
     budget: &mut Budget,
     keeps_all: bool,
 ) -> Result<Vec<Layer<W>>, Failure> {
-    let start = Group { sizes: vec![0; layout.places()], states: vec![(0, W::one())] };
+    let start = Group { sizes: Sizes::from_elem(0, layout.places()), states: vec![(0, W::one())] };
     let (mut layers, mut cards) = (vec![Layer::new(vec![start])], 0);
     for stage in stages {
         cards += stage.cards;
@@ -114,7 +114,7 @@ fn targets<W: Weight>(
             let adding =
                 if uses_array { ARRAY_MOVE_COST * moves + stage.keys as f64 } else { HASHED_MOVE_COST * moves };
             cost += STATE_COST * states + adding * W::SLOWNESS;
-            targets.push((sizes.to_vec(), uses_array));
+            targets.push((sizes.into(), uses_array));
         }
         let is_too_much = 2.0 * searched + cost > budget.left() || budget.hold(targets.len(), 128).is_err();
         if is_too_much { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

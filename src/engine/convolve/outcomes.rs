@@ -1,7 +1,5 @@
 //! What each block can come to.
 
-use itertools::Itertools;
-
 use super::budget::{Budget, Failure};
 use super::structure::Structure;
 use crate::base::number::Number;
@@ -80,7 +78,7 @@ fn list<W: Weight>(
     let (stored, cards, readout) =
         (route.layout.stored().len(), block.classes.cards().len() as u16, &program.readouts[0]);
     let outcome = |mut values: Vec<Number>, ways: W, places: Vec<u8>| {
-        let mut sizes = values.drain(..stored).map(|size| size.to_i64().unwrap_or(0) as u16).collect_vec();
+        let mut sizes = values.drain(..stored).map(|size| size.to_i64().unwrap_or(0) as u16).collect::<Sizes>();
         sizes.push(cards - sizes.iter().sum::<u16>());
         Outcome { sizes, values, ways, places }
     };

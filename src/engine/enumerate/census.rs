@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::cards::CardSet;
 
@@ -10,7 +11,7 @@ use crate::cards::CardSet;
 const STEPS: usize = 1 << 20;
 
 /// How many cards each place has taken, the last place included.
-pub type Sizes = Vec<u16>;
+pub type Sizes = SmallVec<[u16; 8]>;
 
 /// Calls `visit` with each way to share out `cards` cards so that no place takes more than its `room`.
 pub fn for_each_share<B>(
@@ -33,7 +34,7 @@ pub fn for_each_share<B>(
         }
         ControlFlow::Continue(())
     }
-    fill(&mut Vec::with_capacity(room.len()), cards, room, visit)
+    fill(&mut Sizes::new(), cards, room, visit)
 }
 
 pub fn plus(a: &[u16], b: &[u16]) -> Sizes {
@@ -57,7 +58,7 @@ pub struct Census {
 
 impl Census {
     pub fn new(room: &[u16]) -> Census {
-        Census { ways: [(room.to_vec(), 1.0)].into_iter().collect(), steps: 0 }
+        Census { ways: [(room.into(), 1.0)].into_iter().collect(), steps: 0 }
     }
 
     pub fn with(&self, class: CardSet) -> Option<Census> {

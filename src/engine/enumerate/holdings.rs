@@ -43,11 +43,12 @@ impl<W: Weight> Holdings<W> {
 /// Parts that differ only in their suit list their holdings in the same order.
 pub fn list<W: Weight>(classes: &[CardSet], room: &[u16], planes: usize) -> Vec<(Sizes, Holdings<W>)> {
     let nothing = Holdings { columns: vec![Vec::new(); (room.len() - 1) * planes], weights: Vec::new() };
-    let mut groups = BTreeMap::from([(vec![0; room.len()], Holdings { weights: vec![W::one()], ..nothing.clone() })]);
+    let mut groups =
+        BTreeMap::from([(Sizes::from_elem(0, room.len()), Holdings { weights: vec![W::one()], ..nothing.clone() })]);
     for &class in classes {
         let mut shares = Vec::new();
         let _ = for_each_share::<()>(class.len(), room, &mut |share| {
-            shares.push((share.to_vec(), representative::<W>(class, share, planes)));
+            shares.push((Sizes::from(share), representative::<W>(class, share, planes)));
             ControlFlow::Continue(())
         });
         let mut next = BTreeMap::new();
@@ -69,7 +70,7 @@ pub fn of_range<W: Weight>(range: &HandRange, place: usize, places: usize, plane
         column.extend(range.hands().iter().map(|(cards, _)| cards.plane(plane)));
     }
     vec![(
-        vec![0; places],
+        Sizes::from_elem(0, places),
         Holdings { columns, weights: range.hands().iter().map(|&(_, weight)| W::from_big(weight.into())).collect() },
     )]
 }

@@ -9,7 +9,7 @@ mod walk;
 
 use std::sync::Arc;
 
-pub use census::{Sizes, for_each_share};
+pub use census::{Sizes, for_each_share, plus};
 pub use classes::Classes;
 pub use route::{Route, room};
 pub use symmetry::suit_families;

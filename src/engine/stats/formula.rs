@@ -121,7 +121,10 @@ impl Formula {
     pub fn estimate(&self, measure: &Measure, group: Group, faults: &Faults) -> Result<Estimate> {
         let parts = measure.statistics.iter().enumerate().map(|(at, kind)| group.statistic(at, kind)).collect_vec();
         let values = parts.iter().map(|part| Some(part.as_ref()?.value.clone())).collect_vec();
-        let value = self.value(&values, faults)?;
+        let value = self.value(&values, faults).map_err(|error| match error.cause() {
+            Some(ExprError::EmptyCondition) if group.population.sampling.is_some() => ExprError::EmptySample.error(),
+            _ => error,
+        })?;
         let is_of_all_deals = |at: usize| {
             measure.members.iter().all(|member| member.keys.is_empty() && member.arguments[at][1] == Graph::TRUE)
         };

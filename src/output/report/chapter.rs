@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::data::TableData;
-use super::parts::{anchor, count, download, embedded, plain_table, terms};
+use super::parts::{anchor, count, download, embedded, message, plain_table, terms};
 use super::{Chapter, claims};
 use crate::output::results::Results;
 use crate::output::view::provenance;
@@ -31,7 +31,7 @@ pub fn render(chapter: &Chapter) -> Markup {
             }
             @match gallery {
                 Some(Ok(gallery)) => (gallery.render(scenario)),
-                Some(Err(error)) => p.muted { "No example deals: " (error.message()) "." },
+                Some(Err(error)) => p.muted { "No example deals: " (message(&error.message())) "." },
                 None => {}
             }
             @for (at, (table, wording)) in tables.iter().enumerate() {
@@ -55,13 +55,22 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
     let is_whole = results.row_count() <= MOST_ROWS;
     let techniques = results.answer.plans.iter().map(|(plan, _)| plan.technique);
     let view = View::of(table, "", PLAIN_ROWS);
+    let own = chapter.checks.iter().filter(|check| check.row.as_ref().is_some_and(|(table, _)| *table == at));
+    let absent = own.filter(|check| check.is_absent && !check.verdict.agrees()).collect_vec();
     html! {
         article.table.box {
             header {
                 h3 { (table.name()) @if let Some(title) = &results.title { span.muted { ": " (title) } } }
                 @if is_whole { (download(table, &format!("{}-{}.csv", chapter.scenario.name(), table.name()), "Download CSV")) }
             }
-            @for warning in table.warnings() { p.warning { "Warning: " (warning) "." } }
+            @for warning in table.warnings() { p.warning { "Warning: " (message(warning)) "." } }
+            @if !absent.is_empty() {
+                p.warning {
+                    "Published, but with no row here, as no deal has the key: "
+                    @for check in absent.iter().take(PLAIN_ROWS) { code { (check.name) } " " }
+                    @if absent.len() > PLAIN_ROWS { "and " (count(absent.len() - PLAIN_ROWS)) " more" }
+                }
+            }
             .content {
                 (plain_table(&view))
                 @if !is_whole {

@@ -52,6 +52,8 @@ struct RowData {
     interval: Option<(f64, f64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     quantity: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_unknown_error: bool,
     /// The value and its margin in one cell.
     brief: String,
     figures: Vec<String>,
@@ -61,7 +63,8 @@ struct RowData {
 
 #[derive(Serialize)]
 struct Published {
-    value: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<f64>,
     text: String,
     verdict: String,
     agrees: bool,
@@ -119,15 +122,11 @@ impl RowData {
         let computed = estimate.map(|estimate| Scalar::Number(estimate.value.clone()));
         // A claim's `at` may change a fixed parameter, and then its row is not this one.
         let check = checks.iter().filter(|check| check.computed == computed).min_by_key(|check| check.verdict.agrees());
-        let published = check.and_then(|check| {
-            let value = check.comparison.as_ref()?.published;
-            let published = Published {
-                value,
-                text: check.published.clone(),
-                verdict: outcome(check),
-                agrees: check.verdict.agrees(),
-            };
-            is_drawable(value).then_some(published)
+        let published = check.map(|check| Published {
+            value: check.comparison.as_ref().and_then(|own| own.published).filter(|&value| is_drawable(value)),
+            text: check.published.clone(),
+            verdict: outcome(check),
+            agrees: check.verdict.agrees(),
         });
         RowData {
             keys,
@@ -140,6 +139,7 @@ impl RowData {
                 Quantity::Count => Some("count"),
                 Quantity::Other => None,
             }),
+            has_unknown_error: estimate.is_some_and(|estimate| estimate.is_sampled && estimate.interval.is_none()),
             brief: value_with_margin(row),
             figures: figures_of(row),
             published,

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::parts::{count, download, link};
+use super::parts::{count, download, link, message};
 use super::{Chapter, Report, claims};
 use crate::claims::{Check, Verdict};
 use crate::output::checks_table;
 
 const VERDICTS: [(Verdict, &str); 5] = [
-    (Verdict::Confirmed, "the computed value rounds to the figure"),
+    (Verdict::Confirmed, "rounds to the figure, or meets its bound or tolerance"),
     (Verdict::Consistent, "within sampling error"),
     (Verdict::Near, "off by less than one in the last digit"),
     (Verdict::Contradicted, "further off than that"),
@@ -28,15 +28,20 @@ pub fn render(report: &Report) -> Markup {
             @if !report.failed.is_empty() {
                 .alert {
                     p { "These scenarios gave no results, and nothing on this page counts them:" }
-                    ul { @for (name, cause) in report.failed { li { strong { (name) } ": " (cause) } } }
+                    ul { @for (name, cause) in report.failed { li { strong { (name) } ": " (message(cause)) } } }
                 }
             }
             (listing(report, "Failed claims", |check| !check.passed))
-            (listing(report, "Contradicted, with the cause known", |check| check.passed && !check.verdict.agrees()))
+            (listing(report, "Known errata", |check| is_explained(check) && check.erratum.differs.is_none()))
+            (listing(report, "Differences of model", |check| is_explained(check) && check.erratum.differs.is_some()))
             @if report.chapters.len() > 1 { (contents(report)) }
             @if !checks.is_empty() { p { (download(&checks_table(checks), "claims.csv", "Download all verdicts as CSV")) } }
         }
     }
+}
+
+fn is_explained(check: &Check) -> bool {
+    check.passed && !check.verdict.agrees()
 }
 
 fn headline(checks: &[&Check]) -> Markup {
@@ -44,6 +49,9 @@ fn headline(checks: &[&Check]) -> Markup {
     let having = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
     let verified = checks.iter().filter(|check| check.verdict.agrees()).count();
     let failures = checks.iter().filter(|check| !check.passed).count();
+    let explained = || checks.iter().filter(|check| is_explained(check));
+    let differences = explained().filter(|check| check.erratum.differs.is_some()).count();
+    let errata = explained().count() - differences;
     html! {
         p.lead {
             "Figures checked: " (count(checks.len())) ". Verified: " strong.agrees { (count(verified)) }
@@ -51,10 +59,11 @@ fn headline(checks: &[&Check]) -> Markup {
         }
         @if failures > 0 {
             p.alert { "Claims that failed: " (count(failures)) ". The scenarios give no confirmed correction for them." }
-        } @else if verified < checks.len() {
-            p { "No claim failed: each contradicted figure has a correction on record, which the computed value confirms." }
-        } @else {
-            p { "No claim failed." }
+        }
+        p {
+            @if failures == 0 { "No claim failed. " }
+            @if errata > 0 { "Known errata, whose corrections the computed values confirm: " (count(errata)) ". " }
+            @if differences > 0 { "Differences of model, which need not be errors of the source: " (count(differences)) "." }
         }
         ul.tiles {
             @for (verdict, meaning) in VERDICTS {

@@ -35,6 +35,11 @@ pub fn embedded(data: &impl Serialize) -> Markup {
     html! { script type="application/json" { (PreEscaped(json)) } }
 }
 
+/// A message, with what it has in backticks set as code.
+pub fn message(text: &str) -> Markup {
+    html! { @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
 /// What was dealt, under which condition, and what was asked, as rows of a `dl`.
 pub fn terms(wording: &Wording) -> Markup {
     let list = |items: &[String]| html! { dd { @for item in items { code { (item) } " " } } };
@@ -44,6 +49,7 @@ pub fn terms(wording: &Wording) -> Markup {
             dt { "Condition" } @if wording.given.is_empty() { dd { "None" } } @else { (list(&wording.given)) }
         }
         @if !wording.asked.is_empty() { dt { "Question" } (list(&wording.asked)) }
+        @if !wording.parameters.is_empty() { dt { "Parameters" } (list(&wording.parameters)) }
     }
 }
 

@@ -1,6 +1,6 @@
 // Horizontal bars, for keys that are names.
 
-import { caption, shortened, svg, widest } from "./dom.js";
+import { caption, html, shortened, svg, widest } from "./dom.js";
 import { describe, keysOf, labelOf } from "./model.js";
 import { linearScale, logScale, reach, tickText } from "./scale.js";
 
@@ -21,19 +21,31 @@ const BAR_PITCH = 22;
 /**
  * @param {import("./model.js").Point} point
  * @param {(value: number) => [number, number]} place where a value of this point is drawn
- * @returns {(SVGElement | undefined)[]} its interval, and its published figure
+ * @param {boolean} isLog
+ * @returns {(SVGElement | undefined)[]} its interval, and its published figure if that has a place on the axis
  */
-export function annotations({ interval, published }, place) {
-  const diamond = published && `M${place(published.value)}m0 -5l5 5-5 5-5-5z`;
+export function annotations({ interval, published }, place, isLog) {
+  const figure = published?.value;
+  const diamond = figure === undefined || (isLog && figure <= 0) ? undefined : `M${place(figure)}m0 -5l5 5-5 5-5-5z`;
   return [
     interval && svg("path", { class: "whisker", d: `M${place(interval[0])}L${place(interval[1])}` }),
-    published && svg("path", { class: published.agrees ? "published" : "published off", d: diamond }),
+    diamond ? svg("path", { class: published?.agrees ? "published" : "published off", d: diamond }) : undefined,
   ];
 }
 
 /**
+ * @param {string[]} labels one for each series
+ * @returns {HTMLElement | false}
+ */
+export function seriesLegend(labels) {
+  const entry = (/** @type {string} */ label, /** @type {number} */ colour) =>
+    html("span", { class: `series-${colour}` }, [html("span", { class: "key line" }), label]);
+  return labels.length > 1 && html("p", { class: "legend" }, labels.map(entry));
+}
+
+/**
  * @param {Drawing} drawing
- * @returns {SVGElement}
+ * @returns {HTMLElement}
  */
 export function bars({ table, points, dimensions, width, isLog }) {
   const labels = points.map((point) => labelOf(table, point, dimensions));
@@ -54,12 +66,16 @@ export function bars({ table, points, dimensions, width, isLog }) {
       svg("title", {}, [describe(table, point, dimensions)]),
       caption(left - 8, y, "end", shortened(labels[at], left - 8)),
       svg("rect", { class: "bar", x: from, y: y - 7, width: to - from, height: 14 }),
-      ...annotations(point, (value) => [x(value), y]),
+      ...annotations(point, (value) => [x(value), y], isLog),
     ]);
   });
   const axis = scale.ticks.flatMap((tick) => [
     svg("path", { class: "rule", d: `M${x(tick)} 0V${bottom}` }),
     caption(x(tick), bottom + 10, "middle", tickText(tick)),
   ]);
-  return svg("svg", { class: "bars", width, height: bottom + 22, role: "img" }, [...axis, ...marks]);
+  const label = (/** @type {number} */ key) => labelOf(table, points.find((point) => point.keys[last] === key) ?? points[0], [last]);
+  return html("div", {}, [
+    svg("svg", { class: "bars", width, height: bottom + 22, role: "img" }, [...axis, ...marks]),
+    series.length <= COLOURS && seriesLegend(series.map(label)),
+  ]);
 }

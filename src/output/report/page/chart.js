@@ -3,12 +3,13 @@
 import { bars, COLOURS } from "./bars.js";
 import { html, remark } from "./dom.js";
 import { heatmap, isOfStartingHands } from "./heatmap.js";
-import { groupsOf, isPoint, keysOf, keyText, varying } from "./model.js";
+import { groupsOf, isPoint, keysOf, keyText, labelOf, varying } from "./model.js";
 import { plot } from "./plot.js";
 import { extent } from "./scale.js";
 
 const MOST_BARS = 48;
 const MOST_PANELS = 8;
+const MOST_NAMED = 6;
 /** Values whose sizes differ more than this get an axis each. */
 const SHARED_AXIS_RATIO = 30;
 /** Past this ratio of the largest value to the least, the least would not show on a plain axis. */
@@ -121,8 +122,9 @@ export function charts(table, panels, rows, width) {
  */
 function figure(table, points, undrawn, width) {
   const last = table.dimensions.length - 1;
-  const differing = varying(table, points);
-  const dimensions = differing.length > 0 ? differing : [last];
+  // A lone point is told from the rows beside it that have no value.
+  const beside = [points[0], ...undrawn.filter((row) => table.isFrequency || row.keys[last] === points[0].keys[last])];
+  const dimensions = [varying(table, points), varying(table, beside)].find((own) => own.length > 0) ?? [last];
   const [least, most] = extent(points.map((point) => point.value));
   const isNamed = !table.isFrequency && !dimensions.includes(last);
   const title = isNamed ? keyText(table, points[0], last) : (points[0].quantity ?? "value");
@@ -139,10 +141,12 @@ function figure(table, points, undrawn, width) {
   const key = (/** @type {string} */ kind, /** @type {string} */ text) =>
     html("span", {}, [html("span", { class: `key ${kind}` }), text]);
   const hasMarks = !body.querySelector("canvas");
+  const rough = points.filter((point) => point.hasUnknownError).map((point) => labelOf(table, point, dimensions));
   const legend = [
     hasMarks && points.some((point) => point.interval) && key("whisker", "95% interval"),
-    hasMarks && points.some((point) => point.published?.agrees) && key("published", "published"),
-    hasMarks && points.some((point) => point.published?.agrees === false) && key("published off", "published, and not verified"),
+    body.querySelector(".published:not(.off)") !== null && key("published", "published"),
+    body.querySelector(".off") !== null && key(hasMarks ? "published off" : "off", "published, and not verified"),
+    rough.length > 0 && html("span", {}, [`Sampled, with an unknown error: ${rough.slice(0, MOST_NAMED).join("; ")}${rough.length > MOST_NAMED ? "; …" : ""}`]),
   ];
   return html("figure", {}, [
     html("figcaption", {}, [html("span", {}, [title]), least > 0 && most > least && html("label", {}, [log, "log scale"])]),

@@ -72,11 +72,13 @@ export function widest(texts) {
 }
 
 /**
+ * The middle goes, since long labels often begin alike.
  * @param {string} text
  * @param {number} width in pixels
  * @returns {string}
  */
 export function shortened(text, width) {
   const room = Math.max(2, Math.floor(width / LETTER));
-  return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+  const start = Math.floor((room - 1) / 3);
+  return text.length > room ? `${text.slice(0, start)}…${text.slice(start + 1 - room)}` : text;
 }

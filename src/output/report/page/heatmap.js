@@ -100,7 +100,10 @@ export function heatmap(drawing) {
   const [everyColumn, everyLine] = [Math.ceil((widest(columns) + 6) / cellWidth), Math.ceil(14 / cellHeight)];
   const inCell = (/** @type {Layout["cells"][number]} */ { point, column, line, text = "" }) =>
     svg("g", { class: part(point.value) > 0.6 ? "on-light" : "on-dark" }, [caption(x(column), y(line), "middle", text)]);
+  const frame = (/** @type {Layout["cells"][number]} */ { column, line }) =>
+    svg("rect", { class: "off", x: x(column - 0.5), y: y(line - 0.5), width: cellWidth, height: cellHeight });
   const labels = svg("svg", { width, height: top + mapHeight + 4 }, [
+    ...cells.filter((cell) => cell.point.published?.agrees === false).map(frame),
     ...columns.map((text, at) => at % everyColumn === 0 && caption(x(at), 9, "middle", text)),
     ...lines.map((text, at) => at % everyLine === 0 && caption(left - 6, y(at), "end", shortened(text, left - 8))),
     ...cells.filter((cell) => cell.text && cellWidth >= 21).map(inCell),

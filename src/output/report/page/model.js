@@ -14,9 +14,10 @@
  * @property {number} [value] Missing if it is undefined or not a number.
  * @property {[number, number]} [interval]
  * @property {"probability" | "count"} [quantity] Missing for any other number.
+ * @property {boolean} [hasUnknownError] Sampled, but with no interval.
  * @property {string} brief
  * @property {string[]} figures
- * @property {{ value: number, text: string, verdict: string, agrees: boolean }} [published]
+ * @property {{ value?: number, text: string, verdict: string, agrees: boolean }} [published] A bound has no value.
  */
 
 /** @typedef {Row & { value: number }} Point A row that can be drawn. */

@@ -1,6 +1,6 @@
 // Lines or columns over a key that is a number.
 
-import { annotations } from "./bars.js";
+import { annotations, seriesLegend } from "./bars.js";
 import { caption, html, svg, widest } from "./dom.js";
 import { describe, groupsOf, keyText, labelOf } from "./model.js";
 import { extent, linearScale, logScale, reach, tickText } from "./scale.js";
@@ -40,7 +40,10 @@ export function plot({ table, points, gaps, dimensions, width, isLog }, across) 
   const keys = [...new Set(points.map(keyOf))].sort((a, b) => a - b);
   const gap = extent(keys.slice(1).map((key, at) => key - keys[at]))[0];
   const slots = (keys[keys.length - 1] - keys[0]) / gap + 1;
-  const hasColumns = table.isFrequency && table.dimensions[across].role === "by" && slots * series.length <= MOST_MARKS;
+  // A line across keys that never occur would give them a frequency.
+  const hasHoles = series.some((line) => line.some((point, at) => at > 0 && keyOf(point) - keyOf(line[at - 1]) > 1.5 * gap));
+  const isDistribution = table.isFrequency && table.dimensions[across].role === "by";
+  const hasColumns = isDistribution && (hasHoles || slots * series.length <= MOST_MARKS);
 
   const values = hasColumns ? [0, ...reach(points)] : reach(points);
   const vertical = (isLog ? logScale : linearScale)(values, 6);
@@ -51,7 +54,7 @@ export function plot({ table, points, gaps, dimensions, width, isLog }, across) 
   const x = (/** @type {number} */ key) => left + length * horizontal.part(key);
   const y = (/** @type {number} */ value) => 10 + PLOT_HEIGHT * (1 - vertical.part(value));
 
-  const thickness = hasColumns ? (0.8 * length) / slots / series.length : 0;
+  const thickness = hasColumns ? Math.max(2, (0.8 * length) / slots / series.length) : 0;
   const marks = series.map((line, colour) => {
     const shift = thickness * (colour + 0.5 - series.length / 2);
     const mark = (/** @type {import("./model.js").Point} */ point) => {
@@ -59,7 +62,7 @@ export function plot({ table, points, gaps, dimensions, width, isLog }, across) 
       return svg("g", {}, [
         svg("title", {}, [describe(table, point, dimensions)]),
         hasColumns && svg("rect", { class: "bar", x: centre - thickness / 2, y: top, width: thickness, height: y(0) - top }),
-        ...annotations(point, (value) => [centre, y(value)]),
+        ...annotations(point, (value) => [centre, y(value)], isLog),
         !hasColumns && svg("circle", { class: "dot", cx: centre, cy: top, r: 2.5 }),
       ]);
     };
@@ -69,7 +72,8 @@ export function plot({ table, points, gaps, dimensions, width, isLog }, across) 
       run.map((point) => [x(keyOf(point)), y((end === undefined ? undefined : point.interval?.[end]) ?? point.value)]);
     const isDense = line.length > MOST_MARKS;
     return svg("g", { class: `series-${colour}` }, [
-      ...runs.map((run) => isDense && svg("polygon", { class: "spread", points: [...path(run, 0), ...path(run, 1).reverse()].join(" ") })),
+      isDense && hasColumns && svg("path", { class: "stems", d: path(line, undefined).map((top) => `M${top}V${y(0)}`).join("") }),
+      ...runs.map((run) => isDense && !hasColumns && svg("polygon", { class: "spread", points: [...path(run, 0), ...path(run, 1).reverse()].join(" ") })),
       ...runs.map((run) => !hasColumns && svg("polyline", { class: "line", points: path(run, undefined).join(" ") })),
       ...line.filter((point) => !isDense || point.published).map(mark),
     ]);
@@ -84,11 +88,8 @@ export function plot({ table, points, gaps, dimensions, width, isLog }, across) 
     ...horizontal.ticks.map((tick) => caption(x(tick), bottom + 14, "middle", tickText(tick))),
     caption(left + length / 2, bottom + 30, "middle", table.dimensions[across].name),
   ];
-  const legend = series.map(([first], colour) =>
-    html("span", { class: `series-${colour}` }, [html("span", { class: "key line" }), labelOf(table, first, others)]),
-  );
   return html("div", {}, [
     svg("svg", { class: hasColumns ? "columns" : "lines", width, height: bottom + 40, role: "img" }, [...axes, ...marks]),
-    series.length > 1 && html("p", { class: "legend" }, legend),
+    seriesLegend(series.map(([first]) => labelOf(table, first, others))),
   ]);
 }

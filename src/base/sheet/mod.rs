@@ -1,9 +1,14 @@
 //! Tables as people save or paste them: with commas, semicolons or tabs, or as Markdown, under any title.
 
+mod rows;
+
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::error::{BadInput, Result};
-use super::source::{Located, Source, Span};
+use super::source::{Located, Source};
+use rows::{is_broken, rows};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header is looked for in this many rows.
@@ -21,6 +26,8 @@ pub enum SheetError {
     OpenQuote,
     #[error("`{0}` is a spreadsheet's error, not a value")]
     BrokenCell(String),
+    #[error("this looks like a row of the table, but it stands above the header")]
+    RowAboveHeader,
     #[error("the table has a header but no rows")]
     NoRows,
 }
@@ -50,7 +57,6 @@ impl Sheet {
     }
 
     fn split(source: &Arc<Source>, columns: &[&str]) -> Result<Sheet> {
-        check_comments(&source.text)?;
         let wanted: Vec<String> = columns.iter().map(|column| folded(column)).collect();
         let score = |row: &Row| row.iter().filter(|cell| wanted.contains(&folded(&cell.value))).count();
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
@@ -67,6 +73,10 @@ impl Sheet {
             return Err(SheetError::RepeatedColumn(header[at].value.clone()).at(header[at].span).help("remove one"));
         }
         let fit = |mut row: Row| {
+            if is_broken(&row[0].value) {
+                let help = "mend the cell; a comment starts with `# `";
+                return Err(SheetError::BrokenCell(row[0].value.clone()).at(row[0].span).help(help));
+            }
             let is_stray = |&(at, cell): &(usize, &Located<String>)| {
                 !cell.value.is_empty() && (at >= header.len() || at > 0 && header[at].value.is_empty())
             };
@@ -86,9 +96,15 @@ impl Sheet {
             row.resize(header.len(), Located::new(String::new(), whole));
             Ok(row)
         };
-        let rows: Vec<Row> = rows(&source.text, delimiter).skip(at + 1).map(fit).collect::<Result<_>>()?;
+        let mut rows = rows(&source.text, delimiter);
+        let titles: Vec<Row> = rows.by_ref().take(at).collect();
+        let rows: Vec<Row> = rows.skip(1).map(fit).collect::<Result<_>>()?;
         if rows.is_empty() {
             return Err(SheetError::NoRows.at(header[0].span));
+        }
+        if let Some(stray) = titles.iter().find(|title| is_like_a_row(title, &rows)) {
+            let help = "move it below the header; if it is a title, start it with `# `";
+            return Err(SheetError::RowAboveHeader.at(stray[0].span).help(help));
         }
         Ok(Sheet { source: Arc::clone(source), header, rows })
     }
@@ -101,60 +117,15 @@ impl Sheet {
     }
 }
 
-/// A row that starts with `#N/A`, `#REF!` or the like would pass for a comment, and its figures would go unchecked.
-fn check_comments(text: &str) -> Result<()> {
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        let cell = line.split(|c| DELIMITERS.map(char::from).contains(&c)).next().unwrap_or(line).trim_end();
-        let is_error = |word: &str| {
-            word.starts_with(char::is_uppercase)
-                && !word.contains(|c: char| c.is_lowercase() || c == ' ')
-                && word.contains(['!', '?', '/'])
-        };
-        if cell.strip_prefix('#').is_some_and(is_error) {
-            let error = SheetError::BrokenCell(cell.to_owned()).at(Span { start, end: start + cell.len() });
-            return Err(error.help("mend the cell; a comment starts with `# `"));
-        }
-        start += line.len();
-    }
-    Ok(())
-}
-
-/// The rows that have something in them, without comments and Markdown rules and fences.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let is_markdown = delimiter == b'|';
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).quoting(!is_markdown).comment(Some(b'#'));
-    let records = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    let rows = records.map(move |record| {
-        let mut at = record.position().map_or(0, |position| position.byte() as usize);
-        let mut cell = |raw: &str| {
-            let value = tidy(raw, is_markdown);
-            let found =
-                text[at..].char_indices().take(raw.len() + 200).find(|(skip, _)| text[at + skip..].starts_with(value));
-            let start = at + found.map_or(0, |(skip, _)| skip);
-            at = start + found.map_or(0, |_| value.len());
-            Located::new(value.to_owned(), Span { start, end: at })
-        };
-        let mut row: Row = record.iter().map(&mut cell).collect();
-        if is_markdown && row.len() > 1 && row[0].value.is_empty() {
-            row.remove(0);
-        }
-        row
-    });
-    let is_rule = |row: &Row| row.iter().all(|cell| cell.value.chars().all(|c| matches!(c, '-' | ':')));
-    let is_fence = |row: &Row| row.len() == 1 && row[0].value.starts_with("```");
-    rows.filter(move |row| !is_rule(row) && !is_fence(row))
-}
-
-fn tidy(cell: &str, is_markdown: bool) -> &str {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
-    let unwrap = |mark: &str| cell.strip_prefix(mark)?.strip_suffix(mark);
-    let wrapped = unwrap("\"").or_else(|| unwrap("**").or_else(|| unwrap("`")).filter(|_| is_markdown));
-    // Spreadsheets mark a cell as text with an apostrophe before it, or write it as ="…".
-    let as_text =
-        || cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or_else(|| cell.strip_prefix('\''));
-    wrapped.or_else(as_text).unwrap_or(cell)
+/// Whether a title has the filled cells of the first row, and two of them are numbers as there, or occur below.
+fn is_like_a_row(title: &Row, rows: &[Row]) -> bool {
+    let filled = |row: &Row| row.iter().positions(|cell| !cell.value.is_empty()).collect_vec();
+    let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || " .,%/-".contains(c));
+    let fits = |&at: &usize| {
+        let text = &title[at].value;
+        is_number(text) && is_number(&rows[0][at].value) || rows.iter().any(|row| row[at].value == *text)
+    };
+    filled(title) == filled(&rows[0]) && filled(title).into_iter().filter(fits).count() >= 2
 }
 
 #[cfg(test)]
@@ -182,6 +153,14 @@ mod tests {
     }
 
     #[test]
+    fn a_row_may_start_with_a_hash_and_a_markdown_cell_may_hold_a_bar() {
+        let text = "n,published\n#1,6\n# 2,\"7\n#note\n## 3,8\n#4,\"a\n# b\"\n";
+        assert_eq!(read(text).unwrap(), [["#1", "6"], ["#4", "a\n# b"]]);
+        assert_eq!(read("#,n,published\n1,2,3\n").unwrap(), [["2", "3"]]);
+        assert_eq!(read("| n | published |\n| a \\| b | 6 |\n").unwrap(), [["a | b", "6"]]);
+    }
+
+    #[test]
     fn nothing_is_dropped_without_a_word() {
         let message = |text| read(text).unwrap_err().message();
         assert_eq!(message("n,published\n1,6,29\n"), "this row has `29` under no column");
@@ -190,6 +169,8 @@ mod tests {
             let error = read(&format!("n,published\n{broken},6\n2,7\n")).unwrap_err();
             assert_eq!(error.message(), format!("`{broken}` is a spreadsheet's error, not a value"));
         }
+        assert!(message("0,12%\nn,published\n1,6%\n").ends_with("it stands above the header"));
+        assert_eq!(read("Table 1, 2019\nn,published\n1,6%\n").unwrap(), [["1", "6%"]]);
         assert_eq!(message("1,2\n"), "no header row was found");
         assert_eq!(message("n,published\n"), "the table has a header but no rows");
     }

@@ -1,0 +1,92 @@
+//! Splits text into rows and cells, for one delimiter.
+
+use std::io::Cursor;
+
+use super::Row;
+use crate::base::source::{Located, Span};
+
+/// Stand-ins while the text is split, for the `#` of a comment and for Markdown's `\|`. UTF-8 has no such bytes.
+const COMMENT: u8 = 0xff;
+const ESCAPED_BAR: [u8; 2] = [0xfe, b'!'];
+
+/// Whether a cell is `#N/A`, `#REF!` or the like.
+pub fn is_broken(cell: &str) -> bool {
+    cell.strip_prefix('#').is_some_and(|word| {
+        word.starts_with(char::is_uppercase)
+            && !word.contains(|c: char| c.is_lowercase() || c == ' ')
+            && word.contains(['!', '?', '/'])
+    })
+}
+
+/// `#1,5` is a row. `# 1,5` and `#note` are comments.
+fn is_comment(line: &str, delimiter: u8) -> bool {
+    let Some(rest) = line.strip_prefix('#') else { return false };
+    rest.trim_start_matches('#').starts_with(' ')
+        || !rest.contains(char::from(delimiter)) && !is_broken(line.trim_end())
+}
+
+/// The text with its stand-ins, and of the same length.
+fn masked(text: &str, delimiter: u8) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let start = bytes.len();
+        bytes.extend(line.bytes());
+        if is_comment(line, delimiter) {
+            bytes[start] = COMMENT;
+        }
+        for (at, _) in line.match_indices("\\|").filter(|_| delimiter == b'|') {
+            bytes[start + at..][..2].copy_from_slice(&ESCAPED_BAR);
+        }
+    }
+    bytes
+}
+
+fn unmasked(cell: &[u8]) -> String {
+    let (mut bytes, mut plain) = (cell.iter(), Vec::with_capacity(cell.len()));
+    while let Some(&byte) = bytes.next() {
+        plain.push(match byte {
+            COMMENT => b'#',
+            _ if byte == ESCAPED_BAR[0] => bytes.next().map_or(byte, |_| b'|'),
+            _ => byte,
+        });
+    }
+    String::from_utf8_lossy(&plain).into_owned()
+}
+
+/// The rows that have something in them, without comments and Markdown rules and fences.
+pub fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let is_markdown = delimiter == b'|';
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).quoting(!is_markdown).comment(Some(COMMENT));
+    let records = builder.from_reader(Cursor::new(masked(text, delimiter))).into_byte_records().map_while(Result::ok);
+    let rows = records.map(move |record| {
+        let mut at = record.position().map_or(0, |position| position.byte() as usize);
+        let mut cell = |raw: &[u8]| {
+            let raw = unmasked(raw);
+            let value = tidy(&raw, is_markdown);
+            let found =
+                text[at..].char_indices().take(raw.len() + 200).find(|(skip, _)| text[at + skip..].starts_with(value));
+            let start = at + found.map_or(0, |(skip, _)| skip);
+            at = start + found.map_or(0, |_| value.len());
+            Located::new(value.to_owned(), Span { start, end: at })
+        };
+        let mut row: Row = record.iter().map(&mut cell).collect();
+        if is_markdown && row.len() > 1 && row[0].value.is_empty() {
+            row.remove(0);
+        }
+        row
+    });
+    let is_rule = |row: &Row| row.iter().all(|cell| cell.value.chars().all(|c| matches!(c, '-' | ':')));
+    let is_fence = |row: &Row| row.len() == 1 && row[0].value.starts_with("```");
+    rows.filter(move |row| !is_rule(row) && !is_fence(row))
+}
+
+fn tidy(cell: &str, is_markdown: bool) -> &str {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
+    let unwrap = |mark: &str| cell.strip_prefix(mark)?.strip_suffix(mark);
+    let wrapped = unwrap("\"").or_else(|| unwrap("**").or_else(|| unwrap("`")).filter(|_| is_markdown));
+    // Spreadsheets mark a cell as text with an apostrophe before it, or write it as ="…".
+    let as_text =
+        || cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or_else(|| cell.strip_prefix('\''));
+    wrapped.or_else(as_text).unwrap_or(cell)
+}

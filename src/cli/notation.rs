@@ -1,0 +1,30 @@
+//! How `bid` and `solve` write preference cards.
+
+use itertools::Itertools;
+
+use crate::cards::{Alphabet, Deck, Suited};
+use crate::preference::Hand;
+
+/// The ten is always `10`, since `T` could be taken for the Russian ace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Notation(Alphabet);
+
+impl Notation {
+    pub const LATIN: Notation = Notation(Alphabet::Latin);
+
+    /// In the alphabet that `text` uses.
+    pub fn like(text: &str) -> Notation {
+        let is_russian = text.contains(|letter| ('А'..='я').contains(&letter));
+        Notation(if is_russian { Alphabet::Russian } else { Alphabet::Latin })
+    }
+
+    /// All four suits, voids included.
+    pub fn hand(self, hand: Hand) -> String {
+        Deck::Suited(Suited::preference()).hand(hand.into(), self.0).replace('T', "10")
+    }
+
+    /// The suits that have a card.
+    pub fn cards(self, cards: Hand) -> String {
+        self.hand(cards).split(' ').filter(|group| !group.ends_with('-')).join(" ")
+    }
+}
