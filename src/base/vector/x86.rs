@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{self as arch, __m256i, __m512i};
+use std::arch::x86_64::{self as arch, __m128i, __m256i, __m512i};
 
 use bytemuck::cast;
 
@@ -104,7 +104,7 @@ lanes! {
 
 /// The table fills eight registers. Each pair answers for the low six bits, and the next two bits choose the pair.
 #[target_feature(enable = "avx512f,avx512bw")]
-pub(super) fn look_up_256(table: &[u16; 256], at: &Column<u16>, out: &mut Column<u16>) {
+pub(super) fn permute_256(table: &[u16; 256], at: &Column<u16>, out: &mut Column<u16>) {
     let table: [__m512i; 8] = cast(*table);
     for (out, at) in out.blocks_mut().iter_mut().zip(at.as_chunks::<LANES>().0) {
         let at: __m512i = cast(*at);
@@ -112,5 +112,50 @@ pub(super) fn look_up_256(table: &[u16; 256], at: &Column<u16>, out: &mut Column
         let has = |bit: i16| arch::_mm512_test_epi16_mask(at, arch::_mm512_set1_epi16(bit));
         let half = |half: usize| arch::_mm512_mask_blend_epi16(has(64), pair(2 * half), pair(2 * half + 1));
         *out = cast(arch::_mm512_mask_blend_epi16(has(128), half(0), half(1)));
+    }
+}
+
+/// AVX2 shuffles only bytes, so the low and the high bytes are looked up apart. Most tables have no high ones.
+#[target_feature(enable = "avx2")]
+pub(super) fn shuffle_256(table: &[u16; 256], at: &Column<u16>, out: &mut Column<u16>) {
+    let has_high_bytes = table.iter().fold(0, |all, entry| all | entry) > 0xff;
+    let (low, high) = (ByteTable::new(table, 0), has_high_bytes.then(|| ByteTable::new(table, 8)));
+    for (out, at) in out.blocks_mut().iter_mut().zip(at.as_chunks::<LANES>().0) {
+        let ([first, second], byte): ([__m256i; 2], _) = (cast(*at), arch::_mm256_set1_epi16(0xff));
+        let at = arch::_mm256_packus_epi16(arch::_mm256_and_si256(first, byte), arch::_mm256_and_si256(second, byte));
+        let high = match &high {
+            Some(high) => high.get(at),
+            None => arch::_mm256_setzero_si256(),
+        };
+        let low = low.get(at);
+        *out = cast([arch::_mm256_unpacklo_epi8(low, high), arch::_mm256_unpackhi_epi8(low, high)]);
+    }
+}
+
+/// 256 bytes as two halves of eight rows. A shuffle reads one row, and gives zero for a negative index. Each row is kept
+/// XOR the one before it, so that the rows up to the one wanted add up to that one.
+struct ByteTable([__m256i; 16]);
+
+impl ByteTable {
+    #[target_feature(enable = "avx2")]
+    fn new(table: &[u16; 256], shift: u32) -> ByteTable {
+        let plain: [__m128i; 16] = cast(table.map(|entry| (entry >> shift) as u8));
+        ByteTable(std::array::from_fn(|row| {
+            let before = if row % 8 == 0 { arch::_mm_setzero_si128() } else { plain[row - 1] };
+            arch::_mm256_broadcastsi128_si256(arch::_mm_xor_si128(plain[row], before))
+        }))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn get(&self, at: __m256i) -> __m256i {
+        let mut in_row = arch::_mm256_and_si256(at, arch::_mm256_set1_epi8(0x7f));
+        let [mut lower, mut upper] = [arch::_mm256_setzero_si256(); 2];
+        for row in 0..8 {
+            lower = arch::_mm256_xor_si256(lower, arch::_mm256_shuffle_epi8(self.0[row], in_row));
+            upper = arch::_mm256_xor_si256(upper, arch::_mm256_shuffle_epi8(self.0[8 + row], in_row));
+            in_row = arch::_mm256_sub_epi8(in_row, arch::_mm256_set1_epi8(16));
+        }
+        arch::_mm256_blendv_epi8(lower, upper, at)
     }
 }
