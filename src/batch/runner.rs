@@ -217,11 +217,7 @@ impl<'a> Runner<'a> {
 fn checked_tables(scenario: &Scenario) -> Result<Vec<(&TableSpec, Context<'_>)>> {
     let check = |table| {
         let context = TableSpec::context(table, scenario)?;
-        // A lone table waits for no other, and is compiled at once anyway.
-        if scenario.tables.len() > 1 {
-            engine::check(&context)?;
-        }
-        Ok((table, context))
+        engine::check(&context).map(|_| (table, context))
     };
     scenario.tables.iter().map(check).collect()
 }

@@ -1,7 +1,5 @@
 //! The column of a computed table that a claim is about.
 
-use num_bigint::BigInt;
-
 use super::error::ClaimError;
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
@@ -38,18 +36,17 @@ impl Column {
     pub fn of(self, row: &Row) -> Result<Estimate> {
         let estimate = row.estimate.clone()?;
         let total = || row.counts.as_ref().map_or(Number::ZERO, |(_, total)| total.clone());
-        let part = |pick: fn((BigInt, BigInt)) -> BigInt| {
-            let is_exact = !estimate.is_sampled && !estimate.value.is_rounded();
-            let part = is_exact.then(|| pick(estimate.value.to_ratio().into_raw()));
-            Ok(Estimate::exact(part.ok_or(ClaimError::NotExact)?.into(), Quantity::Count))
+        let part = |at: usize| {
+            let parts = estimate.fraction().ok_or(ClaimError::NotExact)?;
+            Ok(Estimate::exact(parts[at].clone(), Quantity::Count))
         };
         match self {
             Column::Value => Ok(estimate),
             Column::Count => Ok(estimate.times(&total(), Quantity::Count)),
             Column::Total => Ok(Estimate::exact(total(), Quantity::Count)),
             Column::OneIn => Ok(estimate.reciprocal().ok_or(ClaimError::NeverOccurs)?),
-            Column::Numerator => part(|ratio| ratio.0),
-            Column::Denominator => part(|ratio| ratio.1),
+            Column::Numerator => part(0),
+            Column::Denominator => part(1),
         }
     }
 }

@@ -172,15 +172,16 @@ impl<'a> Claim<'a> {
             Some((figure, text)) => judge(figure, text)?.0 == Verdict::Confirmed,
             None => check.verdict.agrees(),
         };
+        let agrees_as_thousands = || {
+            self.spec.decimal.is_none()
+                && printed.text.value.contains('.')
+                && Figure::parse(&printed.text.value, Some(DecimalMark::Comma))
+                    .and_then(|figure| judge(&figure, &printed.text))
+                    .is_ok_and(|(verdict, _)| verdict.agrees())
+        };
         if check.verdict == Verdict::Contradicted && !check.passed {
-            let with_comma = Figure::parse(&printed.text.value, Some(DecimalMark::Comma)).ok();
-            let has_thousands = with_comma
-                .is_some_and(|figure| judge(&figure, &printed.text).is_ok_and(|(verdict, _)| verdict.agrees()));
-            let causes = [
-                (check.is_absent, ABSENT),
-                (has_thousands && self.spec.decimal.is_none() && printed.text.value.contains('.'), THOUSANDS),
-            ];
-            check.remark = causes.into_iter().find(|cause| cause.0).map(|cause| cause.1.to_owned());
+            let cause = if check.is_absent { Some(ABSENT) } else { agrees_as_thousands().then_some(THOUSANDS) };
+            check.remark = cause.map(str::to_owned);
         }
         let numeric = printed.figure.numeric.as_ref().filter(|_| meaning == Meaning::Number);
         check.comparison = numeric.and_then(|figure| Comparison::new(figure, &estimate));

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::error::ClaimError;
 use super::figure::{self, Figure, Form, Tolerance};
 use crate::base::error::{BadInput, Result};
-use crate::base::number::Number;
+use crate::base::number::{Number, is_digits};
 use crate::base::sheet::{self, Sheet, folded};
 use crate::base::source::{Located, Source};
 use crate::base::suggest::suggestion;
@@ -135,7 +135,6 @@ fn with_corner(source: Source, headings: &[&str], down: &str) -> Option<Sheet> {
 fn check_whole(sheet: &Sheet, row: &sheet::Row, at: usize, remarks: &[Option<usize>; 4]) -> Result<()> {
     let Some(column) = remarks[1..].iter().position(|&place| place == Some(at + 1)) else { return Ok(()) };
     let (whole, end) = (&row[at], &row[at + 1]);
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     // Under `correct`, a plain whole number is the correction of another.
     let is_odd = column > 0 || end.value.ends_with('%') || end.value.len() > 1 && end.value.starts_with('0');
     if is_digits(whole.value.trim_start_matches(['-', '−']))

@@ -58,6 +58,11 @@ impl Results {
         self.keys.iter().map(String::as_str).chain((!self.values.is_empty()).then_some(VALUE_COLUMNS[0])).collect()
     }
 
+    /// Which of `key_names` is spread across the page.
+    pub fn pivot_place(&self) -> Option<usize> {
+        self.key_names().iter().position(|&name| Some(name) == self.pivot.as_deref())
+    }
+
     /// For each of `key_names`, its values over the whole table in their natural order.
     pub fn key_values(&self) -> Vec<Vec<Scalar>> {
         let swept = self.sweep.axes().map(|axis| axis.values.to_vec());
@@ -127,7 +132,5 @@ impl Results {
 
 /// The numerator and denominator of a value that is known exactly.
 pub fn fraction(row: &Row) -> Option<[Number; 2]> {
-    let estimate = row.estimate.as_ref().ok()?;
-    let is_exact = row.meaning == Meaning::Number && !estimate.is_sampled && !estimate.value.is_rounded();
-    is_exact.then(|| <[_; 2]>::from(estimate.value.to_ratio().into_raw()).map(Number::from))
+    row.estimate.as_ref().ok().filter(|_| row.meaning == Meaning::Number)?.fraction()
 }

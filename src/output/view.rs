@@ -56,8 +56,7 @@ impl View {
     }
 
     fn of_results(results: &Results, most_rows: usize) -> View {
-        let pivot = results.key_names().iter().position(|&name| Some(name) == results.pivot.as_deref());
-        let (mut view, all_rows) = match pivot {
+        let (mut view, all_rows) = match results.pivot_place() {
             Some(pivot) => spread(results, pivot, most_rows),
             None => {
                 let line = |(keys, row): (Vec<Scalar>, &Row)| {

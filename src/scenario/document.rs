@@ -29,27 +29,27 @@ pub struct Section<'a> {
 pub fn parse_document(text: &str) -> Result<DeTable<'_>> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|cause| {
         let span = Span::from(cause.span().unwrap_or_default());
-        let (before, rest) = text.split_at_checked(span.start).unwrap_or_default();
-        let is_digit = |c: char| c.is_ascii_digit();
-        // The parser stops at the comma, or inside braces after the digits that follow it.
-        let is_at_comma = |end: usize| {
-            text[..end].ends_with(is_digit)
-                && text[end..].strip_prefix(',').is_some_and(|rest| rest.starts_with(is_digit))
-        };
-        let digits_start = before.trim_end().trim_end_matches(is_digit).len();
-        let after_digits = rest.trim_start_matches(is_digit);
-        let help =
-            if is_at_comma(before.len()) || before[..digits_start].ends_with(',') && is_at_comma(digits_start - 1) {
-                "this comma could be a decimal or a thousands mark; write `1.5` or `1_500`"
-            } else if rest.starts_with(is_digit)
-                && after_digits.strip_prefix(' ').is_some_and(|rest| rest.starts_with(is_digit))
-            {
-                "put commas between numbers, and `_` between thousands, as in `[1_000, 2_000]`"
-            } else {
-                "each line is `key = value` with text in double quotes, and a key appears once in its section"
-            };
-        ScenarioError::Toml(cause.message().to_owned()).at(span).help(help)
+        ScenarioError::Toml(cause.message().to_owned()).at(span).help(syntax_help(text, span.start))
     })
+}
+
+/// `stop` is where the parser gave up.
+fn syntax_help(text: &str, stop: usize) -> &'static str {
+    let (before, rest) = text.split_at_checked(stop).unwrap_or_default();
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_between_digits = |at: usize, mark: char| {
+        text[..at].ends_with(is_digit) && text[at..].strip_prefix(mark).is_some_and(|rest| rest.starts_with(is_digit))
+    };
+    // The parser stops at the comma, or inside braces after the digits that follow it.
+    let earlier_comma = before.trim_end().trim_end_matches(is_digit).strip_suffix(',').map(str::len);
+    let digits = rest.len() - rest.trim_start_matches(is_digit).len();
+    if earlier_comma.into_iter().chain([before.len()]).any(|at| is_between_digits(at, ',')) {
+        "this comma could be a decimal or a thousands mark; write `1.5` or `1_500`"
+    } else if digits > 0 && is_between_digits(stop + digits, ' ') {
+        "put commas between numbers, and `_` between thousands, as in `[1_000, 2_000]`"
+    } else {
+        "each line is `key = value` with text in double quotes, and a key appears once in its section"
+    }
 }
 
 impl<'a> Section<'a> {

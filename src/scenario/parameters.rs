@@ -222,13 +222,9 @@ impl Sweep {
 
     /// The parameters that the question uses and no column shows: `players = 4`, or `k = 2 (draw), 3 (play)` by case.
     pub fn describe_fixed(&self) -> Vec<String> {
-        let describe = |parameter: &Parameter| {
-            let by_case = parameter
-                .by_case
-                .iter()
-                .map(|(case, value)| format!("{value} ({case})"))
-                .reduce(|a, b| format!("{a}, {b}"));
-            format!("{} = {}", parameter.name, by_case.unwrap_or_else(|| parameter.values[0].to_string()))
+        let describe = |Parameter { name, values, by_case, .. }: &Parameter| match &by_case[..] {
+            [] => format!("{name} = {}", values[0]),
+            cases => format!("{name} = {}", cases.iter().map(|(case, value)| format!("{value} ({case})")).join(", ")),
         };
         self.fixed.iter().map(|&at| describe(&self.parameters.0[at])).collect()
     }

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use toml_parser::lexer::TokenKind;
 
+use crate::base::number::is_digits;
+
 /// Outside strings and comments: Markdown fences become comments, no-break spaces plain ones and `−` a hyphen, and a
 /// number after `=` loses the spaces between its thousands and its decimal comma. Lines keep their numbers.
 pub fn tidied(text: &str) -> String {
@@ -45,7 +47,6 @@ fn without_fence(text: &str) -> String {
 /// `1 000 000` and `0,25` as TOML writes them. `1,000` could be either, so it stays and is refused.
 fn plain_number(value: String) -> String {
     let number = value.trim();
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let (whole, decimals) = number.split_once([',', '.']).unwrap_or((number, "0"));
     let groups = whole.trim_start_matches('-').split(' ').collect_vec();
     let is_grouped = groups.len() == 1 || (groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3));

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { attributesOf, cellsOf, dealodds, folder, open, PROJECT, tableOf } from "./support.js";
+import { assertChartsAreFinite, attributesOf, cellsOf, dealodds, folder, open, PROJECT, tableOf } from "./support.js";
 
 const SCENARIOS = join(PROJECT, "scenarios");
 for (const command of ["run", "verify", "report"]) dealodds(command, SCENARIOS, "--out", "all", "--quiet");
@@ -33,7 +33,7 @@ test("every table of numbers has a chart, and every table a download with the by
   }
   // The one table without a chart has labels for values.
   assert.deepEqual(await attributesOf(page.locator(".table:not(:has(.charts svg)) .download"), "download"), ["talon_situations-classes.csv"]);
-  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+  await assertChartsAreFinite(page);
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#overview .download").click()]);
   assert.equal(readFileSync(await download.path(), "utf8"), stored("claims.csv"));
@@ -100,7 +100,7 @@ test("every selector can show all its values at once", async (t) => {
     }
   });
   assert.equal((await cellsOf(tableOf(page, "special_deals", "clean_games"))).length, 25);
-  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+  await assertChartsAreFinite(page);
 });
 
 test("on a phone nothing is wider than the screen", async (t) => {

@@ -66,3 +66,7 @@ export function cellsOf(table) {
 export function attributesOf(locator, name) {
   return locator.evaluateAll((elements, name) => elements.map((element) => element.getAttribute(name)), name);
 }
+
+export async function assertChartsAreFinite(page) {
+  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+}

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { attributesOf, cellsOf, dealodds, folder, open, tableOf } from "./support.js";
+import { assertChartsAreFinite, attributesOf, cellsOf, dealodds, folder, open, tableOf } from "./support.js";
 
 function report(t, name, scenario, { status = 0 } = {}) {
   writeFileSync(join(folder, `${name}.toml`), scenario);
@@ -107,7 +107,7 @@ test("gaps, constants, words and extreme numbers are drawn or left out, never dr
     [[table]]
     name = "long"
     values = { square = "far^2" }`);
-  assert.doesNotMatch(await page.locator(".charts").evaluateAll((all) => all.map((own) => own.innerHTML).join()), /NaN|undefined|Infinity/);
+  await assertChartsAreFinite(page);
   const gap = tableOf(page, "odd", "gap");
   assert.deepEqual((await cellsOf(gap)).map((row) => row[2]), ["value", "-0.5", "-1", "undefined", "1", "0.5"]);
   assert.equal(await gap.locator("polyline").count(), 2);

@@ -14,6 +14,10 @@ const DIGITS: usize = 15;
 /// Decimal digits that are surely past the size limit.
 const TOO_MANY_DIGITS: u64 = NUMBER_BITS / 3;
 
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 impl Number {
     pub fn power_of_ten(exponent: i64) -> Number {
         match u32::try_from(exponent.unsigned_abs()).ok().and_then(|digits| 10i64.checked_pow(digits)) {

@@ -14,6 +14,7 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
 pub use combinatorics::{binomial, multinomial};
+pub use decimal::is_digits;
 pub use functions::{ArithmeticError, Operator};
 
 /// A rational number. The result of a root is a nearby rational marked as rounded, and so is all that is made from it.

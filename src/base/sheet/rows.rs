@@ -34,8 +34,10 @@ fn masked(text: &str, delimiter: u8) -> Vec<u8> {
         if is_comment(line, delimiter) {
             bytes[start] = COMMENT;
         }
-        for (at, _) in line.match_indices("\\|").filter(|_| delimiter == b'|') {
-            bytes[start + at..][..2].copy_from_slice(&ESCAPED_BAR);
+    }
+    if delimiter == b'|' {
+        for (at, _) in text.match_indices("\\|") {
+            bytes[at..][..2].copy_from_slice(&ESCAPED_BAR);
         }
     }
     bytes

@@ -44,6 +44,12 @@ impl Estimate {
         }
     }
 
+    /// The numerator and the denominator, if the value is known exactly.
+    pub fn fraction(&self) -> Option<[Number; 2]> {
+        let is_exact = !self.is_sampled && !self.value.is_rounded();
+        is_exact.then(|| <[_; 2]>::from(self.value.to_ratio().into_raw()).map(Number::from))
+    }
+
     /// The same estimate in another unit; `factor` is positive.
     pub fn times(&self, factor: &Number, quantity: Quantity) -> Estimate {
         let scale = |error: f64| error * factor.to_f64();

@@ -55,8 +55,13 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
     let is_whole = results.row_count() <= MOST_ROWS;
     let techniques = results.answer.plans.iter().map(|(plan, _)| plan.technique);
     let view = View::of(table, "", PLAIN_ROWS);
-    let own = chapter.checks.iter().filter(|check| check.row.as_ref().is_some_and(|(table, _)| *table == at));
-    let absent = own.filter(|check| check.is_absent && !check.verdict.agrees()).collect_vec();
+    let claimed = chapter.checks.iter().filter_map(|check| match &check.row {
+        Some((table, keys)) if *table == at => Some((keys, check)),
+        _ => None,
+    });
+    let claimed = claimed.collect_vec();
+    let absent = claimed.iter().map(|&(_, check)| check).filter(|check| check.is_absent && !check.verdict.agrees());
+    let absent = absent.collect_vec();
     html! {
         article.table.box {
             header {
@@ -89,7 +94,7 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
                 dt { "Seed" }
                 dd { @if techniques.clone().all(|technique| technique.is_exact()) { "None: nothing is sampled" } @else { (results.settings.seed()) } }
             }
-            @if is_whole { (embedded(&TableData::new(results, at, &chapter.checks))) }
+            @if is_whole { (embedded(&TableData::new(results, &claimed))) }
         }
     }
 }

@@ -82,8 +82,8 @@ impl Dimension {
 }
 
 impl TableData {
-    /// `table` is the table's place in its scenario, and `checks` are those of the scenario.
-    pub fn new(results: &Results, table: usize, checks: &[Check]) -> TableData {
+    /// `claimed` has the checks of this table's rows, each after the keys of its row.
+    pub fn new(results: &Results, claimed: &[(&Vec<String>, &Check)]) -> TableData {
         let (columns, swept) = (results.key_values(), results.sweep.axes().count());
         let role = |at: usize| match at {
             _ if at < swept => Role::Swept,
@@ -92,10 +92,7 @@ impl TableData {
         };
         let named = results.key_names().into_iter().zip(&columns).enumerate();
         let dimensions = named.map(|(at, (name, values))| Dimension::new(name, role(at), values)).collect_vec();
-        let claimed = checks
-            .iter()
-            .filter_map(|check| check.row.as_ref().filter(|(own, _)| *own == table).map(|(_, keys)| (keys, check)));
-        let claimed = claimed.into_group_map();
+        let claimed = claimed.iter().copied().into_group_map();
         let row = |(keys, row): (Vec<usize>, &Row)| {
             let shown =
                 keys.iter().zip(&dimensions).map(|(&key, dimension)| dimension.values[key].clone()).collect_vec();
@@ -103,7 +100,7 @@ impl TableData {
         };
         TableData {
             rows: results.placed_rows(&columns).map(row).collect(),
-            pivot: dimensions.iter().position(|dimension| Some(&dimension.name) == results.pivot.as_ref()),
+            pivot: results.pivot_place(),
             is_frequency: results.values.is_empty(),
             figures: figure_columns(results),
             dimensions,

@@ -32,8 +32,8 @@ pub fn render(report: &Report) -> Markup {
                 }
             }
             (listing(report, "Failed claims", |check| !check.passed))
-            (listing(report, "Known errata", |check| is_explained(check) && check.erratum.differs.is_none()))
-            (listing(report, "Differences of model", |check| is_explained(check) && check.erratum.differs.is_some()))
+            (listing(report, "Known errata", is_erratum))
+            (listing(report, "Differences of model", is_difference))
             @if report.chapters.len() > 1 { (contents(report)) }
             @if !checks.is_empty() { p { (download(&checks_table(checks), "claims.csv", "Download all verdicts as CSV")) } }
         }
@@ -44,14 +44,21 @@ fn is_explained(check: &Check) -> bool {
     check.passed && !check.verdict.agrees()
 }
 
+fn is_erratum(check: &Check) -> bool {
+    is_explained(check) && check.erratum.differs.is_none()
+}
+
+fn is_difference(check: &Check) -> bool {
+    is_explained(check) && check.erratum.differs.is_some()
+}
+
 fn headline(checks: &[&Check]) -> Markup {
     let verdicts = checks.iter().counts_by(|check| check.verdict);
     let having = |verdict| verdicts.get(&verdict).copied().unwrap_or(0);
     let verified = checks.iter().filter(|check| check.verdict.agrees()).count();
     let failures = checks.iter().filter(|check| !check.passed).count();
-    let explained = || checks.iter().filter(|check| is_explained(check));
-    let differences = explained().filter(|check| check.erratum.differs.is_some()).count();
-    let errata = explained().count() - differences;
+    let errata = checks.iter().filter(|check| is_erratum(check)).count();
+    let differences = checks.iter().filter(|check| is_difference(check)).count();
     html! {
         p.lead {
             "Figures checked: " (count(checks.len())) ". Verified: " strong.agrees { (count(verified)) }

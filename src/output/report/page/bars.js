@@ -1,7 +1,7 @@
 // Horizontal bars, for keys that are names.
 
 import { caption, html, shortened, svg, widest } from "./dom.js";
-import { describe, keysOf, labelOf } from "./model.js";
+import { describe, groupsOf, labelOf } from "./model.js";
 import { linearScale, logScale, reach, tickText } from "./scale.js";
 
 /**
@@ -39,7 +39,7 @@ export function annotations({ interval, published }, place, isLog) {
  */
 export function seriesLegend(labels) {
   const entry = (/** @type {string} */ label, /** @type {number} */ colour) =>
-    html("span", { class: `series-${colour}` }, [html("span", { class: "key line" }), label]);
+    html("span", { class: `series-${colour}` }, [html("span", { class: "key" }), label]);
   return labels.length > 1 && html("p", { class: "legend" }, labels.map(entry));
 }
 
@@ -57,11 +57,12 @@ export function bars({ table, points, dimensions, width, isLog }) {
   const x = (/** @type {number} */ value) => left + length * scale.part(value);
 
   const last = dimensions[dimensions.length - 1];
-  const series = dimensions.length > 1 ? keysOf(points, last) : [];
+  const groups = dimensions.length > 1 ? groupsOf(points, [last]) : [];
+  const series = groups.length <= COLOURS ? groups : [];
   const marks = points.map((point, at) => {
     const y = (at + 0.5) * BAR_PITCH;
     const [from, to] = [x(Math.min(0, point.value)), x(Math.max(0, point.value))];
-    const colour = series.length <= COLOURS ? Math.max(0, series.indexOf(point.keys[last])) : 0;
+    const colour = Math.max(0, series.findIndex((own) => own.includes(point)));
     return svg("g", { class: `series-${colour}` }, [
       svg("title", {}, [describe(table, point, dimensions)]),
       caption(left - 8, y, "end", shortened(labels[at], left - 8)),
@@ -73,9 +74,8 @@ export function bars({ table, points, dimensions, width, isLog }) {
     svg("path", { class: "rule", d: `M${x(tick)} 0V${bottom}` }),
     caption(x(tick), bottom + 10, "middle", tickText(tick)),
   ]);
-  const label = (/** @type {number} */ key) => labelOf(table, points.find((point) => point.keys[last] === key) ?? points[0], [last]);
   return html("div", {}, [
     svg("svg", { class: "bars", width, height: bottom + 22, role: "img" }, [...axis, ...marks]),
-    series.length <= COLOURS && seriesLegend(series.map(label)),
+    seriesLegend(series.map(([first]) => labelOf(table, first, [last]))),
   ]);
 }

@@ -66,7 +66,7 @@ function numericAxis(table, points) {
 
 /**
  * @param {import("./bars.js").Drawing} drawing
- * @returns {(HTMLElement | SVGElement)[]}
+ * @returns {HTMLElement[]}
  */
 function fitting(drawing) {
   const { table, points, dimensions } = drawing;

@@ -61,7 +61,7 @@ export function remark(text) {
 }
 
 /** The width of a character of chart text, at most, in pixels. */
-export const LETTER = 7;
+const LETTER = 7;
 
 /**
  * @param {string[]} texts
