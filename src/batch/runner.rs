@@ -45,7 +45,7 @@ impl CheckedTable<'_> {
 
 impl Claim<'_> {
     pub(super) fn subject(&self) -> Subject<'_> {
-        Subject { name: &self.spec.name, context: &self.context, source_trials: self.spec.samples }
+        Subject { name: &self.spec.name, context: &self.context, source_trials: self.source_trials() }
     }
 }
 
@@ -135,7 +135,7 @@ impl<'a> Runner<'a> {
         let mut checks_by_claim = Vec::new();
         for (at, claim) in self.checked_claims(scenario)?.iter().enumerate() {
             let runner = self.with_share_of_time(scenario.claims.len() - at);
-            checks_by_claim.push(runner.task(&claim.subject(), |task| claim.judge(&task.answer()?))?);
+            checks_by_claim.push(runner.task(&claim.subject(), |task| claim.settle(task))?);
         }
         Ok(itertools::concat(checks_by_claim))
     }

@@ -1,12 +1,16 @@
 //! One published figure beside the computed one.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::Claim;
 use super::column::Column;
 use super::comparison::Comparison;
 use super::error::ClaimError;
 use super::figure::{FORMS, Figure};
 use super::index::Found;
+use super::reading::Reading;
 use super::table::Printed;
 use super::verdict::{self, Verdict};
 use crate::base::error::{BadInput, Error, Result};
@@ -38,8 +42,8 @@ pub struct Check {
     pub(crate) row: Option<ClaimedRow>,
     /// Whether that row never occurs, and so is checked as zero.
     pub(crate) is_absent: bool,
-    /// On the first check of a table that was not in our own form: how its columns were read.
-    pub(crate) reading: Option<String>,
+    /// How the published table that has the figure was read. All its checks share this.
+    pub(crate) reading: Option<Arc<Reading>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +57,28 @@ pub struct ClaimedRow {
 }
 
 impl Check {
+    /// A check with no verdict yet.
+    pub(super) fn blank(claim: &Claim, name: String, published: &str) -> Check {
+        Check {
+            scenario: claim.context.scenario.name().to_owned(),
+            name,
+            published: published.to_owned(),
+            computed: None,
+            std_error: None,
+            as_printed: String::new(),
+            verdict: Verdict::Inconclusive,
+            passed: false,
+            is_sampled: false,
+            source: claim.spec.source.clone(),
+            erratum: Erratum::default(),
+            remark: None,
+            comparison: None,
+            row: None,
+            is_absent: false,
+            reading: None,
+        }
+    }
+
     /// The claim's name; for a cell of a table, `NAME[key=value,…]`.
     pub fn name(&self) -> &str {
         &self.name

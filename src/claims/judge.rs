@@ -1,6 +1,7 @@
 //! Gives each figure of a claim its verdict. Before a figure is called wrong, its other readings are tried.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::column::Column;
 use super::figure::{Figure, Form, Numeric, Scale};
 use super::index::{Found, Index, Pick};
+use super::reading::Reading;
 use super::table::{COLUMN, Key, KeyReader, Listed, Printed, Published, Rows, key_readers};
 use super::unit::UnitEvidence;
 use super::verdict::{self, Verdict};
@@ -75,7 +77,7 @@ pub fn all(claim: &Claim, answer: &Answer) -> Result<Vec<Check>> {
             }
         }
         let warnings = evidence.conclude()?;
-        checks[0].reading = Some(table.reading.iter().chain(&warnings).join("\n"));
+        checks[0].reading = Some(Arc::new(Reading { text: table.reading.iter().chain(&warnings).join("\n") }));
     }
     Ok(checks)
 }
@@ -137,24 +139,8 @@ impl<'a> Judge<'a> {
         if self.table.series.len() > 1 {
             parts.push(format!("{COLUMN}={}", self.table.series[printed.series].name));
         }
-        Check {
-            scenario: self.claim.context.scenario.name().to_owned(),
-            name: if parts.is_empty() { spec.name.clone() } else { format!("{}[{}]", spec.name, parts.join(",")) },
-            published: printed.text.value.clone(),
-            computed: None,
-            std_error: None,
-            as_printed: String::new(),
-            verdict: Verdict::Inconclusive,
-            passed: false,
-            is_sampled: false,
-            source: spec.source.clone(),
-            erratum: printed.erratum.clone(),
-            remark: None,
-            comparison: None,
-            row: None,
-            is_absent: false,
-            reading: None,
-        }
+        let name = if parts.is_empty() { spec.name.clone() } else { format!("{}[{}]", spec.name, parts.join(",")) };
+        Check { erratum: printed.erratum.clone(), ..Check::blank(self.claim, name, &printed.text.value) }
     }
 
     /// A figure that says that it is a chance is one, also in a column of counts.

@@ -8,6 +8,8 @@ mod error;
 mod figure;
 mod index;
 mod judge;
+mod reading;
+mod settle;
 mod table;
 mod unit;
 mod verdict;
@@ -44,7 +46,12 @@ impl<'a> Claim<'a> {
         Ok(Claim { spec, context, published })
     }
 
-    pub fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
+    /// The trials behind the published figures, if their source estimated them.
+    pub fn source_trials(&self) -> Option<u64> {
+        self.spec.samples
+    }
+
+    fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
         judge::all(self, answer)
     }
 }

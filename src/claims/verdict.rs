@@ -26,18 +26,20 @@ pub enum Verdict {
     Near,
     /// None of the above.
     Contradicted,
+    /// A number in a published table that could not be set against any of ours.
+    Unchecked,
 }
 
 impl Verdict {
     /// Whether the figure holds, as far as its digits and its sample go.
     pub(crate) fn agrees(self) -> bool {
-        !matches!(self, Verdict::Contradicted | Verdict::Inconclusive)
+        !matches!(self, Verdict::Contradicted | Verdict::Inconclusive | Verdict::Unchecked)
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["inconclusive", "confirmed", "consistent", "near", "contradicted"][*self as usize])
+        f.write_str(["inconclusive", "confirmed", "consistent", "near", "contradicted", "unchecked"][*self as usize])
     }
 }
 

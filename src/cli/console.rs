@@ -81,7 +81,7 @@ impl Console {
 
     /// Says how each published table was read, where that was not plain from our own column names.
     pub fn say_readings(&self, checks: &[Check]) {
-        for line in checks.iter().filter_map(|check| check.reading.as_ref()).flat_map(|reading| reading.lines()) {
+        for line in checks.iter().filter_map(|check| check.reading.as_ref()).flat_map(|reading| reading.text.lines()) {
             say(&terminal::printable(line));
         }
     }

@@ -1,6 +1,7 @@
 //! The program as users run it. One test binary, since each would be linked apart.
 
 mod accordion;
+mod ambiguity;
 mod ask;
 mod bad_input;
 mod batch;
@@ -26,6 +27,8 @@ mod published_tables;
 mod rankings;
 mod report;
 mod reproducibility;
+mod result_files;
+mod sampled_claims;
 mod saved_forms;
 mod scenarios;
 mod shards;

@@ -1,0 +1,1 @@
+//! Verdicts that rest on a sample.
