@@ -31,9 +31,6 @@
 //!
 //! The default feature `cli` brings the command line. A program that only computes can do without it.
 //!
-//! A file that is neither UTF-8 nor marked is read as Windows-1251 or UTF-16, with a warning through the [`log`] crate.
-//! Set a logger to see it.
-//!
 //! The scenario format, the expression language and the commands are described in the `docs` folder of the repository.
 
 mod base;
@@ -63,7 +60,7 @@ mod testing;
 pub use base::error::{Error, ErrorKind};
 pub use batch::{Cancel, Options, Plan, Progress};
 pub use cards::{Card, Rank, Suit};
-pub use claims::{Check, Verdict};
+pub use claims::{Check, Reading, Verdict};
 #[cfg(feature = "cli")]
 pub use cli::{command_line, command_line_with};
 pub use num_bigint::BigInt;

@@ -8,6 +8,11 @@ pub const RANGE_HANDS: usize = 10_000_000;
 pub const ZONES: usize = 32;
 pub const LOOKAHEAD: u32 = 1_000_000;
 pub const FILE_BYTES: u64 = 16 << 20;
+/// Of a workbook, whose text stands among much markup.
+#[cfg(not(target_family = "wasm"))]
+pub const UNPACKED_BYTES: u64 = 4 * FILE_BYTES;
+#[cfg(not(target_family = "wasm"))]
+pub const SHEET_CELLS: usize = 1_000_000;
 pub const NESTING: usize = 256;
 /// Nesting once `let` names are replaced by their definitions; it bounds the compiler's stack.
 pub const EXPANDED_NESTING: usize = 4096;

@@ -2,6 +2,7 @@
 
 pub mod control;
 pub mod digest;
+pub mod document;
 pub mod error;
 pub mod limits;
 pub mod number;

@@ -7,7 +7,7 @@ use crate::base::suggest::suggestion;
 use crate::engine::{Estimate, PointAnswer, Quantity, Row};
 use crate::scenario::{Context, TableFile};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
     /// `value` or `probability`.
     Value,
@@ -21,14 +21,29 @@ pub enum Column {
 }
 
 impl Column {
-    /// The claim's `column`, if it has one.
-    pub fn named(file: &TableFile, context: &Context) -> Result<Option<Column>> {
+    fn all(context: &Context) -> &'static [(&'static str, Column)] {
         use Column::{Count, Denominator, Numerator, OneIn, Total, Value};
-        let columns: &[(&str, Column)] = if context.question.values.is_empty() {
+        if context.question.values.is_empty() {
             &[("probability", Value), ("count", Count), ("total", Total), ("one_in", OneIn)]
         } else {
             &[("value", Value), ("numerator", Numerator), ("denominator", Denominator)]
-        };
+        }
+    }
+
+    /// The column that only a result file has, if this is its header there.
+    pub fn headed(header: &str, context: &Context) -> Option<Column> {
+        let &(_, column) = Column::all(context).iter().find(|(name, _)| *name == header)?;
+        matches!(column, Column::Total | Column::Numerator | Column::Denominator).then_some(column)
+    }
+
+    /// Whether it is a number of deals, which another table may give out of another total.
+    pub fn is_count(self) -> bool {
+        matches!(self, Column::Count | Column::Deals)
+    }
+
+    /// The claim's `column`, if it has one.
+    pub fn named(file: &TableFile, context: &Context) -> Result<Option<Column>> {
+        let columns = Column::all(context);
         let Some(name) = &file.column else { return Ok(None) };
         if let Some(&(_, column)) = columns.iter().find(|(known, _)| *known == name.value) {
             return Ok(Some(column));

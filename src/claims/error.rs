@@ -34,8 +34,18 @@ pub enum ClaimError {
     UnclearKey(String),
     #[error("the computed table has no key `{0}`")]
     NoSuchKey(String),
-    #[error("the columns `{0}` and `{1}` cannot both be ours")]
-    RivalColumns(String, String),
+    #[error("`{0}` is no role for a column of this table")]
+    NoSuchRole(String),
+    #[error("there are {roles} roles for {columns} columns")]
+    RoleCount { roles: usize, columns: usize },
+    #[error("`{0}` has the role `key`, but each of our keys has its column already")]
+    SpareKey(String),
+    #[error("`observed` needs a column of counts in a frequency table, with each deal in one row")]
+    NothingObserved,
+    #[error("the keys of these rows have no order")]
+    Unordered,
+    #[error("the table does not say what this row pays")]
+    NoPays,
     #[error("the unit of {figures} is in doubt: {sign}")]
     UnitInDoubt { figures: String, sign: String },
     #[error("this erratum is for {0}, which has a figure in several columns")]

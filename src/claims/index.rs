@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::column::Column;
 use super::error::ClaimError;
-use super::table::{KeyReader, Listed, Role, Rows};
+use super::table::{KeyKind, KeyReader, Listed, Rows};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::engine::{Answer, Estimate, PointAnswer, Quantity, Row};
@@ -27,6 +27,7 @@ pub enum Pick<'a> {
     NoneOf(&'a Listed<'a>),
 }
 
+#[derive(Clone)]
 pub struct Found {
     pub estimate: Result<Estimate>,
     pub meaning: Meaning,
@@ -37,6 +38,19 @@ pub struct Found {
     pub is_absent: bool,
     /// Whether it is a sum over a sweep or over values, which need not make up a whole.
     pub is_loose_sum: bool,
+}
+
+impl Found {
+    fn of(row: &Row, point: &PointAnswer, column: Column, keys: Option<Vec<String>>) -> Found {
+        Found {
+            estimate: column.of(row, point),
+            meaning: row.meaning.clone(),
+            is_sampled: row.samples.is_some(),
+            keys,
+            is_absent: row.counts.is_some() && row.members.is_zero(),
+            is_loose_sum: false,
+        }
+    }
 }
 
 /// The rows of an answer, by their keys.
@@ -109,13 +123,41 @@ impl<'a> Index<'a> {
     /// `picks` has one entry for each key column. A key that could occur but never does gives zero. One that could not
     /// is an error.
     pub fn find(&mut self, picks: &[Pick], column: Column) -> Result<Found> {
+        let mut parts =
+            self.find_by_point(picks, |index, point, cell, by| Ok(vec![index.find_at(point, cell, by, column)?]))?;
+        let is_one_part = |(pick, reader): (&Pick, &KeyReader)| {
+            reader.kind == KeyKind::By || matches!(pick, Pick::Only | Pick::Among(Rows::One(_)))
+        };
+        match picks.iter().zip(self.readers).all(is_one_part) {
+            true => Ok(parts.remove(0)),
+            false => Ok(Found { is_loose_sum: true, ..sum(parts, &[Quantity::Probability, Quantity::Count])? }),
+        }
+    }
+
+    /// Each row that is picked, on its own.
+    pub fn find_each(&mut self, picks: &[Pick], column: Column) -> Result<Vec<Found>> {
+        self.find_by_point(picks, |_, point, cell, by| {
+            let is_picked =
+                |row: &&Row| row.cell == cell && by.iter().zip(&row.keys).all(|(pick, key)| pick.contains(key));
+            let found =
+                |row: &Row| Found::of(row, point, column, Some(row.keys.iter().map(Scalar::to_string).collect()));
+            Ok(point.rows.iter().filter(is_picked).map(found).collect())
+        })
+    }
+
+    /// What `find_rows` gives for each point and value that is picked. It is handed the picks of the `by` keys.
+    fn find_by_point(
+        &mut self,
+        picks: &[Pick],
+        find_rows: impl Fn(&mut Self, &'a PointAnswer, usize, &[Pick]) -> Result<Vec<Found>>,
+    ) -> Result<Vec<Found>> {
         for (pick, reader) in picks.iter().zip(self.readers) {
             if let Pick::Among(Rows::Unknown { written, help }) = pick {
                 let (column, key) = (reader.name.clone(), written.clone());
                 return Err(ClaimError::UnknownKey { column, key, help: help.clone() }.into());
             }
         }
-        let by_start = self.readers.iter().take_while(|reader| reader.role == Role::Parameter).count();
+        let by_start = self.readers.iter().take_while(|reader| reader.kind == KeyKind::Parameter).count();
         let (axis_picks, rest) = picks.split_at(by_start);
         let (by_picks, name_pick) = rest.split_at(self.context.question.by.len());
 
@@ -124,19 +166,16 @@ impl<'a> Index<'a> {
         for at in self.places(axis_picks)? {
             let point = self.point_at(&at);
             for &cell in &cells {
-                let mut found = self.find_at(point, cell, by_picks, column)?;
-                if let Some(keys) = &mut found.keys {
-                    keys.splice(..0, at.iter().cloned());
-                    keys.extend(self.context.question.values.get(cell).map(|(name, _)| name.value.clone()));
+                for mut found in find_rows(self, point, cell, by_picks)? {
+                    if let Some(keys) = &mut found.keys {
+                        keys.splice(..0, at.iter().cloned());
+                        keys.extend(self.context.question.values.get(cell).map(|(name, _)| name.value.clone()));
+                    }
+                    parts.push(found);
                 }
-                parts.push(found);
             }
         }
-        let is_one_part = |pick: &Pick| matches!(pick, Pick::Only | Pick::Among(Rows::One(_)));
-        match axis_picks.iter().chain(name_pick).all(is_one_part) {
-            true => Ok(parts.remove(0)),
-            false => Ok(Found { is_loose_sum: true, ..sum(parts, &[Quantity::Probability, Quantity::Count])? }),
-        }
+        Ok(parts)
     }
 
     /// The points of the sweep that are picked, as their keys.
@@ -165,14 +204,7 @@ impl<'a> Index<'a> {
     fn find_at(&mut self, point: &'a PointAnswer, cell: usize, picks: &[Pick], column: Column) -> Result<Found> {
         let singles = picks.iter().filter_map(Pick::single).map(str::to_owned).collect_vec();
         let is_single = singles.len() == picks.len();
-        let found = |row: &Row| Found {
-            estimate: column.of(row, point),
-            meaning: row.meaning.clone(),
-            is_sampled: row.samples.is_some(),
-            keys: is_single.then(|| singles.clone()),
-            is_absent: row.counts.is_some() && row.members.is_zero(),
-            is_loose_sum: false,
-        };
+        let found = |row: &Row| Found::of(row, point, column, is_single.then(|| singles.clone()));
         if is_single && point.rows.len() <= FEW_ROWS {
             let has_keys = |row: &Row| row.keys.iter().zip(&singles).all(|(key, single)| key.to_string() == *single);
             if let Some(row) = point.rows.iter().find(|row| row.cell == cell && has_keys(row)) {
@@ -188,7 +220,7 @@ impl<'a> Index<'a> {
         let Some(tallied) = point.tallied.as_ref().filter(|_| !point.is_impossible()) else {
             return Err(ClaimError::NoDeals.into());
         };
-        let by_readers = self.readers.iter().filter(|reader| reader.role == Role::By);
+        let by_readers = self.readers.iter().filter(|reader| reader.kind == KeyKind::By);
         for ((pick, meaning), reader) in picks.iter().zip(&tallied.key_meanings).zip(by_readers) {
             // A label may be one of another point of the sweep only.
             if let (Some(key), Meaning::Label(labels), None) = (pick.single(), meaning, bucket)

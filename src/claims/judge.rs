@@ -1,20 +1,18 @@
-//! Gives each figure of a claim its verdict. Before a figure is called wrong, its other readings are tried.
+//! Gives one figure its verdict. Before it is called wrong, its other readings are tried.
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::borrow::Cow;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::column::Column;
+use super::error::ClaimError;
+use super::expected::{Expected, Keys, Sense};
 use super::figure::{Figure, Form, Numeric, Scale};
+use super::fit::is_within_chance;
 use super::index::{Found, Index, Pick};
-use super::reading::Reading;
-use super::table::{COLUMN, Key, KeyReader, Listed, Printed, Published, Rows, key_readers};
-use super::unit::UnitEvidence;
+use super::table::{COLUMN, Key, KeyReader, Printed, Published, ROW_IN_DOUBT, Role, Rows};
 use super::verdict::{self, Verdict};
 use super::{Check, Claim, ClaimedRow};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::number::Number;
 use crate::engine::Answer;
 use crate::expr::compile::Meaning;
@@ -24,161 +22,147 @@ use crate::scenario::{DecimalMark, Subject};
 const ABSENT: &str = "No deal has this key, so it is checked as zero. Keys must match exactly: write a third as `1/3`.";
 const THOUSANDS: &str = "It agrees if the point marks thousands; to read it so, set `decimal = \",\"`.";
 
-const STRAY: &str = "Nearly all of its column differs where another agrees, so the column may be another quantity. \
-                     To judge it all the same, name it with `published_column`.";
-
-const NEARLY_BEST: &str = "With `lookahead` our player is only nearly best, which may account for a difference.";
-const OTHER_TOTAL: &str = "The outcomes of a staged deal are not equally likely, so its counts depend on the total that \
-                           the source chose. Check a column of probabilities.";
-
-/// A key column, and what a row has in the other key columns.
-type Siblings = (usize, Vec<Option<usize>>);
-
-struct Judge<'a> {
-    claim: &'a Claim<'a>,
-    table: &'a Published,
-    readers: &'a [KeyReader],
-    keys: &'a [Vec<Key>],
-    /// The rows that the table lists, sums apart. Few tables need them.
-    listed: &'a OnceCell<FxHashMap<Siblings, Listed<'a>>>,
-    index: Index<'a>,
+pub struct Judge<'a> {
+    pub claim: &'a Claim<'a>,
+    pub table: &'a Published,
+    pub keys: &'a Keys<'a>,
+    pub expected: Expected<'a>,
+    /// Reads figures that are words.
+    words: KeyReader,
+    names_columns: bool,
     tolerated: f64,
 }
 
-pub fn all(claim: &Claim, answer: &Answer) -> Result<Vec<Check>> {
-    let table = &claim.published;
-    let meanings = answer.points.iter().filter_map(|point| Some(&point.tallied.as_ref()?.key_meanings[..]));
-    let readers = key_readers(claim.spec, &claim.context, meanings);
-    let keys = table.read_keys(&readers)?;
-    let listed = OnceCell::new();
-    let mut judge = Judge {
-        claim,
-        table,
-        readers: &readers,
-        keys: &keys,
-        listed: &listed,
-        index: Index::new(&claim.context, &readers, answer),
-        tolerated: verdict::tolerated_errors(table.figures.len()),
-    };
-
-    let mut checks = Vec::with_capacity(table.figures.len());
-    let mut evidence = UnitEvidence::new(table);
-    for printed in &table.figures {
-        checks.push(judge.check(printed, &mut evidence).map_err(|error| error.in_source(&printed.source))?);
-    }
-    if claim.context.is_staged() {
-        spare_figures_of_a_game(&mut checks, table, answer);
-    }
-    if matches!(claim.spec.subject, Subject::Table(_)) {
-        let strays = evidence.stray_series();
-        for (check, printed) in checks.iter_mut().zip(&table.figures) {
-            if strays.contains(&printed.series) && check.accuses() && check.remark.is_none() {
-                *check = check.clone().inconclusive(STRAY.to_owned());
-            }
-        }
-        let warnings = evidence.conclude()?;
-        checks[0].reading = Some(Arc::new(Reading { text: table.reading.iter().chain(&warnings).join("\n") }));
-    }
-    Ok(checks)
-}
-
-/// Takes back the accusations that rest on our own player, or on our own denominator.
-fn spare_figures_of_a_game(checks: &mut [Check], table: &Published, answer: &Answer) {
-    let mut accused_less_others = vec![0; table.series.len()];
-    for (check, printed) in checks.iter().zip(&table.figures) {
-        accused_less_others[printed.series] += if check.accuses() { 1 } else { -1 };
-    }
-    for (check, printed) in checks.iter_mut().zip(&table.figures) {
-        let is_count = matches!(table.series[printed.series].column, Column::Count | Column::Deals);
-        if check.accuses() && check.is_sampled && answer.is_nearly_best {
-            *check = check.clone().inconclusive(NEARLY_BEST.to_owned());
-        } else if check.accuses() && is_count && accused_less_others[printed.series] > 0 {
-            *check = check.clone().inconclusive(OTHER_TOTAL.to_owned());
-        }
-    }
-}
-
 impl<'a> Judge<'a> {
-    fn keys_of(&self, printed: &Printed) -> Vec<Option<&'a Key>> {
-        printed.keys.iter().zip(self.keys).map(|(place, keys)| Some(&keys[(*place)?])).collect()
+    pub fn new(claim: &'a Claim, keys: &'a Keys<'a>, answer: &'a Answer) -> Judge<'a> {
+        let table = keys.table;
+        let meanings = answer.points.iter().flat_map(|point| &point.rows).map(|row| &row.meaning);
+        Judge {
+            claim,
+            table,
+            keys,
+            expected: Expected::new(keys, Index::new(&claim.context, keys.readers, answer)),
+            words: KeyReader::of_words(claim.spec, meanings),
+            names_columns: table
+                .series
+                .iter()
+                .filter(|series| series.role.is_judged())
+                .map(|series| &series.name)
+                .unique()
+                .count()
+                > 1,
+            tolerated: verdict::tolerated_errors(table.figures.len()),
+        }
     }
 
-    fn check(&mut self, printed: &'a Printed, evidence: &mut UnitEvidence<'a>) -> Result<Check> {
+    pub fn check(&mut self, printed: &Printed, sense: Sense) -> Result<Check> {
+        let check = self.check_as_placed(printed, sense).map_err(|error| error.in_source(&printed.source))?;
+        Ok(if printed.is_in_doubt && check.accuses() { check.unchecked(ROW_IN_DOUBT.to_owned()) } else { check })
+    }
+
+    fn check_as_placed(&mut self, printed: &Printed, sense: Sense) -> Result<Check> {
         let blank = self.blank(printed);
-        let picks = self.picks(printed);
-        let column = self.column(printed);
-        let found = match self.index.find(&picks, column) {
+        let picks = self.keys.picks(printed);
+        let found = match self.expected.find(printed, &picks, sense) {
             Ok(found) => found,
+            Err(gap) if matches!(gap.cause(), Some(ClaimError::NotAdditive)) => {
+                return self.check_each(printed, &picks, sense, &gap);
+            }
             Err(gap) => return Ok(blank.without_value(&gap)),
         };
-        if printed.figure.numeric.is_none() && found.meaning == Meaning::Number && !self.table.is_in_our_form {
-            return Ok(blank.inconclusive(format!("`{}` cannot be read as a figure.", printed.text.value)));
-        }
-        let mut check = blank.judged(printed, &printed.figure, &found, self.tolerated)?;
+        let figure = match self.figure(printed, &found, sense) {
+            Ok(figure) => figure,
+            Err(why) => return Ok(blank.inconclusive(why)),
+        };
+        let mut check = blank.judged(printed, &figure, &found, self.tolerated)?;
         if let Subject::Table(file) = &self.claim.spec.subject
             && !self.claim.spec.changes_a_fixed_parameter(self.claim.context.scenario)
+            && !sense.series.role.is_derived()
         {
-            check.row = found.keys.clone().map(|keys| ClaimedRow { table: file.table, keys, column });
+            check.row =
+                found.keys.clone().map(|keys| ClaimedRow { table: file.table, keys, column: sense.column(printed) });
+        }
+        if check.accuses() && printed.correct.is_none() && self.is_within_chance(&figure, &found) {
+            return Ok(Check { verdict: Verdict::Consistent, passed: true, ..check });
         }
         if check.accuses() || check.verdict == Verdict::Near {
-            check = self.with_other_scale(check, printed, &found);
+            check = self.with_other_scale(check, printed, &figure, &found);
         }
         if check.accuses() {
-            check = self.with_other_rows(check, printed, &found);
+            check = self.with_other_rows(check, printed, &figure, &found, sense);
         }
-        let plain = check.accuses().then(|| self.index.find(&picks, Column::Value).ok()?.estimate.ok()).flatten();
-        evidence.add(printed, &check, found.estimate.as_ref().ok(), plain.as_ref());
         Ok(check)
     }
 
-    /// A check with no verdict yet.
-    fn blank(&self, printed: &Printed) -> Check {
-        let spec = self.claim.spec;
-        let keys = self.keys_of(printed).into_iter().zip(self.readers);
-        let mut parts = keys.filter_map(|(key, reader)| Some(format!("{}{}", reader.name, key?.rows))).collect_vec();
-        if self.table.series.len() > 1 {
-            parts.push(format!("{COLUMN}={}", self.table.series[printed.series].name));
+    /// The figure in the unit of the sense, or as our label. The error says why it cannot be read.
+    fn figure<'p>(&self, printed: &'p Printed, found: &Found, sense: Sense) -> Result<Cow<'p, Figure>, String> {
+        let (own, text) = (&printed.figure, &printed.text.value);
+        if found.meaning != Meaning::Number {
+            return match self.words.word(text) {
+                Ok(label) => Ok(Cow::Owned(Figure { text: label, numeric: None })),
+                Err(_) if matches!(self.claim.spec.subject, Subject::Value { .. }) => Ok(Cow::Borrowed(own)),
+                Err(help) => Err(format!("`{text}` is none of our values; {help}.")),
+            };
         }
-        let name = if parts.is_empty() { spec.name.clone() } else { format!("{}[{}]", spec.name, parts.join(",")) };
+        match &own.numeric {
+            None if !self.table.is_in_our_form => Err(format!("`{text}` cannot be read as a figure.")),
+            Some(numeric) if printed.is_bare && numeric.scale != sense.series.scale => {
+                Ok(Cow::Owned(own.read_as(&sense.series.scale)))
+            }
+            _ => Ok(Cow::Borrowed(own)),
+        }
+    }
+
+    fn is_within_chance(&self, figure: &Figure, found: &Found) -> bool {
+        let published = figure.numeric.as_ref().and_then(Numeric::value);
+        published
+            .zip(found.estimate.as_ref().ok())
+            .is_some_and(|(published, ours)| is_within_chance(&published, ours, self.tolerated))
+    }
+
+    /// A chart has one cell for a range of keys, such as `13–16`, and it must hold for each. A number there may be a
+    /// mean over them, and so is never called wrong.
+    fn check_each(&mut self, printed: &Printed, picks: &[Pick], sense: Sense, gap: &Error) -> Result<Check> {
+        let mut checks = Vec::new();
+        for found in self.expected.index.find_each(picks, sense.column(printed))? {
+            let check = match self.figure(printed, &found, sense) {
+                Ok(figure) => self.blank(printed).judged(printed, &figure, &found, self.tolerated)?,
+                Err(why) => return Ok(self.blank(printed).inconclusive(why)),
+            };
+            if check.accuses() && found.meaning == Meaning::Number {
+                return Ok(self.blank(printed).without_value(gap));
+            }
+            let remark = found.keys.filter(|_| check.accuses()).map(|keys| {
+                let named = self.keys.readers.iter().zip(keys).filter(|(reader, _)| reader.is_needed);
+                format!("It differs at {}.", named.map(|(reader, key)| format!("{}={key}", reader.name)).join(","))
+            });
+            checks.push(Check { remark: remark.or(check.remark.clone()), ..check });
+        }
+        let worst = checks.into_iter().rev().max_by_key(|check| (!check.passed, check.verdict));
+        Ok(worst.unwrap_or_else(|| self.blank(printed).without_value(gap)))
+    }
+
+    /// A check with no verdict yet.
+    pub fn blank(&self, printed: &Printed) -> Check {
+        let mut parts = Vec::new();
+        for (at, key) in self.keys.of(printed).into_iter().enumerate() {
+            let name = &self.keys.readers[at].name;
+            parts.extend(key.map(|key| match key.is_split {
+                true => format!("{name}={}", self.key_text(printed, at)),
+                false => format!("{name}{}", key.rows),
+            }));
+        }
+        let column = &self.table.series[printed.series].name;
+        if self.names_columns && !column.is_empty() {
+            parts.push(format!("{COLUMN}={column}"));
+        }
+        let own_name = &self.claim.spec.name;
+        let name = if parts.is_empty() { own_name.clone() } else { format!("{own_name}[{}]", parts.join(",")) };
         Check { erratum: printed.erratum.clone(), ..Check::blank(self.claim, name, &printed.text.value) }
     }
 
-    /// A figure that says that it is a chance is one, also in a column of counts.
-    fn column(&self, printed: &Printed) -> Column {
-        let is_chance = printed.figure.numeric.as_ref().is_some_and(|numeric| numeric.scale != Scale::Plain);
-        match self.table.series[printed.series].column {
-            Column::Count | Column::Deals | Column::OneIn if is_chance => Column::Value,
-            column => column,
-        }
-    }
-
-    fn picks(&self, printed: &Printed) -> Vec<Pick<'a>> {
-        let pick = |(at, key): (usize, Option<&'a Key>)| match key {
-            None => Pick::Only,
-            Some(Key { rows: Rows::Rest, .. }) => Pick::NoneOf(self.listed(printed, at)),
-            Some(key) => Pick::Among(&key.rows),
-        };
-        self.keys_of(printed).into_iter().enumerate().map(pick).collect()
-    }
-
-    /// The rows that the table lists in one key column, beside the other keys of `printed`, which is a sum there.
-    fn listed(&self, printed: &Printed, key: usize) -> &'a Listed<'a> {
-        let siblings = |printed: &Printed, key: usize| {
-            let mut others = printed.keys.clone();
-            others.remove(key);
-            (key, others)
-        };
-        let listed = self.listed.get_or_init(|| {
-            let mut listed: FxHashMap<Siblings, Listed> = FxHashMap::default();
-            for figure in &self.table.figures {
-                for (at, place) in figure.keys.iter().enumerate() {
-                    let Some(place) = *place else { continue };
-                    listed.entry(siblings(figure, at)).or_default().add(&self.keys[at][place].rows);
-                }
-            }
-            listed
-        });
-        &listed[&siblings(printed, key)]
+    fn key_text(&self, printed: &Printed, key: usize) -> &str {
+        printed.keys[key].map_or("", |place| &self.table.key_texts[key][place].value)
     }
 
     fn agreeing(&self, printed: &Printed, figure: &Figure, found: &Found) -> Option<Check> {
@@ -187,12 +171,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Some forms are printed with two meanings. The usual one gives the verdict, and the note tells of the other.
-    fn with_other_scale(&self, mut check: Check, printed: &Printed, found: &Found) -> Check {
-        let Some(numeric) = printed.figure.numeric.as_ref().filter(|_| printed.correct.is_none()) else {
+    fn with_other_scale(&self, mut check: Check, printed: &Printed, figure: &Figure, found: &Found) -> Check {
+        let Some(numeric) = figure.numeric.as_ref().filter(|_| printed.correct.is_none()) else {
             return check;
         };
         let fits = |scale: Scale| {
-            let other = self.agreeing(printed, &printed.figure.read_as(&scale), found);
+            let other = self.agreeing(printed, &figure.read_as(&scale), found);
             other.is_some_and(|other| other.verdict != Verdict::Near)
         };
         let is_wrong = check.accuses();
@@ -216,11 +200,10 @@ impl<'a> Judge<'a> {
                 check.remark = Some("This is the N of \"one in N\". The odds against are N − 1 to 1.".to_owned());
             }
             Scale::Plain if is_wrong && !self.table.is_in_our_form => {
-                if to_two_places(&printed.figure).is_some_and(|figure| self.agreeing(printed, &figure, found).is_some())
-                {
+                if to_two_places(figure).is_some_and(|other| self.agreeing(printed, &other, found).is_some()) {
                     return check.inconclusive("It is read as exact, and agrees only if it is rounded.".to_owned());
                 }
-                let rounded = as_one_in(&printed.figure).and_then(|figure| self.agreeing(printed, &figure, found));
+                let rounded = as_one_in(figure).and_then(|other| self.agreeing(printed, &other, found));
                 if let Some(rounded) = rounded {
                     let remark = Some("It is read as \"one in N\", with N rounded.".to_owned());
                     check = Check { remark, row: check.row, ..rounded };
@@ -232,21 +215,27 @@ impl<'a> Judge<'a> {
     }
 
     /// A key may stand for other rows than it seems to.
-    fn with_other_rows(&mut self, check: Check, printed: &Printed, found: &Found) -> Check {
-        let keys = self.keys_of(printed);
-        let usual = self.picks(printed);
+    fn with_other_rows(
+        &mut self,
+        check: Check,
+        printed: &Printed,
+        figure: &Figure,
+        found: &Found,
+        sense: Sense,
+    ) -> Check {
+        let all = self.keys;
+        let keys = all.of(printed);
+        let usual = all.picks(printed);
         let mut readings: Vec<(Vec<Pick>, String)> = Vec::new();
         for (at, key) in keys.iter().enumerate() {
             let Some(key) = key else { continue };
             let mut picks = usual.clone();
             if let Some(wider) = key.wider.as_ref().filter(|_| !self.table.is_in_our_form) {
                 picks[at] = Pick::Among(wider);
-                readings.push((
-                    picks,
-                    format!("It is read as {}{wider}, since only one has a row.", self.readers[at].name),
-                ));
+                readings
+                    .push((picks, format!("It is read as {}{wider}, since only one has a row.", all.readers[at].name)));
             } else if key.rows == Rows::All {
-                picks[at] = Pick::AnyOf(self.listed(printed, at));
+                picks[at] = Pick::AnyOf(all.listed(printed, at));
                 readings.push((picks, "It is read as the total of the rows that are listed.".to_owned()));
             }
         }
@@ -255,27 +244,31 @@ impl<'a> Judge<'a> {
             readings.push((whole.collect(), "It is read as the total of the whole table.".to_owned()));
         }
         for (picks, remark) in readings {
-            let other = self.index.find(&picks, self.column(printed)).ok();
-            if let Some(other) = other.and_then(|other| self.agreeing(printed, &printed.figure, &other)) {
+            let other = self.expected.find(printed, &picks, sense).ok();
+            if let Some(other) = other.and_then(|other| self.agreeing(printed, figure, &other)) {
                 return Check { remark: Some(remark), ..other };
             }
         }
-        match self.doubt(printed, found) {
+        match self.doubt(printed, found, sense) {
             Some(doubt) => check.inconclusive(format!("It differs, but {doubt}.")),
             None => self.with_likely_cause(check, printed, found),
         }
     }
 
     /// Why the computed value may not be the one that the figure is about.
-    fn doubt(&self, printed: &Printed, found: &Found) -> Option<String> {
-        for (at, key) in self.keys_of(printed).into_iter().enumerate() {
-            let text = printed.keys[at].map_or("", |place| &self.table.key_texts[at][place].value);
+    fn doubt(&self, printed: &Printed, found: &Found, sense: Sense) -> Option<String> {
+        if sense.series.role == Role::Return && self.keys.is_total(printed) {
+            let keys = self.table.figures.iter().flat_map(|row| self.keys.of(row)).flatten();
+            return keys.filter_map(|key| key.doubt.clone()).next();
+        }
+        for (at, key) in self.keys.of(printed).into_iter().enumerate() {
+            let text = self.key_text(printed, at);
             match key {
                 Some(_) if !self.table.is_in_our_form && may_be_two_keys(text) => {
                     return Some(format!("`{text}` is read as a fraction, and may be two keys"));
                 }
                 Some(Key { doubt: Some(doubt), .. }) => return Some(doubt.clone()),
-                Some(Key { rows: Rows::Rest, .. }) if self.listed(printed, at).has_unknown => {
+                Some(Key { rows: Rows::Rest, .. }) if self.keys.listed(printed, at).has_unknown => {
                     return Some("what is left over is not known while another key matches nothing".to_owned());
                 }
                 _ => {}

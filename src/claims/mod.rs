@@ -1,22 +1,29 @@
 //! Published figures, and verdicts on them.
 
+#[cfg(test)]
+mod accounting_tests;
 mod band;
 mod check;
 mod column;
 mod comparison;
 mod error;
+mod expected;
 mod figure;
+mod fit;
 mod index;
 mod judge;
 mod reading;
 mod settle;
 mod table;
-mod unit;
+mod table_verdicts;
+mod totals;
+mod trust;
 mod verdict;
 
 pub use check::{Check, ClaimedRow};
 pub use column::Column;
 pub use comparison::Comparison;
+pub use reading::Reading;
 pub use verdict::Verdict;
 
 use crate::base::error::Result;
@@ -52,7 +59,7 @@ impl<'a> Claim<'a> {
     }
 
     fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
-        judge::all(self, answer)
+        table_verdicts::all(self, answer)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::ColorChoice;
 
 use crate::base::error::{Error, ErrorKind};
-use crate::claims::Check;
+use crate::claims::{Check, Reading};
 use crate::output::{Format, Table, View, csv, json, markdown, terminal};
 
 /// The highest wins.
@@ -81,8 +81,8 @@ impl Console {
 
     /// Says how each published table was read, where that was not plain from our own column names.
     pub fn say_readings(&self, checks: &[Check]) {
-        for line in checks.iter().filter_map(|check| check.reading.as_ref()).flat_map(|reading| reading.text.lines()) {
-            say(&terminal::printable(line));
+        for reading in Reading::all_of(checks) {
+            reading.to_string().lines().for_each(|line| say(&terminal::printable(line)));
         }
     }
 

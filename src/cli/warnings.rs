@@ -1,4 +1,4 @@
-//! Shows the warnings that the library logs, such as that of a file whose encoding had to be assumed.
+//! Shows the warnings that the library logs.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;

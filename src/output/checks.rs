@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::results::method;
 use super::table::{Cell, Table};
 use super::view::View;
-use crate::claims::{Check, Verdict};
+use crate::claims::{Check, Reading, Verdict};
 
 const COLUMNS: [&str; 10] =
     ["scenario", "claim", "published", "computed", "std_error", "verdict", "passed", "method", "source", "note"];
@@ -77,6 +77,7 @@ pub fn checks_view(title: &str, checks: &[Check], confirmed: Confirmed) -> View 
         Confirmed::ListedBy(way) if listed.len() < checks.len() => format!(" {way} lists the confirmed ones."),
         _ => String::new(),
     };
+    notes.extend(Reading::all_of(checks).into_iter().map(Reading::summary));
     notes.push(format!(
         "Claims: {}.{unlisted}",
         counts.map(|((_, outcome), count)| format!("{count} {outcome}")).join(", ")

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Confirmed, Table, View, checks_view, report, terminal};
-use crate::claims::Check;
+use crate::claims::{Check, Reading};
 
 impl View {
     /// A table, with no more than `most_rows` of a scenario's rows.
@@ -25,8 +25,8 @@ impl View {
     /// Verdicts, and how each published table was read. Where there are many, those that are simply confirmed are only counted.
     pub fn of_checks(checks: &[Check]) -> View {
         let mut view = checks_view("", checks, Confirmed::ListedBy("Going through the checks"));
-        let readings = checks.iter().filter_map(|check| check.reading.as_deref()).flat_map(str::lines);
-        view.notes.splice(0..0, readings.map(str::to_owned));
+        let readings = Reading::all_of(checks).into_iter().map(Reading::to_string).collect::<Vec<_>>();
+        view.notes.splice(0..0, readings.iter().flat_map(|reading| reading.lines()).map(str::to_owned));
         view
     }
 

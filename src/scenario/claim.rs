@@ -43,6 +43,12 @@ pub struct TableFile {
     /// An index into the scenario's tables.
     pub table: usize,
     pub file: Located<String>,
+    /// Which table of a workbook or a web page.
+    pub sheet: Option<Located<String>>,
+    /// What each column is, from the left. Without them, the headers say.
+    pub roles: Vec<Located<String>>,
+    /// Whether the counts are of real deals.
+    pub is_observed: bool,
     pub column: Option<Located<String>>,
     pub errata: Option<Located<String>>,
     pub published_column: Option<Located<String>>,
@@ -84,7 +90,19 @@ impl FigureUnit {
 }
 
 impl TableFile {
-    const KEYS: [&str; 8] = ["table", "file", "column", "errata", "published_column", "key_columns", "unit", "labels"];
+    const KEYS: [&str; 11] = [
+        "table",
+        "file",
+        "sheet",
+        "roles",
+        "observed",
+        "column",
+        "errata",
+        "published_column",
+        "key_columns",
+        "unit",
+        "labels",
+    ];
 
     fn read(section: Section, table: usize) -> Result<TableFile> {
         let mut key_columns = Vec::new();
@@ -96,9 +114,29 @@ impl TableFile {
             let ours: Vec<Scalar> = entry.list().unwrap_or(vec![entry]).into_iter().map(Entry::scalar).try_collect()?;
             labels.push(LabelAlias { theirs: theirs.value, ours: ours.iter().map(Scalar::to_string).collect() });
         }
+        let roles = section.optional("roles", |entry| match entry.list() {
+            Some(roles) if !roles.is_empty() => roles.into_iter().map(Entry::string).try_collect(),
+            _ => Err(ScenarioError::Expected("a list of roles, such as `[\"key\", \"count\"]`").at(entry.span)),
+        })?;
+        let sheet = section.optional("sheet", |entry| match entry.whole(1..=u64::MAX, "a sheet's number") {
+            Ok(number) => Ok(Located::new(number.to_string(), entry.span)),
+            Err(_) => entry.string(),
+        })?;
+        let is_observed = section
+            .optional("observed", |entry| match entry.scalar() {
+                Ok(Scalar::Truth(truth)) => Ok(truth),
+                _ => Err(entry.mismatch("`true` or `false`")),
+            })?
+            .unwrap_or(false);
+        if is_observed {
+            section.exclude("observed", &["samples"])?;
+        }
         Ok(TableFile {
             table,
             file: section.require("file")?.string()?,
+            sheet,
+            roles: roles.unwrap_or_default(),
+            is_observed,
             column: section.optional("column", Entry::string)?,
             errata: section.optional("errata", Entry::string)?,
             published_column: section.optional("published_column", Entry::string)?,

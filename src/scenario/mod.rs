@@ -46,10 +46,11 @@ pub use settings::{Approach, Generator, Settings};
 pub use wording::Wording;
 
 use crate::base::digest::hex_digest;
+use crate::base::document::Document;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 use crate::base::suggest::suggestion;
-use crate::base::text;
+use crate::base::text::{self, Bytes};
 use crate::expr::compile::Definition;
 use crate::expr::syntax::Expr;
 use deal::DealSpec;
@@ -70,7 +71,7 @@ pub struct Scenario {
     /// Published files are found from here.
     folder: PathBuf,
     /// Files that were handed over in memory, by the path that the scenario has for them.
-    attached: FxHashMap<String, Arc<Source>>,
+    attached: FxHashMap<String, Document>,
     deck: Option<DeckSpec>,
     deal: DealSpec,
     given: Vec<Expr>,
@@ -192,7 +193,7 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// If the scenario does not name `path`, or the contents are too large, are not text, or are a faulty deck list.
+    /// If the scenario does not name `path`, or the contents are too large, are in a format that is not read, or are a faulty deck list.
     pub fn attach(&mut self, path: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         let named = self.side_files();
         // After a slip in the path, a file on disk would be read in silence.
@@ -200,25 +201,33 @@ impl Scenario {
             let error = ScenarioError::NoSuchSideFile(path.to_owned()).error().in_source(&self.source);
             return Err(if named.is_empty() { error } else { error.help(suggestion(path, named)) });
         }
-        let source = text::read(contents.as_ref(), Path::new(path))?;
+        let bytes = Bytes::read(contents.as_ref(), Path::new(path))?;
         if let Some(file) = self.deck.as_mut().and_then(DeckSpec::list_mut).filter(|file| file.path.value == path) {
-            return file.attach(source);
+            return file.attach(bytes.into_text()?);
         }
-        self.attach_source(path, source);
+        self.attach_table(path, bytes)
+    }
+
+    /// Makes `file` the published table that the scenario names as `path`.
+    pub(crate) fn attach_table(&mut self, path: &str, file: Bytes) -> Result<()> {
+        self.attached.insert(path.to_owned(), Document::read(file)?);
         Ok(())
     }
 
-    /// Makes `source` the file that the scenario names as `path`.
-    pub(crate) fn attach_source(&mut self, path: &str, source: Source) {
-        self.attached.insert(path.to_owned(), Arc::new(source));
-    }
-
-    /// A file that the scenario names, such as a published table.
-    pub(crate) fn side_file(&self, path: &Located<String>) -> Result<Arc<Source>> {
-        if let Some(source) = self.attached.get(&path.value) {
-            return Ok(Arc::clone(source));
-        }
-        text::read_side_file(&self.folder.join(&path.value), path.span).map(Arc::new)
+    /// A published table that the scenario names, or a list of errata.
+    pub(crate) fn published_table(
+        &self,
+        path: &Located<String>,
+        sheet: Option<&Located<String>>,
+    ) -> Result<Arc<Source>> {
+        let table = match self.attached.get(&path.value) {
+            Some(document) => document.sheet(sheet),
+            None => {
+                let file = Bytes::of_side_file(&self.folder.join(&path.value), path.span)?;
+                Document::read(file).and_then(|document| document.sheet(sheet))
+            }
+        };
+        table.map_err(|error| error.at(path.span))
     }
 
     /// The scenario's `title`.

@@ -10,6 +10,10 @@ use crate::scenario::Draft;
 pub struct Against {
     /// The table's path, or the name under which it will be [attached](crate::Scenario::attach).
     pub file: String,
+    /// Which table of a workbook or a web page, by its name or its number.
+    pub sheet: Option<String>,
+    /// What each column is, from the left, such as `key`, `count` or `skip`. If it is empty, the headers say.
+    pub roles: Vec<String>,
     /// The header of the one column to check.
     pub published_column: Option<String>,
     /// Which of our columns that is, such as `count`.
@@ -22,12 +26,22 @@ pub struct Against {
     pub labels: Vec<(String, String)>,
     /// The decimal mark.
     pub decimal: Option<String>,
+    /// The accuracy that the source claims: a number, or a percentage of each figure such as `2%`.
+    pub tolerance: Option<String>,
+    /// The unit that the figures were rounded to.
+    pub round_to: Option<f64>,
+    /// The number of trials behind the figures, if the source estimated them. It is the claim's `samples`.
+    pub source_samples: Option<u64>,
+    /// Whether the counts are of real deals, so that their sum is the size of that sample.
+    pub observed: bool,
 }
 
 impl Against {
     pub(super) fn write_claim(&self, draft: &mut Draft, table: &str) {
         draft.section("[claim]").text("name", table).text("table", table).text("file", &self.file);
         let texts = [
+            ("sheet", &self.sheet),
+            ("tolerance", &self.tolerance),
             ("published_column", &self.published_column),
             ("column", &self.column),
             ("unit", &self.unit),
@@ -37,6 +51,18 @@ impl Against {
             if let Some(text) = text {
                 draft.text(key, text);
             }
+        }
+        if !self.roles.is_empty() {
+            draft.list("roles", self.roles.iter().map(String::as_str));
+        }
+        if let Some(unit) = self.round_to {
+            draft.set("round_to", format!("{unit:?}"));
+        }
+        if let Some(samples) = self.source_samples {
+            draft.set("samples", samples);
+        }
+        if self.observed {
+            draft.set("observed", true);
         }
         draft.section("claim.key_columns");
         for (key, header) in &self.key_columns {

@@ -1,6 +1,7 @@
 //! The program as users run it. One test binary, since each would be linked apart.
 
 mod accordion;
+mod accounting;
 mod ambiguity;
 mod ask;
 mod bad_input;

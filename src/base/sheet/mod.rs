@@ -11,7 +11,7 @@ use super::source::Located;
 #[cfg(feature = "cli")]
 pub use named::Sheet;
 use rows::is_broken;
-pub use rows::{Comments, rows};
+pub use rows::{Comments, is_comment, rows};
 
 /// The header is looked for in this many rows.
 pub const TITLE_ROWS: usize = 50;

@@ -27,10 +27,10 @@ pub fn is_broken(cell: &str) -> bool {
 }
 
 /// `#1,5` is a row. `# 1,5` and `#note` are comments.
-fn is_comment(line: &str, delimiter: u8) -> bool {
+pub fn is_comment(line: &str, delimiter: u8) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return false };
-    rest.trim_start_matches('#').starts_with(' ')
-        || !rest.contains(char::from(delimiter)) && !is_broken(line.trim_end())
+    let may_be_row = rest.contains(char::from(delimiter)) || rest.starts_with(|c: char| c.is_ascii_digit());
+    rest.trim_start_matches('#').starts_with(' ') || !may_be_row && !is_broken(line.trim_end())
 }
 
 /// The text with its stand-ins, and of the same length.
@@ -66,7 +66,7 @@ fn unmasked(cell: &[u8]) -> Cow<'_, str> {
     Cow::Owned(String::from_utf8_lossy(&plain).into_owned())
 }
 
-/// The rows that have something in them, without Markdown rules and fences.
+/// The rows that have something in them, without Markdown rules and fences, or the `{|` of a wiki.
 pub fn rows(text: &str, delimiter: u8, comments: Comments) -> impl Iterator<Item = Row> {
     let is_markdown = delimiter == b'|';
     let mut builder = csv::ReaderBuilder::new();
@@ -92,7 +92,7 @@ pub fn rows(text: &str, delimiter: u8, comments: Comments) -> impl Iterator<Item
         row
     });
     let is_rule = |row: &Row| row.iter().all(|cell| cell.value.chars().all(|c| matches!(c, '-' | ':')));
-    let is_fence = |row: &Row| row.len() == 1 && row[0].value.starts_with("```");
+    let is_fence = |row: &Row| row.len() == 1 && row[0].value.starts_with("```") || row[0].value == "{";
     rows.filter(move |row| !is_rule(row) && !is_fence(row))
 }
 

@@ -46,6 +46,11 @@ impl MarksSeen {
         }
     }
 
+    pub fn add(&mut self, other: MarksSeen) {
+        self.point |= other.point;
+        self.comma |= other.comma;
+    }
+
     pub fn is_empty(self) -> bool {
         !self.point && !self.comma
     }

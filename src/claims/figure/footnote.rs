@@ -21,7 +21,10 @@ pub fn without_footnote_marks(text: &str) -> &str {
 fn without_last_mark(text: &str) -> Option<&str> {
     if text.ends_with(']') {
         let (before, mark) = text.rsplit_once('[')?;
-        return (mark.chars().count() <= LONGEST_BRACKET).then_some(before);
+        // `[4.75%]`, `[1 in 21]` and `[5108]` are figures.
+        let numbers = mark.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect::<Vec<_>>();
+        let is_figure = numbers.len() > 1 || numbers.iter().any(|digits| digits.len() > 2 || mark.contains('%'));
+        return (mark.chars().count() <= LONGEST_BRACKET && !is_figure).then_some(before);
     }
     if text.ends_with(is_raised) {
         let before = text.trim_end_matches(is_raised);

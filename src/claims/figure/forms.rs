@@ -57,7 +57,8 @@ const SHARES: [(&str, i64); 8] = [
     (" проц.", 100),
     ("‰", 1000),
 ];
-const IN: [&str; 7] = [" in every ", " in ", " out of ", " из ", " на ", " von ", " aus "];
+const IN: [&str; 9] =
+    [" chance in ", " chances in ", " in every ", " in ", " out of ", " из ", " на ", " von ", " aus "];
 const TO: [&str; 7] = [":", "∶", " to ", "-to-", " к ", " zu ", " gegen "];
 /// Words after a number, and the power of ten that each stands for.
 const MULTIPLES: [(&str, i64); 9] = [
@@ -85,15 +86,22 @@ pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Option<Numeric>> {
     for word in AFTERWORDS {
         rest = rest.strip_suffix(word).unwrap_or(rest);
     }
+    let mut is_about = false;
     while let Some(shorter) = ABOUT.iter().find_map(|word| rest.strip_prefix(word)) {
         rest = shorter.trim_start();
+        is_about = true;
     }
     let mut bound = None;
     if let Some(&(sign, side, inclusive)) = BOUNDS.iter().find(|(sign, ..)| rest.starts_with(sign)) {
         rest = rest[sign.len()..].trim_start();
         bound = Some((side, inclusive));
     }
-    let Some(mut numeric) = read_unbounded(rest, mark)? else { return Ok(None) };
+    // "About 1/500" is no exact fraction.
+    let one_in = rest.strip_prefix("1/").filter(|_| is_about).map(|number| format!("1 in {number}"));
+    let Some(mut numeric) = read_unbounded(one_in.as_deref().unwrap_or(rest), mark)? else { return Ok(None) };
+    if is_about {
+        numeric.take_zeros_as_rounded();
+    }
     if let Some((side, inclusive)) = bound {
         // Odds of more than 100 to 1 are a smaller chance.
         let side = if matches!(numeric.scale, Scale::OddsAgainst(_)) { side.reverse() } else { side };
@@ -102,12 +110,30 @@ pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Option<Numeric>> {
     Ok(Some(numeric))
 }
 
-/// `13 × 48 = 624` is the figure 624. `n = 4` is no figure, since no number has been worked out.
-fn result_of_formula(text: &str) -> &str {
-    match text.rsplit_once(['=', '≈']) {
-        Some((formula, result)) if formula.contains(|c: char| c.is_ascii_digit()) && formula.ends_with(' ') => {
-            result.trim_start()
+impl Numeric {
+    /// For a figure that is said to be approximate: "about 1,400" stands for 1,350 to 1,450.
+    pub fn take_zeros_as_rounded(&mut self) {
+        let Decimal { value, unit } = &mut self.printed;
+        if self.form != Form::Rounded || *unit != Number::ONE || value.is_zero() {
+            return;
         }
+        // "About 100%" is not said of 60%.
+        let largest = if self.scale == Scale::percent() { 10.into() } else { value.abs() };
+        let units = (1..).map(Number::power_of_ten).take_while(|unit| *unit <= largest);
+        let divides = |unit: &Number| value.over(unit).is_some_and(|quotient| quotient.is_whole());
+        *unit = units.take_while(divides).last().unwrap_or(Number::ONE);
+    }
+}
+
+/// `13 × 48 = 624` is the figure 624. In `n = 4` and `1% = 1 in 100 = 99:1` no number has been worked out.
+fn result_of_formula(text: &str) -> &str {
+    let is_formula = |text: &str| {
+        let has_operation = text.contains(TIMES) || text.contains(['+', '-', '−', '/', '÷', '^', '!', '(']);
+        let has_figure = text.contains('%') || IN.iter().chain(&TO).any(|link| text.contains(link));
+        text.contains(|c: char| c.is_ascii_digit()) && text.ends_with(' ') && has_operation && !has_figure
+    };
+    match text.rsplit_once(['=', '≈']) {
+        Some((formula, result)) if is_formula(formula) => result.trim_start(),
         _ => text,
     }
 }

@@ -10,6 +10,11 @@ fn is_blank(cell: &str) -> bool {
     is_dashes || ["n/a", "na", "n.a.", "н/д"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// Whether a text has a number that could be a figure.
+pub fn has_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) || text.to_lowercase().contains("one in ")
+}
+
 /// How a cell is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
@@ -89,7 +94,9 @@ fn two_texts(cell: &str) -> Option<[&str; 2]> {
     let is_one_figure = |text: &str| !text.contains('(') && !LINKS.iter().any(|link| text.contains(link));
     let style = |text: &str| if is_one_figure(text) { Style::of(text) } else { Style::Text };
     let (first, second) = split_brackets(cell).or_else(|| LINKS.iter().find_map(|link| cell.split_once(link)))?;
-    let texts = [first.trim(), second.trim()];
+    // Words may lead up to the second figure, as in `1 in 218 (that is 1728 hands)`.
+    let from_number = second.trim_start_matches(|c: char| c.is_alphabetic() || c == ' ');
+    let texts = [first.trim(), if style(second).is_figure() { second.trim() } else { from_number.trim() }];
     let styles = texts.map(style);
     // `1 or 2` is a group of keys, so one of the two must show that it is a chance.
     let is_pair = styles.iter().all(|style| style.is_figure()) && styles.iter().any(|style| style.is_chance());

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::cells::{Style, split_brackets};
+use super::grid::shell_word;
 use super::heading::{Heading, bound_sign, is_ordinal, mentions};
-use super::keys::{KeyReader, Role};
+use super::keys::{KeyKind, KeyReader};
 use super::layout::{Header, Layout};
+use super::role::Given;
 use super::{COLUMN, CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::sheet::{SheetError, folded};
@@ -24,6 +26,8 @@ pub enum Place {
     Down(usize),
     /// In the headers of a grid.
     Across,
+    /// `roles` gives the name of a value for each column.
+    InRoles,
     /// The key has one value, and is left out.
     Nowhere,
 }
@@ -33,6 +37,11 @@ pub struct Columns {
     pub places: Vec<Place>,
     /// In a grid, for each column, the key in its header.
     pub across: Vec<Option<HeaderKey>>,
+    /// For each column, what `roles` says, and the name of the value that it gives the column.
+    pub given: Vec<Option<Given>>,
+    pub values: Vec<Option<Located<String>>>,
+    /// Why the table is refused, if a key's place is only a guess. The guess goes into the advice.
+    pub refusal: Option<Error>,
     /// Whether the table is a list or a grid of ours, with every key under our own name for it or across.
     pub is_in_our_form: bool,
 }
@@ -58,7 +67,9 @@ pub fn check_key_names(request: &Request) -> Result<()> {
 impl Layout {
     /// The column under a header. Names that differ only in letter case are told apart where the header has both.
     pub fn column(&self, name: &str, others: &[&str]) -> Option<usize> {
-        let is_alike = |text: &str| folded(without_footnote_marks(text)) == folded(name) && !others.contains(&text);
+        let is_alike = |text: &str| {
+            folded(without_footnote_marks(text)) == folded(name) && (text == name || !others.contains(&text))
+        };
         let exact = self.header.iter().position(|header| header.text.value == name);
         exact
             .or_else(|| self.header.iter().position(|header| is_alike(&header.text.value)))
@@ -85,31 +96,33 @@ struct Assignment<'a> {
     layout: &'a Layout,
     request: &'a Request<'a>,
     places: Vec<Place>,
+    given: Vec<Option<Given>>,
+    refusal: Option<Error>,
 }
 
 impl Columns {
-    pub(super) fn assign(layout: &Layout, request: &Request) -> Result<Columns> {
-        let mut assignment = Assignment { layout, request, places: vec![Place::Nowhere; request.keys.len()] };
-        assignment.place_named_keys()?;
-        let across_key = assignment.key_across()?;
-        if let Some(key) = across_key {
-            assignment.places[key] = Place::Across;
+    pub(super) fn assign(layout: &Layout, request: &Request, given: Vec<Option<Given>>) -> Result<Columns> {
+        let places = vec![Place::Nowhere; request.keys.len()];
+        let mut assignment = Assignment { layout, request, places, given, refusal: None };
+        let mut is_in_our_form = layout.is_our_list;
+        if assignment.given.iter().any(Option::is_some) {
+            assignment.place_given_keys()?;
+        } else {
+            assignment.place_named_keys()?;
+            assignment.place_key_across();
+            let has_our_header =
+                |header: &Header| header.above.is_empty() && Heading::read(&header.text.value).kind.is_none();
+            let is_our_grid = assignment.places.contains(&Place::Across) && layout.header.iter().all(has_our_header);
+            is_in_our_form = assignment.open_keys().is_empty() && (layout.is_our_list || is_our_grid);
+            assignment.place_open_keys()?;
         }
-        let has_our_header =
-            |header: &Header| header.above.is_empty() && Heading::read(&header.text.value).kind.is_none();
-        let is_our_grid = across_key.is_some() && layout.header.iter().all(has_our_header);
-        let is_in_our_form = assignment.open_keys().is_empty() && (layout.is_our_list || is_our_grid);
-        assignment.place_open_keys()?;
         if layout.is_our_list {
             assignment.check_our_list()?;
         }
-
-        let mut across = Vec::new();
-        for (column, header) in layout.header.iter().enumerate() {
-            let key = across_key.filter(|_| assignment.is_free(column)).map(|key| &request.keys[key]);
-            across.push(key.map(|key| header_key(header, key).unwrap_or_else(|| unmatched(header))));
-        }
-        Ok(Columns { places: assignment.places, across, is_in_our_form })
+        let across = (0..layout.header.len()).map(|column| assignment.key_above(column)).collect();
+        let values = assignment.values();
+        let Assignment { places, given, refusal, .. } = assignment;
+        Ok(Columns { places, across, given, values, refusal, is_in_our_form })
     }
 
     pub fn is_key(&self, column: usize) -> bool {
@@ -132,6 +145,11 @@ fn header_key(header: &Header, key: &KeyReader) -> Option<HeaderKey> {
     if is_value(own) {
         return Some(found(own, above.to_owned()));
     }
+    if let Some(value) =
+        own.strip_suffix('%').map(|head| head.trim_end_matches([' ', ','])).filter(|head| key.has_label(head))
+    {
+        return Some(found(value, format!("{above} %")));
+    }
     is_value(above).then(|| found(above, own.to_owned()))
 }
 
@@ -148,7 +166,58 @@ fn unmatched(header: &Header) -> HeaderKey {
 
 impl Assignment<'_> {
     fn is_free(&self, column: usize) -> bool {
-        !self.places.contains(&Place::Down(column))
+        !self.places.contains(&Place::Down(column)) && self.given[column] != Some(Given::AnyKey)
+    }
+
+    /// In a grid, the key in the header of a column. Beside its keys there may be a column of another kind, such as notes.
+    fn key_above(&self, column: usize) -> Option<HeaderKey> {
+        let key = self.places.iter().position(|&place| place == Place::Across).filter(|_| self.is_free(column))?;
+        let header = &self.layout.header[column];
+        let has_figures = self.layout.lines.iter().any(|line| line.styles[column].is_figure());
+        let may_be_key = |own: &HeaderKey| {
+            let is_other = Heading::read(&own.text.value).kind.is_some()
+                || !has_figures && self.request.preview.values_are_numbers;
+            !is_other || self.request.is_key(&own.text.value)
+        };
+        header_key(header, &self.request.keys[key]).or_else(|| Some(unmatched(header)).filter(may_be_key))
+    }
+
+    /// The name of a value in `roles` also holds for the columns after it, up to the next name.
+    fn values(&self) -> Vec<Option<Located<String>>> {
+        let name = |given: &Option<Given>| if let Some(Given::Value(name)) = given { Some(name.clone()) } else { None };
+        let mut current = self.given.iter().find_map(name);
+        let mut values = Vec::new();
+        for given in &self.given {
+            current = name(given).or(current);
+            values.push(current.clone());
+        }
+        values
+    }
+
+    /// A plain `key` is the first of our keys that its column can hold.
+    fn place_given_keys(&mut self) -> Result<()> {
+        let Assignment { layout, request, .. } = *self;
+        for (column, given) in self.given.iter().enumerate() {
+            match given {
+                Some(Given::Key(key)) => self.places[*key] = Place::Down(column),
+                Some(Given::Value(_)) => self.places[request.keys.len() - 1] = Place::InRoles,
+                _ => {}
+            }
+        }
+        let columns = self.given.iter().positions(|given| *given == Some(Given::AnyKey)).collect_vec();
+        if self.open_keys().len() > columns.len() {
+            self.place_key_across();
+        }
+        for column in columns {
+            let unplaced = self.places.iter().positions(|&place| place == Place::Nowhere);
+            let rank = |&key: &usize| (!request.keys[key].is_needed, !layout.holds(column, &request.keys[key]));
+            let Some(key) = unplaced.min_by_key(rank) else {
+                let help = "make it `skip`, or ask by that key too";
+                return Err(ClaimError::SpareKey(layout.name(column)).at(layout.header[column].text.span).help(help));
+            };
+            self.places[key] = Place::Down(column);
+        }
+        self.open_keys().first().map_or(Ok(()), |&key| Err(self.missing(key)))
     }
 
     fn free_columns(&self) -> Vec<usize> {
@@ -172,7 +241,7 @@ impl Assignment<'_> {
             let column = layout.column(name, &names).or((folded(corner) == folded(name)).then_some(0));
             // `Name` often heads the names of something else than our values.
             let is_meant = |&column: &usize| {
-                key.is_needed || key.role != Role::Name || layout.is_our_list || layout.holds(column, key)
+                key.is_needed || key.kind != KeyKind::Name || layout.is_our_list || layout.holds(column, key)
             };
             let spans_columns = layout.header.iter().any(|header| folded(&header.above) == folded(name));
             match column.filter(is_meant) {
@@ -190,11 +259,11 @@ impl Assignment<'_> {
         Ok(())
     }
 
-    /// The key whose values head the columns, if the table is a grid.
-    fn key_across(&self) -> Result<Option<usize>> {
+    /// Finds the key whose values head the columns, if the table is a grid.
+    fn place_key_across(&mut self) {
         let Assignment { layout, request, .. } = *self;
         if layout.is_our_list {
-            return Ok(None);
+            return;
         }
         let free = self.free_columns().into_iter().map(|column| &layout.header[column]).collect_vec();
         let open = self.open_keys();
@@ -209,7 +278,7 @@ impl Assignment<'_> {
             if open == [at] && layout.holds(0, key) && free.iter().all(is_prose) {
                 continue;
             }
-            if fitting > 0 && (key.role != Role::Name || key.is_needed || open.len() < free.len()) {
+            if fitting > 0 && (key.kind != KeyKind::Name || key.is_needed || open.len() < free.len()) {
                 candidates.push((at, fitting));
             }
         }
@@ -228,10 +297,11 @@ impl Assignment<'_> {
                 (is_above(at), !is_named(at, down), !can_be_down, request.pivot() == Some(at))
             });
         }
-        match best[..] {
-            [] => Ok(None),
-            [(key, _)] => Ok(Some(key)),
-            [(key, _), ..] => Err(self.unclear(key, 0)),
+        if let [(key, _), _, ..] = best[..] {
+            self.refusal = self.given.iter().all(Option::is_none).then(|| self.unclear(key, 0));
+        }
+        if let Some(&(key, _)) = best.last() {
+            self.places[key] = Place::Across;
         }
     }
 
@@ -247,10 +317,37 @@ impl Assignment<'_> {
             };
             match (candidates.iter().find(is_sure), candidates[0].1.first()) {
                 (Some((key, columns)), _) => self.places[*key] = Place::Down(columns[0]),
-                (None, Some(&column)) => return Err(self.unclear(first, column)),
-                (None, None) => return Err(self.missing(first)),
+                (None, Some(&column)) => {
+                    self.refusal = self.refusal.take().or(Some(self.unclear(first, column)));
+                    self.places[first] = Place::Down(column);
+                }
+                (None, None) => {
+                    self.refusal = self.refusal.take().or(Some(self.missing(first)));
+                    self.places[first] = self.last_resort(first).ok_or_else(|| self.missing(first))?;
+                }
             }
         }
+    }
+
+    /// A place to suggest for a key that no column seems to hold. The names of our values go to the last columns.
+    fn last_resort(&mut self, key: usize) -> Option<Place> {
+        let Assignment { layout, request, .. } = *self;
+        let free = self.free_columns();
+        if request.keys[key].kind != KeyKind::Name {
+            let is_no_figure = |&column: &usize| !Heading::read(&layout.header[column].text.value).is_plain;
+            return free
+                .first()
+                .copied()
+                .filter(is_no_figure)
+                .filter(|_| free.len() > 1 && !layout.is_our_list)
+                .map(Place::Down);
+        }
+        let values = &request.context.question.values;
+        let columns = &free[free.len().checked_sub(values.len()).filter(|_| !layout.is_our_list)?..];
+        for (&column, (name, _)) in columns.iter().zip(values) {
+            self.given[column] = Some(Given::Value(name.clone()));
+        }
+        Some(Place::InRoles)
     }
 
     /// The columns that may hold a key, when `open` keys have no place yet.
@@ -266,11 +363,7 @@ impl Assignment<'_> {
             let is_of_grid = across.is_some_and(|key| {
                 header_key(header, key).is_some() || column > 0 && KeyReader::is_sum(&header.text.value)
             });
-            let is_asked_for = request
-                .file
-                .published_column
-                .as_ref()
-                .is_some_and(|name| layout.column(&name.value, &[]) == Some(column));
+            let is_asked_for = request.published_column().is_some_and(|name| layout.column(name, &[]) == Some(column));
             // `2 to 3` is a group of keys in the first column, and odds in any other.
             let has_units = layout.lines.iter().any(|line| line.styles[column].has_unit());
             let has_figures = has_units && !(column == 0 && layout.holds(0, reader));
@@ -282,7 +375,7 @@ impl Assignment<'_> {
         let holding = columns.iter().copied().filter(|&column| layout.holds(column, reader));
         let is_of_bounds = |column: usize| column == 0 && bound_sign(&layout.header[0].text.value).is_some();
         let may_be_key =
-            |&column: &usize| heading(column).left_out_as().is_none() || has_labels(column) || is_of_bounds(column);
+            |&column: &usize| !heading(column).names_other_figures() || has_labels(column) || is_of_bounds(column);
         let mut holding = holding.filter(may_be_key).collect_vec();
         let has_decimals = |column: usize| layout.lines.iter().any(|line| line.styles[column] == Style::Decimal);
         let starts_with_figures = holding.first().is_some_and(|&first| heading(first).is_plain && has_decimals(first));
@@ -291,7 +384,7 @@ impl Assignment<'_> {
         }
         // Under a header such as `Frequency`, a number is a figure. The first column may be `Count` all the same.
         holding.retain(|&column| {
-            let holds_chances = reader.role == Role::By && heading(column).is_plain && has_decimals(column);
+            let holds_chances = reader.kind == KeyKind::By && heading(column).is_plain && has_decimals(column);
             let may_be_count = column == 0 && !holds_chances;
             may_be_count
                 || heading(column).kind.is_none()
@@ -301,19 +394,24 @@ impl Assignment<'_> {
         if holding.is_empty() {
             // Keys that match nothing are named one by one, which says more than a refusal.
             let is_text = |&column: &usize| layout.lines.iter().all(|line| !line.styles[column].is_figure());
-            let is_open = |&column: &usize| heading(column).left_out_as().is_none() && open == 1;
+            let is_open = |&column: &usize| !heading(column).names_other_figures() && open == 1;
             return columns.into_iter().filter(is_text).filter(is_open).take(1).collect();
         }
         holding.into_iter().max_set_by_key(|&column| {
             let header = &layout.header[column].text.value;
             // Bare numbers are sooner figures than keys, so words count for more.
             let has_words = layout.lines.iter().any(|line| line.styles[column] == Style::Text);
+            let has_long_numbers = layout
+                .lines
+                .iter()
+                .any(|line| line.styles[column] == Style::Whole && line.cells[column].value.len() > 3);
             (
                 mentions(header, &reader.name),
                 !heading(column).is_plain,
                 !is_ordinal(header),
                 !has_decimals(column),
                 has_words && open == 1,
+                !has_long_numbers,
             )
         })
     }
@@ -329,8 +427,8 @@ impl Assignment<'_> {
 
     fn unclear(&self, key: usize, column: usize) -> Error {
         let (name, header) = (&self.request.keys[key].name, self.layout.name(column));
-        let help =
-            format!("say which, as in `key_columns = {{ {name:?} = {header:?} }}` or `--key-column '{name}={header}'`");
+        let flag = shell_word(&format!("{name}={header}"));
+        let help = format!("say which, as in `key_columns = {{ {name:?} = {header:?} }}` or `--key-column {flag}`");
         ClaimError::UnclearKey(name.clone()).at(self.layout.header[column].text.span).help(help)
     }
 

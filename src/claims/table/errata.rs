@@ -26,7 +26,6 @@ pub(super) fn apply(
     if !layout.is_our_list {
         return Err(layout.no_such_header(CORRECT));
     }
-    let figure_reader = FigureReader::new(request.spec, table.decimal, &request.context.scenario.source)?;
     let (remarks, series_column) = (Remarks::find(layout, request), layout.column(COLUMN, &[]));
     let mut by_keys: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for (at, printed) in table.figures.iter().enumerate() {
@@ -68,8 +67,8 @@ pub(super) fn apply(
         };
 
         let printed = &mut table.figures[at];
-        let fresh =
-            figure_reader.printed(quoted.clone(), &table.series[printed.series].scale, erratum, &layout.source)?;
+        let reader = FigureReader::new(request.spec, &table.series[printed.series], &request.context.scenario.source)?;
+        let fresh = reader.printed(quoted.clone(), erratum, &layout.source)?;
         if !quoted.value.is_empty() && fresh.figure.numeric != printed.figure.numeric {
             return Err(ClaimError::ErratumMisquotes(quoted.value, printed.text.value.clone()).at(quoted.span));
         }

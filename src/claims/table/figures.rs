@@ -1,21 +1,19 @@
-//! The last stage: each cell of a series becomes a figure with its keys.
+//! Reads one cell as a figure, with what is known to be wrong with it.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::cells::Style;
-use super::columns::{Columns, Place};
+use super::heading::is_approximate;
 use super::layout::{Layout, Line};
-use super::mark::decimal_mark;
-use super::row_keys::RowKeys;
-use super::{CORRECT, DIFFERS, NOTE, PUBLISHED, Published, Request, reading, series};
+use super::series::Series;
+use super::{CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, is_digits};
 use crate::base::source::{Located, Source};
 use crate::claims::error::ClaimError;
 use crate::claims::figure::{Figure, Form, Scale, Tolerance};
-use crate::scenario::{ClaimSpec, DecimalMark, Erratum};
+use crate::scenario::{ClaimSpec, Erratum};
 
 /// One published figure.
 #[derive(Clone, Debug)]
@@ -30,6 +28,10 @@ pub struct Printed {
     pub is_bare: bool,
     /// Whether the row's first keys were missing, so that a total may be that of the whole table.
     pub is_in_short_row: bool,
+    /// Whether it may belong under another column.
+    pub is_in_doubt: bool,
+    /// What its row pays, if it is a return and that can be read.
+    pub pays: Option<Number>,
     pub erratum: Erratum,
     pub correct: Option<Figure>,
     pub source: Arc<Source>,
@@ -38,23 +40,26 @@ pub struct Printed {
 /// Reads figures, by what a claim and its table say of how they are written.
 pub struct FigureReader<'a> {
     spec: &'a ClaimSpec,
-    decimal: Option<DecimalMark>,
+    series: &'a Series,
+    is_approximate: bool,
     tolerance: Option<Tolerance>,
 }
 
 impl<'a> FigureReader<'a> {
-    pub fn new(spec: &'a ClaimSpec, decimal: Option<DecimalMark>, scenario: &Arc<Source>) -> Result<FigureReader<'a>> {
+    pub fn new(spec: &'a ClaimSpec, series: &'a Series, scenario: &Arc<Source>) -> Result<FigureReader<'a>> {
         let parse = |text: &Located<String>| {
             Tolerance::parse(&text.value, spec.decimal).map_err(|error| error.at(text.span).in_source(scenario))
         };
-        Ok(FigureReader { spec, decimal, tolerance: spec.tolerance.as_ref().map(parse).transpose()? })
+        let tolerance = spec.tolerance.as_ref().map(parse).transpose()?;
+        Ok(FigureReader { spec, series, is_approximate: is_approximate(&series.name), tolerance })
     }
 
-    /// `scale` is what a bare number is.
-    fn figure(&self, text: &Located<String>, scale: &Scale) -> Result<(Figure, bool)> {
+    /// The figure, and whether it is a bare number.
+    fn figure(&self, text: &Located<String>) -> Result<(Figure, bool)> {
+        let scale = &self.series.scale;
         let as_odds = bookmakers_odds(&text.value).filter(|_| *scale == Scale::odds());
         let written = as_odds.as_deref().unwrap_or(&text.value);
-        let figure = Figure::parse(written, self.decimal).map_err(|error| error.at(text.span))?;
+        let figure = Figure::parse(written, self.series.decimal).map_err(|error| error.at(text.span))?;
         let Some(numeric) = &figure.numeric else { return Ok((figure, false)) };
         let is_bare = numeric.is_bare();
         // No chance is `833/352`, so under "1 in" that is the N.
@@ -64,21 +69,18 @@ impl<'a> FigureReader<'a> {
     }
 
     /// A figure with no keys yet.
-    pub fn printed(
-        &self,
-        text: Located<String>,
-        scale: &Scale,
-        erratum: Erratum,
-        source: &Arc<Source>,
-    ) -> Result<Printed> {
-        let (mut figure, is_bare) = self.figure(&text, scale)?;
+    pub fn printed(&self, text: Located<String>, erratum: Erratum, source: &Arc<Source>) -> Result<Printed> {
+        let (mut figure, is_bare) = self.figure(&text)?;
         if let Some(numeric) = &mut figure.numeric {
             numeric.tolerance.clone_from(&self.tolerance);
+            if self.is_approximate {
+                numeric.take_zeros_as_rounded();
+            }
             if let (Some(unit), Form::Rounded) = (&self.spec.round_to, numeric.form) {
                 numeric.printed.unit = unit.clone();
             }
         }
-        let correct = erratum.correct.as_ref().map(|text| self.figure(text, scale)).transpose()?;
+        let correct = erratum.correct.as_ref().map(|text| self.figure(text)).transpose()?;
         let note = erratum.note.or_else(|| self.spec.erratum.note.clone());
         Ok(Printed {
             keys: Vec::new(),
@@ -87,6 +89,8 @@ impl<'a> FigureReader<'a> {
             figure,
             is_bare,
             is_in_short_row: false,
+            is_in_doubt: false,
+            pays: None,
             erratum: Erratum { note, ..erratum },
             correct: correct.map(|(figure, _)| figure),
             source: Arc::clone(source),
@@ -150,56 +154,4 @@ impl Remarks {
         }
         Ok(())
     }
-}
-
-pub(super) fn read(layout: &Layout, columns: &Columns, request: &Request) -> Result<Published> {
-    let chosen = series::choose(layout, columns, request)?;
-    let decimal = request.spec.decimal.or_else(|| decimal_mark(layout, columns, &chosen.series));
-    let figure_reader = FigureReader::new(request.spec, decimal, &request.context.scenario.source)?;
-    let remarks = Remarks::find(layout, request);
-    let across_key = columns.places.iter().position(|&place| place == Place::Across);
-    let members = chosen
-        .series
-        .iter()
-        .enumerate()
-        .flat_map(|(at, series)| series.members.iter().map(move |&column| (column, at)));
-    let members = members.sorted().collect_vec();
-
-    let mut keys = RowKeys::new(layout, columns, request);
-    let mut figures = Vec::with_capacity(layout.lines.len() * members.len());
-    for line in &layout.lines {
-        let erratum = remarks.read(line, &layout.source)?;
-        keys.read(line)?;
-        if !columns.is_in_our_form {
-            keys.check_is_new(line, members.iter().map(|&(column, _)| column))?;
-        }
-        for &(column, series) in &members {
-            let cell = &line.cells[column];
-            if layout.is_our_list && cell.value.is_empty() {
-                return Err(ClaimError::NoFigure.at(cell.span).help("fill it in, or remove the row"));
-            }
-            if line.styles[column] == Style::Blank && !layout.is_our_list {
-                continue;
-            }
-            if let (Some(key), Some(header)) = (across_key, &columns.across[column]) {
-                keys.set(key, &header.text);
-            }
-            let printed =
-                figure_reader.printed(cell.clone(), &chosen.series[series].scale, erratum.clone(), &layout.source)?;
-            figures.push(Printed { keys: keys.current.clone(), series, is_in_short_row: line.was_short, ..printed });
-        }
-    }
-    if figures.is_empty() {
-        return Err(ClaimError::NoFigures.at(layout.header[0].text.span));
-    }
-    let is_plain = columns.is_in_our_form && layout.skipped.is_empty();
-    Ok(Published {
-        figures,
-        key_texts: keys.texts,
-        reading: (!is_plain).then(|| reading::describe(layout, columns, &chosen, request)),
-        series: chosen.series,
-        decimal,
-        is_in_our_form: columns.is_in_our_form,
-        source: Arc::clone(&layout.source),
-    })
 }

@@ -8,8 +8,12 @@ pub enum Kind {
     Cumulative,
     Notes,
     Formulas,
-    /// A quantity that a frequency table does not have, such as a payout.
+    /// How many hands of different worth a row has.
+    Distinct,
+    /// A result that a frequency table does not have, such as a variance.
     Unrelated,
+    Return,
+    Pays,
     OneIn,
     /// So many in a hundred, or in another round number.
     Percent,
@@ -21,7 +25,7 @@ pub enum Kind {
 }
 
 /// A phrase that ends in `*` stands for every word that starts so.
-const PHRASES: [(Kind, &str); 10] = [
+const PHRASES: [(Kind, &str); 13] = [
     (
         Kind::Cumulative,
         "cumul*, cum, cdf, accumul*, running, at least, at most, or more, or better, or higher, or greater, or less, \
@@ -40,12 +44,13 @@ const PHRASES: [(Kind, &str); 10] = [
         "formula*, expression*, calculation*, derivation*, формул*, расчет*, расчёт*, выражени*, formel*, \
          berechnung*, rechenweg*",
     ),
+    (Kind::Distinct, "distinct, unique, classes, различн*, уникальн*, unterschiedlich*"),
+    (Kind::Unrelated, "variance, error, deviation, difference, ci, погрешност*, abweichung*, edge, win rate, x 2 p"),
     (
-        Kind::Unrelated,
-        "distinct, unique, classes, pay, pays, payout*, payoff*, prize*, return, returns, ev, variance, error, \
-         deviation, difference, ci, выплат*, различн*, уникальн*, погрешност*, auszahlung*, gewinn, abweichung*, \
-         unterschiedlich*, edge, win rate, x p x, k p k, k p x, x 2 p",
+        Kind::Return,
+        "return*, ev, expected value, expectation, contribution*, x p x, k p k, k p x, возврат*, вклад, erwartungswert",
     ),
+    (Kind::Pays, "pay, pays, payout*, payoff*, paytable*, prize*, выплат*, auszahlung*, gewinn"),
     (Kind::OneIn, "1 in, one in, 1 out of, once in, once every, 1 из, один из, раз из, 1 von, 1 aus, eins von"),
     (
         Kind::Percent,
@@ -76,22 +81,26 @@ const ORDINALS: [&str; 8] = ["#", "no", "№", "nr", "№ п/п", "rank", "rang"
 #[derive(Clone, Copy, Debug)]
 pub struct Heading {
     pub kind: Option<Kind>,
-    /// The kind of its figures, also in a column that is usually left out: `Percent` for `At least one (%)`.
+    /// The kind of its figures, also where `kind` says more: `Percent` for `At least one (%)`.
     pub unit: Option<Kind>,
     /// Whether it names its kind and nothing else, as `Number of hands` does and `Number of aces` does not.
     pub is_plain: bool,
 }
 
 impl Kind {
-    /// Why a column of this kind is not checked, if it is not.
-    pub fn left_out_as(self) -> Option<&'static str> {
+    /// What a column of this kind holds, if that is nothing that we compute.
+    pub fn other_content(self) -> Option<&'static str> {
         match self {
-            Kind::Cumulative => Some("cumulative"),
             Kind::Notes => Some("notes"),
             Kind::Formulas => Some("formulas"),
-            Kind::Unrelated => Some("another quantity"),
-            Kind::OneIn | Kind::Percent | Kind::Odds | Kind::Probability | Kind::Frequency | Kind::Count => None,
+            Kind::Distinct => Some("distinct hands"),
+            _ => None,
         }
+    }
+
+    /// Whether it says how a row's own figure is written.
+    fn is_unit(self) -> bool {
+        self >= Kind::OneIn
     }
 }
 
@@ -111,13 +120,24 @@ impl Heading {
         }
         mark_phrases(FILLERS, &words, &mut is_known);
         let kind = kinds.first().copied();
-        let unit = kinds.into_iter().find(|kind| kind.left_out_as().is_none());
+        let unit = kinds.into_iter().find(|kind| kind.is_unit());
         Heading { kind, unit, is_plain: kind.is_some() && !is_known.contains(&false) }
     }
 
-    pub fn left_out_as(self) -> Option<&'static str> {
-        self.kind?.left_out_as()
+    /// Whether it names something else than a row's own figure, and so is unlikely to head a key.
+    pub fn names_other_figures(self) -> bool {
+        self.kind.is_some_and(|kind| !kind.is_unit())
     }
+}
+
+/// Whether a header says that its figures are rounded, as `Approx. odds` does.
+pub fn is_approximate(header: &str) -> bool {
+    let words = words(header);
+    mark_phrases(
+        "approx*, about, rounded, примерн*, приблизит*, ca, etwa, ungefähr",
+        &words,
+        &mut vec![false; words.len()],
+    )
 }
 
 /// How many make the whole in a column of `Kind::Percent`: 1,000 under `‰`, and 10,000 under `per 10,000 hands`.
@@ -218,7 +238,9 @@ mod tests {
             (Kind::Odds, &["Odds against", "Шансы", "Odds (to 1)"]),
             (Kind::Cumulative, &["Cumulative probability", "P(X ≥ k)", "Cum. %", "Накопленная вероятность"]),
             (Kind::Formulas, &["Mathematical expression of absolute frequency"]),
-            (Kind::Unrelated, &["Distinct hands", "Pays", "House edge", "x·P(x)"]),
+            (Kind::Return, &["Return", "Contribution to return", "x·P(x)"]),
+            (Kind::Pays, &["Pays", "Payout (to 1)"]),
+            (Kind::Unrelated, &["Variance", "House edge"]),
         ];
         for (kind, headers) in headers {
             for header in headers {

@@ -1,46 +1,55 @@
-//! Settles the decimal mark of a table from its figures.
+//! Settles the decimal mark of a table's figures. Its columns need not have the same one.
 
 use itertools::Itertools;
 
-use super::cells::Style;
 use super::columns::Columns;
+use super::heading::{Heading, Kind};
 use super::layout::Layout;
-use super::series::Series;
-use crate::claims::column::Column;
-use crate::claims::figure::{Figure, MarksSeen, Scale};
+use super::role::Role;
+use super::series::{Basis, Series};
+use crate::claims::figure::{Figure, MarksSeen};
 use crate::scenario::DecimalMark;
 
-/// The mark that the figures show, those that are not checked among them.
-pub fn decimal_mark(layout: &Layout, columns: &Columns, series: &[Series]) -> Option<DecimalMark> {
-    let figures = |column: usize| {
-        let lines = layout.lines.iter().filter(move |line| line.styles[column].is_figure());
-        lines.map(move |line| line.cells[column].value.as_str())
-    };
-    let mut seen = MarksSeen::default();
-    for column in (0..layout.header.len()).filter(|&column| !columns.is_key(column)) {
-        figures(column).for_each(|text| seen.look_at(text));
+/// Gives each series its mark, and returns the one that the whole table shows.
+pub fn settle(layout: &Layout, columns: &Columns, series: &mut [Series]) -> Option<DecimalMark> {
+    let mut in_table = MarksSeen::default();
+    for own in series.iter_mut() {
+        let texts = figures(layout, own);
+        let mut seen = MarksSeen::default();
+        texts.iter().for_each(|text| seen.look_at(text));
+        in_table.add(seen);
+        let says_count = own.basis == Basis::Roles || Heading::read(&own.name).kind == Some(Kind::Count);
+        let by_role = || by_role(own.role, &texts).filter(|_| own.role == Role::Count && says_count);
+        own.decimal = if seen.is_empty() { by_role() } else { seen.settled() };
     }
-    if !seen.is_empty() || columns.is_in_our_form {
-        return seen.settled();
+    // Every mark now has three digits after it.
+    if in_table.is_empty() && !columns.is_in_our_form {
+        let judged = || series.iter().filter(|own| own.role.is_judged());
+        judged().filter_map(|own| by_role(own.role, &figures(layout, own))).for_each(|mark| in_table.note(mark));
+        // English words in a figure come with English marks.
+        let is_english = |text: &str| text.contains(',') && (text.contains(" in ") || text.contains(" to "));
+        if in_table.is_empty() && judged().flat_map(|own| figures(layout, own)).any(is_english) {
+            in_table.note(DecimalMark::Point);
+        }
     }
-    // Every mark now has three digits after it. But a count has no decimals, and a percentage has no thousands.
     for own in series {
-        let texts = own.members.iter().flat_map(|&column| figures(column)).collect_vec();
-        let is_percentage = own.style == Style::Percent || own.scale == Scale::percent();
-        if !is_percentage && own.column != Column::Deals && !are_whole(&texts) {
-            continue;
-        }
-        for mark in texts.iter().filter_map(|text| mark_in(text)) {
-            seen.note(if (mark == '.') == is_percentage { DecimalMark::Point } else { DecimalMark::Comma });
-        }
+        own.decimal = own.decimal.or(in_table.settled());
     }
-    // English words in a figure come with English marks.
-    let is_english = |text: &str| text.contains(',') && (text.contains(" in ") || text.contains(" to "));
-    let members = series.iter().flat_map(|own| &own.members);
-    if seen.is_empty() && members.flat_map(|&column| figures(column)).any(is_english) {
-        seen.note(DecimalMark::Point);
-    }
-    seen.settled()
+    in_table.settled()
+}
+
+fn figures<'a>(layout: &'a Layout, series: &Series) -> Vec<&'a str> {
+    let places = layout.lines.iter().cartesian_product(&series.members);
+    let figures = places.filter(|&(line, &column)| line.styles[column].is_figure());
+    figures.map(|(line, &column)| line.cells[column].value.as_str()).collect()
+}
+
+/// A count has no decimals, and a percentage has no thousands.
+fn by_role(role: Role, texts: &[&str]) -> Option<DecimalMark> {
+    let mark = texts.iter().filter_map(|text| mark_in(text)).all_equal_value().ok()?;
+    let is_percentage = role == Role::Percent;
+    let is_settled = is_percentage || role == Role::Count || are_whole(texts);
+    is_settled.then_some(if (mark == '.') == is_percentage { DecimalMark::Point } else { DecimalMark::Comma })
 }
 
 fn mark_in(text: &str) -> Option<char> {

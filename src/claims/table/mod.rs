@@ -1,35 +1,37 @@
 //! Reads a published table as it is printed.
 //!
 //! The stages, in order: `separator` splits the text, `layout` finds the header and the rows, `columns` says which
-//! columns hold our keys, `series` says what the others hold, and `figures` reads the cells. `keys` reads the keys, with
-//! the labels of the computed table. No stage sees a computed value, so no reading is chosen because it agrees.
+//! columns hold our keys, `series` says what the others hold, and `account` gives every cell its fate. `keys` reads the
+//! keys, with the labels of the computed table. No stage sees a computed value.
 
+mod account;
 mod cells;
 mod columns;
 mod errata;
 mod figures;
+mod grid;
 mod heading;
 mod keys;
 mod layout;
 mod mark;
-mod reading;
+mod role;
 mod row_keys;
 mod separator;
 mod series;
 
 use std::sync::Arc;
 
+pub use account::{ROW_IN_DOUBT, Unread};
 pub use figures::Printed;
-pub use keys::{Key, KeyReader, Listed, Role, Rows, key_readers};
-pub use series::Series;
+pub use grid::Grid;
+pub use keys::{Key, KeyKind, KeyReader, Listed, Rows, key_readers};
+pub use role::Role;
+pub use series::{Basis, Series};
 
-use super::column::Column;
-use super::figure::Scale;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::source::{Located, Source};
 use crate::engine::Preview;
 use crate::scenario::{ClaimSpec, Context, DecimalMark, TableFile};
-use cells::Style;
 use columns::Columns;
 use figures::FigureReader;
 use layout::Layout;
@@ -39,21 +41,32 @@ const PUBLISHED: &str = "published";
 const CORRECT: &str = "correct";
 const NOTE: &str = "note";
 const DIFFERS: &str = "differs";
+/// A name that no cell has, as spaces around a cell are dropped.
+const NO_HEADER: &str = "\n";
 /// In errata, and in the names of claims: which of several published columns is meant.
 pub const COLUMN: &str = "column";
 
 /// A published table whose figures have been read.
 pub struct Published {
     pub figures: Vec<Printed>,
+    /// The numbers that cannot be judged.
+    pub unread: Vec<Unread>,
+    /// How many figures the user has waived.
+    pub waived: usize,
     /// For each of our key columns, the different texts that the table has for it.
     pub key_texts: Vec<Vec<Located<String>>>,
+    /// The key that changes from row to row, if it is one of `by`.
+    pub row_key: Option<usize>,
     pub series: Vec<Series>,
     /// The mark that the claim gives, or else that the figures show.
     pub decimal: Option<DecimalMark>,
     /// Whether it is a list or a grid under our own column names, which is taken at its word.
     pub is_in_our_form: bool,
-    /// How each column was read, in one line; `None` if that is plain.
-    pub reading: Option<String>,
+    pub grid: Grid,
+    /// Where each key was found, in words.
+    pub key_places: Vec<String>,
+    /// The numbers of the lines that were skipped as text.
+    pub skipped_lines: Vec<usize>,
     pub source: Arc<Source>,
 }
 
@@ -100,12 +113,36 @@ impl Request<'_> {
         given.map_or(&key.name, |given| &given.header.value)
     }
 
-    /// `figures` is the column that makes a file a list in our own form.
-    fn open(&self, path: &Located<String>, figures: &str) -> Result<(Layout, Columns)> {
-        let source = self.context.scenario.side_file(path)?;
+    /// `roles` says more, and overrides it.
+    fn published_column(&self) -> Option<&str> {
+        self.file.published_column.as_ref().filter(|_| self.file.roles.is_empty()).map(|name| name.value.as_str())
+    }
+
+    fn read_table(&self) -> Result<Published> {
+        let source = self.context.scenario.published_table(&self.file.file, self.file.sheet.as_ref())?;
+        // With `roles`, a column that is headed `published` is one like any other.
+        let figures = if self.file.roles.is_empty() { PUBLISHED } else { NO_HEADER };
         let layout = Layout::find(&source, self, figures).map_err(|error| error.in_source(&source))?;
-        let columns = Columns::assign(&layout, self).map_err(|error| error.in_source(&source))?;
-        Ok((layout, columns))
+        let with_grid = |grid: &Grid, error: Error| grid.shown_with(error).in_source(&source);
+
+        let read_columns = || {
+            let columns = Columns::assign(&layout, self, self.given_roles(&layout)?)?;
+            Ok((series::choose(&layout, &columns, self)?, columns))
+        };
+        let (series, columns) = read_columns().map_err(|error| with_grid(&Grid::without_roles(&layout), error))?;
+        let grid = Grid::new(&layout, &columns, &series, self);
+        account::read(&layout, &columns, series, grid.clone(), self).map_err(|error| with_grid(&grid, error))
+    }
+
+    fn apply_errata(&self, path: &Located<String>, table: &mut Published, keys: &[Vec<Key>]) -> Result<()> {
+        let source = self.context.scenario.published_table(path, None)?;
+        let apply = |table: &mut Published| {
+            let layout = Layout::find(&source, self, CORRECT)?;
+            let columns = Columns::assign(&layout, self, vec![None; layout.header.len()])?;
+            columns.refusal.clone().map_or(Ok(()), Err)?;
+            errata::apply(&layout, &columns, self, table, keys)
+        };
+        apply(table).map_err(|error| error.in_source(&source))
     }
 }
 
@@ -114,14 +151,11 @@ pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context, preview: &Pre
     let request = Request { spec, file, context, preview, keys: &keys };
     columns::check_key_names(&request)?;
 
-    let (layout, columns) = request.open(&file.file, PUBLISHED)?;
-    let mut published = figures::read(&layout, &columns, &request).map_err(|error| error.in_source(&layout.source))?;
+    let mut published = request.read_table()?;
     // A key that is in doubt is refused now, before anything is computed.
     let read_keys = published.read_keys(&keys)?;
     if let Some(path) = &file.errata {
-        let (layout, columns) = request.open(path, CORRECT)?;
-        let applied = errata::apply(&layout, &columns, &request, &mut published, &read_keys);
-        applied.map_err(|error| error.in_source(&layout.source))?;
+        request.apply_errata(path, &mut published, &read_keys)?;
     }
     Ok(published)
 }
@@ -130,25 +164,22 @@ impl Published {
     /// The figure of a claim about one value, as a table of one cell.
     pub fn of_one(text: &Located<String>, spec: &ClaimSpec, context: &Context) -> Result<Published> {
         let source = &context.scenario.source;
-        let figure_reader = FigureReader::new(spec, spec.decimal, source)?;
-        let printed = figure_reader.printed(text.clone(), &Scale::Plain, spec.erratum.clone(), source)?;
+        let series = Series::of_one(spec.decimal);
+        let printed = FigureReader::new(spec, &series, source)?.printed(text.clone(), spec.erratum.clone(), source)?;
         // The parameters, and the name of the value.
         let keys = context.sweep.axes().count() + 1;
-        let series = Series {
-            name: String::new(),
-            column: Column::Value,
-            scale: Scale::Plain,
-            style: Style::Decimal,
-            is_plain: true,
-            members: vec![],
-        };
         Ok(Published {
             figures: vec![Printed { keys: vec![None; keys], ..printed }],
+            unread: Vec::new(),
+            waived: 0,
             key_texts: vec![Vec::new(); keys],
+            row_key: None,
             series: vec![series],
             decimal: spec.decimal,
             is_in_our_form: true,
-            reading: None,
+            grid: Grid::default(),
+            key_places: Vec::new(),
+            skipped_lines: Vec::new(),
             source: Arc::clone(source),
         })
     }

@@ -1,7 +1,9 @@
 //! The first stage: from text to rows of cells.
 
-use itertools::Either;
+use itertools::Itertools;
 
+use super::Request;
+use super::keys::KeyReader;
 use crate::base::sheet::{self, Comments, Row};
 use crate::base::source::{Located, Span};
 
@@ -9,6 +11,8 @@ use crate::base::source::{Located, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
     Delimiter(u8),
+    /// As many tabs as it takes to line the cells up.
+    Tabs,
     /// The upright lines of a table that is drawn with box characters.
     Drawn,
     /// The `&` of a table in LaTeX.
@@ -19,8 +23,11 @@ pub enum Separator {
     Gap,
     /// One space, as a PDF file is copied. Cells of several words have to be put together again.
     Space,
+    /// The end of a line, as some pages and PDF files are copied.
+    LineEnd,
 }
 
+pub const TAB: Separator = Separator::Delimiter(b'\t');
 pub const COMMA: Separator = Separator::Delimiter(b',');
 
 const UPRIGHTS: [char; 4] = ['│', '┃', '║', '┆'];
@@ -30,8 +37,9 @@ const SIGNS: [&str; 5] = [" = ", " ≈ ", " — ", " – ", " - "];
 
 impl Separator {
     /// The surest first.
-    pub const ALL: [Separator; 9] = [
-        Separator::Delimiter(b'\t'),
+    pub const ALL: [Separator; 11] = [
+        TAB,
+        Separator::Tabs,
         Separator::Delimiter(b'|'),
         Separator::Delimiter(b';'),
         Separator::Drawn,
@@ -40,6 +48,7 @@ impl Separator {
         Separator::Sign,
         Separator::Gap,
         Separator::Space,
+        Separator::LineEnd,
     ];
 
     /// Whether an empty cell leaves a trace.
@@ -47,10 +56,17 @@ impl Separator {
         matches!(self, Separator::Delimiter(_) | Separator::Drawn | Separator::Latex)
     }
 
+    /// Whether a line with several cells was meant to have them, and is not just any line of several words.
+    pub fn is_more_than_a_space(self) -> bool {
+        self != Separator::Space
+    }
+
     /// Whether it is worth trying. A table of one column has no delimiter at all, and is read as one with tabs.
     pub fn may_be_in(self, text: &str) -> bool {
         match self {
-            Separator::Delimiter(b'\t') | Separator::Sign | Separator::Gap | Separator::Space => true,
+            TAB => !is_lined_up_with_tabs(text),
+            Separator::Tabs => is_lined_up_with_tabs(text),
+            Separator::Sign | Separator::Gap | Separator::Space | Separator::LineEnd => true,
             Separator::Delimiter(delimiter) => text.contains(char::from(delimiter)),
             Separator::Drawn => text.contains(UPRIGHTS),
             Separator::Latex => text.contains(LATEX_ROW_END),
@@ -58,10 +74,19 @@ impl Separator {
     }
 
     /// The rows that have something in them.
-    pub fn rows(self, text: &str, comments: Comments) -> impl Iterator<Item = Row> {
-        let rows = match self {
-            Separator::Delimiter(delimiter) => Either::Left(sheet::rows(text, delimiter, comments)),
-            _ => Either::Right(self.rows_of_lines(text, comments)),
+    pub(super) fn rows<'a>(
+        self,
+        text: &'a str,
+        comments: Comments,
+        request: &Request,
+    ) -> impl Iterator<Item = Row> + use<'a> {
+        let rows: Box<dyn Iterator<Item = Row>> = match self {
+            Separator::Delimiter(delimiter) => Box::new(sheet::rows(text, delimiter, comments)),
+            Separator::Tabs => Box::new(sheet::rows(text, b'\t', comments).map(without_gaps)),
+            Separator::LineEnd => {
+                Box::new(rows_of_cells(self.rows_of_lines(text, comments).flatten(), request).into_iter())
+            }
+            _ => Box::new(self.rows_of_lines(text, comments)),
         };
         rows.filter(|row| !row.iter().all(|cell| is_rule(&cell.value)))
     }
@@ -72,13 +97,14 @@ impl Separator {
         text.split_inclusive('\n').filter_map(move |line| {
             let start = next_line;
             next_line += line.len();
-            if line.starts_with("```") || line.starts_with('#') && comments == Comments::Skip {
+            if line.starts_with("```") || comments == Comments::Skip && sheet::is_comment(line, b' ') {
                 return None;
             }
             let spans = match self {
                 Separator::Drawn => drawn_cells(line, start),
                 Separator::Latex => latex_cells(line, start),
                 Separator::Sign => key_and_figure(line, start),
+                Separator::LineEnd => vec![trimmed(line, start)],
                 _ => self.spaced_cells(text, words(line, start)),
             };
             Some(spans.into_iter().map(|span| Located::new(text[span.start..span.end].to_owned(), span)).collect())
@@ -99,6 +125,41 @@ impl Separator {
         }
         cells
     }
+}
+
+/// Whether the fullest lines have their cells after different numbers of tabs, so that no empty cell is meant.
+fn is_lined_up_with_tabs(text: &str) -> bool {
+    let is_cell = |(at, cell): &(usize, &str)| *at == 0 || !cell.trim().is_empty();
+    let places = |line: &str| line.split('\t').enumerate().filter(is_cell).map(|(at, _)| at).collect_vec();
+    text.contains("\t\t") && !text.lines().map(places).max_set_by_key(Vec::len).iter().all_equal()
+}
+
+fn without_gaps(row: Row) -> Row {
+    row.into_iter().enumerate().filter(|(at, cell)| *at == 0 || !cell.value.is_empty()).map(|(_, cell)| cell).collect()
+}
+
+/// Rows from cells that each had a line. A row reaches from one label to the next. Where the keys are numbers, it is as
+/// wide as `roles`, or else as all that stands above the first key.
+fn rows_of_cells(cells: impl Iterator<Item = Located<String>>, request: &Request) -> Vec<Row> {
+    let cells = cells.filter(|cell| !cell.value.is_empty()).collect_vec();
+    let starts_row = |cell: &Located<String>| request.is_label(&cell.value) || KeyReader::is_sum(&cell.value);
+    let Some(first) = cells.iter().position(|cell| request.names_rows(&cell.value)) else { return Vec::new() };
+    let has_labels = starts_row(&cells[first]);
+    let labels = cells.iter().positions(|cell| request.is_label(&cell.value));
+    let to_next_label = labels.tuple_windows().map(|(own, next)| next - own).min();
+    let width = match request.file.roles.len() {
+        0 if has_labels => to_next_label.unwrap_or(cells.len() - first),
+        0 => first,
+        given => given,
+    };
+    if width < 2 || !has_labels && !(cells.len() - first).is_multiple_of(width) {
+        return Vec::new();
+    }
+    let mut rows = cells[..first].rchunks(width).rev().map(<[_]>::to_vec).collect_vec();
+    for stretch in cells[first..].chunk_by(|_, next| !starts_row(next)) {
+        rows.extend(stretch.chunks(width).map(<[_]>::to_vec));
+    }
+    rows
 }
 
 /// The place of a piece of text that begins at `start`, without the spaces around it.
@@ -127,11 +188,11 @@ fn drawn_cells(line: &str, start: usize) -> Vec<Span> {
 }
 
 fn latex_cells(line: &str, start: usize) -> Vec<Span> {
-    let is_command = line.trim_start().starts_with('\\') && !line.contains('&');
+    let is_command = line.trim_start().starts_with('\\') && !line.contains('&') && !line.contains(LATEX_ROW_END);
     if is_command {
         return Vec::new();
     }
-    let row = line.split_once(LATEX_ROW_END).map_or(line, |(row, _)| row);
+    let row = line.rsplit_once(LATEX_ROW_END).map_or(line, |(row, _)| row);
     cells_between(&['&'], row, start)
 }
 
@@ -172,7 +233,8 @@ fn belong_together(cell: &str, word: &str) -> bool {
         return true;
     }
     // `1 098`: no number starts with a zero.
-    word == "%" || word.starts_with(|c: char| c.is_lowercase() || c == '(') || is_end_of_group && word.starts_with('0')
+    let is_unit = word == "%" && cell.ends_with(|c: char| c.is_ascii_digit() || c == ',');
+    is_unit || word.starts_with(|c: char| c.is_lowercase() || c == '(') || is_end_of_group && word.starts_with('0')
 }
 
 /// Whether a cell is empty, or part of a line drawn across the table.

@@ -1,193 +1,322 @@
-//! The fourth stage: which columns hold figures, and of what. Only headers and the way cells are written decide it.
-
-use std::fmt;
+//! The fourth stage: what each column holds, if it is no key. Only `roles`, the headers and the way cells are written
+//! decide it.
 
 use itertools::Itertools;
 
-use super::cells::{Style, bare_number};
+use super::cells::{Style, bare_number, has_number};
 use super::columns::Columns;
-use super::heading::{Heading, Kind, whole_of_share};
+use super::heading::{Heading, Kind, bound_sign, is_ordinal, whole_of_share};
 use super::layout::Layout;
+use super::role::{Given, Role};
 use super::{PUBLISHED, Request};
-use crate::base::error::{BadInput, Result};
+use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::sheet::folded;
 use crate::claims::column::Column;
-use crate::claims::error::ClaimError;
 use crate::claims::figure::Scale;
+use crate::scenario::DecimalMark;
 
-/// Figures of one kind: a column of a list, or the columns of a grid that differ only in their key.
+/// A column of a list, or the columns of a grid that differ only in their key.
 #[derive(Clone, Debug)]
 pub struct Series {
     pub name: String,
+    pub role: Role,
+    pub basis: Basis,
     /// Which of our columns its bare numbers are.
     pub column: Column,
     /// What its bare numbers are.
     pub scale: Scale,
-    /// How most of its figures are written.
-    pub style: Style,
-    /// Whether its header names its kind and nothing else.
-    pub is_plain: bool,
+    pub decimal: Option<DecimalMark>,
     /// Its columns in the published table.
     pub members: Vec<usize>,
 }
 
-pub struct LeftOut {
-    name: String,
-    reason: &'static str,
+/// What a role rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    Roles,
+    /// A header that names the role and nothing else, or there being no other figures.
+    Header,
+    /// Such a series is judged only if most of it agrees.
+    Guess,
 }
 
-impl fmt::Display for LeftOut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` ({})", self.name, self.reason)
-    }
-}
-
-pub struct Chosen {
-    pub series: Vec<Series>,
-    pub left_out: Vec<LeftOut>,
-}
-
-/// Columns that may become a series.
+/// Columns that become one series.
 struct Candidate {
     name: String,
-    has_header: bool,
     heading: Heading,
+    given: Option<Given>,
     members: Vec<usize>,
     /// Of its cells that are not blank, in the order of the rows.
     styles: Vec<Style>,
 }
 
-pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<Chosen> {
-    let mut left_out = Vec::new();
-    let mut candidates = candidates(layout, columns, request, &mut left_out)?;
-    let is_asked_for = request.file.published_column.is_some() || layout.is_our_list;
-    let mut leave_out = |candidates: &mut Vec<Candidate>, reason: &dyn Fn(&Candidate) -> Option<&'static str>| {
-        candidates.retain(|candidate| {
-            let Some(reason) = reason(candidate) else { return true };
-            left_out.push(LeftOut { name: candidate.name.clone(), reason });
-            false
-        });
-    };
+/// Every column that is no key is in one of them.
+pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<Vec<Series>> {
+    let chooser = Chooser { layout, columns, request };
+    let candidates = chooser.candidates();
+    let mut roles = candidates.iter().map(|candidate| chooser.role(candidate)).collect_vec();
 
-    if !is_asked_for {
-        leave_out(&mut candidates, &|candidate| candidate.lacks_figures(request));
+    let asked = if layout.is_our_list { Some(PUBLISHED) } else { request.published_column() };
+    if let Some(asked) = asked {
+        let column = layout.column(asked, &[]);
+        let is_asked =
+            |own: &Candidate| folded(&own.name) == folded(asked) || column.is_some_and(|at| own.has(at, layout));
+        if !candidates.iter().any(is_asked) {
+            return Err(layout.no_such_header(asked));
+        }
+        for (candidate, role) in candidates.iter().zip(&mut roles) {
+            *role = match *role {
+                role if is_asked(candidate) => {
+                    if role.is_judged() {
+                        role
+                    } else {
+                        Role::Probability
+                    }
+                }
+                _ if layout.is_our_list => Role::Other(""),
+                role @ (Role::Pays | Role::Other(_)) => role,
+                _ => Role::Skip,
+            };
+        }
     }
     // A value can be anything, so its one column is checked whatever it is called.
-    let is_vouched_for = !request.is_of_frequencies() || request.file.column.is_some() && is_asked_for;
-    if candidates.len() > 1 || !is_vouched_for {
-        leave_out(&mut candidates, &|candidate| candidate.heading.left_out_as());
-    }
-    if candidates.iter().any(|candidate| candidate.heading.kind.is_some()) {
-        let is_spoken_for = request.file.column.is_some() || request.file.unit.is_some();
-        let unknown = candidates.iter().filter(|candidate| !candidate.has_known_kind()).count();
-        let keeps_unknown = is_spoken_for && unknown == 1;
-        leave_out(&mut candidates, &|candidate| {
-            (!candidate.has_known_kind() && !keeps_unknown).then_some("of no plain kind")
-        });
+    if !request.is_of_frequencies()
+        && request.file.roles.is_empty()
+        && let Ok(only) = candidates.iter().positions(|own| own.is_of_figures(request)).exactly_one()
+    {
+        roles[only] = Role::Probability;
     }
 
-    // Beside a column that is called a chance, percentages under `Hit by the river` are about something else.
-    let names_chance = |candidate: &Candidate| candidate.heading.is_plain && !candidate.may_be_counts();
-    if request.is_of_frequencies() && candidates.iter().any(names_chance) {
-        leave_out(&mut candidates, &|candidate| {
-            let is_other =
-                candidate.has_header && candidate.heading.kind.is_none() && candidate.style() == Style::Percent;
-            is_other.then_some("of no plain kind")
-        });
-    }
-
-    let is_alone = candidates.len() == 1;
-    let mut series = Vec::new();
-    for candidate in &candidates {
-        series.push(candidate.series(request, is_alone, columns.is_in_our_form)?);
-    }
-    let series = without_rivals(series, &candidates, request, &mut left_out)
-        .map_err(|error| error.at(layout.header[0].text.span))?;
-    if series.is_empty() {
-        let reasons = left_out.iter().join(", ");
-        let error = ClaimError::NoFigures.at(layout.header[0].text.span);
-        let error = if reasons.is_empty() { error } else { error.note(format!("left out: {reasons}")) };
-        return Err(
-            error.help("to check a column all the same, give both `published_column` and `column`, or their flags")
-        );
-    }
-    Ok(Chosen { series, left_out })
+    let is_alone = roles.iter().filter(|role| role.is_judged()).count() == 1;
+    candidates.iter().zip(roles).map(|(candidate, role)| chooser.series(candidate, role, is_alone)).collect()
 }
 
-fn candidates(
-    layout: &Layout,
-    columns: &Columns,
-    request: &Request,
-    left_out: &mut Vec<LeftOut>,
-) -> Result<Vec<Candidate>> {
-    let asked = request.file.published_column.as_ref().map(|name| name.value.as_str());
-    let asked = if layout.is_our_list { Some(PUBLISHED) } else { asked };
-    let asked_column = asked.and_then(|name| layout.column(name, &[]));
-    let mut candidates: Vec<Candidate> = Vec::new();
-    for column in (0..layout.header.len()).filter(|&column| !columns.is_key(column)) {
-        let styles =
-            layout.lines.iter().map(|line| line.styles[column]).filter(|&style| style != Style::Blank).collect_vec();
-        let mut name = layout.name(column);
-        let is_of_grid = columns.across[column].is_some();
-        if let Some(key) = &columns.across[column] {
-            // Beside the keys of a grid there may be a column of another kind, such as notes.
-            let is_key = request.is_key(&key.text.value);
-            let is_other =
-                Heading::read(&key.text.value).kind.is_some() || !styles.iter().any(|style| style.is_figure());
-            if is_other && !is_key {
-                left_out.extend((!styles.is_empty()).then_some(LeftOut { name, reason: "not a key of the grid" }));
-                continue;
+struct Chooser<'a> {
+    layout: &'a Layout,
+    columns: &'a Columns,
+    request: &'a Request<'a>,
+}
+
+impl Chooser<'_> {
+    fn candidates(&self) -> Vec<Candidate> {
+        let Chooser { layout, columns, .. } = *self;
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for column in (0..layout.header.len()).filter(|&column| !columns.is_key(column)) {
+            let header = &layout.header[column];
+            let styles = layout.lines.iter().map(|line| line.styles[column]).filter(|&style| style != Style::Blank);
+            let words = columns.across[column].as_ref().map_or_else(|| header.whole(), |key| self.grid_name(&key.rest));
+            let mut heading = Heading::read(&words);
+            let mut name = if columns.across[column].is_some() { words } else { layout.name(column) };
+            if header.is_in_brackets {
+                // The header's unit is that of the first figure in the cell.
+                heading.unit = None;
+                name = format!("{} (in brackets)", name.trim_end_matches(" (in brackets)")).trim().to_owned();
             }
-            name = grid_name(&key.rest, layout);
+            let given = columns.given[column].clone();
+            let is_same = |own: &&mut Candidate| {
+                let are_of_grid = columns.across[column].is_some() && columns.across[own.members[0]].is_some();
+                are_of_grid && own.name == name && own.given == given
+            };
+            match candidates.iter_mut().find(is_same) {
+                Some(candidate) => {
+                    candidate.members.push(column);
+                    candidate.styles.extend(styles);
+                }
+                None => {
+                    candidates.push(Candidate { name, heading, given, members: vec![column], styles: styles.collect() })
+                }
+            }
         }
-        let is_asked_for =
-            asked.is_none_or(|asked| asked_column == Some(column) || is_of_grid && folded(&name) == folded(asked));
-        if !is_asked_for || styles.is_empty() && asked.is_none() {
-            continue;
-        }
-        match candidates.iter_mut().find(|candidate| is_of_grid && candidate.name == name) {
-            Some(candidate) => {
-                candidate.members.push(column);
-                candidate.styles.extend(styles);
-            }
-            None => {
-                let has_header = !name.is_empty() && (is_of_grid || !layout.header[column].whole().is_empty());
-                let heading = Heading::read(if has_header { &name } else { "" });
-                candidates.push(Candidate { name, has_header, heading, members: vec![column], styles });
-            }
+        candidates
+    }
+
+    /// The words that say what a grid's figures are: those above its keys, or else a unit in its corner.
+    fn grid_name(&self, rest: &str) -> String {
+        let names_figures = |heading: Heading| heading.is_plain || heading.kind.is_some_and(|kind| kind != Kind::Count);
+        let corner = &self.layout.header[0].text.value;
+        match rest.trim() {
+            rest if names_figures(Heading::read(rest)) => rest.to_owned(),
+            _ if Heading::read(corner).kind == Some(Kind::Percent) => match whole_of_share(corner) {
+                whole if whole == 100.into() => "%".to_owned(),
+                whole => format!("per {whole}"),
+            },
+            _ => String::new(),
         }
     }
-    for candidate in &mut candidates {
-        if request.is_of_frequencies() && candidate.has_counts_with_decimals(layout) {
-            candidate.styles.iter_mut().filter(|style| style.is_figure()).for_each(|style| *style = Style::Whole);
+
+    fn cells<'a>(&'a self, candidate: &'a Candidate) -> impl Iterator<Item = &'a str> {
+        let places = self.layout.lines.iter().cartesian_product(&candidate.members);
+        places.map(|(line, &column)| line.cells[column].value.as_str())
+    }
+
+    /// `Probability` stands for a row's own figure in any unit, which `series` settles.
+    fn role(&self, candidate: &Candidate) -> Role {
+        match &candidate.given {
+            Some(Given::Role(role)) => return *role,
+            Some(_) => return Role::Probability,
+            None => {}
+        }
+        let (heading, request) = (candidate.heading, self.request);
+        let is_of_figures = candidate.is_of_figures(request);
+        let is_of_grid = self.columns.across[candidate.members[0]].is_some();
+        let lacks_grid_key = self.columns.across.iter().any(Option::is_some) && !is_of_grid;
+        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(|_| heading.is_plain || !is_of_figures)
+        {
+            return Role::Other(content);
+        }
+        match heading.kind {
+            Some(Kind::Pays) if !matches!(heading.unit, Some(Kind::Probability | Kind::Frequency)) => Role::Pays,
+            _ if self.numbers_the_rows(candidate) => Role::Other("the numbers of the rows"),
+            _ if !is_of_figures && !self.cells(candidate).any(has_number) => Role::Other(""),
+            _ if !is_of_figures || lacks_grid_key => Role::Unknown,
+            _ if !request.is_of_frequencies() => Role::Probability,
+            Some(Kind::Cumulative) => match bound_sign(&candidate.name) {
+                Some('≥') => Role::AtLeast,
+                Some(_) => Role::AtMost,
+                None => Role::Cumulative,
+            },
+            Some(Kind::Return) => Role::Return,
+            Some(Kind::Unrelated) => Role::Unknown,
+            _ => Role::Probability,
         }
     }
-    match asked {
-        Some(name) if candidates.is_empty() => Err(layout.no_such_header(name)),
-        _ => Ok(candidates),
+
+    /// Whether it is a column such as `Rank` before the keys, or counts up by ones.
+    fn numbers_the_rows(&self, candidate: &Candidate) -> bool {
+        let column = candidate.members[0];
+        let header = self.layout.header[column].whole();
+        if candidate.members.len() > 1 || !header.is_empty() && !is_ordinal(&header) {
+            return false;
+        }
+        let filled = self.cells(candidate).filter(|cell| has_number(cell));
+        let numbers: Option<Vec<u32>> = filled.map(|cell| cell.trim_end_matches('.').parse().ok()).collect();
+        let Some(numbers) = numbers else { return false };
+        let is_before_keys = (0..column).all(|earlier| !self.columns.is_key(earlier));
+        let counts_up = numbers
+            .first()
+            .is_some_and(|&first| first <= 1 && numbers.iter().copied().eq((first..).take(numbers.len())));
+        let are_small = numbers.iter().all(|&number| number as usize <= self.layout.lines.len().max(MOST_RANKS));
+        is_before_keys && counts_up || !header.is_empty() && are_small && (is_before_keys || counts_up)
+    }
+
+    fn series(&self, candidate: &Candidate, role: Role, is_alone: bool) -> Result<Series> {
+        let Chooser { request, columns, .. } = *self;
+        let is_sure = candidate.heading.is_plain && !role.is_derived() && self.header_can_be_ours(candidate);
+        let mut series = Series {
+            name: candidate.name.clone(),
+            role,
+            basis: match candidate.given {
+                Some(_) => Basis::Roles,
+                None if is_alone || is_sure || columns.across[candidate.members[0]].is_some() => Basis::Header,
+                None => Basis::Guess,
+            },
+            column: Column::Value,
+            scale: Scale::Plain,
+            decimal: request.spec.decimal,
+            members: candidate.members.clone(),
+        };
+        if !role.is_judged() {
+            return Ok(series);
+        }
+        if matches!(candidate.given, Some(Given::Role(_))) && !role.is_derived() {
+            return Ok(series.read_as(role, request.is_of_frequencies()));
+        }
+
+        // The claim's `column` and `unit` are for a column that is alone, or that does not speak for itself.
+        let printed_scale = self.printed_scale(candidate);
+        let may_count = request.is_of_frequencies() && role != Role::Return && printed_scale.is_none();
+        let has_counts = may_count && self.has_counts(candidate);
+        let says_count = has_counts && candidate.heading.unit.is_some();
+        let given_scale = request.file.unit.filter(|_| is_alone || printed_scale.is_none() && !says_count);
+        let given_column = Column::named(request.file, request.context)?;
+        let given_column = given_column.filter(|_| is_alone || candidate.heading.kind.is_none());
+        series.column = match given_column.or_else(|| Column::headed(&candidate.name, request.context)) {
+            // What a sample counted is of no interest to another's table.
+            Some(Column::Count) if !columns.is_in_our_form => Column::Deals,
+            Some(column) => column,
+            None if given_scale.is_none() && (says_count || has_counts && !columns.is_in_our_form) => Column::Deals,
+            None => Column::Value,
+        };
+        if series.column == Column::Value {
+            let is_unsaid = may_count && candidate.heading.unit.is_none() && !columns.is_in_our_form;
+            let likely_scale = || (is_unsaid && self.has_bare_percentages(candidate)).then(Scale::percent);
+            series.scale = given_scale.map(Scale::from).or(printed_scale).or_else(likely_scale).unwrap_or(Scale::Plain);
+        }
+        if !role.is_derived() {
+            series.role = own_role(&series, candidate.style());
+        }
+        Ok(series)
+    }
+
+    /// A header such as `Combinations` says nothing of a value, which may be anything.
+    fn header_can_be_ours(&self, candidate: &Candidate) -> bool {
+        let is_in_brackets = self.layout.header[candidate.members[0]].is_in_brackets;
+        let is_chance = !matches!(candidate.heading.kind, Some(Kind::Count | Kind::Frequency));
+        let names_unit = candidate.heading.kind == candidate.heading.unit;
+        match is_in_brackets {
+            true => candidate.style().is_chance(),
+            false => names_unit && (self.request.is_of_frequencies() || is_chance),
+        }
+    }
+
+    fn printed_scale(&self, candidate: &Candidate) -> Option<Scale> {
+        // Books often print the sign in the first row only, and perhaps in the total.
+        let has_sign_at_top = match &candidate.styles[..] {
+            [Style::Percent, middle @ .., _] => !middle.is_empty() && !middle.contains(&Style::Percent),
+            _ => false,
+        };
+        match candidate.heading.unit {
+            Some(Kind::Percent) => Some(Scale::Per(whole_of_share(&candidate.name))),
+            Some(Kind::OneIn) => Some(Scale::OneIn),
+            Some(Kind::Odds) => Some(Scale::odds()),
+            _ => (has_sign_at_top && !self.columns.is_in_our_form).then(Scale::percent),
+        }
+    }
+
+    /// Data frames and spreadsheets write counts as `624.0`. A column of only `0.0` and `1.0` may be of chances.
+    fn has_counts(&self, candidate: &Candidate) -> bool {
+        let numbers = || self.cells(candidate).filter_map(bare_number);
+        let has_zero_decimals = || numbers().all(|own| own.is_whole()) && numbers().any(|own| own > Number::ONE);
+        match (candidate.heading.unit, candidate.style()) {
+            (None | Some(Kind::Count | Kind::Frequency), Style::Whole) => true,
+            (Some(Kind::Count | Kind::Frequency), Style::Decimal) => has_zero_decimals(),
+            _ => false,
+        }
+    }
+
+    fn has_bare_percentages(&self, candidate: &Candidate) -> bool {
+        let above_one = || self.cells(candidate).filter_map(bare_number).filter(|number| *number > Number::ONE).count();
+        candidate.style() == Style::Decimal && 2 * above_one() >= candidate.styles.len()
     }
 }
 
-/// The words that say what a grid's figures are: those above its keys, or else a unit in its corner.
-fn grid_name(rest: &str, layout: &Layout) -> String {
-    let names_figures = |heading: Heading| heading.is_plain || heading.kind.is_some_and(|kind| kind != Kind::Count);
-    let corner = &layout.header[0].text.value;
-    match rest.trim() {
-        rest if names_figures(Heading::read(rest)) => rest.to_owned(),
-        _ if Heading::read(corner).kind == Some(Kind::Percent) => match whole_of_share(corner) {
-            whole if whole == 100.into() => "%".to_owned(),
-            whole => format!("per {whole}"),
-        },
-        _ => String::new(),
+/// Starting hands in hold'em are ranked from 1 to 169. A larger number under `#` is sooner a count.
+const MOST_RANKS: usize = 169;
+
+/// The role that says how most figures of a series are written.
+fn own_role(series: &Series, style: Style) -> Role {
+    match (style, &series.scale, series.column) {
+        (Style::Percent, ..) => Role::Percent,
+        (Style::OneIn, ..) | (_, Scale::OneIn, _) | (_, _, Column::OneIn) => Role::OneIn,
+        (Style::Odds, ..) | (_, Scale::OddsAgainst(_), _) => Role::Odds,
+        (_, Scale::Per(_), _) => Role::Percent,
+        (_, _, Column::Value) => Role::Probability,
+        _ => Role::Count,
     }
 }
 
 impl Candidate {
-    fn lacks_figures(&self, request: &Request) -> Option<&'static str> {
+    /// Whether it is this column, or the figures in brackets beside it.
+    fn has(&self, column: usize, layout: &Layout) -> bool {
+        let first = self.members[0];
+        self.members == [column] || first == column + 1 && layout.header[first].is_in_brackets
+    }
+
+    /// Where our values are words, so are the figures.
+    fn is_of_figures(&self, request: &Request) -> bool {
         let figures = self.styles.iter().filter(|style| style.is_figure()).count();
-        let is_text = 2 * figures < self.styles.len() && request.preview.values_are_numbers;
-        is_text.then(|| self.heading.left_out_as().unwrap_or("text"))
+        !self.styles.is_empty() && (2 * figures >= self.styles.len() || !request.preview.values_are_numbers)
     }
 
     /// The commonest way to write its figures.
@@ -197,128 +326,54 @@ impl Candidate {
         let commonest = styles.into_iter().rev().max_by_key(|style| counts.get(style));
         match commonest {
             Some(Style::Whole) if counts.contains_key(&Style::Decimal) => Style::Decimal,
-            style => style.unwrap_or(Style::Decimal),
+            Some(style) if !counts.is_empty() => style,
+            _ => Style::Decimal,
         }
     }
-
-    fn header_allows_counts(&self) -> bool {
-        matches!(self.heading.kind, Some(Kind::Count | Kind::Frequency))
-    }
-
-    fn may_be_counts(&self) -> bool {
-        self.header_allows_counts() && self.style() == Style::Whole
-    }
-
-    /// Data frames and spreadsheets write counts as `624.0`. A column of only `0.0` and `1.0` may be of chances.
-    fn has_counts_with_decimals(&self, layout: &Layout) -> bool {
-        if !self.header_allows_counts() || self.style() != Style::Decimal {
-            return false;
-        }
-        let mut exceeds_one = false;
-        for (line, &column) in layout.lines.iter().cartesian_product(&self.members) {
-            if !line.styles[column].is_figure() {
-                continue;
-            }
-            match bare_number(&line.cells[column].value) {
-                Some(number) if number.is_whole() => exceeds_one |= number > Number::ONE,
-                _ => return false,
-            }
-        }
-        exceeds_one
-    }
-
-    fn has_known_kind(&self) -> bool {
-        self.heading.kind.is_some() || self.style().is_chance()
-    }
-
-    /// Books often print the sign in the first row only, and perhaps in the total.
-    fn has_percent_sign_at_top(&self) -> bool {
-        match &self.styles[..] {
-            [Style::Percent, middle @ .., _] => !middle.is_empty() && !middle.contains(&Style::Percent),
-            _ => false,
-        }
-    }
-
-    /// The claim's `column` and `unit` are for a column that is alone, or that does not speak for itself.
-    fn series(&self, request: &Request, is_alone: bool, is_in_our_form: bool) -> Result<Series> {
-        let (style, kind) = (self.style(), self.heading.kind);
-        let printed_scale = match self.heading.unit {
-            Some(Kind::Percent) => Some(Scale::Per(whole_of_share(&self.name))),
-            Some(Kind::OneIn) => Some(Scale::OneIn),
-            Some(Kind::Odds) => Some(Scale::odds()),
-            _ => (self.has_percent_sign_at_top() && !is_in_our_form).then(Scale::percent),
-        };
-        let has_whole_numbers = style == Style::Whole && printed_scale.is_none() && request.is_of_frequencies();
-        let says_count = has_whole_numbers && self.header_allows_counts();
-        let given_scale =
-            request.file.unit.map(Scale::from).filter(|_| is_alone || printed_scale.is_none() && !says_count);
-        let given_column = Column::named(request.file, request.context)?.filter(|_| is_alone || kind.is_none());
-
-        let is_count = says_count || has_whole_numbers && kind.is_none() && !is_in_our_form;
-        let column = match given_column {
-            // What a sample counted is of no interest to another's table.
-            Some(Column::Count) if !is_in_our_form => Column::Deals,
-            Some(column) => column,
-            None if is_count && given_scale.is_none() => Column::Deals,
-            None => Column::Value,
-        };
-        let scale = given_scale.or(printed_scale).filter(|_| column == Column::Value).unwrap_or(Scale::Plain);
-        let is_plain = self.heading.is_plain;
-        Ok(Series { name: self.name.clone(), column, scale, style, is_plain, members: self.members.clone() })
-    }
-}
-
-/// Two columns of one kind and form are about two different things, and only one can be ours.
-fn without_rivals(
-    series: Vec<Series>,
-    candidates: &[Candidate],
-    request: &Request,
-    left_out: &mut Vec<LeftOut>,
-) -> Result<Vec<Series>> {
-    let mut kept = Vec::new();
-    for (at, own) in series.iter().enumerate() {
-        let is_rival = |&other: &usize| {
-            let is_count = |at: usize| candidates[at].may_be_counts();
-            let differs_in_kind = !request.is_of_frequencies() && is_count(at) != is_count(other);
-            let has_no_kind = !candidates[at].has_known_kind() && !candidates[other].has_known_kind();
-            other != at && (series[other].meaning(request) == own.meaning(request) || differs_in_kind || has_no_kind)
-        };
-        let rivals = (0..series.len()).filter(is_rival).collect_vec();
-        let is_plain = |at: usize| candidates[at].heading.is_plain;
-        let has_twin = |&other: &usize| {
-            series[other].name == own.name || !request.is_of_frequencies() && series[other].style != own.style
-        };
-        if rivals.is_empty() || is_plain(at) && !rivals.iter().any(has_twin) {
-            kept.push(own.clone());
-        } else if !is_plain(at) && rivals.iter().any(|&other| is_plain(other)) {
-            left_out.push(LeftOut { name: own.name.clone(), reason: "a second column of its kind" });
-        } else {
-            let help =
-                format!("say which is ours, as in `published_column = {0:?}` or `--published-column {0:?}`", own.name);
-            return Err(ClaimError::RivalColumns(own.name.clone(), series[rivals[0]].name.clone()).error().help(help));
-        }
-    }
-    Ok(kept)
 }
 
 impl Series {
+    /// The series of a claim about one value.
+    pub fn of_one(decimal: Option<DecimalMark>) -> Series {
+        let (role, basis, column, scale) = (Role::Probability, Basis::Roles, Column::Value, Scale::Plain);
+        Series { name: String::new(), role, basis, column, scale, decimal, members: Vec::new() }
+    }
+
+    /// The same columns in another role. A derived role keeps the unit.
+    pub fn read_as(&self, role: Role, is_of_frequencies: bool) -> Series {
+        let (column, scale) = match role {
+            Role::Count if is_of_frequencies => (Column::Deals, Scale::Plain),
+            Role::Count | Role::Probability => (Column::Value, Scale::Plain),
+            Role::Percent => (Column::Value, Scale::Per(whole_of_share(&self.name))),
+            Role::OneIn => (Column::Value, Scale::OneIn),
+            Role::Odds => (Column::Value, Scale::odds()),
+            _ => (self.column, self.scale.clone()),
+        };
+        Series { role, column, scale, ..self.clone() }
+    }
+
+    /// The name in a message.
+    pub fn shown(&self) -> String {
+        if self.name.is_empty() { "the cells".to_owned() } else { format!("`{}`", self.name) }
+    }
+
     /// What most of its figures are, in a word or two.
-    pub(super) fn meaning(&self, request: &Request) -> &'static str {
-        match (self.style, &self.scale, self.column) {
-            (Style::Percent, ..) => "percentages",
-            (Style::OneIn, ..) | (Style::Odds | Style::Fraction, Scale::OneIn, _) => "\"1 in N\"",
-            (Style::Odds, ..) => "odds against",
-            (Style::Fraction, ..) => "fractions",
-            (_, Scale::Per(_), _) if self.scale == Scale::percent() => "percentages",
-            (_, Scale::Per(_), _) => "shares of the number in its header",
-            (_, Scale::OneIn, _) | (_, _, Column::OneIn) => "\"1 in N\"",
-            (_, Scale::OddsAgainst(_) | Scale::OddsFor(_) | Scale::OneTo, _) => "odds against",
-            (_, _, Column::Count | Column::Deals) => "counts of deals",
-            (_, _, Column::Total) => "totals",
-            (_, _, Column::Numerator) => "numerators",
-            (_, _, Column::Denominator) => "denominators",
-            (_, _, Column::Value) if request.is_of_frequencies() => "probabilities from 0 to 1",
-            (_, _, Column::Value) => "plain values",
+    pub fn meaning(&self, is_of_frequencies: bool) -> &'static str {
+        match (self.role, self.column) {
+            (_, Column::Total) => "totals",
+            (_, Column::Numerator) => "numerators",
+            (_, Column::Denominator) => "denominators",
+            (Role::Count, Column::Count | Column::Deals) => "counts of deals",
+            (Role::Percent, _) if whole_of_share(&self.name) != 100.into() => "shares of the number in its header",
+            (Role::Percent, _) => "percentages",
+            (Role::OneIn, _) => "\"1 in N\"",
+            (Role::Odds, _) => "odds against",
+            (Role::AtLeast, _) => "the row or any higher",
+            (Role::AtMost, _) => "the row or any lower",
+            (Role::Cumulative, _) => "the sum of the rows so far",
+            (Role::Return, _) => "pays times probability",
+            _ if is_of_frequencies => "probabilities from 0 to 1",
+            _ => "plain values",
         }
     }
 }

@@ -18,7 +18,7 @@ const MARGIN: f64 = 8.0;
 pub fn tone(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Contradicted => "contradicted",
-        Verdict::Inconclusive => "inconclusive",
+        Verdict::Inconclusive | Verdict::Unchecked => "inconclusive",
         _ => "agrees",
     }
 }

@@ -9,12 +9,13 @@ use super::{Chapter, Report, claims};
 use crate::claims::{Check, Verdict};
 use crate::output::checks_table;
 
-const VERDICTS: [(Verdict, &str); 5] = [
+const VERDICTS: [(Verdict, &str); 6] = [
     (Verdict::Confirmed, "rounds to the figure, or meets its bound or tolerance"),
     (Verdict::Consistent, "within sampling error"),
     (Verdict::Near, "off by less than one in the last digit"),
     (Verdict::Contradicted, "further off than that"),
     (Verdict::Inconclusive, "no value, or too small a sample"),
+    (Verdict::Unchecked, "in a table, and not set against any of ours"),
 ];
 
 pub fn render(report: &Report) -> Markup {
@@ -62,7 +63,7 @@ fn headline(checks: &[&Check]) -> Markup {
     let differences = checks.iter().filter(|check| is_difference(check)).count();
     html! {
         p.lead {
-            "Figures checked: " (count(checks.len())) ". Verified: " strong.agrees { (count(verified)) }
+            "Figures checked: " (count(checks.len() - having(Verdict::Unchecked))) ". Verified: " strong.agrees { (count(verified)) }
             ". Contradicted: " strong.contradicted { (count(having(Verdict::Contradicted))) } "."
         }
         @if failures > 0 {

@@ -1,5 +1,7 @@
 //! Keys that are labels, in our spelling or in everyday words.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -102,6 +104,17 @@ impl LabelBook {
         Some(&self.labels[self.place(text)?])
     }
 
+    pub fn all(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// These labels with all that are higher, or all that are lower.
+    pub fn and_beyond(&self, labels: &[String], side: Ordering) -> Option<Rows> {
+        let (low, high) = labels.iter().filter_map(|label| self.place(label)).minmax().into_option()?;
+        let labels = if side.is_gt() { &self.labels[low..] } else { &self.labels[..=high] };
+        self.is_ordered.then(|| Rows::of(labels.to_vec()))
+    }
+
     pub fn has_everyday_word(&self, text: &str) -> bool {
         !self.everyday.is_empty() && self.everyday.contains_key(&spelling(text))
     }
@@ -138,15 +151,22 @@ impl LabelBook {
         None
     }
 
-    /// `No pair / High card`, which is one label, or `Flush or straight`, which is two.
+    /// `No pair / High card`, which is one label, or `Flush or straight`, which is two. In `Straight or royal flush`
+    /// the last word belongs to both.
     fn joined(&self, text: &str) -> Option<Key> {
         let join = JOINS.into_iter().find(|join| text.contains(join))?;
-        let labels: Option<Vec<String>> = text.split(join).map(|part| Some(self.find(part)?.to_owned())).collect();
-        let mut key = Key::from(Rows::of(labels?));
-        if join == JOINS[0] && matches!(key.rows, Rows::Several(_)) {
-            key.doubt = Some(format!("the parts of `{text}` may share a word"));
+        let last = text.rsplit(join).next()?.trim();
+        let shared = last.split_once(' ').map(|(_, rest)| rest);
+        let mut labels = Vec::new();
+        let mut has_two_readings = false;
+        for part in text.split(join) {
+            let completed = shared.and_then(|rest| self.find(&format!("{} {rest}", part.trim())));
+            let completed = completed.filter(|&label| Some(label) != self.find(last));
+            has_two_readings |= completed.is_some() && self.find(part).is_some();
+            labels.push(completed.or(self.find(part))?.to_owned());
         }
-        Some(key)
+        let doubt = has_two_readings.then(|| format!("the parts of `{text}` may not share a word"));
+        Some(Key { doubt, ..Rows::of(labels).into() })
     }
 
     /// The rows together with those that a remark such as `including royal flush` adds.

@@ -4,7 +4,9 @@ mod labels;
 mod listed;
 mod numbers;
 mod phrases;
+mod split;
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Bound;
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::grid::shell_word;
 use super::heading::mentions;
 use crate::base::error::Result;
 use crate::base::number::Number;
@@ -22,10 +25,13 @@ use crate::expr::compile::{Meaning, Scalar, card_keys};
 use crate::scenario::{ClaimSpec, Context, DecimalMark, LabelAlias, Subject};
 use labels::{LabelBook, spelling};
 pub use listed::Listed;
+use split::Split;
 
 const NAME: &str = "name";
 /// Finding the nearest label takes a look at every label, so it is done for the first few keys only.
 const KEYS_WITH_HELP: usize = 50;
+/// A message lists our labels if there are no more than this.
+const LISTED_LABELS: usize = 16;
 
 /// Some of the rows of a computed table, by one of its keys.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,17 +59,19 @@ pub struct Key {
     pub doubt: Option<String>,
     /// What the key stands for if it takes in a row that the table lacks, as a straight flush does a royal one.
     pub wider: Option<Rows>,
+    /// Whether it is read as a suit's split, such as `3-2`.
+    pub is_split: bool,
 }
 
 impl From<Rows> for Key {
     fn from(rows: Rows) -> Key {
-        Key { rows, doubt: None, wider: None }
+        Key { rows, doubt: None, wider: None, is_split: false }
     }
 }
 
 /// What a key column of the computed table is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum KeyKind {
     Parameter,
     By,
     /// The names of the values.
@@ -80,7 +88,7 @@ enum Numbers {
 /// Reads what is printed for one key column of the computed table.
 pub struct KeyReader {
     pub name: String,
-    pub role: Role,
+    pub kind: KeyKind,
     /// A file may leave out a column that has one value only.
     pub is_needed: bool,
     labels: LabelBook,
@@ -99,7 +107,7 @@ pub fn key_readers<'a>(
 ) -> Vec<KeyReader> {
     let mut readers = Vec::new();
     for axis in context.sweep.axes() {
-        let mut reader = KeyReader::new(spec, &axis.name, Role::Parameter);
+        let mut reader = KeyReader::new(spec, &axis.name, KeyKind::Parameter);
         reader.is_needed = axis.values.len() > 1 && spec.pinned_value(&axis.name).is_none();
         let shown = axis.values.iter().map(Scalar::to_string);
         match axis.values[0] {
@@ -110,7 +118,7 @@ pub fn key_readers<'a>(
         readers.push(reader);
     }
     let first_by = readers.len();
-    readers.extend(context.question.by.iter().map(|(name, _)| KeyReader::new(spec, &name.value, Role::By)));
+    readers.extend(context.question.by.iter().map(|(name, _)| KeyReader::new(spec, &name.value, KeyKind::By)));
     for meanings in meanings.into_iter().dedup() {
         for (reader, meaning) in readers[first_by..].iter_mut().zip(meanings) {
             match meaning {
@@ -122,7 +130,7 @@ pub fn key_readers<'a>(
     }
     let values = &context.question.values;
     if !values.is_empty() {
-        let mut reader = KeyReader::new(spec, NAME, Role::Name);
+        let mut reader = KeyReader::new(spec, NAME, KeyKind::Name);
         reader.is_needed = values.len() > 1;
         values.iter().for_each(|(name, _)| reader.labels.add(&name.value, &[]));
         readers.push(reader);
@@ -131,14 +139,14 @@ pub fn key_readers<'a>(
 }
 
 impl KeyReader {
-    fn new(spec: &ClaimSpec, name: &str, role: Role) -> KeyReader {
+    fn new(spec: &ClaimSpec, name: &str, kind: KeyKind) -> KeyReader {
         let aliases = match &spec.subject {
             Subject::Table(file) => file.labels.clone(),
             Subject::Value { .. } => Vec::new(),
         };
         KeyReader {
             name: name.to_owned(),
-            role,
+            kind,
             is_needed: true,
             labels: LabelBook::default(),
             numbers: Numbers::None,
@@ -148,12 +156,48 @@ impl KeyReader {
         }
     }
 
+    /// Reads the cells of a table whose values are labels or truth values, such as a strategy chart.
+    pub fn of_words<'a>(spec: &ClaimSpec, meanings: impl Iterator<Item = &'a Meaning>) -> KeyReader {
+        let mut reader = KeyReader::new(spec, "value", KeyKind::Name);
+        meanings.filter(|meaning| **meaning != Meaning::Number).dedup().for_each(|own| reader.labels.add_meaning(own));
+        reader
+    }
+
+    /// Our label for a cell of such a table, or else advice.
+    pub fn word(&self, text: &str) -> Result<String, String> {
+        match self.read(text, None).ok().flatten().map(|reading| reading.key.rows) {
+            Some(Rows::One(label)) => Ok(label),
+            _ => Err(self.help_for(text, true)),
+        }
+    }
+
+    /// The rows together with all that are higher, or all that are lower. `None` if the keys have no order.
+    pub fn and_beyond(&self, rows: &Rows, side: Ordering) -> Option<Rows> {
+        let keys = match rows {
+            Rows::One(key) => std::slice::from_ref(key),
+            Rows::Several(keys) => keys,
+            Rows::Between { low, .. } if side.is_gt() => {
+                return Some(Rows::Between { low: low.clone(), high: Bound::Unbounded });
+            }
+            Rows::Between { high, .. } => return Some(Rows::Between { low: Bound::Unbounded, high: high.clone() }),
+            Rows::All | Rows::Unknown { .. } => return Some(rows.clone()),
+            Rows::Rest => return None,
+        };
+        if matches!(self.numbers, Numbers::None) {
+            return self.labels.and_beyond(keys, side);
+        }
+        let numbers: Vec<Number> = keys.iter().map(|key| Number::parse_fraction(key)).collect::<Option<_>>()?;
+        let (low, high) = numbers.into_iter().minmax().into_option()?;
+        self.and_beyond(&Rows::Between { low: Bound::Included(low), high: Bound::Included(high) }, side)
+    }
+
     /// Whether the text names rows that this column has. `Total` would fit any column, and so does not count.
     pub fn fits(&self, text: &str) -> bool {
         match self.read(text, Some(DecimalMark::Point)).ok().flatten().map(|read| read.key.rows) {
             Some(Rows::One(key)) => self.has_value(&key),
             Some(Rows::Several(_) | Rows::Between { .. }) => true,
-            Some(Rows::All | Rows::Rest | Rows::Unknown { .. }) | None => false,
+            Some(Rows::All | Rows::Rest | Rows::Unknown { .. }) => false,
+            None => self.split(text).is_some(),
         }
     }
 
@@ -173,24 +217,33 @@ impl KeyReader {
         phrases::total_or_rest(without_footnote_marks(text)).is_some()
     }
 
+    pub fn is_total(text: &str) -> bool {
+        phrases::total_or_rest(without_footnote_marks(text)) == Some(Rows::All)
+    }
+
     /// The keys of one column. They are read together, since each is evidence of what the others are.
     pub fn read_all(&self, texts: &[Located<String>], table_mark: Option<DecimalMark>) -> Result<Vec<Key>> {
         let mut readings = Vec::new();
         for text in texts {
             readings.push(self.read(&text.value, table_mark).map_err(|error| error.at(text.span))?);
         }
-        // Beside `3-1`, the key `2-3` is a split and no range.
-        let has_splits = texts.iter().any(|text| numbers::is_split(&text.value));
+        let splits = texts.iter().map(|text| self.split(&text.value)).collect_vec();
+        let listed_splits: FxHashSet<Split> = splits.iter().flatten().copied().collect();
+        let has_splits = Split::are_meant(&listed_splits);
         let nouns = readings.iter().flatten().filter_map(|reading| reading.noun.as_deref());
         let counts_one_thing = nouns.map(|noun| noun.chars().take(3).collect::<String>()).all_equal();
 
         let mut keys = Vec::new();
         let mut unknown = 0;
-        for (text, reading) in texts.iter().zip(readings) {
-            let is_range = |reading: &Reading| matches!(reading.key.rows, Rows::Between { .. });
-            let Some(Reading { mut key, noun }) = reading.filter(|reading| !(has_splits && is_range(reading))) else {
+        for ((text, reading), split) in texts.iter().zip(readings).zip(splits) {
+            if let Some(split) = split.filter(|_| has_splits) {
+                keys.push(Key { is_split: true, ..split.rows(&listed_splits).into() });
+                continue;
+            }
+            let Some(Reading { mut key, noun }) = reading else {
                 unknown += 1;
-                keys.push(self.unknown(&text.value, unknown <= KEYS_WITH_HELP));
+                let help = self.help_for(&text.value, unknown <= KEYS_WITH_HELP);
+                keys.push(Rows::Unknown { written: text.value.clone(), help }.into());
                 continue;
             };
             if noun.is_some_and(|noun| !counts_one_thing && !mentions(&noun, &self.name)) {
@@ -209,14 +262,27 @@ impl KeyReader {
         Ok(keys)
     }
 
-    fn unknown(&self, written: &str, looks_for_nearest: bool) -> Key {
+    fn split(&self, text: &str) -> Option<Split> {
+        let has_alias = self.aliases.iter().any(|alias| alias.theirs == text);
+        Split::read(without_footnote_marks(text)).filter(|_| matches!(self.numbers, Numbers::Any) && !has_alias)
+    }
+
+    /// What to do about a key that matches nothing.
+    fn help_for(&self, written: &str, looks_for_nearest: bool) -> String {
+        if written.is_empty() {
+            return "the row has no key".to_owned();
+        }
         let nearest = looks_for_nearest.then(|| self.labels.nearest(written)).flatten();
-        let help = match nearest {
-            _ if written.is_empty() => "the row has no key".to_owned(),
-            Some(label) => format!("the nearest is `{label}`, and `labels` or `--label` can say which is meant"),
-            None => "`labels` or `--label` can say which is meant".to_owned(),
-        };
-        Rows::Unknown { written: written.to_owned(), help }.into()
+        let ours = nearest.unwrap_or("OURS");
+        let flag = shell_word(&format!("{written}={ours}"));
+        let advice = format!("say which is meant, as in `--label {flag}` or `labels = {{ {written:?} = {ours:?} }}`");
+        match (nearest, self.labels.all()) {
+            (Some(label), _) => format!("the nearest is `{label}`; {advice}"),
+            (None, labels) if (1..=LISTED_LABELS).contains(&labels.len()) => {
+                format!("ours are {}; {advice}", labels.join(", "))
+            }
+            (None, _) => advice,
+        }
     }
 
     fn read(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Reading>> {

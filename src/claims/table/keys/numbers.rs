@@ -7,11 +7,11 @@ use itertools::Itertools;
 use super::phrases::{self, Group};
 use super::{Reading, Rows};
 use crate::base::error::Result;
-use crate::base::number::{Number, is_digits};
+use crate::base::number::Number;
 use crate::claims::figure::decimal;
 use crate::scenario::DecimalMark;
 
-const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
+pub const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
 /// The words for 0, 1, 2 and so on.
 const NUMBER_WORDS: [&str; 14] = [
     "zero void ноль null",
@@ -83,13 +83,6 @@ fn rows(group: Group, numbers: &[Number]) -> Option<Rows> {
         (Group::FromTo, [low, high]) if low < high => between(Included(low.clone()), Included(high.clone())),
         _ => None,
     }
-}
-
-/// Whether a key is two numbers that cannot be a range, as a suit's split `3-1` or `2-2` is.
-pub fn is_split(text: &str) -> bool {
-    let Some((first, second)) = text.split_once(DASHES) else { return false };
-    let (first, second) = (first.trim(), second.trim());
-    is_digits(first) && is_digits(second) && Number::parse(first) >= Number::parse(second)
 }
 
 /// Numbers, words and signs, each sign in one spelling.

@@ -2,27 +2,26 @@
 
 use rustc_hash::FxHashSet;
 
+use super::aside::{Position, could_be_row};
 use super::header::Top;
-use super::spaced;
-use super::{Header, Layout, Line};
+use super::{Header, Layout, Line, align, spaced};
 use crate::base::error::{BadInput, Result};
 use crate::base::sheet::{self, Comments, SheetError};
 use crate::base::source::Located;
 use crate::claims::error::ClaimError;
-use crate::claims::figure::starts_with_footnote_mark;
 use crate::claims::table::Request;
 use crate::claims::table::cells::Style;
 use crate::claims::table::heading::Heading;
 use crate::claims::table::separator::{COMMA, Separator};
 
-/// The first words of a line below a table.
-const FOOTERS: [&str; 10] =
-    ["source", "sources", "note", "notes", "источник", "примечание", "примечания", "quelle", "anmerkung", "stand"];
-
 pub fn read(layout: &mut Layout, top: &Top, request: &Request) -> Result<()> {
     let source = std::sync::Arc::clone(&layout.source);
     let mut lines = Vec::new();
-    for row in top.separator.rows(&source.text, top.comments).skip(top.body_start) {
+    for row in top.separator.rows(&source.text, top.comments, request).skip(top.body_start) {
+        // Comments were kept for a header such as `# of aces`.
+        if row[0].value.starts_with("# ") {
+            continue;
+        }
         sheet::check_row(&row, &source.text)?;
         let mut line = Line::new(row);
         if top.separator == Separator::Space {
@@ -33,26 +32,54 @@ pub fn read(layout: &mut Layout, top: &Top, request: &Request) -> Result<()> {
     if top.separator == Separator::Space && !top.has_keys && !top.is_our_list {
         let rows = lines.iter().filter(|line| is_row(line, top, request));
         let widest = rows.map(|line| line.cells.len()).max().unwrap_or(layout.header.len());
-        spaced::narrow_header(&mut layout.header, widest, &source.text)?;
+        spaced::narrow_header(&mut layout.header, widest, &source.text);
+        // The roles say what a header that is cut wrongly cannot.
+        if widest > layout.header.len() && widest == request.file.roles.len() {
+            layout.header = vec![Header::unnamed(layout.header[0].text.span); widest];
+        }
     }
     let last_row = lines.iter().rposition(|line| is_row(line, top, request));
-    let mut body =
-        Body { layout, top, request, lone_keys: Vec::new(), sections: Vec::new(), styles: FxHashSet::default() };
+    let mut body = Body {
+        layout,
+        top,
+        request,
+        lone_keys: Vec::new(),
+        sections: Vec::new(),
+        asides: Vec::new(),
+        styles: FxHashSet::default(),
+    };
     for (at, line) in lines.into_iter().enumerate() {
         body.take(line, Some(at) > last_row)?;
     }
     body.skip_lone_lines()?;
-    let sections = body.sections;
+    let Body { sections, asides, .. } = body;
 
-    let width = layout.header.len();
-    layout.lines.iter_mut().for_each(|line| line.widen(width));
     if layout.lines.is_empty() {
         return Err(SheetError::NoRows.at(layout.header[0].text.span));
     }
+    if layout.is_our_list {
+        layout.lines.iter_mut().for_each(|line| line.widen(layout.header.len()));
+    }
+    align::place_short_rows(layout, matches!(top.separator, COMMA | Separator::Delimiter(b';')));
     let rows = layout.lines.iter().map(|line| &line.cells);
     sheet::check_titles(top.titles.iter().map(|title| &title.cells), rows)?;
+    account_for_asides(layout, top, &asides, request);
     add_section_column(layout, sections);
     Ok(())
+}
+
+/// Every line that is neither the header nor a row is text, or is left unread for all to see.
+fn account_for_asides(layout: &mut Layout, top: &Top, asides: &[Line], request: &Request) {
+    let has_header = top.header.iter().any(|header| !header.text.value.is_empty());
+    let above = if has_header { Position::AboveHeader } else { Position::BesideRows };
+    let titles = top.titles.iter().filter(|title| !title.cells[0].value.starts_with("# ")).map(|line| (line, above));
+    for (line, position) in titles.chain(asides.iter().map(|line| (line, Position::BesideRows))) {
+        if could_be_row(line, position, top.separator.is_more_than_a_space(), layout, request) {
+            layout.unread.push(Located::new(line.text(), line.span()));
+        } else if position == Position::BesideRows {
+            layout.skipped.push(line.span());
+        }
+    }
 }
 
 /// A line of one cell, such as `7 cards`, that gives a key to the rows below it.
@@ -78,20 +105,13 @@ fn add_section_column(layout: &mut Layout, sections: Vec<Section>) {
 }
 
 fn is_footer(line: &Line, top: &Top, request: &Request) -> bool {
-    let first = &line.cells[0].value;
-    let word = first.split([' ', ':', '.']).next().unwrap_or_default().to_lowercase();
-    if !FOOTERS.contains(&word.as_str()) && !starts_with_footnote_mark(first) {
-        return false;
-    }
-    // A source may end in a year, but a line with other figures in cells of their own is a row.
-    let figures = line.styles[1..].iter().filter(|style| style.is_figure());
-    let has_figures = top.separator.keeps_places() && !matches!(figures.collect::<Vec<_>>()[..], [] | [Style::Whole]);
-    !has_figures && !request.is_key(first)
+    line.is_footer(top.separator.keeps_places(), request)
 }
 
 fn is_row(line: &Line, top: &Top, request: &Request) -> bool {
     let has_key = || line.filled() > 1 && request.is_key(&line.cells[0].value);
-    (line.has_figure(request) || has_key()) && !is_footer(line, top, request)
+    let has_words = !request.preview.values_are_numbers && line.is_wide() && top.separator.is_more_than_a_space();
+    (line.has_figure(request) || has_key() || has_words) && !is_footer(line, top, request)
 }
 
 struct Body<'a> {
@@ -101,6 +121,8 @@ struct Body<'a> {
     /// The lines of one cell since the last row. One of them may be the key of the next.
     lone_keys: Vec<Located<String>>,
     sections: Vec<Section>,
+    /// The lines that are no rows.
+    asides: Vec<Line>,
     /// Each column with each style that it has in a whole row.
     styles: FxHashSet<(usize, Style)>,
 }
@@ -108,7 +130,8 @@ struct Body<'a> {
 impl Body<'_> {
     fn take(&mut self, line: Line, is_below_table: bool) -> Result<()> {
         let header = &self.layout.header;
-        let repeats_header = line.cells.iter().zip(header).all(|(cell, header)| cell.value == header.text.value);
+        let repeats_header = line.cells.iter().zip(header).all(|(cell, header)| cell.value == header.text.value)
+            && line.filled() <= header.len();
         let is_lone = line.filled() == 1 && !line.cells[0].value.is_empty() && header.len() > 1;
         if repeats_header && line.filled() > 1 {
             return Ok(());
@@ -117,7 +140,7 @@ impl Body<'_> {
             return self.take_lone(line.cells[0].clone());
         }
         if is_footer(&line, self.top, self.request) || is_below_table && header.len() > 1 {
-            self.layout.skipped.push(line.span());
+            self.asides.push(line);
             return Ok(());
         }
         if !is_row(&line, self.top, self.request) && line.cells.iter().any(|cell| Heading::read(&cell.value).is_plain) {
@@ -128,7 +151,8 @@ impl Body<'_> {
 
     /// A row whose tabs have become spaces is a line of one cell, and must not be skipped as text.
     fn take_lone(&mut self, cell: Located<String>) -> Result<()> {
-        let words = Separator::Space.rows(&cell.value, Comments::Keep).next().filter(|words| words.len() > 1);
+        let words = Separator::Space.rows(&cell.value, Comments::Keep, self.request).next();
+        let words = words.filter(|words| words.len() > 1);
         if let Some(words) = words.filter(|_| !self.request.is_key(&cell.value)) {
             let width = self.layout.header.len();
             let line = spaced::with_whole_words(Line::new(words), width, &cell.value, self.request);
@@ -153,7 +177,7 @@ impl Body<'_> {
     fn take_row(&mut self, mut line: Line) -> Result<()> {
         let missing = self.layout.header.len().saturating_sub(line.cells.len());
         let lone_key = self.lone_keys.iter().rposition(|cell| self.request.is_key(&cell.value));
-        if missing > 0 && !self.top.separator.keeps_places() && self.top.has_keys {
+        if missing > 0 && matches!(self.top.separator, Separator::Gap | Separator::Space) && self.top.has_keys {
             line = spaced::placed_under_header(&line, self.layout)?;
         } else if missing > 0 && !line.cells[0].value.is_empty() {
             let starts_with_label = self.request.is_label(&line.cells[0].value);
@@ -198,7 +222,7 @@ impl Body<'_> {
             if self.layout.is_our_list && self.request.is_key(&cell.value) {
                 return Err(ClaimError::NoFigure.at(cell.span).help("fill it in, or remove the row"));
             }
-            self.layout.skipped.push(cell.span);
+            self.asides.push(Line::new(vec![cell]));
         }
         Ok(())
     }

@@ -1,17 +1,18 @@
 //! Finds the header, and with it what separates the cells.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
 use super::{Header, Line};
 use crate::base::error::{BadInput, Result};
-use crate::base::sheet::{Comments, SheetError, TITLE_ROWS, folded};
+use crate::base::sheet::{Comments, Row, SheetError, TITLE_ROWS, folded};
 use crate::base::source::{Located, Span};
 use crate::claims::table::Request;
-use crate::claims::table::cells::Style;
+use crate::claims::table::cells::{Style, has_number};
 use crate::claims::table::heading::Heading;
-use crate::claims::table::separator::{COMMA, Separator};
+use crate::claims::table::separator::{COMMA, Separator, TAB};
 
 /// So many rows are looked at to choose between separators.
 const SAMPLED_ROWS: usize = TITLE_ROWS + 30;
@@ -53,12 +54,12 @@ pub fn find(text: &str, request: &Request, figures: &str) -> Result<Top> {
     let mut found = Vec::new();
     for separator in Separator::ALL.into_iter().filter(|separator| separator.may_be_in(text)) {
         let is_settled = found.iter().any(|(merit, _): &(Merit, Top)| merit.has_delimiter && merit.has_header);
-        if is_settled && !separator.keeps_places() {
+        if is_settled && !separator.keeps_places() && separator != Separator::Tabs {
             break;
         }
         // A header such as `# of aces` looks like a comment.
         for comments in [Comments::Skip, Comments::Keep] {
-            let lines = separator.rows(text, comments).take(SAMPLED_ROWS).map(Line::new).collect();
+            let lines = separator.rows(text, comments, request).take(SAMPLED_ROWS).map(Line::new).collect();
             let top = Search { request, figures, separator, comments, lines }.top();
             let has_header = top.as_ref().is_some_and(|(merit, _)| merit.has_header);
             found.extend(top);
@@ -93,7 +94,12 @@ impl Search<'_> {
         };
         let Some(mut at) = first else { return self.without_header() };
         let names = self.names(&self.lines[at]);
-        if !is_our_list && self.is_upper_row(at) {
+        let mut joined_lines = 0;
+        if let Some(lines) = self.wrapped_header(at).filter(|_| !is_our_list) {
+            (at, joined_lines) = (*lines.start(), lines.end() - lines.start());
+            let pieces = self.lines.drain(lines).collect_vec();
+            self.lines.insert(at, unwrapped(pieces));
+        } else if !is_our_list && self.is_upper_row(at) {
             at += 1;
         }
         let upper = at.checked_sub(1).filter(|&upper| !is_our_list && self.can_span(&self.lines[upper]));
@@ -105,13 +111,35 @@ impl Search<'_> {
         let has_keys = !is_our_list && has_keys(header.iter().map(|header| &header.text), self.request);
         self.lines.truncate(upper.unwrap_or(at));
         let Search { separator, comments, lines: titles, .. } = self;
-        Some((merit, Top { separator, comments, header, titles, body_start: at + 1, is_our_list, has_keys }))
+        let body_start = at + 1 + joined_lines;
+        Some((merit, Top { separator, comments, header, titles, body_start, is_our_list, has_keys }))
     }
 
-    /// Rows that were copied without their header. With several keys there would be no telling which is which.
+    /// The lines around `at` that are one header with line breaks in its cells, as their number of cells shows.
+    fn wrapped_header(&self, at: usize) -> Option<RangeInclusive<usize>> {
+        let first_row = (at + 1..self.lines.len()).find(|&row| self.lines[row].has_figure(self.request))?;
+        let last = (at..first_row).rfind(|&line| self.lines[line].is_wide())?;
+        let width = self.lines[first_row..].iter().map(|line| line.cells.len()).max()?;
+        if self.separator != TAB || self.lines[last].cells.len() >= width || self.has_keys(&self.lines[last]) {
+            return None;
+        }
+        let tabs = |first: usize| self.lines[first..=last].iter().map(|line| line.cells.len() - 1).sum::<usize>();
+        let first = (0..=at).rfind(|&first| tabs(first) + 1 == width)?;
+        // One cell that spans all the figures gives the same count.
+        let may_span = last == first + 1 && self.lines[first].cells.len() == 2;
+        let has_figure = self.lines[first..=last].iter().any(|line| line.has_figure(self.request));
+        (!may_span && !has_figure).then_some(first..=last)
+    }
+
+    /// Rows that were copied without their header.
     fn without_header(mut self) -> Option<(Merit, Top)> {
         let is_row = |line: &Line| line.has_figure(self.request) && self.request.is_key(&line.cells[0].value);
-        let start = self.lines.iter().position(is_row).filter(|_| self.request.needed_keys() == 1)?;
+        let has_figure = |line: &Line| line.has_figure(self.request) && !line.is_footer(true, self.request);
+        let any_row = || self.lines.iter().position(has_figure).filter(|_| self.separator == TAB);
+        let known = self.lines.iter().position(is_row).or_else(any_row)?;
+        // The first rows may have keys that match nothing.
+        let is_alike = |line: &&Line| has_figure(line) && line.styles[1..] == self.lines[known].styles[1..];
+        let start = known - self.lines[..known].iter().rev().take_while(is_alike).count();
         let header = self.lines[start].cells.iter().map(|cell| Header::unnamed(cell.span)).collect_vec();
         let merit = self.merit(start, header.len());
         self.lines.truncate(start);
@@ -125,20 +153,19 @@ impl Search<'_> {
     fn merit(&self, body_start: usize, width: usize) -> Merit {
         let fits = |line: &&Line| {
             let has_key = || self.request.is_key(&line.cells[0].value);
-            let has_word = !self.request.preview.values_are_numbers && line.filled() > 1 && has_key();
             let is_whole = match self.separator {
                 // In `Flush;0,197` the comma is a decimal mark.
                 COMMA => line.filled() <= width && !line.cells[0].value.contains([';', '\t']),
                 Separator::Sign => has_key(),
                 _ => true,
             };
-            (line.has_figure(self.request) || has_word) && is_whole
+            line.has_figure(self.request) && is_whole
         };
         let rows_that_fit = self.lines[body_start..].iter().filter(fits).count();
         // A few commas or dashes in a table that is set with spaces are not what parts its cells.
         let has_delimiter = match self.separator {
             COMMA | Separator::Sign => 2 * rows_that_fit >= self.lines.len() - body_start,
-            separator => separator.keeps_places(),
+            separator => separator.keeps_places() || separator == Separator::Tabs,
         };
         Merit { is_our_list: false, has_delimiter, has_header: false, rows_that_fit, names: 0 }
     }
@@ -185,8 +212,10 @@ impl Search<'_> {
     }
 
     fn can_be_header(&self, line: &Line) -> bool {
-        let is_row_of_words = !self.request.preview.values_are_numbers && self.request.is_key(&line.cells[0].value);
-        line.is_wide() && (!line.has_figure(self.request) && !is_row_of_words || self.has_keys(line))
+        let first = &line.cells[0].value;
+        let has_unread_figure =
+            self.request.is_label(first) && line.cells[1..].iter().any(|cell| has_number(&cell.value));
+        line.is_wide() && (!line.has_figure(self.request) && !has_unread_figure || self.has_keys(line))
     }
 
     /// Whether the row can be a header, and the next row of several cells has figures.
@@ -241,6 +270,19 @@ impl Search<'_> {
         }
         header
     }
+}
+
+/// One line from several, of which each goes on in the cell where the one before ended.
+fn unwrapped(pieces: Vec<Line>) -> Line {
+    let mut cells: Row = Vec::new();
+    for mut piece in pieces {
+        if let Some(start) = cells.pop() {
+            let end = &piece.cells[0];
+            piece.cells[0] = Located::new(format!("{} {}", start.value, end.value), start.span.to(end.span));
+        }
+        cells.extend(piece.cells);
+    }
+    Line::new(cells)
 }
 
 /// Puts each cell of the upper row over the columns that it spans.

@@ -1,13 +1,18 @@
 //! The second stage: which lines are the header, the rows, and the text around them.
 
+mod align;
+mod aside;
 mod body;
 mod header;
 mod spaced;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Request;
 use super::cells::Style;
+use super::grid::Grid;
 use super::heading::Heading;
 use crate::base::error::Result;
 use crate::base::sheet::Row;
@@ -22,6 +27,8 @@ pub struct Layout {
     pub is_our_list: bool,
     /// Text below the header that is not a row, such as a source or a footnote.
     pub skipped: Vec<Span>,
+    /// The lines that could be rows, and were not read as such.
+    pub unread: Vec<Located<String>>,
 }
 
 /// What stands over one column.
@@ -30,6 +37,8 @@ pub struct Header {
     pub text: Located<String>,
     /// The cell that spans it in a second header row, or nothing.
     pub above: String,
+    /// Whether the column holds the second figure of cells such as `4.75% (1 in 21)`.
+    pub is_in_brackets: bool,
 }
 
 /// A row of the table.
@@ -38,11 +47,13 @@ pub struct Line {
     pub styles: Vec<Style>,
     /// Whether its first cells were missing, and not merely empty.
     pub was_short: bool,
+    /// Whether its cells may belong under other columns.
+    pub is_in_doubt: bool,
 }
 
 impl Header {
     fn new(text: Located<String>) -> Header {
-        Header { text, above: String::new() }
+        Header { text, above: String::new(), is_in_brackets: false }
     }
 
     fn unnamed(span: Span) -> Header {
@@ -58,7 +69,7 @@ impl Header {
 impl Line {
     fn new(cells: Row) -> Line {
         let styles = cells.iter().map(|cell| Style::of(&cell.value)).collect();
-        Line { cells, styles, was_short: false }
+        Line { cells, styles, was_short: false, is_in_doubt: false }
     }
 
     fn filled(&self) -> usize {
@@ -72,7 +83,9 @@ impl Line {
 
     /// Whether there is a figure after the first cell, or one before a label. A first cell alone may be a key.
     fn has_figure(&self, request: &Request) -> bool {
-        self.is_figure_and_label(request) || self.styles.iter().skip(1).any(|style| style.is_figure())
+        let has_words = || self.styles[1..].contains(&Style::Text) && request.is_key(&self.cells[0].value);
+        let has_number = self.styles.iter().skip(1).any(|style| style.is_figure());
+        has_number || self.is_figure_and_label(request) || !request.preview.values_are_numbers && has_words()
     }
 
     fn is_figure_and_label(&self, request: &Request) -> bool {
@@ -110,10 +123,13 @@ impl Layout {
             lines: Vec::new(),
             is_our_list: top.is_our_list,
             skipped: Vec::new(),
+            unread: Vec::new(),
         };
-        body::read(&mut layout, &top, request)?;
+        if let Err(error) = body::read(&mut layout, &top, request) {
+            return Err(Grid::without_roles(&layout).shown_with(error));
+        }
         if !layout.is_our_list {
-            layout.stack_blocks();
+            layout.stack_blocks(request);
             layout.turn(request);
             layout.split_double_columns();
         }
@@ -122,24 +138,42 @@ impl Layout {
 
     /// The name of a column in messages.
     pub fn name(&self, column: usize) -> String {
-        let whole = self.header[column].whole();
-        if whole.is_empty() { format!("column {}", column + 1) } else { whole }
+        let header = &self.header[column];
+        match header.whole() {
+            whole if whole.is_empty() => format!("column {}", column + 1),
+            whole if header.is_in_brackets => format!("{whole} (in brackets)"),
+            whole => whole,
+        }
+    }
+
+    /// The width after which the headers repeat. With no header, it is that after which further keys follow.
+    fn width_of_blocks(&self, request: &Request) -> Option<usize> {
+        let names = self.header.iter().map(Header::whole).collect_vec();
+        let column = |at: usize| self.lines.iter().map(move |line| &line.cells[at].value).filter(|key| !key.is_empty());
+        let is_next_key = |at: usize| {
+            let last = column(0).next_back().and_then(|key| key.parse::<i32>().ok());
+            let counts_on = last.is_some_and(|last| column(at).next() == Some(&(i64::from(last) + 1).to_string()));
+            counts_on || column(at).next().is_some_and(|key| request.is_label(key))
+        };
+        let repeats = |&width: &usize| match names[0].is_empty() {
+            true => names.len().is_multiple_of(width) && names.iter().all(String::is_empty) && is_next_key(width),
+            false => names.iter().enumerate().all(|(at, name)| *name == names[at % width]),
+        };
+        (2..names.len()).find(repeats)
     }
 
     /// A long table is often printed in two or three blocks, side by side.
-    fn stack_blocks(&mut self) {
-        let names: Vec<String> = self.header.iter().map(Header::whole).collect();
-        let Some(width) = (2..names.len()).find(|&at| !names[0].is_empty() && names[at] == names[0]) else { return };
-        let blocks_are_alike = names.iter().enumerate().all(|(at, name)| *name == names[at % width]);
-        if !blocks_are_alike {
-            return;
-        }
+    fn stack_blocks(&mut self, request: &Request) {
+        let given = request.width_of_given_blocks().filter(|_| request.file.roles.len() == self.header.len());
+        let is_one_block = request.file.roles.len() == self.header.len() && given.is_none();
+        let Some(width) = given.or_else(|| self.width_of_blocks(request)).filter(|_| !is_one_block) else { return };
         let mut stacked = Vec::new();
-        for start in (0..names.len()).step_by(width) {
+        for start in (0..self.header.len()).step_by(width) {
             for line in &self.lines {
                 let mut block = Line::new(line.cells.iter().skip(start).take(width).cloned().collect());
                 if block.filled() > 0 {
                     block.widen(width);
+                    block.is_in_doubt = line.is_in_doubt;
                     stacked.push(block);
                 }
             }
@@ -168,31 +202,23 @@ impl Layout {
             }
         }
         self.header = columns.remove(0).into_iter().map(Header::new).collect();
-        self.lines = columns.into_iter().map(Line::new).collect();
+        let is_in_doubt = self.lines.iter().any(|line| line.is_in_doubt);
+        self.lines = columns.into_iter().map(|cells| Line { is_in_doubt, ..Line::new(cells) }).collect();
     }
 
     /// A column whose cells are like `4.75% (1 in 21)` becomes two.
     fn split_double_columns(&mut self) {
-        for column in 1..self.header.len() {
+        for column in (1..self.header.len()).rev() {
             let split = |line: &Line| super::cells::two_figures(&line.cells[column]);
             if !self.lines.iter().any(|line| split(line).is_some()) {
                 continue;
             }
-            let mut header = self.header[column].clone();
-            // The header is about the first figure, and says nothing of a whole number after it.
-            let is_count = |[_, second]: [Located<String>; 2]| Style::of(&second.value) == Style::Whole;
-            header.text.value = match self.lines.iter().filter_map(split).all(is_count) {
-                true => "(in brackets)".to_owned(),
-                false => format!("{} (in brackets)", header.text.value),
-            };
-            self.header.push(header);
+            self.header.insert(column + 1, Header { is_in_brackets: true, ..self.header[column].clone() });
             for line in &mut self.lines {
                 let alone = || [line.cells[column].clone(), Located::new(String::new(), line.span())];
-                let [first, second] = split(line).unwrap_or_else(alone);
-                line.styles[column] = Style::of(&first.value);
-                line.styles.push(Style::of(&second.value));
-                line.cells[column] = first;
-                line.cells.push(second);
+                let cells = split(line).unwrap_or_else(alone);
+                line.styles.splice(column..=column, cells.iter().map(|cell| Style::of(&cell.value)));
+                line.cells.splice(column..=column, cells);
             }
         }
     }

@@ -22,7 +22,7 @@ fn joined(first: &Located<String>, last: &Located<String>, text: &str) -> Locate
 
 /// In a row with single spaces, `Full House` is one cell. So is `2 Pair` or `4 4 3 2`, if the row is too wide otherwise.
 pub fn with_whole_words(line: Line, width: usize, text: &str, request: &Request) -> Line {
-    let mut whole = Line { cells: Vec::new(), styles: Vec::new(), was_short: false };
+    let mut whole = Line::new(Vec::new());
     for (cell, style) in line.cells.into_iter().zip(line.styles) {
         match whole.cells.last_mut() {
             Some(last) if style == Style::Text && whole.styles.last() == Some(&Style::Text) => {
@@ -45,19 +45,26 @@ pub fn with_whole_words(line: Line, width: usize, text: &str, request: &Request)
     whole
 }
 
-/// Makes a header with single spaces as narrow as its rows, by taking `Poker Hand` for one cell.
-pub fn narrow_header(header: &mut Vec<Header>, width: usize, text: &str) -> Result<()> {
+/// Makes a header with single spaces as narrow as its rows, by taking `Share %` and then `Poker Hand` for one cell.
+/// If that does not do, it cannot be told which words stand over which column, and the header is not used.
+pub fn narrow_header(header: &mut Vec<Header>, width: usize, text: &str) {
+    while header.len() > width
+        && let Some(sign) = (2..header.len()).rfind(|&at| header[at].text.value == "%")
+    {
+        let unit = header.remove(sign);
+        header[sign - 1].text = joined(&header[sign - 1].text, &unit.text, text);
+    }
     let surplus = header.len().saturating_sub(width);
     if surplus == 0 {
-        return Ok(());
+        return;
     }
     let names_kind = |header: &Header| Heading::read(&header.text.value).kind.is_some();
     let corner = joined(&header[0].text, &header[surplus].text, text);
     if header[1..=surplus].iter().any(names_kind) {
-        return Err(ClaimError::UnclearRow.at(corner.span).help(USE_TABS));
+        *header = vec![Header::unnamed(corner.span); width];
+    } else {
+        header.splice(..=surplus, [Header::new(corner)]);
     }
-    header.splice(..=surplus, [Header::new(corner)]);
-    Ok(())
 }
 
 /// In a grid that is set with spaces, an empty cell shows only in where the others stand.

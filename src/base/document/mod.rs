@@ -1,0 +1,99 @@
+//! A file with tables in it: plain text, a web page or a workbook. Each table becomes text, with tabs between its cells.
+
+// The live page is handed text only, and is smaller without these.
+#[cfg(not(target_family = "wasm"))]
+mod grid;
+#[cfg(not(target_family = "wasm"))]
+mod html;
+#[cfg(not(target_family = "wasm"))]
+mod workbook;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::error::{BadInput, Error, Result};
+use super::source::{Located, Source};
+use super::text::Bytes;
+
+/// So many sheets are listed in a message, each with so many characters of its start.
+const LISTED_SHEETS: usize = 20;
+const SHOWN_START: usize = 60;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DocumentError {
+    #[error("{0} has no table")]
+    NoTable(String),
+    #[error("{0} has {1} tables")]
+    SeveralTables(String, usize),
+    #[error("{0} has no sheet or table `{1}`")]
+    NoSuchSheet(String, String),
+}
+
+impl BadInput for DocumentError {}
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    name: String,
+    sheets: Vec<Sheet>,
+}
+
+/// One table of a document.
+#[derive(Clone, Debug)]
+struct Sheet {
+    /// That of a worksheet. The tables of a page have only their numbers.
+    name: String,
+    source: Arc<Source>,
+}
+
+impl Sheet {
+    fn new(name: String, file: &str, text: String) -> Sheet {
+        Sheet { name, source: Arc::new(Source { name: file.to_owned(), text }) }
+    }
+}
+
+impl Document {
+    pub fn read(file: Bytes) -> Result<Document> {
+        let name = file.name.clone();
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(sheets) = workbook::sheets(&file)? {
+            return Ok(Document { name, sheets });
+        }
+        let source = file.into_text()?;
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(sheets) = html::tables(&source)? {
+            return Ok(Document { name, sheets });
+        }
+        Ok(Document { sheets: vec![Sheet::new(String::new(), &name, source.text)], name })
+    }
+
+    /// The table of this name or number, or else the only one.
+    pub fn sheet(&self, wanted: Option<&Located<String>>) -> Result<Arc<Source>> {
+        let name = self.name.clone();
+        if self.sheets.is_empty() {
+            return Err(DocumentError::NoTable(name).error().help("copy the rows that it shows into a text file"));
+        }
+        let found = match wanted {
+            Some(wanted) => {
+                self.find(&wanted.value).ok_or_else(|| DocumentError::NoSuchSheet(name, wanted.value.clone()))
+            }
+            None => self.sheets.iter().exactly_one().map_err(|_| DocumentError::SeveralTables(name, self.sheets.len())),
+        };
+        found.map(|sheet| Arc::clone(&sheet.source)).map_err(|error| self.with_list(error.error()))
+    }
+
+    fn find(&self, wanted: &str) -> Option<&Sheet> {
+        let by_number = || self.sheets.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+        self.sheets.iter().find(|sheet| sheet.name.to_lowercase() == wanted.to_lowercase()).or_else(by_number)
+    }
+
+    fn with_list(&self, mut error: Error) -> Error {
+        for (number, sheet) in (1..).zip(&self.sheets).take(LISTED_SHEETS) {
+            let words = sheet.source.text.split_whitespace().take(SHOWN_START).join(" ");
+            let start: String = words.chars().take(SHOWN_START).collect();
+            let name = if sheet.name.is_empty() { String::new() } else { format!(", `{}`,", sheet.name) };
+            error = error.note(format!("{number}{name} starts with: {start}"));
+        }
+        error.help("say which one to check, by its number or its name, as in `--sheet 1` or `sheet = 1`")
+    }
+}

@@ -1,0 +1,235 @@
+//! The last stage: every cell becomes a key or a figure, is known to be neither, is waived, or is left unread.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::cells::{Style, has_number, split_brackets};
+use super::columns::{Columns, Place};
+use super::figures::{FigureReader, Printed, Remarks};
+use super::grid::Grid;
+use super::keys::{KeyKind, KeyReader};
+use super::layout::{Layout, Line};
+use super::role::Role;
+use super::row_keys::RowKeys;
+use super::series::Series;
+use super::{Published, Request, mark};
+use crate::base::error::{BadInput, Result};
+use crate::base::number::Number;
+use crate::base::source::{Located, Span};
+use crate::claims::error::ClaimError;
+use crate::claims::figure::{Figure, Scale};
+
+pub const ROW_IN_DOUBT: &str =
+    "It is not clear which column each cell of its row is in. Put a dash in each cell that is empty.";
+const LINE_LIKE_A_ROW: &str = "This line could be a row, and was not read as one. If it is, write it as the other rows \
+                               are written. If it is not, start it with `# `.";
+const FIGURE_IN_KEY: &str = "This figure stands in a key. Give it a column of its own, or remove it.";
+
+/// A number that cannot be judged.
+pub struct Unread {
+    pub text: String,
+    pub line: usize,
+    /// The series that it is in, if it is in one.
+    pub series: Option<usize>,
+    /// What to do about it. `None` if `roles` is the way.
+    pub advice: Option<&'static str>,
+}
+
+pub(super) fn read(
+    layout: &Layout,
+    columns: &Columns,
+    mut series: Vec<Series>,
+    grid: Grid,
+    request: &Request,
+) -> Result<Published> {
+    if let Some(refusal) = &columns.refusal {
+        return Err(refusal.clone());
+    }
+    let decimal = request.spec.decimal.or_else(|| mark::settle(layout, columns, &mut series));
+    let mut account = Account {
+        layout,
+        columns,
+        series: &series,
+        line_starts: layout.source.text.match_indices('\n').map(|(at, _)| at + 1).collect(),
+        keys: RowKeys::new(layout, columns, request),
+        figures: Vec::new(),
+        unread: Vec::new(),
+        waived: 0,
+    };
+    account.read_rows(request)?;
+    for line in &layout.unread {
+        account.leave_unread(line, None, Some(LINE_LIKE_A_ROW));
+    }
+    let skipped_lines = layout.skipped.iter().map(|&span| account.line_of(span)).sorted().collect();
+
+    let Account { figures, unread, waived, keys, .. } = account;
+    if figures.is_empty() {
+        return Err(ClaimError::NoFigures.at(layout.header[0].text.span));
+    }
+    Ok(Published {
+        figures,
+        unread,
+        waived,
+        key_texts: keys.texts,
+        row_key: row_key(columns).filter(|&key| request.keys[key].kind == KeyKind::By),
+        series,
+        decimal,
+        is_in_our_form: columns.is_in_our_form,
+        grid,
+        key_places: key_places(layout, columns, request),
+        skipped_lines,
+        source: Arc::clone(&layout.source),
+    })
+}
+
+/// The key whose column is furthest to the right.
+fn row_key(columns: &Columns) -> Option<usize> {
+    let column = (0..columns.given.len()).rfind(|&column| columns.is_key(column))?;
+    columns.places.iter().position(|&place| place == Place::Down(column))
+}
+
+fn key_places(layout: &Layout, columns: &Columns, request: &Request) -> Vec<String> {
+    let describe = |(key, place): (&KeyReader, &Place)| match place {
+        Place::Down(column) => Some(format!("`{}` as the key `{}`", layout.name(*column), key.name)),
+        Place::Across => Some(format!("the headers as the key `{}`", key.name)),
+        Place::InRoles | Place::Nowhere => None,
+    };
+    request.keys.iter().zip(&columns.places).filter_map(describe).collect()
+}
+
+struct Account<'a> {
+    layout: &'a Layout,
+    columns: &'a Columns,
+    series: &'a [Series],
+    /// Of all lines but the first.
+    line_starts: Vec<usize>,
+    keys: RowKeys<'a>,
+    figures: Vec<Printed>,
+    unread: Vec<Unread>,
+    waived: usize,
+}
+
+impl<'a> Account<'a> {
+    fn read_rows(&mut self, request: &Request) -> Result<()> {
+        let Account { layout, columns, series, .. } = *self;
+        let new_reader = |own| FigureReader::new(request.spec, own, &request.context.scenario.source);
+        let readers: Vec<FigureReader> = series.iter().map(new_reader).try_collect()?;
+        let mut series_of = vec![None; layout.header.len()];
+        for (at, own) in series.iter().enumerate() {
+            own.members.iter().for_each(|&column| series_of[column] = Some(at));
+        }
+        let judged = series.iter().filter(|own| own.role.is_judged()).flat_map(|own| own.members.clone()).collect_vec();
+        let remarks = Remarks::find(layout, request);
+
+        for line in &layout.lines {
+            let erratum = remarks.read(line, &layout.source)?;
+            self.keys.read(line)?;
+            if !columns.is_in_our_form {
+                self.keys.check_is_new(line, judged.iter().copied())?;
+            }
+            for (column, cell) in line.cells.iter().enumerate() {
+                let Some(at) = series_of[column] else {
+                    self.look_into_key(cell, request);
+                    continue;
+                };
+                let is_figure = line.styles[column].is_figure();
+                match series[at].role {
+                    Role::Pays | Role::Other(_) if is_figure && self.may_be_misplaced(line, series[at].role) => {
+                        self.leave_unread(cell, Some(at), Some(ROW_IN_DOUBT));
+                    }
+                    Role::Pays | Role::Other(_) => {}
+                    Role::Skip if is_figure && line.is_in_doubt => {
+                        self.leave_unread(cell, Some(at), Some(ROW_IN_DOUBT))
+                    }
+                    Role::Skip => self.waived += usize::from(is_figure),
+                    Role::Unknown if has_number(&cell.value) => self.leave_unread(cell, Some(at), None),
+                    Role::Unknown => {}
+                    _ if layout.is_our_list && cell.value.is_empty() => {
+                        return Err(ClaimError::NoFigure.at(cell.span).help("fill it in, or remove the row"));
+                    }
+                    _ if line.styles[column] == Style::Blank && !layout.is_our_list => {}
+                    _ => {
+                        let printed = readers[at].printed(cell.clone(), erratum.clone(), &layout.source)?;
+                        self.add_figure(printed, line, column, at);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A total pays nothing, so a figure there has slipped from its own column.
+    fn may_be_misplaced(&self, line: &Line, role: Role) -> bool {
+        line.is_in_doubt || role == Role::Pays && KeyReader::is_total(&line.cells[0].value)
+    }
+
+    /// `Flush (0.197%)` has a figure that no column has. `Two (2)` has none.
+    fn look_into_key(&mut self, cell: &Located<String>, request: &Request) {
+        let Some((_, remark)) = split_brackets(&cell.value) else { return };
+        let style = Style::of(remark);
+        let is_figure = style.is_figure() && (style != Style::Whole || remark.len() > 2);
+        if is_figure && !request.is_label(&cell.value) && !request.is_label(remark) {
+            self.leave_unread(&Located::new(remark.to_owned(), cell.span), None, Some(FIGURE_IN_KEY));
+        }
+    }
+
+    fn add_figure(&mut self, printed: Printed, line: &Line, column: usize, series: usize) {
+        let Columns { places, across, values, .. } = self.columns;
+        for (key, place) in places.iter().enumerate() {
+            let text = match place {
+                Place::Across => across[column].as_ref().map_or(&self.layout.header[column].text, |key| &key.text),
+                Place::InRoles => values[column].as_ref().unwrap_or(&self.layout.header[column].text),
+                Place::Down(_) | Place::Nowhere => continue,
+            };
+            self.keys.set(key, text);
+        }
+        self.figures.push(Printed {
+            keys: self.keys.current.clone(),
+            series,
+            is_in_short_row: line.was_short,
+            is_in_doubt: line.is_in_doubt,
+            pays: if self.series[series].role == Role::Return { self.pays(line, column) } else { None },
+            ..printed
+        });
+    }
+
+    /// From the nearest column of pays, the one to the left first. A table with none is one by what is paid.
+    fn pays(&self, line: &Line, column: usize) -> Option<Number> {
+        let columns = self.series.iter().filter(|own| own.role == Role::Pays);
+        let columns = columns.flat_map(|own| own.members.iter().map(|&member| (member, own.decimal)));
+        let nearest = columns.min_by_key(|&(member, _)| (member > column, member.abs_diff(column)));
+        let key_column = || (0..line.cells.len()).rfind(|&column| self.columns.is_key(column));
+        let (column, decimal) = nearest.or_else(|| Some((key_column()?, None)))?;
+
+        let text = line.cells[column].value.replace(['$', '€', '£', '₽'], "").to_lowercase();
+        let text = text.trim_end_matches(['x', '×']).trim_end_matches(" for 1");
+        match text {
+            "loss" | "lose" | "loses" | "проигрыш" | "verlust" => return Some((-1).into()),
+            "even" | "evens" | "even money" => return Some(Number::ONE),
+            "push" | "tie" => return Some(Number::ZERO),
+            _ if line.styles[column] == Style::Blank => return Some(Number::ZERO),
+            _ => {}
+        }
+        // A casino prints `3-1` for 3 to 1.
+        let odds = text
+            .split_once(['-', '–'])
+            .filter(|(pays, _)| !pays.is_empty())
+            .map(|(pays, stake)| format!("{pays}:{stake}"));
+        let text = odds.as_deref().unwrap_or(text);
+        let numeric = Figure::parse(text, decimal).ok().or_else(|| Figure::parse_with_thousands(text))?.numeric?;
+        match &numeric.scale {
+            Scale::OddsAgainst(stake) => numeric.printed.value.over(stake),
+            Scale::OneTo => Number::ONE.over(&numeric.printed.value),
+            _ => numeric.value(),
+        }
+    }
+
+    fn line_of(&self, span: Span) -> usize {
+        1 + self.line_starts.partition_point(|&start| start <= span.start)
+    }
+
+    fn leave_unread(&mut self, text: &Located<String>, series: Option<usize>, advice: Option<&'static str>) {
+        self.unread.push(Unread { text: text.value.clone(), line: self.line_of(text.span), series, advice });
+    }
+}
