@@ -97,7 +97,8 @@ fn judge_series<'a>(judge: &mut Judge<'a>, at: usize, sizes: &FxHashMap<Point, O
     if best.series.role == Role::Cumulative {
         for role in [Role::AtLeast, Role::AtMost] {
             let other = judge_as(role)?;
-            if other.agreement().agreeing > best.agreement().agreeing {
+            let merit = |own: &Judged| (own.agreement().agreeing, own.agreement().confirmed);
+            if merit(&other) > merit(&best) {
                 best = other;
             }
         }

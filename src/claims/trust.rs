@@ -34,6 +34,8 @@ const SLACK: f64 = 0.05;
 #[derive(Clone, Copy, Default)]
 pub struct Agreement {
     pub agreeing: usize,
+    /// Those of them that agree to their last digit.
+    pub confirmed: usize,
     pub differing: usize,
 }
 
@@ -44,6 +46,7 @@ impl Agreement {
         for (printed, check) in checks.filter(|(printed, _)| printed.correct.is_none()) {
             let is_zero = printed.figure.numeric.as_ref().is_some_and(|own| own.printed.value.is_zero());
             agreement.agreeing += usize::from(check.verdict.agrees() && !is_zero);
+            agreement.confirmed += usize::from(check.verdict == Verdict::Confirmed && !is_zero);
             agreement.differing += usize::from(check.accuses());
         }
         agreement
@@ -104,12 +107,14 @@ pub fn withdraw_doubtful(judge: &mut Judge, all: &mut [Judged]) -> Result<Grid> 
     let doubts: Vec<Option<Doubt>> = all.iter().map(|own| doubt(judge, own, one_agrees)).try_collect()?;
     let is_one_left = all.iter().zip(&doubts).any(|(own, doubt)| !own.figures.is_empty() && doubt.is_none());
 
+    let has_other_role = doubts.iter().any(|doubt| matches!(doubt, Some(Doubt::OtherRole(..))));
+
     let values = &judge.claim.context.question.values;
     let mut grid = judge.table.grid.clone();
     for (Judged { series, .. }, doubt) in all.iter().zip(&doubts) {
         let role = match doubt {
             Some(Doubt::OtherRole(role, _)) => *role,
-            Some(_) if is_one_left => Role::Skip,
+            Some(_) if is_one_left || has_other_role => Role::Skip,
             _ => series.role,
         };
         // A column that has the name of one of several values must keep it, and `unit` is the way there.
@@ -176,13 +181,20 @@ fn other_role(judge: &mut Judge, judged: &Judged) -> Result<Option<Doubt>> {
         let series = judged.series.read_as(role, is_of_frequencies);
         let sense = Sense { series: &series, total: None };
         let checks: Vec<Check> = figures.iter().map(|printed| judge.check(printed, sense)).try_collect()?;
-        if Agreement::of(figures.iter().copied().zip(&checks)).mostly_agrees() {
-            let confirmed = checks.iter().filter(|check| check.verdict == Verdict::Confirmed).count();
-            fitting.push((confirmed, Doubt::OtherRole(role, meaning)));
+        // A figure of one digit agrees in some role by chance.
+        let is_telling = |(printed, check): &(&Printed, &Check)| check.accuses() || !has_one_digit(printed);
+        let agreement = Agreement::of(figures.iter().copied().zip(&checks).filter(is_telling));
+        if agreement.mostly_agrees() {
+            fitting.push((agreement.confirmed, Doubt::OtherRole(role, meaning)));
         }
     }
     // Of two that fit equally well, the earlier is the likelier.
     Ok(fitting.into_iter().rev().max_by_key(|(confirmed, _)| *confirmed).map(|(_, doubt)| doubt))
+}
+
+fn has_one_digit(printed: &Printed) -> bool {
+    let digits = printed.figure.numeric.as_ref().and_then(|own| own.printed.value.over(&own.printed.unit));
+    digits.is_some_and(|digits| digits.abs() < 10.into())
 }
 
 /// Probabilities above 1, or counts that are one multiple of ours.

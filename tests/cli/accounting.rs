@@ -144,7 +144,7 @@ fn roles_override_the_headers_and_are_judged_as_given() {
 #[test]
 fn a_line_that_could_be_a_row_is_unchecked_until_it_is_mended() {
     let rows = "Pair\t1728\t24.2%\nFlush\t304\t4.26%\n";
-    for line in ["Straight: 408 ways", "Sequence is 6.72% of all", "Run 408"] {
+    for line in ["Straight, in 408 ways", "Sequence is 6.72% of all", "Run 408"] {
         let table = |line: &str| format!("Hand\tWays\tChance\n{rows}{line}\n");
         let outcome = against(HANDS, table(line), &[]).exits(1);
         assert_eq!(failures(&outcome), [format!("{line} unchecked")]);
@@ -260,8 +260,8 @@ fn observed_counts_are_a_sample_with_a_test_of_fit() {
     };
     let fair = against(BRIDGE_ACES, table([575, 908, 425, 88, 4]), &["--observed"]).csv();
     let fit = fair.rows.last().unwrap();
-    // By hand: the statistic is 3.569 on four degrees of freedom, whose tail is (1 + x/2) · exp(−x/2).
-    assert_eq!((&*fit["claim"], &fit["computed"][..4]), ("ask[fit]", "0.46"));
+    // By hand: the statistic is 3.500 on four degrees of freedom, whose tail is (1 + x/2) · exp(−x/2).
+    assert_eq!((&*fit["claim"], &fit["computed"][..4]), ("ask[fit]", "0.47"));
 
     // Each row is within its allowance, and all of them together are not.
     let skewed = against(BRIDGE_ACES, table([550, 850, 480, 108, 12]), &["--observed"]).exits(1);

@@ -92,14 +92,16 @@ fn every_plain_column_is_checked_and_the_others_are_named() {
     let expected = [
         "category(hand)=four_of_a_kind,column=Frequency confirmed",
         "category(hand)=four_of_a_kind,column=Probability confirmed",
+        "category(hand)=four_of_a_kind,column=Cumulative probability near",
         "category(hand)=four_of_a_kind,column=Odds against confirmed",
         "category(hand)=full_house,column=Frequency contradicted",
         "category(hand)=full_house,column=Probability confirmed",
+        "category(hand)=full_house,column=Cumulative probability confirmed",
         "category(hand)=full_house,column=Odds against confirmed",
     ];
     assert_eq!(verdicts(&outcome), expected);
     let outcome = outcome.exits(1).says("`Frequency` as counts of deals, `Probability` as percentages");
-    outcome.says("`Formula` (formulas)").says("`Cumulative probability` (cumulative)").says("`Distinct hands`");
+    outcome.says("left out `Distinct hands` (distinct hands), `Formula` (formulas)");
 
     let one_column = against(HANDS, table, &["--published-column", "probability"]).exits(0);
     assert_eq!(
@@ -107,7 +109,7 @@ fn every_plain_column_is_checked_and_the_others_are_named() {
         ["category(hand)=four_of_a_kind confirmed", "category(hand)=full_house confirmed"]
     );
     against(HANDS, table, &["--published-column", "Probabilty"]).exits(2).says("did you mean `Probability`?");
-    against(HANDS, table, &["--published-column", "Cumulative probability"]).exits(2).says("(cumulative)");
+    against(HANDS, table, &["--published-column", "Cumulative probability"]).exits(0);
 }
 
 #[test]
@@ -225,7 +227,7 @@ fn a_row_that_may_mean_something_else_is_not_accused() {
         let last = checks.rows.last().expect(rows);
         assert!(last["verdict"] == verdict && last["note"].contains(note), "{rows}: {last:?}");
     }
-    assert_verdicts(ACES, &["Split\tChance\n2-2\t40.7%\n1-3\t49.7%\n"], "inconclusive inconclusive");
+    assert_verdicts(ACES, &["Split\tChance\n2-2\t40.7%\n1-3\t49.7%\n"], "unchecked unchecked");
 }
 
 #[test]
@@ -288,7 +290,6 @@ fn one_to_n_is_odds_and_says_when_only_one_in_n_fits() {
 #[test]
 fn what_can_be_read_in_two_ways_is_refused() {
     for (table, cause) in [
-        ("Hand\tFive cards\tSeven cards\nFlush\t0.197%\t3.03%\n", "cannot both be ours"),
         ("Hand\tProbability\nFlush\t0.197%\nHand\tOdds\nFlush\t508\n", "second table"),
         ("Hand\tOdds\nFlush\t5,108\nStraight\t10,200\n", "decimal or a thousands mark"),
         ("Hand Count\nPair 1 098 240\nFlush 5 108\n", "single spaces"),
@@ -301,6 +302,8 @@ fn what_can_be_read_in_two_ways_is_refused() {
 #[test]
 fn two_figures_in_a_cell_are_both_checked() {
     let table = "Hand\tProbability\nFlush\t0.197% (1 in 509)\nStraight\t0.392% (1 in 225)\n";
+    let with_counts = "Hand\tChance\nFlush\t0.197% (5,108)\nStraight\t0.329% (10,200)\n";
+    assert_verdicts(HANDS, &[with_counts], "confirmed confirmed contradicted confirmed");
     assert_verdicts(HANDS, &[table], "confirmed confirmed confirmed contradicted");
 }
 
@@ -332,7 +335,7 @@ fn errata_apply_to_a_pasted_table_in_its_own_unit() {
 #[test]
 fn a_result_file_can_be_checked_as_it_is() {
     let own = Outcome::of(&mut Folder::new().command(&format!("ask {ACES} --format csv"))).exits(0).out;
-    assert_eq!(verdicts(&against(ACES, &own, &[]).exits(0)).len(), 15);
+    assert_eq!(verdicts(&against(ACES, &own, &[]).exits(0)).len(), 20);
 }
 
 #[test]
@@ -368,7 +371,6 @@ fn figures_may_be_a_bookmakers_odds_shares_or_the_results_of_formulas() {
         "Hand\tFrequency per 10,000 hands\nFull house\t14\nFlush\t18\nThree of a kind\t211\n",
         "Hand\tProbability (‰)\nFull house\t1.44\nFlush\t1.79\nThree of a kind\t21.1\n",
         "Hand\tWays\nFull house\t13 × 4 × 72 = 3,744\nFlush\t5,148 − 40 = 5,180\nTotal number of hands\t2,598,960 hands\n",
-        "Hand\tChance\nFull house\t0.144% (3,744)\nFlush\t0.179% (5,108)\nThree of a kind\t2.11% (54,912)\n",
     ];
     assert_verdicts(HANDS, &tables, "confirmed contradicted confirmed");
     let table = "Hand\tChance\nFlush\t0.197% or 1 in 509\nStraight\t0.392% or 1 in 225\n";
@@ -379,11 +381,15 @@ fn figures_may_be_a_bookmakers_odds_shares_or_the_results_of_formulas() {
 fn a_column_about_something_else_is_not_accused() {
     for (header, first, second) in [("#", "12", "24"), ("House edge", "3.2%", "2.1%"), ("Held up", "93%", "82%")] {
         let table = format!("Hand\tProbability\t{header}\nFlush\t0.00197\t{first}\nStraight\t0.00392\t{second}\n");
-        let outcome = against(HANDS, &table, &[]).exits(0).says(&format!("left out `{header}`"));
-        assert_eq!(verdicts(&outcome).len(), 2);
+        let outcome = against(HANDS, &table, &[]).exits(1).says("--roles key,probability,skip");
+        assert_eq!(Csv::parse(&outcome.out).pick("verdict").iter().counts()[&"unchecked".to_owned()], 2);
     }
-    let table = "Hand\tCount\tChance of losing\nFlush\t5108\t0.17%\nStraight\t10200\t0.367%\n";
-    assert_verdicts(HANDS, &[table], "confirmed inconclusive confirmed inconclusive");
+    let tables = [
+        "Hand\tCount\tChance of losing\nFlush\t5108\t0.17%\nStraight\t10200\t0.367%\n",
+        "Hand\tFive cards\tSeven cards\nFlush\t0.197%\t3.03%\nStraight\t0.392%\t4.62%\n",
+    ];
+    assert_verdicts(HANDS, &tables, "confirmed unchecked confirmed unchecked");
+    let table = tables[0];
     let alone = against(HANDS, table, &["--published-column", "Chance of losing"]);
     assert_eq!(Csv::parse(&alone.out).pick("verdict"), ["contradicted", "contradicted"]);
 }

@@ -12,7 +12,7 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     let of = |text: String| {
         let marked = format!("\u{feff}{text}");
         let (cyrillic, _, is_lossy) = encoding_rs::WINDOWS_1251.encode(&text);
-        let unicode = [wide(u16::to_le_bytes, &marked), wide(u16::to_be_bytes, &marked), wide(u16::to_le_bytes, &text)];
+        let unicode = [wide(u16::to_le_bytes, &marked), wide(u16::to_be_bytes, &marked)];
         let narrow = [marked.into_bytes(), text.clone().into_bytes()].into_iter();
         narrow.chain(unicode).chain((!is_lossy).then(|| cyrillic.into_owned())).collect_vec()
     };
@@ -121,26 +121,20 @@ fn a_mistyped_line_of_cards_is_no_title() {
 }
 
 #[test]
-fn a_scenario_that_is_not_utf8_is_never_garbled_in_silence() {
+fn a_file_in_a_code_page_of_windows_is_read_as_it_was_written() {
     let folder = Folder::new();
-    let table = b"\n[[table]]\nname = 't'\nvalues = '1'\n";
-    let western = b"\ntitle = 'K\xf6nig'".to_vec();
-    let stray_byte = ["title = 'Тузы'\n# ".as_bytes(), b"\x96"].concat();
-    for (start, word) in [(western, "`Kцnig` in line 2"), (stray_byte, "`–` in line 2")] {
-        folder.write("s.toml", [&start[..], table].concat());
-        let outcome = folder.run("run s.toml --quiet --fresh").exits(0);
-        let outcome = outcome.says("warning: s.toml is not UTF-8 and is read as Windows-1251").says(word);
-        assert_eq!(outcome.messages.lines().count(), 1);
+    for (encoding, label) in [(encoding_rs::WINDOWS_1252, "Große Straße"), (encoding_rs::WINDOWS_1251, "Две пары")]
+    {
+        folder.write("s.toml", encoding.encode(&format!("[[table]]\nname = 't'\nvalues.v = \"'{label}'\"\n")).0);
+        let outcome = folder.run("run s.toml --format csv --quiet --fresh");
+        assert_eq!(outcome.messages, "");
+        assert_eq!(outcome.csv().pick("value"), [label]);
     }
-    folder.write("s.toml", ["title = 'König'".as_bytes(), table].concat());
-    assert_eq!(folder.run("run s.toml --quiet --fresh").exits(0).messages, "");
 }
 
 #[test]
-fn a_published_table_that_is_not_utf8_is_named_once() {
-    let claim = |name: &str| format!("[[claim]]\nname = '{name}'\ntable = 't'\nfile = 'p.csv'\n");
-    let folder = Folder::with(&format!("{TWO_CARDS}{ACES_TABLE}{}{}", claim("a"), claim("b")));
-    folder.write("p.csv", b"aces,published,note\n2,1/221,K\xf6nig\n");
-    let messages = folder.run("verify s.toml").exits(0).messages;
-    assert_eq!(messages.matches("p.csv is not UTF-8 and is read as Windows-1251").count(), 1, "{messages}");
+fn utf_16_with_no_mark_is_refused_with_advice() {
+    let folder = Folder::new();
+    folder.write("s.toml", format!("{TWO_CARDS}{ACES_TABLE}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec());
+    folder.run("run s.toml").exits(2).says("in UTF-8");
 }

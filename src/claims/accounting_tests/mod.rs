@@ -3,6 +3,7 @@
 mod print;
 mod table;
 
+use itertools::Itertools;
 use rand::RngExt;
 
 use crate::base::error::Result;
@@ -29,7 +30,7 @@ fn passes(outcome: &Result<Vec<Check>>) -> bool {
 fn described(outcome: &Result<Vec<Check>>) -> String {
     match outcome {
         Ok(checks) => {
-            let failed = checks.iter().filter(|check| !check.passed());
+            let failed = checks.iter().filter(|check| !check.passed()).take(3);
             let lines = failed.map(|check| format!("{} {} {}\n", check.name(), check.verdict(), check.note()));
             format!("{}\n{}", checks[0].reading().unwrap(), lines.collect::<String>())
         }
@@ -44,40 +45,46 @@ fn advised_roles(outcome: &Result<Vec<Check>>) -> Option<Vec<String>> {
     Some(rest.split('`').next()?.split(',').map(str::to_owned).collect())
 }
 
-#[test]
-fn every_figure_is_accounted_for() {
-    let (all, mut passed_unaided) = (cases(400), 0);
-    for seed in 0..all {
-        let mut random = generator(seed);
-        let table = Table::generate(&mut random);
-        let print = Print::generate(&table, &mut random);
-        let text = print.text(&table);
+/// Whether the right table passes with no help. The error says how the reader failed.
+fn try_table(seed: u64) -> Result<bool, String> {
+    let mut random = generator(seed);
+    let table = Table::generate(&mut random);
+    let print = Print::generate(&table, &mut random);
+    let (text, figures) = (print.text(&table), table.figures());
 
-        let unaided = verify(&table, &text, &[]);
-        let advised = advised_roles(&unaided).map(|roles| verify(&table, &text, &roles));
-        for outcome in [&unaided].into_iter().chain(&advised) {
-            let is_accused = outcome.iter().flatten().any(|check| check.verdict() == Verdict::Contradicted);
-            assert!(!is_accused, "seed {seed}: a right table is contradicted\n{text}\n{}", described(outcome));
+    let unaided = verify(&table, &text, &[]);
+    let advised = advised_roles(&unaided).map(|roles| verify(&table, &text, &roles));
+    for outcome in [&unaided].into_iter().chain(&advised) {
+        if outcome.iter().flatten().any(|check| check.verdict() == Verdict::Contradicted) {
+            return Err(format!("a right table is contradicted\n{text}\n{}", described(outcome)));
         }
-        if let (true, Ok(checks)) = (passes(&unaided), &unaided) {
-            assert_eq!(checks.len(), table.figures().len(), "seed {seed}: not every figure has a verdict\n{text}");
-            passed_unaided += 1;
-        }
+    }
+    if passes(&unaided) && unaided.iter().flatten().count() != figures.len() {
+        return Err(format!("not every figure has a verdict\n{text}\n{}", described(&unaided)));
+    }
 
-        for _ in 0..MISPRINTS {
-            let figures = table.figures();
-            let wrong = table.with_misprint(figures[random.random_range(0..figures.len())], &mut random);
-            let text = print.text(&wrong);
-            for roles in [Vec::new(), table.roles()] {
-                let outcome = verify(&table, &text, &roles);
-                assert!(
-                    !passes(&outcome),
-                    "seed {seed}: a wrong figure passes with {roles:?}\n{text}\n{}",
-                    described(&outcome)
-                );
+    for _ in 0..MISPRINTS {
+        let wrong = table.with_misprint(figures[random.random_range(0..figures.len())], &mut random);
+        let text = print.text(&wrong);
+        for roles in [Vec::new(), table.roles()] {
+            let outcome = verify(&table, &text, &roles);
+            if passes(&outcome) {
+                return Err(format!("a wrong figure passes with {roles:?}\n{text}\n{}", described(&outcome)));
             }
         }
     }
+    Ok(passes(&unaided))
+}
+
+#[test]
+fn every_figure_is_accounted_for() {
+    let all = cases(400);
+    let outcomes = (0..all).map(|seed| try_table(seed).map_err(|failure| format!("seed {seed}: {failure}")));
+    let (passed, failures): (Vec<bool>, Vec<String>) = outcomes.partition_result();
+    assert!(failures.is_empty(), "{} of {all} tables fail:\n{}", failures.len(), failures.iter().take(20).join("\n"));
+
     // A reader that refused everything would meet all of the above.
-    assert!(10 * passed_unaided >= 7 * all, "only {passed_unaided} of {all} right tables pass with no help");
+    let passed = passed.into_iter().filter(|&passes| passes).count() as u64;
+    println!("{passed} of {all} right tables pass with no help");
+    assert!(10 * passed >= 7 * all);
 }

@@ -135,13 +135,10 @@ impl<'a> Account<'a> {
                 };
                 let is_figure = line.styles[column].is_figure();
                 match series[at].role {
-                    Role::Pays | Role::Other(_) if is_figure && self.may_be_misplaced(line, series[at].role) => {
+                    role if !role.is_judged() && is_figure && line.is_in_doubt => {
                         self.leave_unread(cell, Some(at), Some(ROW_IN_DOUBT));
                     }
                     Role::Pays | Role::Other(_) => {}
-                    Role::Skip if is_figure && line.is_in_doubt => {
-                        self.leave_unread(cell, Some(at), Some(ROW_IN_DOUBT))
-                    }
                     Role::Skip => self.waived += usize::from(is_figure),
                     Role::Unknown if has_number(&cell.value) => self.leave_unread(cell, Some(at), None),
                     Role::Unknown => {}
@@ -157,11 +154,6 @@ impl<'a> Account<'a> {
             }
         }
         Ok(())
-    }
-
-    /// A total pays nothing, so a figure there has slipped from its own column.
-    fn may_be_misplaced(&self, line: &Line, role: Role) -> bool {
-        line.is_in_doubt || role == Role::Pays && KeyReader::is_total(&line.cells[0].value)
     }
 
     /// `Flush (0.197%)` has a figure that no column has. `Two (2)` has none.

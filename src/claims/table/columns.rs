@@ -7,7 +7,7 @@ use super::grid::shell_word;
 use super::heading::{Heading, bound_sign, is_ordinal, mentions};
 use super::keys::{KeyKind, KeyReader};
 use super::layout::{Header, Layout};
-use super::role::Given;
+use super::role::{Given, Role};
 use super::{COLUMN, CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::sheet::{SheetError, folded};
@@ -317,9 +317,14 @@ impl Assignment<'_> {
             };
             match (candidates.iter().find(is_sure), candidates[0].1.first()) {
                 (Some((key, columns)), _) => self.places[*key] = Place::Down(columns[0]),
-                (None, Some(&column)) => {
+                (None, Some(&leftmost)) => {
+                    let rivals = &candidates[0].1;
+                    let column =
+                        rivals.iter().copied().find(|&column| self.is_in_expression(first, column)).unwrap_or(leftmost);
                     self.refusal = self.refusal.take().or(Some(self.unclear(first, column)));
                     self.places[first] = Place::Down(column);
+                    // What could be a key is unlikely to be a figure.
+                    rivals.iter().for_each(|&rival| self.given[rival] = Some(Given::Role(Role::Skip)));
                 }
                 (None, None) => {
                     self.refusal = self.refusal.take().or(Some(self.missing(first)));
@@ -327,6 +332,15 @@ impl Assignment<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a column's header is a word of the expression of a key, as `Aces` is of `len(hand & aces)`.
+    fn is_in_expression(&self, key: usize, column: usize) -> bool {
+        let context = self.request.context;
+        let by = context.question.by.iter().find(|(name, _)| name.value == self.request.keys[key].name);
+        let text =
+            by.and_then(|(_, expression)| context.scenario.source.text.get(expression.span.start..expression.span.end));
+        text.is_some_and(|text| mentions(text, &self.layout.header[column].text.value))
     }
 
     /// A place to suggest for a key that no column seems to hold. The names of our values go to the last columns.

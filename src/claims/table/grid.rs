@@ -6,8 +6,8 @@ use super::Request;
 use super::columns::{Columns, Place};
 use super::keys::KeyKind;
 use super::layout::Layout;
-use super::role::{KEY, Role};
-use super::series::Series;
+use super::role::{AUTO, KEY, Role};
+use super::series::{Basis, Series};
 use crate::base::error::Error;
 use crate::expr::syntax::is_name;
 
@@ -60,6 +60,15 @@ impl Grid {
             }
         }
         Grid { roles, ..Grid::without_roles(layout) }
+    }
+
+    /// For a refusal that comes before anything is computed. A guess that has not been tried is no advice.
+    pub(super) fn without_guesses(&self, series: &[Series]) -> Grid {
+        let mut grid = self.clone();
+        for own in series.iter().filter(|own| own.basis == Basis::Guess && own.role.is_judged()) {
+            own.members.iter().for_each(|&column| grid.roles[column] = AUTO.to_owned());
+        }
+        grid
     }
 
     /// The grid in aligned columns, under a line that says what it is.

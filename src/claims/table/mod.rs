@@ -131,7 +131,8 @@ impl Request<'_> {
         };
         let (series, columns) = read_columns().map_err(|error| with_grid(&Grid::without_roles(&layout), error))?;
         let grid = Grid::new(&layout, &columns, &series, self);
-        account::read(&layout, &columns, series, grid.clone(), self).map_err(|error| with_grid(&grid, error))
+        let untried = grid.without_guesses(&series);
+        account::read(&layout, &columns, series, grid, self).map_err(|error| with_grid(&untried, error))
     }
 
     fn apply_errata(&self, path: &Located<String>, table: &mut Published, keys: &[Vec<Key>]) -> Result<()> {

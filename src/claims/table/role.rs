@@ -12,6 +12,8 @@ use crate::claims::error::ClaimError;
 
 /// The role of a column that holds any one of our keys.
 pub const KEY: &str = "key";
+/// Leaves a column to its header and its cells, as if there were no `roles`.
+pub const AUTO: &str = "auto";
 
 /// Of a column that holds no key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,38 +98,38 @@ impl Request<'_> {
         let width = layout.header.len();
         let Some(last) = roles.last().cloned() else { return Ok(vec![None; width]) };
         if roles.len() == width {
-            return Ok(roles.into_iter().map(Some).collect());
+            return Ok(roles);
         }
 
         let printed_width = layout.header.iter().filter(|header| !header.is_in_brackets).count();
-        let keys = roles.iter().filter(|role| matches!(role, Given::AnyKey | Given::Key(_))).count();
-        let is_of_grid = keys < self.needed_keys() && matches!(last, Given::Role(_) | Given::Value(_));
+        let is_key = |role: &Option<Given>| matches!(role, Some(Given::AnyKey | Given::Key(_)));
+        let is_of_grid = roles.iter().filter(|role| is_key(role)).count() < self.needed_keys() && !is_key(&last);
         if roles.len() > printed_width || roles.len() < printed_width && !is_of_grid {
             let error = ClaimError::RoleCount { roles: roles.len(), columns: width }.at(layout.header[0].text.span);
             return Err(error.help("give one role for each column of the grid, from the left"));
         }
         // In a grid, the last role holds for all further columns.
         let mut roles = roles.into_iter().chain(std::iter::repeat(last));
-        Ok(layout.header.iter().map(|header| if header.is_in_brackets { None } else { roles.next() }).collect())
+        Ok(layout.header.iter().map(|header| if header.is_in_brackets { None } else { roles.next()? }).collect())
     }
 
     /// The name of a key hides that of a role, until the key has its column.
-    fn given_role(&self, word: &Located<String>, earlier: &[Given]) -> Result<Given> {
+    fn given_role(&self, word: &Located<String>, earlier: &[Option<Given>]) -> Result<Option<Given>> {
         let key = self.keys.iter().position(|key| key.name == word.value).map(Given::Key);
-        if let Some(key) = key.filter(|key| !earlier.contains(key)) {
+        if key.is_some() && !earlier.contains(&key) {
             return Ok(key);
         }
         let values = self.context.question.values.iter().map(|(name, _)| name.value.as_str());
         if values.clone().contains(word.value.as_str()) {
-            return Ok(Given::Value(word.clone()));
+            return Ok(Some(Given::Value(word.clone())));
         }
-        if word.value == KEY {
-            return Ok(Given::AnyKey);
+        if word.value == KEY || word.value == AUTO {
+            return Ok((word.value == KEY).then_some(Given::AnyKey));
         }
         let is_of_use = |&(_, role): &(&str, Role)| self.is_of_frequencies() || !role.is_derived();
         let roles = Role::NAMED.into_iter().filter(is_of_use);
         if let Some((_, role)) = roles.clone().find(|(name, _)| *name == word.value) {
-            return Ok(Given::Role(role));
+            return Ok(Some(Given::Role(role)));
         }
         let keys = self.keys.iter().filter(|key| key.kind != KeyKind::Name).map(|key| key.name.as_str());
         let known = [KEY].into_iter().chain(keys).chain(values).chain(roles.map(|(name, _)| name));

@@ -108,9 +108,10 @@ impl<'a> RowKeys<'a> {
             let are_figures = first.styles[column].is_figure() && first.styles[column] == line.styles[column];
             are_figures && first.cells[column].value != line.cells[column].value
         };
-        let Some(last) = self.down.last() else { return Ok(()) };
-        let cell = &line.cells[last.column];
-        if figure_columns.into_iter().any(differs) && self.request.keys[last.key].fits(&cell.value) {
+        let last = self.down.last();
+        let cell = &line.cells[last.map_or(0, |last| last.column)];
+        let is_known = last.is_none_or(|last| self.request.keys[last.key].fits(&cell.value));
+        if figure_columns.into_iter().any(differs) && is_known {
             let help =
                 "if these are two tables, put each in a file of its own; if a key tells them apart, ask by it too";
             return Err(ClaimError::RepeatedRow(cell.value.clone()).at(cell.span).help(help));

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::Request;
+use super::cells::Style;
 use super::keys::KeyReader;
+use crate::base::number::is_digits;
 use crate::base::sheet::{self, Comments, Row};
 use crate::base::source::{Located, Span};
 
@@ -139,7 +141,7 @@ fn without_gaps(row: Row) -> Row {
 }
 
 /// Rows from cells that each had a line. A row reaches from one label to the next. Where the keys are numbers, it is as
-/// wide as `roles`, or else as all that stands above the first key.
+/// wide as `roles`, or else as the most that fits of what stands above the first key.
 fn rows_of_cells(cells: impl Iterator<Item = Located<String>>, request: &Request) -> Vec<Row> {
     let cells = cells.filter(|cell| !cell.value.is_empty()).collect_vec();
     let starts_row = |cell: &Located<String>| request.is_label(&cell.value) || KeyReader::is_sum(&cell.value);
@@ -147,19 +149,30 @@ fn rows_of_cells(cells: impl Iterator<Item = Located<String>>, request: &Request
     let has_labels = starts_row(&cells[first]);
     let labels = cells.iter().positions(|cell| request.is_label(&cell.value));
     let to_next_label = labels.tuple_windows().map(|(own, next)| next - own).min();
-    let width = match request.file.roles.len() {
-        0 if has_labels => to_next_label.unwrap_or(cells.len() - first),
-        0 => first,
-        given => given,
-    };
-    if width < 2 || !has_labels && !(cells.len() - first).is_multiple_of(width) {
+    let Some(width) = (match request.file.roles.len() {
+        0 if has_labels => Some(to_next_label.unwrap_or(cells.len() - first)),
+        0 => (2..=first).rfind(|&width| has_number_keys(&cells[first..], width)),
+        given => Some(given).filter(|_| has_labels || has_number_keys(&cells[first..], given)),
+    }) else {
         return Vec::new();
-    }
+    };
     let mut rows = cells[..first].rchunks(width).rev().map(<[_]>::to_vec).collect_vec();
     for stretch in cells[first..].chunk_by(|_, next| !starts_row(next)) {
-        rows.extend(stretch.chunks(width).map(<[_]>::to_vec));
+        // A total often lacks cells, and the text below the table is none of them.
+        let is_in_total = |cell: &&Located<String>| Style::of(&cell.value) != Style::Text;
+        let is_total = KeyReader::is_total(&stretch[0].value);
+        let end = if is_total { 1 + stretch[1..].iter().take_while(is_in_total).count() } else { stretch.len() };
+        rows.extend(stretch[..end].chunks(width).chain(stretch[end..].chunks(1)).map(<[_]>::to_vec));
     }
     rows
+}
+
+/// Whether rows of this width would each start with a whole number, up to any total or text below them.
+fn has_number_keys(cells: &[Located<String>], width: usize) -> bool {
+    let is_in_rows = |cell: &&Located<String>| Style::of(&cell.value) != Style::Text || cell.value.ends_with('+');
+    let rows = &cells[..cells.iter().take_while(is_in_rows).count()];
+    let is_key = |cell: &Located<String>| is_digits(cell.value.trim_end_matches('+'));
+    rows.len() > width && rows.len().is_multiple_of(width) && rows.iter().step_by(width).all(is_key)
 }
 
 /// The place of a piece of text that begins at `start`, without the spaces around it.

@@ -161,8 +161,10 @@ impl Chooser<'_> {
         let is_of_figures = candidate.is_of_figures(request);
         let is_of_grid = self.columns.across[candidate.members[0]].is_some();
         let lacks_grid_key = self.columns.across.iter().any(Option::is_some) && !is_of_grid;
-        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(|_| heading.is_plain || !is_of_figures)
-        {
+        // `Chance (source A)` holds no notes.
+        let names_figures = heading.unit.is_some() && heading.kind != Some(Kind::Distinct);
+        let is_as_headed = !is_of_figures || heading.is_plain && !names_figures;
+        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(|_| is_as_headed) {
             return Role::Other(content);
         }
         match heading.kind {
@@ -186,7 +188,7 @@ impl Chooser<'_> {
     fn numbers_the_rows(&self, candidate: &Candidate) -> bool {
         let column = candidate.members[0];
         let header = self.layout.header[column].whole();
-        if candidate.members.len() > 1 || !header.is_empty() && !is_ordinal(&header) {
+        if candidate.members.len() > 1 || candidate.heading.kind.is_some() {
             return false;
         }
         let filled = self.cells(candidate).filter(|cell| has_number(cell));
@@ -197,7 +199,7 @@ impl Chooser<'_> {
             .first()
             .is_some_and(|&first| first <= 1 && numbers.iter().copied().eq((first..).take(numbers.len())));
         let are_small = numbers.iter().all(|&number| number as usize <= self.layout.lines.len().max(MOST_RANKS));
-        is_before_keys && counts_up || !header.is_empty() && are_small && (is_before_keys || counts_up)
+        is_before_keys && counts_up || is_ordinal(&header) && are_small && (is_before_keys || counts_up)
     }
 
     fn series(&self, candidate: &Candidate, role: Role, is_alone: bool) -> Result<Series> {

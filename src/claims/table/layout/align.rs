@@ -21,10 +21,13 @@ pub fn place_short_rows(layout: &mut Layout, may_end_early: bool) {
     }
 
     for line in &mut layout.lines {
+        let is_total = KeyReader::is_total(&line.cells[0].value);
         if line.cells.len() >= longest {
-            line.is_in_doubt = lacks_column && !may_end_early;
+            // A total pays nothing, so a figure there has slipped from its own column.
+            let has_pays =
+                line.styles.iter().zip(&kinds).any(|(style, kind)| style.is_figure() && *kind == Some(Kind::Pays));
+            line.is_in_doubt = lacks_column && !may_end_early || is_total && has_pays;
         } else {
-            let is_total = KeyReader::is_total(&line.cells[0].value);
             let fits = |cell: usize, column: usize| match line.styles[cell] {
                 Style::Blank => true,
                 _ if is_total && kinds[column] == Some(Kind::Pays) => false,

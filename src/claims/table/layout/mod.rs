@@ -184,7 +184,9 @@ impl Layout {
 
     /// A short table is often printed across, with the keys in its first row and a row for each kind of figure.
     fn turn(&mut self, request: &Request) {
-        if self.lines.iter().any(|line| request.is_key(&line.cells[0].value)) {
+        // `1 in` is no key, though it reads as one that counts something.
+        let is_key = |text: &str| request.is_label(text) || request.is_key(text) && !Heading::read(text).is_plain;
+        if self.lines.iter().any(|line| is_key(&line.cells[0].value)) {
             return;
         }
         let is_named = |line: &Line| line.styles[0] == Style::Text;
