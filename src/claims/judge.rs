@@ -105,7 +105,9 @@ impl<'a> Judge<'a> {
             };
         }
         match &own.numeric {
-            None if !self.table.is_in_our_form => Err(format!("`{text}` cannot be read as a figure.")),
+            None if !self.table.is_in_our_form => {
+                Err(format!("`{text}` cannot be read as a figure. Mend it, or put a dash in its place."))
+            }
             Some(numeric) if printed.is_bare && numeric.scale != sense.series.scale => {
                 Ok(Cow::Owned(own.read_as(&sense.series.scale)))
             }

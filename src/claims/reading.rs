@@ -84,7 +84,7 @@ impl Reading {
         if !table.is_in_our_form || !table.skipped_lines.is_empty() {
             reading.remarks.push(reading.description(claim, judged));
         }
-        if !table.unread.is_empty() || checks().any(|check| check.verdict == Verdict::Unchecked) {
+        if reading.checked + table.waived < reading.figures {
             reading.remarks.extend(reading.grid.lines());
             reading.remarks.push(format!("if a role is wrong, or to waive a column, {}", reading.advice()));
         }

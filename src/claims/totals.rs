@@ -7,6 +7,9 @@ use super::table::Printed;
 use crate::base::number::Number;
 use crate::engine::{Estimate, Quantity};
 
+/// Counts out of a smaller total must be exact. Rounded ones would agree by chance.
+const LEAST_ROUNDED_TOTAL: i64 = 100;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnTotal {
     pub deals: Number,
@@ -49,9 +52,9 @@ impl OwnTotal {
         let implied = rows.iter().filter_map(|row| row.count.over(&row.chance.value)).filter(Number::is_whole).sorted();
         let commonest = implied.dedup_with_count().max_by_key(|(rows, _)| *rows).filter(|(rows, _)| *rows > 1);
         let commonest = commonest.map(|(_, total)| total).filter(|_| stated.is_some() || lists_all);
-        let sum = lists_all.then(|| parts().map(|row| row.count.clone()).sum());
+        let stated = stated.filter(|total| *total >= LEAST_ROUNDED_TOTAL.into());
 
-        let totals = [commonest, stated, sum, source_trials.map(Number::from)].into_iter().flatten();
+        let totals = [commonest, stated, source_trials.map(Number::from)].into_iter().flatten();
         totals
             .filter(|deals| *deals > Number::ZERO)
             .dedup()

@@ -183,6 +183,10 @@ fn counts_out_of_another_total_need_that_total() {
     against(HANDS, doubled, &[]).exits(2).says("add it as a row `Total`");
     against(HANDS, format!("{doubled}Total\t14280\n"), &[]).exits(0);
     assert_eq!(failures(&against(HANDS, format!("{doubled}Total\t14820\n"), &[]).exits(1)), ["14820 contradicted"]);
+    // The ways to deal the missing cards alone are close to our counts out of 16, and are none of them.
+    let splits = "--deck {cards={trump=4,other=22}} --deal left=13 --by k=len(left&trump)";
+    let outcome = against(splits, "Split\tChance\tWays\n2-2\t41%\t6\n3-1\t50%\t8\n4-0\t10%\t2\n", &[]).exits(1);
+    assert_eq!(failures(&outcome), ["6 unchecked", "8 unchecked", "2 unchecked"]);
     let whole = "Aces\tWays\n0\t3424608\n1\t1556640\n2\t207552\n3\t9042\n4\t96\n";
     assert_eq!(failures(&against(ACES, whole, &[]).exits(1)), ["9042 contradicted"]);
 }

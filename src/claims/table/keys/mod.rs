@@ -281,7 +281,7 @@ impl KeyReader {
             (None, labels) if (1..=LISTED_LABELS).contains(&labels.len()) => {
                 format!("ours are {}; {advice}", labels.join(", "))
             }
-            (None, _) => advice,
+            (None, _) => format!("{advice}; if it is none of ours, start its line with `# `, or `skip` its column"),
         }
     }
 

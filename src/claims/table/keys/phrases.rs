@@ -52,6 +52,7 @@ const GROUPS: [(Group, &str); 8] = [
 const TOTALS: &str = "total | totals | grand total | subtotal | sum | all | all hands | total hands | any | overall | σ | ∑ | \
                       итого | итог | всего | сумма | все | summe | gesamt | insgesamt | zusammen | alle";
 const RESTS: &str = "other | others | all other | all others | rest | the rest | everything else | none of the above | \
+                     all other hands | other hands | loser | losers | loss | losing hands | no win | \
                      остальные | остальное | прочие | прочее | другие | sonstige | andere | übrige";
 const EXCLUSIONS: [&str; 14] = [
     "not",
