@@ -270,26 +270,26 @@ fn a_decimal_comma_is_refused_with_both_readings() {
 fn every_command_that_reads_a_range_warns_of_it_once() {
     let folder = Folder::with(
         "deck = 'poker'
-        params = { hands = ['AA', '76s+'], unused = [1, 2] }
+        params = { hands = ['AA', 'QQ+, AA:0.5'], unused = [1, 2] }
         deal = { villain = { range = '{hands}' } }
         [[table]]\nname = 't'\nvalues = { count = 'deals()' }
-        [[claim]]\nname = 'c'\nvalue = 'deals()'\nat = { hands = '76s+' }\npublished = '4'\nsource = 's'",
+        [[claim]]\nname = 'c'\nvalue = 'deals()'\nat = { hands = 'QQ+, AA:0.5' }\npublished = '30'\nsource = 's'",
     );
     let mut outcomes = vec![
-        equity(&["76s+", "AA"], "--board 2c3d9h --by category"),
-        ask("--deck poker", &["--deal", "villain={ range = '76s+' }", "deals()"]),
+        equity(&["QQ+, AA:0.5", "AA"], "--board 2c3d9h --by category"),
+        ask("--deck poker", &["--deal", "villain={ range = 'QQ+, AA:0.5' }", "deals()"]),
     ];
     for command in ["run s.toml", "verify s.toml", "plan s.toml", "deal s.toml", "run s.toml --shard 1/2 --out parts"] {
         outcomes.push(folder.run(command));
     }
     for outcome in outcomes {
         let outcome = outcome.exits(0);
-        assert_eq!(outcome.messages.matches("write `AKs-76s`").count(), 1, "{outcome:?}");
+        assert_eq!(outcome.messages.matches("two weights").count(), 1, "{outcome:?}");
     }
 
     let scenario = dealodds::Scenario::load(folder.path("s.toml")).unwrap();
     let tables = dealodds::run(&scenario, &dealodds::Options::new()).unwrap();
-    assert!(matches!(tables[0].warnings(), [warning] if warning.contains("`villain`, `76s+` is only 76s")));
+    assert!(matches!(tables[0].warnings(), [warning] if warning.contains("`villain`, `QQ+` and `AA:0.5`")));
 }
 
 /// Every hand that is not a pair, each with a weight of its own of so many decimals.

@@ -23,7 +23,7 @@ pub enum RangeError {
     #[error("`{item}` has {found} cards, but a hand of this range has {size}")]
     WrongSize { item: String, found: usize, size: usize },
     #[error("`{0}` is read in different ways by the usual tools")]
-    SuitLetters(String),
+    TwoReadings(String),
     #[error("no hand of this deck is `{0}`")]
     NoSuchHand(String),
     #[error("the items of the range have more hands than the limit of {RANGE_HANDS}")]
@@ -55,8 +55,6 @@ impl BadInput for RangeError {}
 /// The range has been read, but perhaps not as its writer meant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RangeWarning {
-    #[error("`{item}` is only {hand}, as `+` raises the kicker; for the higher connectors too, write `{line}`")]
-    LoneConnector { item: String, hand: String, line: String },
     #[error("`{earlier}` and `{later}` give a hand two weights, and the last one counts")]
     TwoWeights { earlier: String, later: String },
     #[error("{items} items give a new weight to a hand named before, the first `{later}`, and the last weight counts")]

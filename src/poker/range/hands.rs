@@ -4,7 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::error::{RangeError, RangeWarning, forms};
+use super::error::{RangeError, forms};
+use super::item::WrittenItem;
 use super::pattern::{Pattern, has_any_card};
 use super::weights::read_weight;
 use crate::base::error::{BadInput, Result};
@@ -59,21 +60,21 @@ impl fmt::Display for Kind {
     }
 }
 
-/// The kicker of `76s+` cannot rise, so it is one hand. Other tools raise both ranks, and the writer may expect that.
-pub fn lone_connector(text: &str, suited: &Suited) -> Option<RangeWarning> {
-    let kind = Kind::parse(text.strip_suffix('+')?)?;
-    if kind.high != kind.low + 1 {
-        return None;
-    }
+/// Refuses `76s+`. Some tools raise only the kicker, which here cannot rise, and others raise both ranks.
+fn check_connector(item: WrittenItem, suited: &Suited) -> Result<()> {
     let has_rank = |value: u8| suited.ranks.iter().any(|rank| rank.value() == value);
+    let is_connector = |kind: &Kind| kind.high == kind.low + 1 && has_rank(kind.high) && has_rank(kind.low);
+    let Some(kind) = item.hands.strip_suffix('+').and_then(Kind::parse).filter(is_connector) else { return Ok(()) };
     let higher_ranks = kind.high + 1..=Rank::ACE.value();
-    let high = higher_ranks.rev().find(|&high| has_rank(high) && has_rank(high - 1))?;
+    let Some(high) = higher_ranks.rev().find(|&high| has_rank(high) && has_rank(high - 1)) else { return Ok(()) };
     let top = Kind { high, low: high - 1, ..kind };
-    Some(RangeWarning::LoneConnector { item: text.to_owned(), hand: kind.to_string(), line: format!("{top}-{kind}") })
+    let (alone, line) = (item.offer([kind.to_string()]), item.offer([format!("{top}-{kind}")]));
+    Err(item.two_readings(format!("write {alone} for that hand alone, or {line} for the higher connectors too")))
 }
 
 /// The hands of `size` cards that an item names, each as a word.
-pub fn combinations(text: &str, deck: &Deck, suited: &Suited, size: usize) -> Result<Vec<u64>> {
+pub fn combinations(item: WrittenItem, deck: &Deck, suited: &Suited, size: usize) -> Result<Vec<u64>> {
+    let text = item.hands;
     if suited.jokers > 0 && text.contains(JOKER) {
         let help = "only `x` can be a joker in a range; write `KJ` for a king and a jack";
         return Err(RangeError::NotHands(text.to_owned()).error().help(help));
@@ -81,10 +82,11 @@ pub fn combinations(text: &str, deck: &Deck, suited: &Suited, size: usize) -> Re
     let is_random = text.eq_ignore_ascii_case("random");
     let pattern = if is_random { Some(Pattern::any(size)) } else { Pattern::parse(text) };
     if size == 2 && !is_random && !has_any_card(text) && pattern.as_ref().is_none_or(|pattern| pattern.size() < 4) {
+        check_connector(item, suited)?;
         return Ok(holdem_hands(text, deck, suited)?.iter().map(|hand| hand.words()[0]).collect());
     }
     let pattern = pattern.ok_or_else(|| RangeError::NotHands(text.to_owned()).error().help(forms(size)))?;
-    pattern.check_suit_letters(text, size)?;
+    pattern.check_suit_letters(item, suited, size)?;
     if pattern.size() != size {
         let help = match pattern.size() {
             found if size == 2 && found >= 4 => {

@@ -2,6 +2,7 @@
 
 mod error;
 mod hands;
+mod item;
 mod pattern;
 mod read;
 #[cfg(test)]

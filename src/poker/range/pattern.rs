@@ -1,9 +1,12 @@
 //! An item that lists a hand's cards, some of them by rank alone or as any card: `AAxx ds`, `AsKsQx`, `Ax`.
 
+use std::fmt;
+
 use itertools::Itertools;
 
-use super::error::RangeError;
-use crate::base::error::{BadInput, Result};
+use super::RANGE_SIZES;
+use super::item::WrittenItem;
+use crate::base::error::Result;
 use crate::cards::{
     Card, CardSet, Deck, HandRange, PLANE_BITS, RANK_BITS, Rank, Suit, Suited, parse_ranks, parse_suits,
 };
@@ -11,11 +14,31 @@ use crate::cards::{
 /// The last is Cyrillic.
 const ANY_CARD: [char; 4] = ['x', 'X', '*', 'х'];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Symbol {
-    Any,
+    /// `*`, which is any card in every tool.
+    Star,
+    /// `x`, which is any card here, and a suit in some tools.
+    Letter,
     Rank(Rank),
     Card(Card),
+}
+
+impl Symbol {
+    fn is_any_card(self) -> bool {
+        matches!(self, Symbol::Star | Symbol::Letter)
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Symbol::Star => f.write_str("*"),
+            Symbol::Letter => f.write_str("x"),
+            Symbol::Rank(rank) => write!(f, "{}", rank.letter()),
+            Symbol::Card(card) => write!(f, "{card}"),
+        }
+    }
 }
 
 /// What a suffix asks of the number of suits that a hand has more than once.
@@ -52,7 +75,8 @@ fn symbols(text: &str) -> Option<Vec<Symbol>> {
         let rank = parse_ranks(&letter.to_string()).ok().and_then(|ranks| ranks.first().copied());
         let suit: Option<Suit> = parse_suits(&letter.to_string()).ok().and_then(|suits| suits.first().copied());
         match (rank, suit, symbols.last().copied()) {
-            _ if ANY_CARD.contains(&letter) => symbols.push(Symbol::Any),
+            _ if letter == '*' => symbols.push(Symbol::Star),
+            _ if ANY_CARD.contains(&letter) => symbols.push(Symbol::Letter),
             (Some(rank), ..) => symbols.push(Symbol::Rank(rank)),
             (_, Some(suit), Some(Symbol::Rank(rank))) => *symbols.last_mut()? = Symbol::Card(Card { rank, suit }),
             _ => return None,
@@ -76,7 +100,7 @@ impl Pattern {
 
     /// `random`.
     pub fn any(size: usize) -> Pattern {
-        Pattern { symbols: vec![Symbol::Any; size], suits: None }
+        Pattern { symbols: vec![Symbol::Star; size], suits: None }
     }
 
     pub fn size(&self) -> usize {
@@ -84,36 +108,99 @@ impl Pattern {
     }
 
     pub fn is_any_hand(&self) -> bool {
-        self.suits.is_none() && self.symbols.iter().all(|&symbol| symbol == Symbol::Any)
+        self.suits.is_none() && self.symbols.iter().all(|symbol| symbol.is_any_card())
     }
 
-    /// Refuses `AxKx`. Some tools read its `x` as one suit, some as any suits, and here it would be any card.
-    pub fn check_suit_letters(&self, text: &str, size: usize) -> Result<()> {
-        self.check_last_spade(text)?;
-        let rank_with_x =
-            |pair: &[Symbol]| if let [Symbol::Rank(rank), Symbol::Any] = pair { Some(rank.letter()) } else { None };
-        let ranks: Option<String> = self.symbols.chunks(2).map(rank_with_x).collect();
-        let Some(ranks) = ranks.filter(|ranks| ranks.len() > 1 && !text.contains('*')) else { return Ok(()) };
-        let help = match size {
-            2 if ranks.chars().all_equal() => format!("write `{ranks}`"),
-            2 => format!("write `{ranks}s` for one suit, or `{ranks}` for any suits"),
-            _ => {
-                format!("`x` is any card here; write `{ranks:x<size$}`, with `ds`, `ss` or `r` after it for the suits")
-            }
+    /// Whether it has an `x` that many would take for a suit, as in `AxKQJ` and `AsKsQsJx`, but not in `AKQJx`.
+    pub fn may_have_suit_letter(&self) -> bool {
+        let is_suit_letter = |at: usize| match self.symbols.get(at + 1) {
+            Some(next) => !next.is_any_card(),
+            None => self.symbols[..at - 1].iter().all(|symbol| matches!(symbol, Symbol::Card(_))),
         };
-        Err(RangeError::SuitLetters(text.to_owned()).error().help(help))
+        self.letters_after_ranks().any(is_suit_letter)
+    }
+
+    /// The places of each `x` that stands right after a rank, where a suit could.
+    fn letters_after_ranks(&self) -> impl Iterator<Item = usize> {
+        (1..self.size()).filter(|&at| matches!(self.symbols[at - 1..=at], [Symbol::Rank(_), Symbol::Letter]))
+    }
+
+    /// Refuses `AxKx` and `AxKxQJ`. Some tools read the `x` as one suit, some as any suits, and some as any card.
+    pub fn check_suit_letters(&self, item: WrittenItem, deck: &Suited, size: usize) -> Result<()> {
+        self.check_last_spade(item)?;
+        let letters = self.letters_after_ranks().collect_vec();
+        let cards = self.size() - letters.len();
+        let is_doubtful = match letters.len() {
+            0 => false,
+            // As a card, the `x` would be one too many.
+            1 => size > 2 && cards >= size && self.may_have_suit_letter(),
+            _ => size > 2 || cards == 2,
+        };
+        if !is_doubtful {
+            return Ok(());
+        }
+        let help = if size == 2 { self.holdem_readings(item) } else { self.omaha_readings(item, &letters, deck, size) };
+        Err(item.two_readings(help))
+    }
+
+    fn holdem_readings(&self, item: WrittenItem) -> String {
+        let ranks = self.symbols.iter().filter(|symbol| !symbol.is_any_card()).join("");
+        let any_suits = item.offer([ranks.clone()]);
+        match ranks.chars().all_equal() {
+            true => format!("write {any_suits}"),
+            false => format!("write {} for one suit, or {any_suits} for any suits", item.offer([ranks + "s"])),
+        }
+    }
+
+    /// `letters` are the places of those that may be suits.
+    fn omaha_readings(&self, item: WrittenItem, letters: &[usize], deck: &Suited, size: usize) -> String {
+        let with_suit = |suit: Option<Suit>| {
+            let kept = self.symbols.iter().enumerate().filter(|(at, _)| !letters.contains(at));
+            let symbols = kept.map(|(at, &symbol)| match (symbol, suit) {
+                (Symbol::Rank(rank), Some(suit)) if letters.contains(&(at + 1)) => Symbol::Card(Card { rank, suit }),
+                _ => symbol,
+            });
+            self.plainly(symbols.pad_using(size, |_| Symbol::Letter).collect())
+        };
+        let mut readings = vec![format!("{} if `x` is any suit", item.offer([with_suit(None)]))];
+
+        let is_named =
+            |suit: &Suit| self.symbols.iter().any(|own| matches!(own, Symbol::Card(card) if card.suit == *suit));
+        let suits = deck.suits.iter().filter(|suit| !is_named(suit));
+        let in_one_suit = suits.map(|&suit| with_suit(Some(suit))).collect_vec();
+        let are_ranks_distinct = letters.iter().map(|&at| self.symbols[at - 1]).all_unique();
+        if letters.len() > 1 && are_ranks_distinct && !in_one_suit.is_empty() {
+            readings.push(format!("{} if it is one suit", item.offer(in_one_suit)));
+        }
+        if RANGE_SIZES.contains(&self.size()) {
+            let as_cards = item.offer([self.plainly(self.symbols.clone())]);
+            readings.push(format!("{as_cards} if it is any card, in a hand of {}", self.size()));
+        }
+        format!("write {}", readings.join("; or "))
+    }
+
+    /// The item for these symbols with this one's suffix, written so that it has one reading.
+    fn plainly(&self, mut symbols: Vec<Symbol>) -> String {
+        symbols.sort_by_key(|symbol| (symbol.is_any_card(), matches!(symbol, Symbol::Rank(_))));
+        let pattern = Pattern { symbols, suits: self.suits };
+        let cards = pattern.symbols.iter().join("");
+        let cards = if pattern.may_have_suit_letter() { cards.replace('x', "*") } else { cards };
+        match OMAHA_SUFFIXES.iter().find(|&&(_, suits)| Some(suits) == self.suits) {
+            Some((suffix, _)) => format!("{cards} {suffix}"),
+            None => cards,
+        }
     }
 
     /// Refuses `AKQJs`. In Omaha's tools that has the jack of spades, but a player of hold'em means one suit.
-    fn check_last_spade(&self, text: &str) -> Result<()> {
+    fn check_last_spade(&self, item: WrittenItem) -> Result<()> {
         let [ranks @ .., Symbol::Card(card)] = &self.symbols[..] else { return Ok(()) };
         let are_ranks = ranks.len() > 1 && ranks.iter().all(|symbol| matches!(symbol, Symbol::Rank(_)));
-        if !are_ranks || self.suits.is_some() || !text.ends_with('s') {
+        if !are_ranks || self.suits.is_some() || !item.hands.ends_with('s') {
             return Ok(());
         }
         let help =
             format!("write `{card}` first if it is that card; for the suits, put `ds`, `ss` or `r` after the ranks");
-        Err(RangeError::SuitLetters(text.to_owned()).error().help(help))
+        Err(item.two_readings(help))
     }
 
     /// Calls `visit` with each hand once.
@@ -125,7 +212,7 @@ impl Pattern {
         let ranks = self.symbols.iter().filter_map(rank).sorted().dedup_with_count();
         let ranks = ranks.map(|(count, rank)| Wanted { among: deck.rank(rank).words()[0], count }).collect_vec();
 
-        let any = self.symbols.iter().filter(|&&symbol| symbol == Symbol::Any).count();
+        let any = self.symbols.iter().filter(|symbol| symbol.is_any_card()).count();
         extend(known.words()[0], (whole.cards() - known).words()[0], &ranks, any, &mut |hand| {
             if self.suits.is_none_or(|suits| suits == suits_of(hand)) {
                 visit(hand);

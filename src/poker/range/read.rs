@@ -14,7 +14,8 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::error::{RangeError, RangeWarning, forms};
-use super::hands::{combinations, lone_connector};
+use super::hands::combinations;
+use super::item::{WEIGHT_MARKS, WrittenItem};
 use super::pattern::{Pattern, is_omaha_suffix};
 use super::weights::{WholeWeights, read_weight, weight_digits};
 use crate::base::error::{BadInput, Error, Result};
@@ -24,8 +25,6 @@ use crate::cards::{Deck, HandRange, RangeHand, Suited};
 
 /// The cards that a hand of a range may have.
 pub const RANGE_SIZES: RangeInclusive<usize> = 2..=6;
-/// The signs between hands and their weight.
-const WEIGHT_MARKS: [char; 2] = [':', '@'];
 
 /// A range, and what its writer should know about how it was read.
 pub struct ReadRange {
@@ -61,12 +60,13 @@ impl ReadRange {
     }
 }
 
-/// The cards of the first item that lists them one by one, as `AAxx` does.
+/// The cards of the first item that lists them one by one, as `AAxx` does, and leaves no doubt of their number.
 #[cfg(feature = "cli")]
 pub fn written_size(text: &str) -> Option<usize> {
     let text = tidied(text);
-    let mut items = text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty());
-    items.find_map(|item| Pattern::parse(item.split(WEIGHT_MARKS).next()?)).map(|pattern| pattern.size())
+    let items = text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty());
+    let mut patterns = items.filter_map(|item| Pattern::parse(WrittenItem::of(item).hands));
+    patterns.find(|pattern| !pattern.may_have_suit_letter()).map(|pattern| pattern.size())
 }
 
 /// Sets brackets apart with spaces, and removes the spaces inside an item.
@@ -87,7 +87,7 @@ fn tidied(text: &str) -> String {
 enum Item {
     OpeningBracket(Number),
     ClosingBracket(Number),
-    Hands { hands: Vec<u64>, weight: Option<Number>, warning: Option<RangeWarning> },
+    Hands { hands: Vec<u64>, weight: Option<Number> },
 }
 
 /// A weight, and the item that gave it.
@@ -124,12 +124,11 @@ impl<'a> Reader<'a> {
             let weight = read_weight(tag.trim_start_matches('/'), true)?;
             return Ok(if tag.starts_with('/') { Item::ClosingBracket(weight) } else { Item::OpeningBracket(weight) });
         }
-        let (name, weight) = match text.find(WEIGHT_MARKS) {
-            Some(at) => (&text[..at], Some(read_weight(&text[at + 1..], text[at..].starts_with('@'))?)),
-            None => (text, None),
-        };
-        let hands = combinations(name, self.deck, self.suited, self.size)?;
-        Ok(Item::Hands { hands, weight, warning: lone_connector(name, self.suited) })
+        let item = WrittenItem::of(text);
+        let weight =
+            item.weight.strip_prefix(WEIGHT_MARKS).map(|weight| read_weight(weight, item.weight.starts_with('@')));
+        let weight = weight.transpose()?;
+        Ok(Item::Hands { hands: combinations(item, self.deck, self.suited, self.size)?, weight })
     }
 
     /// Refuses a comma that may stand for a point. `AA:0,25` may; `AA:1,22` and `AA:0.5,22` can only be two items.
@@ -159,7 +158,7 @@ impl<'a> Reader<'a> {
         match (self.item(item)?, bracket_weight) {
             (Item::OpeningBracket(weight), None) => self.open_bracket = Some(GivenWeight { weight, item }),
             (Item::ClosingBracket(weight), Some(opened)) if weight == opened => self.open_bracket = None,
-            (Item::Hands { hands, weight, warning }, outer) if weight.is_none() || outer.is_none() => {
+            (Item::Hands { hands, weight }, outer) if weight.is_none() || outer.is_none() => {
                 if self.mentions.len() + hands.len() > RANGE_HANDS {
                     return Err(RangeError::TooManyHands
                         .error()
@@ -167,7 +166,6 @@ impl<'a> Reader<'a> {
                 }
                 self.mentions.extend(hands.into_iter().map(|hand| Mention { hand, item: self.given.len() }));
                 self.given.push(GivenWeight { weight: weight.or(outer).unwrap_or(Number::ONE), item });
-                self.warnings.extend(warning);
             }
             _ => return Err(bad_bracket(item)),
         }

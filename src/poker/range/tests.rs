@@ -25,7 +25,8 @@ fn each_form_has_its_number_of_hands() {
         ("0.1%", 6),
         ("TT+", 30),
         ("ATs+", 16),
-        ("32+", 16),
+        ("AK+", 16),
+        ("75s+", 8),
         ("Ax", 198),
         ("A*", 198),
         ("xa", 198),
@@ -157,24 +158,55 @@ fn a_comma_that_can_only_separate_hands_does() {
     }
 }
 
+/// What the refusal of an item offers in its place.
+fn offers(text: &str, deck: Suited, size: usize) -> Vec<String> {
+    let error = ReadRange::parse(text, &Deck::Suited(deck), size).err().unwrap();
+    assert!(matches!(error.cause(), Some(RangeError::TwoReadings(_))), "{text}: {error}");
+    let message = error.to_string();
+    let quoted = message.split_once("help:").unwrap().1.split('`').skip(1).step_by(2);
+    quoted.filter(|offer| *offer != "x").map(str::to_owned).collect()
+}
+
 #[test]
-fn a_connector_with_a_plus_is_one_hand_and_offers_the_line() {
-    for (text, hands, offer, offered_hands) in
-        [("76s+", 4, "AKs-76s", 32), ("109o+:0.5", 12, "AKo-T9o", 60), ("qk+", 16, "AK-KQ", 32)]
-    {
-        assert_eq!(parse(text).unwrap().hands().len(), hands, "{text}");
-        assert!(matches!(&warnings(text)[..], [RangeWarning::LoneConnector { line, .. }] if line == offer), "{text}");
-        assert_eq!(parse(offer).unwrap().hands().len(), offered_hands, "{offer}");
+fn a_connector_with_a_plus_is_refused_with_both_readings() {
+    let connectors = [
+        ("76s+", [("76s", 4), ("AKs-76s", 32)]),
+        ("109o+:0.5", [("T9o:0.5", 12), ("AKo-T9o:0.5", 60)]),
+        ("qk+", [("KQ", 16), ("AK-KQ", 32)]),
+    ];
+    for (text, readings) in connectors {
+        assert_eq!(offers(text, Suited::poker(), 2), readings.map(|(offer, _)| offer));
+        assert!(readings.iter().all(|&(offer, hands)| parse(offer).unwrap().hands().len() == hands), "{text}");
     }
-    assert_eq!(warnings("AKs+, 75s+, 77+, 76s"), []);
 }
 
 #[test]
 fn the_offered_line_ends_within_the_deck() {
     let mut no_aces = Suited::poker();
     no_aces.ranks.pop();
-    let warnings = ReadRange::parse("76s+", &Deck::Suited(no_aces), 2).unwrap().warnings;
-    assert!(matches!(&warnings[..], [RangeWarning::LoneConnector { line, .. }] if line == "KQs-76s"));
+    assert_eq!(offers("76s+", no_aces, 2), ["76s", "KQs-76s"]);
+}
+
+#[test]
+fn an_x_that_may_be_a_suit_is_refused_with_each_reading() {
+    let items: [(&str, &[(&str, usize)]); 6] = [
+        ("AxKxQJ", &[("AKQJ", 4), ("AsKsQJ, AhKhQJ, AdKdQJ, AcKcQJ", 4), ("AKQJxx", 6)]),
+        ("AxAxKK ds@50", &[("AAKK ds@50", 4), ("AAKKxx ds@50", 6)]),
+        ("AsKsQxJx", &[("AsKsQJ", 4), ("AsKsQhJh, AsKsQdJd, AsKsQcJc", 4), ("AsKsQJxx", 6)]),
+        ("AsKsQsJx", &[("AsKsQsJ", 4), ("AsKsQsJ*", 5)]),
+        ("AKxQJ", &[("AKQJ", 4), ("AKQJx", 5)]),
+        ("AxKx", &[("AKxx", 4), ("AsKsxx, AhKhxx, AdKdxx, AcKcxx", 4), ("AKxx", 4)]),
+    ];
+    for (text, readings) in items {
+        assert_eq!(offers(text, Suited::poker(), 4), readings.iter().map(|(offer, _)| *offer).collect_vec());
+        for &(offer, size) in readings {
+            assert!(omaha(offer, size).is_ok(), "{offer}");
+        }
+    }
+    assert_eq!(offers("AxKxQJ", Suited::poker(), 6)[0], "AKQJxx");
+    for (text, size) in [("AsKsQx", 4), ("AKQx", 4), ("A*K*", 4), ("AKxQJ", 5), ("AsKsQxx", 5)] {
+        assert!(omaha(text, size).is_ok(), "{text}");
+    }
 }
 
 #[test]
@@ -256,7 +288,6 @@ fn an_omaha_item_is_the_hands_that_fit_it() {
 fn what_tools_read_in_different_ways_is_refused() {
     let refusal = |text, size| omaha(text, size).unwrap_err().to_string();
     assert!(refusal("AxKx", 2).contains("`AKs` for one suit, or `AK`"));
-    assert!(refusal("AxKx", 4).contains("write `AKxx`"));
     assert!(refusal("AKQJs", 4).contains("write `Js` first"));
     assert_eq!(omaha("JsAKQ", 4).map(drop).ok(), Some(()));
     assert!(refusal("AA", 4).contains("has 2 cards"));
