@@ -24,6 +24,8 @@ pub enum DeckError {
     Repeated(&'static str),
     #[error("the deck has no card `{0}`")]
     NoSuchCard(String),
+    #[error("the cards from line {line} of the deck list could belong to its heading `{group}`, or not")]
+    DoubtfulGroup { group: String, line: usize },
     #[error("`{0}` could be one card of each suit, or whole ranks")]
     LoneRanks(String),
     #[error("the card {0} is used twice")]
@@ -63,6 +65,8 @@ impl Deck {
     }
 
     pub fn with_suits(mut deck: Suited) -> Result<Deck, DeckError> {
+        let is_in_order = deck.ranks.is_sorted() || deck.ranks.iter().rev().is_sorted();
+        deck.other_order = (!is_in_order).then(|| deck.ranks.clone());
         deck.ranks.sort();
         let repeated_rank = deck.ranks.iter().duplicates().map(|rank| rank.plural());
         if let Some(name) = repeated_rank.chain(deck.suits.iter().duplicates().map(|suit| suit.name())).next() {
@@ -117,6 +121,12 @@ impl Deck {
         }
     }
 
+    /// Each set of several cards that have one name: the copies of a card, or of one of its printings.
+    pub fn sets_of_copies(&self) -> Vec<CardSet> {
+        let printings = self.kinds().into_iter().flat_map(Kinds::printings);
+        self.faces().into_iter().chain(printings).filter(|copies| copies.len() > 1).collect()
+    }
+
     fn mentions(&self, text: &str, elsewhere: CardSet) -> Result<Vec<Mention>> {
         match self {
             Deck::Suited(suited) => suited.mentions(text, elsewhere),
@@ -148,7 +158,7 @@ impl Deck {
             return whole;
         }
         if let Some(named) = self.kinds().and_then(|kinds| kinds.named_set(text)) {
-            return Ok(named);
+            return named;
         }
         if self.suited().is_some() && is_lone_ranks(text) {
             let help = "give each card its suit, as in `As Kh`, or name the ranks, as in `aces kings`";

@@ -1,21 +1,28 @@
 //! Decks of cards that have only names, and the groups that they are sorted into.
 
-use std::ops::Range;
-
+use indexmap::IndexMap;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::deck::{DeckError, Mention};
+use super::list::{DeckList, HeadingGroup, bare_names};
 use super::notation::is_separator;
 use super::set::{CardSet, Slot};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::is_digits;
-use crate::base::suggest::{nearest, suggestion};
+use crate::base::suggest::{did_you_mean, listing, nearest};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Kinds {
+    /// Each different card.
     kinds: Vec<Kind>,
+    /// The copies of a card that a list names with their printing, as `Nora CCC 185`.
+    printings: Vec<Kind>,
+    /// For each slot, the place of its card in `kinds`.
+    kind_of_slot: Vec<usize>,
     groups: Vec<Mention>,
+    /// The groups that the headings of a list make. Any other name hides one.
+    headings: Vec<(HeadingGroup, CardSet)>,
     /// The cards of a list that are not dealt, as in a sideboard. Only messages use them.
     left_out: Vec<String>,
 }
@@ -24,7 +31,7 @@ pub struct Kinds {
 struct Kind {
     name: String,
     spelling: String,
-    slots: Range<usize>,
+    slots: Vec<usize>,
 }
 
 /// What the spellings of one name have in common: not letter case, the style of quotes, dashes and slashes, spacing, or
@@ -43,25 +50,56 @@ pub fn plain_spelling(name: &str) -> String {
 }
 
 impl Kind {
+    fn new(name: &str) -> Kind {
+        Kind { name: name.to_owned(), spelling: plain_spelling(name), slots: Vec::new() }
+    }
+
     fn cards(&self) -> CardSet {
-        self.slots.clone().map(Slot::new).collect()
+        self.slots.iter().copied().map(Slot::new).collect()
     }
 }
 
 impl Kinds {
     /// The copies must be within the limit on a deck.
     pub(super) fn new(counts: Vec<(String, usize)>) -> Kinds {
-        let mut kinds = Vec::new();
-        let mut next = 0;
-        for (name, copies) in counts {
-            kinds.push(Kind { spelling: plain_spelling(&name), name, slots: next..next + copies });
-            next += copies;
+        let mut deck = Kinds::default();
+        for (place, (name, copies)) in counts.into_iter().enumerate() {
+            let slots = deck.add_slots(place, copies);
+            deck.kinds.push(Kind { slots, ..Kind::new(&name) });
         }
-        Kinds { kinds, ..Kinds::default() }
+        deck
     }
 
-    pub fn set_left_out(&mut self, names: Vec<String>) {
-        self.left_out = names;
+    /// The main deck of a list. The printings of one card add up, though their slots stay in the order of the lines.
+    pub fn of_list(list: &DeckList) -> Kinds {
+        let mut deck = Kinds::default();
+        let mut kinds: IndexMap<String, Kind> = IndexMap::new();
+        let mut kind_of_line = Vec::new();
+        for ((name, copies), bare_name) in list.main.iter().zip(bare_names(&list.main)) {
+            let kind = Kind::new(bare_name);
+            let entry = kinds.entry(kind.spelling.clone());
+            let slots = deck.add_slots(entry.index(), *copies);
+            kind_of_line.push(entry.index());
+            entry.or_insert(kind).slots.extend(&slots);
+            if name != bare_name {
+                deck.printings.push(Kind { slots, ..Kind::new(name) });
+            }
+        }
+        deck.kinds = kinds.into_values().collect();
+        for group in &list.groups {
+            let cards = group.cards.iter().map(|&line| deck.kinds[kind_of_line[line]].cards()).collect();
+            deck.headings.push((group.clone(), cards));
+        }
+        let left_out = list.others.iter().map(|(name, _)| name.as_str()).chain(bare_names(&list.others));
+        deck.left_out = left_out.unique().map(str::to_owned).collect();
+        deck
+    }
+
+    /// Gives the next slots to so many copies of a card.
+    fn add_slots(&mut self, kind: usize, copies: usize) -> Vec<usize> {
+        let first = self.kind_of_slot.len();
+        self.kind_of_slot.resize(first + copies, kind);
+        (first..first + copies).collect()
     }
 
     pub fn add_group(&mut self, name: &str, cards: CardSet) {
@@ -69,36 +107,76 @@ impl Kinds {
     }
 
     pub(super) fn cards(&self) -> CardSet {
-        (0..self.kinds.last().map_or(0, |last| last.slots.end)).map(Slot::new).collect()
+        (0..self.kind_of_slot.len()).map(Slot::new).collect()
     }
 
-    pub(super) fn faces(&self) -> Vec<CardSet> {
+    pub fn faces(&self) -> Vec<CardSet> {
         self.kinds.iter().map(Kind::cards).collect()
+    }
+
+    /// The copies of each printing.
+    pub(super) fn printings(&self) -> impl Iterator<Item = CardSet> {
+        self.printings.iter().map(Kind::cards)
+    }
+
+    /// Whether some card has a printing that only some of its copies are of.
+    pub fn joins_printings(&self) -> bool {
+        let is_part = |printing: &Kind| {
+            printing.slots.first().is_some_and(|&slot| self.kinds[self.kind_of_slot[slot]].slots != printing.slots)
+        };
+        self.printings.iter().any(is_part)
+    }
+
+    /// The groups that the headings of its list make, with their cards.
+    pub fn headings(&self) -> &[(HeadingGroup, CardSet)] {
+        &self.headings
     }
 
     /// Of the groups, and then of the cards.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         let groups = self.groups.iter().map(|group| group.name.as_str());
-        groups.chain(self.kinds.iter().map(|kind| kind.name.as_str()))
+        let headings = self.headings.iter().map(|(group, _)| group.name.as_str());
+        groups.chain(headings).chain(self.kinds.iter().map(|kind| kind.name.as_str()))
     }
 
-    /// The group or the card of just this name.
-    pub fn named_set(&self, name: &str) -> Option<CardSet> {
+    fn kinds_and_printings(&self) -> impl Iterator<Item = &Kind> {
+        self.kinds.iter().chain(&self.printings)
+    }
+
+    /// The group or the card of just this name, or else the cards under such a heading.
+    pub fn named_set(&self, name: &str) -> Option<Result<CardSet>> {
         let group = self.groups.iter().find(|group| group.name == name).map(|group| group.copies);
-        group.or_else(|| self.kinds.iter().find(|kind| kind.name == name).map(Kind::cards))
+        let own = group.or_else(|| self.kinds.iter().find(|kind| kind.name == name).map(Kind::cards));
+        own.map(Ok).or_else(|| self.under_heading(name))
+    }
+
+    pub fn is_group(&self, name: &str) -> bool {
+        self.groups.iter().any(|group| group.name == name) || self.under_heading(name).is_some()
+    }
+
+    fn under_heading(&self, name: &str) -> Option<Result<CardSet>> {
+        let (group, cards) = self.headings.iter().find(|(group, _)| group.is_called(name))?;
+        let help =
+            "in the list, put a heading such as `Other:` above that line, or remove the blank line or comment above it";
+        match group.doubtful_line {
+            _ if self.find(name).is_some() => None,
+            Some(line) => Some(Err(DeckError::DoubtfulGroup { group: group.name.clone(), line }.error().help(help))),
+            None => Some(Ok(*cards)),
+        }
     }
 
     /// The card of this name, or else the only one that is spelt so but for [`plain_spelling`].
     fn find(&self, name: &str) -> Option<&Kind> {
-        self.kinds.iter().find(|kind| kind.name == name).or_else(|| {
+        self.kinds_and_printings().find(|kind| kind.name == name).or_else(|| {
             let spelling = plain_spelling(name);
-            self.kinds.iter().filter(|kind| kind.spelling == spelling).exactly_one().ok()
+            self.kinds_and_printings().filter(|kind| kind.spelling == spelling).exactly_one().ok()
         })
     }
 
-    /// The copies of one card.
+    /// The copies of one card, or the cards under one heading.
     pub fn copies_of(&self, name: &str) -> Result<CardSet> {
-        self.find(name).map(Kind::cards).ok_or_else(|| self.unknown(name))
+        let copies = self.find(name).map(|kind| Ok(kind.cards()));
+        copies.or_else(|| self.under_heading(name)).unwrap_or_else(|| Err(self.unknown(name)))
     }
 
     fn unknown(&self, name: &str) -> Error {
@@ -107,19 +185,25 @@ impl Kinds {
         if self.left_out.iter().any(|other| plain_spelling(other) == spelling) {
             return error.help("the list has it, but not in the main deck, and only that is dealt");
         }
+        if self.is_group(name) {
+            return error.help("that is a group, and here each card is named by itself");
+        }
         // Players call `Ysolt, the Heir` and `Rook // Ruin` by their first words.
         let is_called_so =
             |kind: &&Kind| kind.spelling.strip_prefix(&spelling).is_some_and(|rest| rest.starts_with([' ', ',', '/']));
-        let names = self.kinds.iter().map(|kind| kind.name.as_str());
-        match nearest(name, names.clone()).or(self.kinds.iter().find(is_called_so).map(|kind| kind.name.as_str())) {
-            Some(meant) => error.help(format!("did you mean `{meant}`?")),
-            None => error.help(suggestion(name, names)),
-        }
+        let called_so = self.kinds.iter().filter(is_called_so).map(|kind| kind.name.as_str()).collect_vec();
+        error.help(match (&called_so[..], nearest(name, self.names())) {
+            ([meant], _) => did_you_mean(meant),
+            ([], Some(meant)) => did_you_mean(meant),
+            ([], None) => listing(&self.kinds.iter().map(|kind| kind.name.as_str()).collect_vec()),
+            (several, _) => listing(several),
+        })
     }
 
     /// Each card that `text` names. A name may have spaces and commas itself, so the longest that fits is taken.
     pub(super) fn mentions(&self, text: &str) -> Result<Vec<Mention>> {
-        let most_words = self.kinds.iter().map(|kind| kind.name.split(is_separator).count()).max().unwrap_or(0);
+        let most_words =
+            self.kinds_and_printings().map(|kind| kind.name.split(is_separator).count()).max().unwrap_or(0);
         let mut mentions = Vec::new();
         let mut rest = text.trim_matches(is_separator);
         while !rest.is_empty() {
@@ -149,12 +233,12 @@ impl Kinds {
 
     /// What stands between the cards of a list: a space, unless a name has one.
     pub(super) fn separator(&self) -> &'static str {
-        if self.kinds.iter().any(|kind| kind.name.contains(is_separator)) { "; " } else { " " }
+        if self.kinds_and_printings().any(|kind| kind.name.contains(is_separator)) { "; " } else { " " }
     }
 
     pub(super) fn list(&self, cards: CardSet) -> String {
-        let kind_of = |slot: Slot| &self.kinds[self.kinds.partition_point(|kind| kind.slots.end <= slot.index())];
-        cards.iter().map(|slot| &kind_of(slot).name).join(self.separator())
+        let kinds = cards.iter().map(|slot| self.kind_of_slot[slot.index()]).sorted();
+        kinds.map(|kind| &self.kinds[kind].name).join(self.separator())
     }
 }
 

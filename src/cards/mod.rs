@@ -16,7 +16,7 @@ pub use alphabet::Alphabet;
 pub use card::{Card, Rank, Suit};
 pub use deck::Deck;
 pub use kinds::Kinds;
-pub use list::DeckList;
+pub use list::{DeckList, EXPORT, HeadingGroup};
 #[cfg(feature = "cli")]
 pub use notation::is_separator;
 pub use notation::{JOKER, parse_ranks, parse_suits, written_suits};

@@ -19,11 +19,13 @@ pub struct Suited {
     pub suits: Vec<Suit>,
     pub copies: usize,
     pub jokers: usize,
+    /// The ranks as they were written, if that was neither upwards nor downwards.
+    pub other_order: Option<Vec<Rank>>,
 }
 
 impl Suited {
     fn single(lowest: Rank, suits: [Suit; 4]) -> Suited {
-        Suited { ranks: lowest.and_above().collect(), suits: suits.to_vec(), copies: 1, jokers: 0 }
+        Suited { ranks: lowest.and_above().collect(), suits: suits.to_vec(), copies: 1, jokers: 0, other_order: None }
     }
 
     pub fn poker() -> Suited {
@@ -50,6 +52,10 @@ impl Suited {
     /// Whether it has one copy of each card, and no jokers.
     pub fn is_plain(&self) -> bool {
         self.copies == 1 && self.jokers == 0
+    }
+
+    fn has_cards_of(&self, other: &Suited) -> bool {
+        (&self.ranks, &self.suits, self.copies, self.jokers) == (&other.ranks, &other.suits, other.copies, other.jokers)
     }
 
     /// The ranks that it has, as a mask.
@@ -163,7 +169,7 @@ impl Suited {
         // With no joker in the deck, `JK` can only be two ranks.
         let (cards, jokers) = match self.jokers {
             // Only in preference is `x` a small card. In poker it is any card, and `Axs` must not pass for two spades.
-            0 if *self == Suited::preference() => (self.with_small_cards(text, elsewhere), 0),
+            0 if self.has_cards_of(&Suited::preference()) => (self.with_small_cards(text, elsewhere), 0),
             0 => (parse_cards(text, &self.suits), 0),
             _ => (parse_cards(&written.text, &self.suits), written.jokers),
         };

@@ -36,6 +36,10 @@ pub enum ExprError {
     Operands { operator: &'static str, left: &'static str, right: &'static str },
     #[error("`{label}` is not {what}")]
     UnknownLabel { label: String, what: String },
+    #[error("`{0}` is ambiguous: one name here stands for several cards, and it could mean one of them or all")]
+    OneOrAll(String),
+    #[error("`rank` is ambiguous in this deck: it runs from the two up to the ace, but the ranks are written `{0}`")]
+    OtherOrderOfRanks(String),
     #[error("these labels have no order")]
     Unordered,
     #[error("this must be the same in every deal")]

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::mutate::hostile;
 use crate::base::error::Result;
 use crate::base::text;
-use crate::cards::{CardSet, Deck, DeckList, Suited};
+use crate::cards::{CardSet, Deck, DeckList, Kinds, Suited};
 use crate::output::View;
 use crate::poker::ReadRange;
 use crate::scenario::Draft;
@@ -41,13 +41,16 @@ const RANGES: &[&str] = &[
 const LISTS: &[&str] = &[
     "Deck\n4x Ash, the Elder (AB1) 12 *F* [Land]\n// Lands\n3 Fen // Fern\n\nSB: 2 [CD:1] Moth",
     "#main\n11\n22\n!side\n33",
-    "Ash x4\n\n\"2,Fen\"",
+    "Ash x40\n\n\"2,Fen\"",
+    "Pokémon: 2\n2 Newt ABC 25 PH\n1 Newt (Set1 #3) #2drop\n\n// 3 Ramp\n37 Dew Energy 4",
+    "### Pond\n# 2x (1) Reed\n#   1x (0) Mud\nAAECAaoI==",
 ];
 const EXPRESSIONS: &[&str] = &[
     "P(category(hand + board) >= 'pair' | 1 <= len(hand & aces) <= 2)",
     "E(max(r in ranks where len(board & r) >= 1: rank(r))) / sd(hcp(hand))",
     "quantile(points(hand, 'A=11 T=10 K=4') % 7 - 2.5, 0.5)",
     "deals(any(pair in subsets(board, 2): pair in suit(hand)) and not shape(hand) == '1-1-0-0')",
+    "E(count(name in names(hand + aces): has(board, name) or has_all(hand, ['As', 'Kd'])))",
     "E(if cards('As Ks') in hand then 2 ^ 10 else -choose(n + 5, 2) * sqrt(2))",
     "sum(k in 1..n: round(k / 3)) + count(x in [1, 2, 3]: x not in 2..9) + len(deck - hearts)",
     "E(share(strength(hand + board), 9)) > contract_value('sochi', 4, 6, 5)",
@@ -162,8 +165,9 @@ fn a_range_that_is_accepted_has_distinct_hands_with_weights() {
 fn a_deck_list_that_is_accepted_is_a_deck() {
     search(3000, hostile(LISTS), |text| {
         accepted(DeckList::parse(&text), |list| {
-            let deck = Deck::with_kinds(list.main.clone()).unwrap();
-            assert!(list.main.iter().all(|(name, copies)| deck.every_copy(name).unwrap().len() == *copies));
+            let deck = Deck::Kinds(Kinds::of_list(&list).into());
+            assert_eq!(deck.cards().len(), list.main.iter().map(|(_, copies)| copies).sum::<usize>());
+            assert!(list.main.iter().all(|(name, copies)| deck.every_copy(name).unwrap().len() >= *copies));
         })
     });
 }

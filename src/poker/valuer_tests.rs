@@ -102,7 +102,7 @@ fn any_table(random: &mut impl Rng, game: Game) -> Table {
     // The plain rules take long over a wild card in a large deck.
     let suits = Suit::ALL[..random.random_range(2..=if ranks.len() > 7 { 3 } else { 4 })].to_vec();
     let copies = *[1, 1, 2, 5].choose(random).unwrap();
-    Table { deck: Suited { ranks, suits, copies, jokers: 0 }, game }
+    Table { deck: Suited { ranks, suits, copies, ..Suited::poker() }, game }
 }
 
 struct Dealt {

@@ -121,6 +121,11 @@ impl DeckSpec {
         self.groups.iter().map(|group| &group.name)
     }
 
+    /// What its groups list.
+    pub(super) fn grouped_names(&self) -> impl Iterator<Item = &str> {
+        self.groups.iter().flat_map(|group| &group.cards).map(|card| card.value.as_str())
+    }
+
     /// Whether `name` may be one of its cards or groups. A list is not opened to tell.
     pub(super) fn may_define(&self, name: &str) -> bool {
         self.list().is_some() || self.kinds().chain(self.groups()).any(|own| own.value == name)
@@ -165,7 +170,6 @@ impl DeckSpec {
 
     fn resolve_cards(&self, scope: Scope) -> Result<Deck> {
         let count = |count: &Option<Template>, usual| count.as_ref().map_or(Ok(usual), |count| count.count(scope));
-        let mut left_out = Vec::new();
         let deck = match &self.cards {
             DeckCards::Named(name) => Ok(name.parsed(scope, Deck::named)?),
             DeckCards::Suited(deck) => Deck::with_suits(Suited {
@@ -179,6 +183,7 @@ impl DeckSpec {
                     .map_or(Ok(Suited::poker().suits), |suits| suits.parsed(scope, parse_suits))?,
                 copies: count(&deck.copies, 1)?,
                 jokers: count(&deck.jokers, 0)?,
+                other_order: None,
             }),
             DeckCards::Kinds(kinds) => Deck::with_kinds(
                 kinds
@@ -186,18 +191,14 @@ impl DeckSpec {
                     .map(|(name, count)| count.count(scope).map(|count| (name.value.clone(), count)))
                     .try_collect()?,
             ),
-            DeckCards::Listed(file) => {
-                let list = &file.contents()?.list;
-                left_out.extend(list.others.iter().map(|(name, _)| name.clone()));
-                Deck::with_kinds(list.main.clone())
-            }
+            DeckCards::Listed(file) => Ok(Deck::Kinds(Arc::clone(&file.contents()?.kinds))),
         };
         let help = format!("a deck has from 1 to {DECK_CARDS} cards, and lists each rank and suit once");
         let mut deck = deck.map_err(|cause| cause.at(self.span).help(help))?;
-        if let Deck::Kinds(kinds) = &mut deck {
-            let kinds = Arc::make_mut(kinds);
-            kinds.set_left_out(left_out);
-            self.add_groups(kinds)?;
+        if let Deck::Kinds(kinds) = &mut deck
+            && !self.groups.is_empty()
+        {
+            self.add_groups(Arc::make_mut(kinds))?;
         }
         Ok(deck)
     }

@@ -53,6 +53,10 @@ pub enum ScenarioError {
     NotPinned(String),
     #[error("`groups` needs a deck of named cards")]
     GroupsWithoutNames,
+    #[error("this is a link, and a deck list is read from a file")]
+    LinkAsList,
+    #[error("there is no card here whose name a parameter could take")]
+    NoNames,
     #[error("the scenario names no file `{0}`")]
     NoSuchSideFile(String),
 }

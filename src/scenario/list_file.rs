@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::base::error::Result;
+use itertools::Itertools;
+
+use super::ScenarioError;
+use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 use crate::base::text;
-use crate::cards::DeckList;
+use crate::cards::{DeckList, EXPORT, HeadingGroup, Kinds};
 
 #[derive(Clone, Debug)]
 pub struct ListFile {
@@ -19,14 +22,48 @@ pub struct ListFile {
 #[derive(Debug)]
 pub struct ListContents {
     pub source: Arc<Source>,
-    pub list: DeckList,
+    list: DeckList,
+    pub kinds: Arc<Kinds>,
 }
 
 impl ListContents {
     fn read(source: Source) -> Result<Arc<ListContents>> {
         let source = Arc::new(source);
         let list = DeckList::parse(&source.text).map_err(|error| error.in_source(&source))?;
-        Ok(Arc::new(ListContents { source, list }))
+        let kinds = Arc::new(Kinds::of_list(&list));
+        Ok(Arc::new(ListContents { source, list, kinds }))
+    }
+
+    /// All that results depend on, as text. A heading counts only if `is_named` says that the scenario may name it.
+    pub fn facts(&self, is_named: impl Fn(&HeadingGroup) -> bool) -> String {
+        let mut facts = self.list.main.iter().map(|(name, copies)| format!("{copies} {name}")).collect_vec();
+        // Such a name takes in the lines with printings too, so it means more than its own line says.
+        let has_more_copies =
+            |(name, copies): &&(String, usize)| self.kinds.copies_of(name).is_ok_and(|all| all.len() > *copies);
+        if self.kinds.joins_printings() {
+            facts.extend(
+                self.list.main.iter().filter(has_more_copies).map(|(name, _)| format!("all printings of {name}")),
+            );
+        }
+        let named = self.list.groups.iter().filter(|group| is_named(group));
+        facts.extend(named.map(|group| format!("{}: {}", group.name, group.cards.iter().join(" "))));
+        facts.join("\n")
+    }
+
+    /// How the list was read, in a line.
+    pub fn summary(&self) -> String {
+        let size = |cards: &[(String, usize)]| cards.iter().map(|&(_, copies)| copies).sum::<usize>();
+        let (dealt, different) = (size(&self.list.main), self.kinds.faces().len());
+        let mut summary = format!("{}: a main deck of {dealt} cards, {different} different", self.source.name);
+        if !self.list.others.is_empty() {
+            summary += &format!("; the {} outside it are not dealt", size(&self.list.others));
+        }
+        let usable = self.kinds.headings().iter().filter(|(group, _)| group.doubtful_line.is_none());
+        let groups = usable.map(|(group, cards)| format!("{} ({})", group.name, cards.len())).join(", ");
+        if !groups.is_empty() {
+            summary += &format!("; groups: {groups}");
+        }
+        summary
     }
 }
 
@@ -43,6 +80,9 @@ impl ListFile {
     pub fn contents(&self) -> Result<&ListContents> {
         if let Some(contents) = self.contents.get() {
             return Ok(contents);
+        }
+        if self.path.value.contains("://") {
+            return Err(ScenarioError::LinkAsList.at(self.path.span).help(EXPORT));
         }
         let source = text::read_side_file(&self.on_disk, self.path.span)?;
         let contents = ListContents::read(source)?;

@@ -1,5 +1,6 @@
 //! Scenario files: from TOML to a checked model.
 
+mod card_names;
 mod claim;
 mod deal;
 mod deck;
@@ -110,7 +111,8 @@ impl Scenario {
     pub(crate) fn hash(&self) -> String {
         match self.deck_list() {
             Ok(Some(contents)) => {
-                let cards = contents.list.main.iter().map(|(name, copies)| format!("{copies} {name}")).join("\n");
+                let names = if contents.kinds.headings().is_empty() { vec![] } else { read::names_for_the_deck(self) };
+                let cards = contents.facts(|group| names.iter().any(|name| group.is_called(name)));
                 hex_digest(format!("{}\n{cards}", self.text_hash).as_bytes())
             }
             // Nothing that needs a list which cannot be read is ever computed.
@@ -127,19 +129,11 @@ impl Scenario {
         self.list_file().map(ListFile::contents).transpose().map_err(|error| error.in_source(&self.source))
     }
 
-    /// How its deck list was read, if it has one: the size of the main deck, and how many cards are left out.
+    /// How its deck list was read, if it has one: the size of the main deck, how many cards are left out, and the
+    /// groups that its headings make.
     /// Show it to people, since a line that is taken for what it is not changes every figure.
     pub fn deck_list_summary(&self) -> Result<Option<String>> {
-        let Some(contents) = self.deck_list()? else { return Ok(None) };
-        let size = |cards: &[(String, usize)]| cards.iter().map(|&(_, copies)| copies).sum::<usize>();
-        let main = &contents.list.main;
-        let others = &contents.list.others;
-        let mut summary =
-            format!("{}: a main deck of {} cards, {} different", contents.source.name, size(main), main.len());
-        if !others.is_empty() {
-            summary += &format!("; the {} outside it are not dealt", size(others));
-        }
-        Ok(Some(summary))
+        Ok(self.deck_list()?.map(ListContents::summary))
     }
 
     /// Gives it the text of its deck list.

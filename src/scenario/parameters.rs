@@ -6,6 +6,7 @@ use itertools::Itertools;
 use toml::de::DeValue;
 
 use super::ScenarioError;
+use super::card_names::expression_place;
 use super::document::{Entry, Section, require_name};
 use super::values::{distinct_values, kind, read_values, stepped};
 use crate::base::error::{BadInput, Error, Result};
@@ -15,6 +16,7 @@ use crate::base::source::{Located, Span};
 use crate::base::stack;
 use crate::base::suggest::suggestion;
 use crate::expr::compile::{Binding, Scalar};
+use crate::expr::syntax::{Expr, parse};
 
 const CASE: &str = "case";
 
@@ -24,6 +26,8 @@ pub struct Parameter {
     pub span: Span,
     pub values: Arc<[Scalar]>,
     pub swept: bool,
+    /// For a sweep over the names of cards, the expression that lists them. Until then `values` holds only its text.
+    pub(super) card_names: Option<Expr>,
     /// The values in the file, which `--set` does not change.
     declared: Arc<[Scalar]>,
     /// For a parameter that cases set, its value in each case. `values` then holds only the first.
@@ -55,8 +59,14 @@ impl Parameter {
             declared: values.clone(),
             values,
             swept,
+            card_names: None,
             by_case: vec![],
         }
+    }
+
+    /// Those that cases give it too.
+    pub(super) fn all_values(&self) -> impl Iterator<Item = &Scalar> {
+        self.values.iter().chain(self.by_case.iter().map(|(_, value)| value))
     }
 
     pub fn is_set_by_cases(&self) -> bool {
@@ -84,7 +94,10 @@ impl Parameters {
         for (name, entry) in root.optional("params", Entry::section)?.into_iter().flat_map(Section::entries) {
             require_name(&name)?;
             let (values, swept) = read_values(entry)?;
-            parameters.0.push(Parameter::new(&name, values, swept));
+            let listed = entry.value.as_str().and_then(|text| Some(entry.expression_in(text, expression_place(text)?)));
+            let card_names = listed.transpose()?;
+            let parameter = Parameter::new(&name, values, swept || card_names.is_some());
+            parameters.0.push(Parameter { card_names, ..parameter });
         }
         parameters.read_cases(&root.repeated(CASE)?)?;
         parameters.0.sort_by_key(|parameter| parameter.span.start);
@@ -159,7 +172,18 @@ impl Parameters {
         };
         let help = "write one value, a list such as `[1, 2]` or `[\"a\", \"b\"]`, or a range such as `12..22`";
         let values = values.ok_or_else(|| parameter.misfit(text).help(help))?;
-        self.replace(name, values)
+        // The text is in no file, so its errors point at the parameter.
+        let start = parameter.span.start;
+        let card_names = expression_place(text).map(|place| parse(&text[place], &|_| start)).transpose()?;
+        self.replace(name, values)?;
+        let parameter = self.find_mut(name);
+        parameter.swept |= card_names.is_some();
+        parameter.card_names = card_names;
+        Ok(())
+    }
+
+    fn find_mut(&mut self, name: &str) -> &mut Parameter {
+        self.0.iter_mut().find(|parameter| *parameter.name == *name).expect("the name has been checked")
     }
 
     /// A swept parameter stays swept, so that a table keeps its columns.
@@ -176,7 +200,8 @@ impl Parameters {
             let help = suggestion(&stranger.to_string(), cases.iter().map(String::as_str));
             return Err(ScenarioError::UnknownChoice { what: CASE, found: stranger.to_string() }.error().help(help));
         }
-        let parameter = self.0.iter_mut().find(|parameter| *parameter.name == *name).expect("found above");
+        let parameter = self.find_mut(name);
+        parameter.card_names = None;
         parameter.swept |= values.len() > 1;
         if matches!(values[0], Scalar::Text(_)) {
             parameter.declared = parameter.declared.iter().chain(&values).unique().cloned().collect();

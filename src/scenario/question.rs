@@ -21,6 +21,9 @@ pub const FREQUENCY_COLUMNS: [&str; 8] =
 pub const VALUE_COLUMNS: [&str; 9] =
     ["name", "value", "numerator", "denominator", "std_error", "ci_low", "ci_high", "samples", "method"];
 
+/// The functions that suit any deck, and look up names in it.
+const CARD_NAMERS: [&str; 2] = ["cards", "names"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Question {
     pub by: Vec<(Located<String>, Expr)>,
@@ -180,7 +183,7 @@ pub fn check_file_name(name: &str) -> Result<()> {
 }
 
 impl Scenario {
-    pub(crate) fn context<'a>(&'a self, question: &'a Question, parameters: Parameters) -> Result<Context<'a>> {
+    pub(crate) fn context<'a>(&'a self, question: &'a Question, mut parameters: Parameters) -> Result<Context<'a>> {
         let deal = question.deal.as_ref().unwrap_or(&self.deal);
         let mut mentions = self.mentions(question.expressions());
         let built_in = |mention: &Mention| builtins::find(mention.name).filter(|_| mention.called);
@@ -195,9 +198,9 @@ impl Scenario {
         };
         let uses_deck = uses_zones
             || mentions.iter().filter_map(built_in).any(|builtin| builtin.needs_deck())
-            || mentions
-                .iter()
-                .any(|mention| if mention.called { mention.name == "cards" } else { is_card_set(mention.name) });
+            || mentions.iter().any(|mention| {
+                if mention.called { CARD_NAMERS.contains(&mention.name) } else { is_card_set(mention.name) }
+            });
 
         let given = self.given.iter().chain(&question.given).filter(|_| uses_deals).collect_vec();
         let deck = self.deck.iter().filter(|_| uses_deck).flat_map(|deck| deck.expressions());
@@ -205,6 +208,7 @@ impl Scenario {
             .extend(self.mentions(deck.chain(deal.expressions().filter(|_| uses_zones)).chain(given.iter().copied())));
         let used: FxHashSet<&str> =
             mentions.iter().filter(|mention| !mention.called).map(|mention| mention.name).collect();
+        self.list_card_names(&mut parameters, |name| used.contains(name))?;
         let sweep = parameters.sweep(|name| used.contains(name))?;
         let settings = question.settings.unwrap_or(self.settings);
         let is_staged = uses_zones && deal.is_staged(|size| self.mentions([size].into_iter()).iter().any(is_zone));
@@ -212,7 +216,7 @@ impl Scenario {
     }
 
     /// The names that `roots` use, directly or through `let`.
-    fn mentions<'a>(&'a self, roots: impl Iterator<Item = &'a Expr>) -> Vec<Mention<'a>> {
+    pub(super) fn mentions<'a>(&'a self, roots: impl Iterator<Item = &'a Expr>) -> Vec<Mention<'a>> {
         let mut waiting = roots.flat_map(|root| root.mentions(&[])).collect_vec();
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(mention) = waiting.pop() {

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::deal::DealSpec;
 use super::deck::DeckSpec;
 use super::document::{Entry, Section, parse_document};
+use super::parameters::Parameter;
 use super::tidy::tidied;
 use super::{
     ClaimSpec, DecimalMark, Parameters, Question, Scenario, ScenarioError, Settings, Subject, TableSpec, definitions,
@@ -17,8 +18,8 @@ use crate::base::digest::hex_digest;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source, Span};
 use crate::expr::builtins;
-use crate::expr::compile::{Names, is_built_in_name, unknown_name};
-use crate::expr::syntax::is_name;
+use crate::expr::compile::{Names, Scalar, is_built_in_name, unknown_name};
+use crate::expr::syntax::{Expr, Mention, is_name};
 
 pub(super) const KEYS: [&str; 14] = [
     "version", "title", "deck", "groups", "ranking", "given", "decimal", "params", "case", "deal", "let", "table",
@@ -125,23 +126,65 @@ fn check_clashes(scenario: &Scenario) -> Result<()> {
     }
 }
 
-/// Catches a misspelt name even in a `let` that nothing uses, or a claim that this command does not compute.
-fn check_names(scenario: &Scenario) -> Result<()> {
+/// The names that the scenario defines, each with whether it is a function.
+fn own_names(scenario: &Scenario) -> Vec<(&str, bool)> {
     let kinds = scenario.deck.iter().flat_map(|deck| deck.kinds().chain(deck.groups()));
     let kinds = kinds.filter(|kind| is_name(&kind.value));
     let aliases = questions(scenario).flat_map(|question| question.each.iter().map(|(name, _)| name));
     let values = kinds.chain(deals(scenario).flat_map(DealSpec::names)).chain(aliases).map(|name| name.value.as_str());
     let values = values.chain(scenario.parameters.iter().map(|parameter| &*parameter.name)).map(|name| (name, false));
-    let defined = || definitions::in_order(&scenario.definitions);
-    let own = values.chain(defined().map(|own| (own.name.value.as_str(), own.arguments.is_some()))).collect_vec();
-    let known: FxHashSet<(&str, bool)> = own.iter().copied().collect();
+    let defined = definitions::in_order(&scenario.definitions);
+    values.chain(defined.map(|own| (own.name.value.as_str(), own.arguments.is_some()))).collect()
+}
 
+/// All but those of `[let]`.
+fn expressions(scenario: &Scenario) -> impl Iterator<Item = &Expr> {
     let asked = questions(scenario).flat_map(|question| question.expressions().chain(&question.given));
     let templates =
         scenario.deck.iter().flat_map(DeckSpec::expressions).chain(deals(scenario).flat_map(DealSpec::expressions));
-    let mentions = scenario.given.iter().chain(templates).chain(asked).flat_map(|expr| expr.mentions(&[]));
+    let lists = scenario.parameters.iter().filter_map(|parameter| parameter.card_names.as_ref());
+    scenario.given.iter().chain(templates).chain(lists).chain(asked)
+}
+
+fn mentions(scenario: &Scenario) -> impl Iterator<Item = Mention<'_>> {
+    let in_definitions = definitions::in_order(&scenario.definitions).flat_map(definitions::mentions);
+    expressions(scenario).flat_map(|expr| expr.mentions(&[])).chain(in_definitions)
+}
+
+/// Every name and text that may be looked up in the deck.
+pub(super) fn names_for_the_deck(scenario: &Scenario) -> Vec<&str> {
+    // Zones and the names of `each` may hold in some tables only, so they hide nothing for certain.
+    let is_own = |name: &str| {
+        let is_group = scenario.deck.iter().flat_map(DeckSpec::groups).any(|group| group.value == name);
+        let is_defined = scenario.definitions.get(name).is_some_and(|own| own.arguments.is_none());
+        is_group || is_defined || scenario.parameters.find(name).is_some()
+    };
+    let names =
+        mentions(scenario).filter(|mention| !mention.called && !is_own(mention.name)).map(|mention| mention.name);
+
+    let bodies = scenario.definitions.values().map(|definition| &definition.body);
+    let labels = expressions(scenario).chain(bodies).flat_map(Expr::labels);
+    let claims_and_parameters = scenario.claims.iter().cartesian_product(scenario.parameters.iter().collect_vec());
+    let pinned = claims_and_parameters.filter_map(|(claim, parameter)| claim.pinned_value(&parameter.name));
+    let values = scenario.parameters.iter().flat_map(Parameter::all_values).chain(pinned);
+    let values = values.filter_map(|value| if let Scalar::Text(text) = value { Some(&**text) } else { None });
+    // The text of `points` has a name before each `=`, and a number after it.
+    let valued =
+        |text| str::split(text, '=').enumerate().map(|(at, part)| if at == 0 { part } else { after_number(part) });
+    let grouped = scenario.deck.iter().flat_map(DeckSpec::grouped_names);
+    names.chain(labels.chain(values).flat_map(valued)).chain(grouped).collect()
+}
+
+fn after_number(text: &str) -> &str {
+    text.trim_start().split_once([' ', ',', ';']).map_or("", |(_, rest)| rest)
+}
+
+/// Catches a misspelt name even in a `let` that nothing uses, or a claim that this command does not compute.
+fn check_names(scenario: &Scenario) -> Result<()> {
+    let own = own_names(scenario);
+    let known: FxHashSet<(&str, bool)> = own.iter().copied().collect();
     let mut used = FxHashSet::default();
-    for mention in mentions.chain(defined().flat_map(definitions::mentions)) {
+    for mention in mentions(scenario) {
         used.insert(mention.name);
         let built_in =
             if mention.called { builtins::find(mention.name).is_some() } else { is_built_in_name(mention.name) };

@@ -75,7 +75,8 @@ impl Generator {
             let copies = if rng.random_bool(0.15) { 2 } else { 1 };
             let jokers = if rng.random_bool(0.2) { rng.random_range(1..=2) } else { 0 };
             let ranks = Rank::TWO.and_above().skip(13 - ranks).collect();
-            let deck = Suited { ranks, suits: Suit::ALL[..rng.random_range(suits)].to_vec(), copies, jokers };
+            let suits = Suit::ALL[..rng.random_range(suits)].to_vec();
+            let deck = Suited { ranks, suits, copies, jokers, other_order: None };
             let whole = Deck::Suited(deck.clone());
             let mut cards = whole.cards().iter().collect_vec();
             cards.shuffle(&mut rng);
@@ -431,7 +432,13 @@ impl Generator {
                 let truth = self.truth(below);
                 map(format!("not {}", truth.text), truth, |truth| !truth)
             }
-            7 => join(self.set(below), "in", self.set(below), |a, b| Some(a.is_subset(b))),
+            7 if self.deck.is_plain() => join(self.set(below), "in", self.set(below), |a, b| Some(a.is_subset(b))),
+            7 => {
+                let (part, whole) = (self.set(below), self.set(below));
+                term(format!("has_all({}, {})", whole.text, part.text), move |sets| {
+                    Some((part.meaning)(sets)?.is_subset((whole.meaning)(sets)?))
+                })
+            }
             8 => {
                 let (a, b, suits) = (self.set(0), self.set(0), self.deck.suit_sets());
                 let shape = move |cards: CardSet| suits.iter().map(|&suit| (cards & suit).len()).sorted().collect_vec();

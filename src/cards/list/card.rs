@@ -24,7 +24,10 @@ impl<'a> CardLine<'a> {
     pub fn parse(text: &'a str) -> Option<CardLine<'a>> {
         let mut card = CardLine { copies: None, name: text, part: None };
         card.take_section();
-        card.take_leading_count();
+        card.take_quoted_count();
+        if card.copies.is_none() {
+            card.take_leading_count();
+        }
         card.name = unquoted(card.name);
         card.take_leading_set();
         while card.take_last_note() {}
@@ -33,8 +36,10 @@ impl<'a> CardLine<'a> {
         }
 
         let name = card.name;
-        let has_cells = name.contains(|c: char| c.is_control() || c == ';')
-            || name.split(',').skip(1).filter(|cell| !cell.starts_with(' ')).count() > 1;
+        let tight_commas = name.split(',').skip(1).filter(|cell| !cell.starts_with(' ')).count();
+        // After `4,` a comma parts two cells, unless it is within the quotes of the last.
+        let is_row = text.split_once(',').is_some_and(|(first, _)| is_digits(first)) && !text.ends_with('"');
+        let has_cells = name.contains(|c: char| c.is_control() || c == ';') || tight_commas > usize::from(!is_row);
         // `-4 Bolt` and `2.5 Bolt` are slips, not names.
         let has_odd_count = card.copies.is_none()
             && name.split_once(' ').is_some_and(|(first, _)| first.parse::<f64>().is_ok_and(f64::is_finite));
@@ -50,6 +55,18 @@ impl<'a> CardLine<'a> {
         if part.is_some() && !section.starts_with(|c: char| c.is_ascii_digit()) {
             self.name = rest.trim_start();
             self.part = part;
+        }
+    }
+
+    /// `"4","Name"` or `"Name","4"`, from a spreadsheet that quotes every cell.
+    fn take_quoted_count(&mut self) {
+        let cells = self.name.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+        let cells = cells.and_then(|cells| ["\",\"", "\";\"", "\"\t\""].iter().find_map(|gap| cells.split_once(gap)));
+        let Some((first, second)) = cells else { return };
+        let (copies, name) = if is_digits(first) { (first, second) } else { (second, first) };
+        if is_digits(copies) && !name.contains('"') {
+            self.copies = Some(copies.parse().unwrap_or(u32::MAX));
+            self.name = name;
         }
     }
 
@@ -92,8 +109,7 @@ impl<'a> CardLine<'a> {
     fn take_last_note(&mut self) -> bool {
         let text = self.name;
         let enclosed = |open: &str, close: char| text.strip_suffix(close)?.rsplit_once(open);
-        let comment = text.split_once(" #").filter(|(_, comment)| !comment.starts_with(|c: char| c.is_ascii_digit()));
-        let name = if let Some((name, tags)) = comment.or(enclosed(" [", ']')) {
+        let name = if let Some((name, tags)) = split_at_comment(text).or(enclosed(" [", ']')) {
             // Some builders mark a card's part by a tag: `#!Commander`, `[Maybeboard{noDeck}]`.
             let first = tags.split([',', '{']).next().and_then(Heading::parse);
             let part = first.filter(|part| part.sets_aside() && !is_users_own_tag(tags));
@@ -118,6 +134,16 @@ impl<'a> CardLine<'a> {
         self.name = name.trim_end();
         true
     }
+}
+
+/// The text before and after the ` #` that starts a tag or a comment. In `Unit #9` and `Hex (Set1 #508)` none does.
+fn split_at_comment(text: &str) -> Option<(&str, &str)> {
+    let mut parts = text.match_indices(" #").map(|(at, mark)| (&text[..at], &text[at + mark.len()..]));
+    parts.find(|(before, after)| {
+        let is_number = after.split(' ').next().is_some_and(is_digits);
+        let is_in_brackets = before.rfind('(') > before.rfind(')');
+        !is_in_brackets && (!is_number || without_printing(before).is_some_and(|_| !before.ends_with(')')))
+    })
 }
 
 /// Players sort the cards of the main deck by what they do, as `[Tokens]` or `#extra`. Only these tags are a builder's.

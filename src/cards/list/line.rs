@@ -1,32 +1,29 @@
 //! What each line of a list is.
 
-use super::ListError;
+use itertools::Itertools;
+
 use super::card::{CardLine, unquoted};
 use super::heading::{Heading, may_name_a_card};
+use super::{EXPORT, ListError};
+use super::{hearthstone, sheet};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::is_digits;
 use crate::base::source::Span;
 
 const FORMS: &str = "write a card as `4 Lightning Bolt`, a heading as `Sideboard`, and a comment after `//` or `#`";
-const COMMENT_MARKS: [&str; 4] = ["//", "#", "```", "--"];
+/// The fewest signs of a word that is taken for a deck code, where it stands alone.
+const SHORTEST_CODE: usize = 12;
+const COMMENT_MARKS: [&str; 5] = ["//", "#", "```", "--", "*****"];
 /// The starts of lines that tell of the list itself, wherever they stand.
-const NOTES: [&str; 10] = [
-    "name:",
-    "name=",
-    "deck name:",
-    "format:",
-    "author:",
-    "layout main:",
-    "layout sideboard:",
-    "sep=",
-    "count,name",
-    "quantity,name",
-];
+const NOTES: [&str; 8] =
+    ["name:", "name=", "deck name:", "format:", "author:", "layout main:", "layout sideboard:", "sep="];
 
 pub struct Line<'a> {
     /// From 1.
     pub number: usize,
     pub span: Span,
+    /// Without the spaces, separators and quotes around it.
+    pub text: &'a str,
     pub content: Content<'a>,
 }
 
@@ -42,40 +39,106 @@ impl<'a> Line<'a> {
     pub fn card(&self) -> Option<CardLine<'a>> {
         if let Content::Card(card) = self.content { Some(card) } else { None }
     }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Such a line may be a heading all the same.
+    pub fn is_marked_as_comment(&self) -> bool {
+        has_comment_mark(self.text)
+    }
+}
+
+/// Pasting may put a blank line after every line.
+pub fn is_double_spaced(lines: &[Line]) -> bool {
+    lines.iter().tuple_windows().all(|(line, next)| line.is_blank() || next.is_blank())
+}
+
+fn has_comment_mark(text: &str) -> bool {
+    COMMENT_MARKS.iter().any(|mark| text.starts_with(mark))
+}
+
+fn is_link(text: &str) -> bool {
+    !text.contains(' ') && (text.contains("://") || text.starts_with("www."))
 }
 
 pub fn read_all(text: &str) -> Result<Vec<Line<'_>>> {
-    let mut lines = Vec::new();
-    let mut start = 0;
+    let mut lines = split(text);
+    if hearthstone::is_export(&lines) {
+        return hearthstone::cards(lines);
+    }
+    check_for_lone_link(&lines)?;
+    let has_count_column = has_header(&lines)?;
     let mut is_about = false;
-    for (number, written) in (1..).zip(text.split('\n')) {
-        let span = Span { start, end: start + written.len() };
-        start = span.end + 1;
-        let is_padding = |c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', ',', ';'].contains(&c);
-        let content = match content_of(unquoted(written.trim_matches(is_padding))) {
+    for line in &mut lines {
+        line.content = match content_of(line.text) {
             Some(Content::Card(CardLine { copies: None, .. })) | None if is_about => Content::Comment,
             Some(content) => content,
-            None => return Err(ListError::Unreadable(number).at(span).help(FORMS)),
+            None => return Err(ListError::Unreadable(line.number).at(line.span).help(FORMS)),
         };
-        is_about = match content {
+        is_about = match line.content {
             Content::Heading(heading) => heading == Heading::About,
             Content::Card(_) => false,
             Content::Blank | Content::Comment => is_about,
         };
-        lines.push(Line { number, span, content });
     }
     find_counted_headings(&mut lines)?;
-    check_counts(&lines)?;
+    check_counts(&lines, has_count_column)?;
     check_cards_named_as_headings(&lines, text)?;
     Ok(lines)
+}
+
+/// The lines, whose content is yet to be read.
+fn split(text: &str) -> Vec<Line<'_>> {
+    let is_padding = |c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', ',', ';'].contains(&c);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for (number, written) in (1..).zip(text.split('\n')) {
+        let span = Span { start, end: start + written.len() };
+        start = span.end + 1;
+        lines.push(Line { number, span, text: unquoted(written.trim_matches(is_padding)), content: Content::Blank });
+    }
+    lines
+}
+
+/// Whether the list is a table with a header. One with further columns is refused, as they would join the names.
+fn has_header(lines: &[Line]) -> Result<bool> {
+    let mut written = lines.iter().filter(|line| !line.is_marked_as_comment());
+    match written.find_map(|line| Some((line, sheet::header_width(line.text)?))) {
+        Some((line, 3..)) => {
+            Err(ListError::WideTable(line.number).at(line.span).help("keep only the copies and the names"))
+        }
+        header => Ok(header.is_some()),
+    }
+}
+
+/// A list of links alone, or of one long word, stands for a deck that is kept elsewhere. It is no deck of one card.
+fn check_for_lone_link(lines: &[Line]) -> Result<()> {
+    let written = lines.iter().filter(|line| !line.is_blank() && !line.is_marked_as_comment()).collect_vec();
+    let is_elsewhere = match written[..] {
+        [] => false,
+        [line] if CardLine::parse(line.text).is_none_or(|card| card.copies.is_none()) => {
+            line.text.contains("://")
+                || (line.text.len() >= SHORTEST_CODE && line.text.is_ascii() && !line.text.contains(' '))
+        }
+        _ => written.iter().all(|line| is_link(line.text)),
+    };
+    if is_elsewhere {
+        return Err(ListError::Link(written[0].number).at(written[0].span).help(EXPORT));
+    }
+    Ok(())
 }
 
 fn content_of(text: &str) -> Option<Content<'_>> {
     if text.is_empty() {
         return Some(Content::Blank);
     }
+    if sheet::starts_with_error(text) {
+        return None;
+    }
     let lower = text.to_lowercase();
-    let is_comment = COMMENT_MARKS.iter().any(|mark| text.starts_with(mark));
+    let is_comment = has_comment_mark(text) || is_link(text) || sheet::header_width(text).is_some();
     // A list in Markdown, or copied from a page, has bullets.
     let card = CardLine::parse(
         text.strip_prefix(['-', '*', '•']).filter(|rest| rest.starts_with(' ')).map_or(text, str::trim),
@@ -129,7 +192,7 @@ fn find_counted_headings(lines: &mut [Line]) -> Result<()> {
 /// Taken for a heading, a card such as `Conspiracy` would be lost, and perhaps all those below it.
 fn check_cards_named_as_headings(lines: &[Line], text: &str) -> Result<()> {
     let has_counts = lines.iter().filter_map(Line::card).any(|card| card.copies.is_some());
-    let is_double_spaced = !lines.windows(2).any(|pair| pair.iter().all(|line| line.card().is_some()));
+    let are_cards_apart = !lines.windows(2).any(|pair| pair.iter().all(|line| line.card().is_some()));
     let mut follows_card = false;
     for line in lines {
         let written = text[line.span.start..line.span.end].trim();
@@ -149,7 +212,7 @@ fn check_cards_named_as_headings(lines: &[Line], text: &str) -> Result<()> {
         }
         follows_card = match line.content {
             Content::Card(_) => true,
-            Content::Blank => follows_card && is_double_spaced,
+            Content::Blank => follows_card && are_cards_apart,
             Content::Comment | Content::Heading(_) => false,
         };
     }
@@ -157,9 +220,9 @@ fn check_cards_named_as_headings(lines: &[Line], text: &str) -> Result<()> {
 }
 
 /// Either every card has its number of copies, or none has. Otherwise a title or a stray word would become a card.
-fn check_counts(lines: &[Line]) -> Result<()> {
+fn check_counts(lines: &[Line], has_count_column: bool) -> Result<()> {
     let cards = || lines.iter().filter_map(|line| Some((line, line.card().filter(|card| card.part.is_none())?)));
-    if cards().any(|(_, card)| card.copies.is_some())
+    if (has_count_column || cards().any(|(_, card)| card.copies.is_some()))
         && let Some((line, _)) = cards().find(|(_, card)| card.copies.is_none())
     {
         return Err(ListError::NoCount(line.number).at(line.span).help(FORMS));

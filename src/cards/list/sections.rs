@@ -3,11 +3,11 @@
 use super::ListError;
 use super::card::CardLine;
 use super::heading::Heading;
-use super::line::{Content, Line};
+use super::line::{Content, Line, is_double_spaced};
 use crate::base::error::{BadInput, Error, Result};
 
 /// The sizes of whole decks. Commanders leave 98 or 99 cards to deal.
-const USUAL_SIZES: [u64; 5] = [40, 60, 98, 99, 100];
+const USUAL_SIZES: [u64; 6] = [40, 60, 80, 98, 99, 100];
 const USUAL_SIDEBOARD: u64 = 15;
 /// Two commanders and a companion.
 const MOST_LEADERS: u64 = 3;
@@ -59,7 +59,7 @@ pub fn place_cards<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Placed<'a>>> {
     // A list with a line for each copy is a cube or a .ydk file, in which blank lines mean nothing.
     if placed.iter().any(|placed| placed.card.copies.is_some()) {
         if !names_sideboard {
-            part_at_blank_line(&mut placed)?;
+            part_at_blank_line(&mut placed, is_double_spaced(lines))?;
         }
         check_for_unnamed_sideboard(&placed)?;
     }
@@ -131,21 +131,26 @@ fn check_for_unnamed_sideboard(placed: &[Placed]) -> Result<()> {
 }
 
 /// With no heading to say so, a sideboard follows a blank line. But people also part the types of card with one.
-fn part_at_blank_line(placed: &mut [Placed]) -> Result<()> {
+fn part_at_blank_line(placed: &mut [Placed], is_double_spaced: bool) -> Result<()> {
     let mut dealt: Vec<&mut Placed> = placed.iter_mut().filter(|placed| placed.is_dealt).collect();
     // Pasting may put a blank line after every line.
-    let spacing = dealt.iter().skip(1).map(|placed| placed.gap).min().filter(|_| dealt.len() > 2).unwrap_or(0);
+    let least_gap = dealt.iter().skip(1).map(|placed| placed.gap).min().unwrap_or(0);
+    let spacing = if dealt.len() > 2 { least_gap.max(is_double_spaced.into()) } else { 0 };
     let breaks: Vec<usize> = (1..dealt.len()).filter(|&at| dealt[at].gap > spacing).collect();
     let Some(&first) = breaks.first() else { return Ok(()) };
 
-    let size = |cards: &[&mut Placed]| cards.iter().map(|placed| placed.copies()).sum();
-    let (before, after): (u64, u64) = (size(&dealt[..first]), size(&dealt[first..]));
-    let looks_parted = USUAL_SIZES.contains(&before) && after <= USUAL_SIDEBOARD;
-    let completes_a_deck = match USUAL_SIZES.contains(&before) {
-        true => USUAL_SIZES.contains(&(before + after)),
-        false => after > USUAL_SIDEBOARD || USUAL_SIZES.iter().any(|size| (before..=before + after).contains(size)),
-    };
-    if !looks_parted && (completes_a_deck || breaks.len() > 1 || after > before) {
+    let size = |cards: &[&mut Placed]| cards.iter().map(|placed| placed.copies()).sum::<u64>();
+    let is_whole_up_to = |end: usize| USUAL_SIZES.contains(&size(&dealt[..end]));
+    let (before, after) = (size(&dealt[..first]), size(&dealt[first..]));
+    let is_whole = is_whole_up_to(dealt.len());
+    // As in a deck that is sorted under `// Ramp` and `// Removal`.
+    if is_whole && breaks.iter().all(|&at| dealt[at].follows_words && !is_whole_up_to(at)) {
+        return Ok(());
+    }
+    if !is_whole_up_to(first) {
+        return Err(dealt[first].doubt().note(format!("the {before} cards above it are no whole deck")));
+    }
+    if after > USUAL_SIDEBOARD && (is_whole || breaks.len() > 1 || after > before) {
         return Err(dealt[first].doubt());
     }
     for placed in &mut dealt[first..] {

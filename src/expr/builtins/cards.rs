@@ -5,18 +5,21 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
+use super::rank::rank;
 use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, binomial};
 use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, JOKER, parse_ranks, parse_suits};
 use crate::expr::ExprError;
-use crate::expr::compile::{Compiler, Item, Labels, Operand, Value, Vocabulary};
+use crate::expr::compile::{Compiler, Item, Labels, Operand, Origin, Reduction, Text, Value, Vocabulary};
 use crate::expr::evaluate::shape_code;
 use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
 
 /// More than any hand of a real game has.
 const MOST_SHAPES: usize = 200_000;
+
+const HAND_AND_CARDS: &[(&str, Takes)] = &[("hand", Takes::Cards), ("cards", Takes::Other)];
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
@@ -24,7 +27,28 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[("text", Takes::Other)],
         decks: Decks::Any,
         help: "the cards that `text` names, with all their copies, as in `cards('As Ks')` or `cards('Lightning Bolt')`; also whole suits and ranks, as `'h'`, `'hearts'` or `'aces'`; or those of a list, as `cards(['A', 'B'])`",
-        body: Body::Native(cards),
+        body: Body::Native(|compiler, arguments, _| cards_named(compiler, &arguments[0]).map(Value::Cards)),
+    },
+    Builtin {
+        name: "has",
+        parameters: HAND_AND_CARDS,
+        decks: Decks::Any,
+        help: "whether the hand holds at least one of the cards. Here and in the next two, `cards` is a set, a name such as `'Lightning Bolt'`, or a list of either",
+        body: Body::Native(has),
+    },
+    Builtin {
+        name: "has_all",
+        parameters: HAND_AND_CARDS,
+        decks: Decks::Any,
+        help: "whether the hand holds every copy of each of the cards",
+        body: Body::Native(has_all),
+    },
+    Builtin {
+        name: "names",
+        parameters: &[("cards", Takes::Other)],
+        decks: Decks::Any,
+        help: "a list with the name of each different card, as a label, in the deck's order. A fold or a [sweep](scenarios.md#a-row-for-each-card) can go over it",
+        body: Body::Native(names),
     },
     Builtin {
         name: "len",
@@ -38,7 +62,7 @@ pub const BUILTINS: &[Builtin] = &[
         parameters: &[("cards", Takes::Cards)],
         decks: Decks::Suited,
         help: "the highest rank, from 2 to 14 for an ace, or 0 for no cards or a joker",
-        body: Body::Native(rank),
+        body: Body::Lazy(rank),
     },
     Builtin {
         name: "suit",
@@ -77,27 +101,69 @@ pub const BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn cards(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
-    let Value::List(items) = &arguments[0].value else { return named_cards(compiler, &arguments[0]).map(Value::Cards) };
+/// The cards of a name, or of a list of names.
+fn cards_named(compiler: &mut Compiler, names: &Operand) -> Result<NodeId> {
+    let Value::List(items) = &names.value else { return cards_of_one_name(compiler, names) };
     let graph = compiler.graph();
     let none = graph.cards(CardSet::EMPTY);
     let mut all = none;
     for item in items.iter() {
-        let named = named_cards(compiler, &Located::new(item.value.clone(), arguments[0].span))?;
+        let named = cards_of_one_name(compiler, &Located::new(item.value.clone(), names.span))?;
         let named = compiler.graph().choose(item.present, named, none);
         all = compiler.graph().combine(SetOperator::Union, all, named);
     }
-    Ok(Value::Cards(all))
+    Ok(all)
 }
 
-fn named_cards(compiler: &mut Compiler, name: &Operand) -> Result<NodeId> {
+fn cards_of_one_name(compiler: &mut Compiler, name: &Operand) -> Result<NodeId> {
     // The cards of a .ydk file are numbers.
     let text = match name.value {
         Value::Number(_) if compiler.workspace.setup.deck.kinds().is_some() => compiler.constant(name)?.to_string(),
         _ => name.text()?.text.to_string(),
     };
     let cards = compiler.workspace.setup.deck.every_copy(&text).map_err(|error| error.at(name.origin()))?;
-    Ok(compiler.graph().cards(cards))
+    Ok(compiler.named_cards(&text, cards))
+}
+
+/// A card set, or what `cards` makes one of.
+fn set_or_names(compiler: &mut Compiler, operand: &Operand) -> Result<NodeId> {
+    match &operand.value {
+        Value::Cards(set) => Ok(*set),
+        Value::List(items) if items.iter().any(|item| matches!(item.value, Value::Cards(_))) => {
+            let union = compiler.reduce(Reduction::Sum, std::slice::from_ref(operand), operand.span)?;
+            Located::new(union, operand.span).cards()
+        }
+        Value::Truth(_) | Value::Range(..) => Err(operand.mismatch("a card set")),
+        _ => cards_named(compiler, operand),
+    }
+}
+
+fn has(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    let (hand, wanted) = (arguments[0].cards()?, set_or_names(compiler, &arguments[1])?);
+    let held = compiler.graph().combine(SetOperator::Intersection, hand, wanted);
+    let count = compiler.size_of(held);
+    Ok(Value::Truth(compiler.graph().less(Graph::FALSE, count)))
+}
+
+fn has_all(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    let (hand, wanted) = (arguments[0].cards()?, set_or_names(compiler, &arguments[1])?);
+    Ok(Value::Truth(compiler.is_subset(wanted, hand)))
+}
+
+fn names(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    let set = set_or_names(compiler, &arguments[0])?;
+    let deck = compiler.workspace.setup.deck.clone();
+    let graph = compiler.graph();
+    let possible = graph.set_bounds(set).possible;
+    let mut items = Vec::new();
+    for copies in deck.faces() {
+        let Some(copy) = (copies & possible).first() else { continue };
+        let held = graph.len_within(set, copies);
+        let name = Text { text: deck.list(copy.into()).into(), origin: Origin::Deck };
+        items.push(Item { present: graph.positive(held), value: Value::Text(name) });
+    }
+    compiler.spend(items.len() as u64, span)?;
+    Ok(Value::List(items.into()))
 }
 
 fn len(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
@@ -106,22 +172,6 @@ fn len(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value>
         return Ok(Value::Number(compiler.graph().sum(items.iter().map(|item| item.present))));
     }
     Ok(Value::Number(compiler.size_of(arguments[0].cards()?)))
-}
-
-fn rank(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
-    let (set, deck, graph) = (arguments[0].cards()?, suited(compiler), compiler.graph());
-    if deck.is_ordinary() {
-        let set = if deck.jokers > 0 { graph.within(set, deck.naturals()) } else { set };
-        return Ok(Value::Number(graph.add(Op::TopRank, [set])));
-    }
-    let possible = graph.set_bounds(set).possible;
-    let mut held = Vec::new();
-    for (rank, cards) in deck.ranks.iter().zip(deck.rank_sets()).filter(|(_, cards)| !cards.is_disjoint(possible)) {
-        let count = graph.len_within(set, cards);
-        let present = graph.positive(count);
-        held.push(graph.linear(Number::ZERO, [(rank.value().into(), present)]));
-    }
-    Ok(Value::Number(graph.any(held)))
 }
 
 fn subsets(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {

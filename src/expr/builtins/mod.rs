@@ -10,12 +10,14 @@ mod order;
 mod poker;
 mod poker_kernels;
 mod preference;
+mod rank;
 mod rankings;
 #[cfg(test)]
 mod reference;
 mod rummy;
 mod scoring;
 mod statistics;
+pub mod synonyms;
 mod talon_formulas;
 mod talon_hands;
 mod working;
@@ -244,7 +246,7 @@ impl Decks {
             Decks::Plain => deck.suited().is_some_and(Suited::is_plain),
             // Skat has the same cards, but ranks them otherwise.
             Decks::Preference => deck.suited().filter(|deck| deck.is_plain()).is_some_and(|deck| {
-                deck.ranks == Suited::preference().ranks && deck.suits.len() == 4 && *deck != Suited::skat()
+                deck.ranks == Suited::preference().ranks && deck.suits.len() == 4 && deck.suits != Suited::skat().suits
             }),
         }
     }

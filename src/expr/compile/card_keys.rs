@@ -12,7 +12,7 @@ use super::context::Meaning;
 use super::value::{Operand, Value};
 use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::cards::{CardSet, Deck};
+use crate::cards::{CardSet, Deck, Kinds};
 use crate::expr::graph::NodeId;
 
 const NO_CARDS: &str = "-";
@@ -65,6 +65,9 @@ impl Compiler<'_> {
             return self.unify(operands);
         }
         let deck = self.workspace.setup.deck.clone();
+        if deck.kinds().is_some_and(Kinds::joins_printings) {
+            self.workspace.revisions.insert("printings add up in keys");
+        }
         let digits = digits(&deck);
         let graph = self.graph();
         let mut codes = Vec::new();

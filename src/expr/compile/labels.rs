@@ -9,7 +9,7 @@ use super::context::{Meaning, Scalar};
 use super::value::{Operand, Origin, Text, Value};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::Number;
-use crate::base::suggest::suggestion;
+use crate::base::suggest::{did_you_mean, nearest_meaning, suggestion};
 use crate::expr::ExprError;
 use crate::expr::graph::{Graph, NodeId};
 
@@ -66,6 +66,20 @@ impl Labels {
 
     fn texts(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|(_, text)| &**text)
+    }
+
+    /// The error for a label that is none of these. Its hint knows their everyday words too.
+    fn unknown(&self, label: &str) -> Error {
+        let error = unknown_label(label, &self.what, self.texts());
+        let Some(vocabulary) = self.vocabulary else { return error };
+        let spellings = self.texts().flat_map(|text| {
+            let words = (vocabulary.words)(text).into_iter().chain([text.to_owned()]);
+            words.map(move |word| (word, text))
+        });
+        match nearest_meaning(label, spellings) {
+            Some(meant) => error.help(did_you_mean(meant)),
+            None => error,
+        }
     }
 
     /// Adds a label at the end, which costs the list its order.
@@ -132,7 +146,7 @@ impl Compiler<'_> {
             let Value::Text(label) = &sides[side].value else { continue };
             match &other.value {
                 Value::Label(_, labels) if labels.code(&label.text).is_none() => {
-                    self.refuse_label(&sides[side], unknown_label(&label.text, &labels.what, labels.texts()))?;
+                    self.refuse_label(&sides[side], labels.unknown(&label.text))?;
                     sides[side].value = other.value.clone();
                 }
                 Value::Text(Text { origin: Origin::Parameter(Some(values)), .. }) => check_slip(&sides[side], values)?,

@@ -5,6 +5,7 @@
 
 pub mod card_keys;
 mod context;
+mod copies;
 mod folds;
 mod labels;
 mod lookup;
@@ -15,7 +16,7 @@ mod steps;
 mod value;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use context::{
     Binding, Definition, Faults, Meaning, Names, Output, Scalar, Setup, Statistic, StatisticInput, StatisticKind,
@@ -47,6 +48,8 @@ pub struct Compiler<'a> {
     /// Inside a built-in that is written in the language: where the user called it. The user's names are hidden there.
     built_in_call: Option<Span>,
     definitions: FxHashMap<&'a str, Expanded>,
+    /// The card sets that have been written as the name of a group.
+    named_groups: FxHashSet<NodeId>,
     /// Fault nodes of what has been compiled in the current branch.
     faults: Vec<NodeId>,
     operations: u64,
@@ -75,6 +78,7 @@ impl<'a> Compiler<'a> {
             locals: vec![],
             built_in_call: None,
             definitions,
+            named_groups: FxHashSet::default(),
             faults: vec![],
             operations: 0,
             folds: vec![],
@@ -112,6 +116,21 @@ impl<'a> Compiler<'a> {
         let Output { node, meaning, fault } = self.output(operand, fault, expr.span)?;
         let constant = |node| self.workspace.graph.constant(node).expect("with no deal everything is constant");
         self.workspace.faults.error(constant(fault)).cloned().map_or_else(|| Ok(meaning.scalar(constant(node))), Err)
+    }
+
+    /// An expression of parameters that gives a list of labels, where nothing is dealt.
+    pub fn labels(&mut self, expr: &'a Expr) -> Result<Vec<Scalar>> {
+        let (list, fault) = self.branch(|compiler| compiler.compile(expr))?;
+        if let Some(error) = self.workspace.graph.constant(fault).and_then(|code| self.workspace.faults.error(code)) {
+            return Err(error.clone());
+        }
+        let items = self.items(&list)?.into_iter().filter(|item| item.present == Graph::TRUE);
+        items.map(|item| Ok(Scalar::Text(Located::new(item.value, list.span).text()?.text.clone()))).collect()
+    }
+
+    /// Whether what is being compiled is the body of a built-in function, and not the user's own text.
+    pub fn is_inside_built_in(&self) -> bool {
+        self.built_in_call.is_some()
     }
 
     fn output(&mut self, operand: Operand, fault: NodeId, span: Span) -> Result<Output> {

@@ -7,9 +7,9 @@ use super::value::{Item, Operand, Origin, Text, Value};
 use super::{Compiler, Expanded};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Span;
-use crate::base::suggest::nearest;
+use crate::base::suggest::{did_you_mean, nearest, nearest_meaning};
 use crate::cards::{CardSet, Kinds, Rank, Suit};
-use crate::expr::graph::Graph;
+use crate::expr::graph::{Graph, NodeId};
 use crate::expr::syntax::{Call, Expr, ExprKind, is_name};
 use crate::expr::{ExprError, builtins};
 
@@ -34,9 +34,10 @@ pub fn unknown_name<'a>(name: &str, called: bool, own: impl Iterator<Item = (&'a
         let fix = if called { "leave out the brackets".to_owned() } else { format!("write `{name}(…)`") };
         return misused.error().help(fix);
     }
-    let alike = known.iter().filter(|known| known.1 == called).map(|known| known.0);
-    unknown.error().help(match nearest(name, alike) {
-        Some(meant) => format!("did you mean `{meant}`?"),
+    let alike = known.iter().filter(|known| known.1 == called).map(|known| (known.0, did_you_mean(known.0)));
+    let synonyms = builtins::synonyms::candidates(name).filter(|(word, _)| called && !known.contains(&(word, true)));
+    unknown.error().help(match nearest_meaning(name, alike.chain(synonyms)) {
+        Some(hint) => hint,
         None if called => format!("define it under `[let]`, as `\"{name}(x)\" = \"…\"`"),
         None => format!("define it under `[deal]`, `[params]` or `[let]`; a label goes in quotes, as `'{name}'`"),
     })
@@ -82,8 +83,18 @@ impl<'a> Compiler<'a> {
         if let Some((_, zone)) = workspace.setup.zones.iter().find(|(zone, _)| zone == name) {
             return Ok(Some(Value::Cards(workspace.graph.select(zone.clone()))));
         }
-        let kind = workspace.setup.deck.kinds().and_then(|kinds| kinds.named_set(name));
-        Ok(kind.map(|cards| Value::Cards(workspace.graph.cards(cards))))
+        let cards = workspace.setup.deck.kinds().and_then(|kinds| kinds.named_set(name));
+        let cards = cards.transpose().map_err(|error| error.at(span))?;
+        Ok(cards.map(|cards| Value::Cards(self.named_cards(name, cards))))
+    }
+
+    /// The node of the cards that `name` stands for in the deck.
+    pub fn named_cards(&mut self, name: &str, cards: CardSet) -> NodeId {
+        let node = self.graph().cards(cards);
+        if self.workspace.setup.deck.kinds().is_some_and(|kinds| kinds.is_group(name)) {
+            self.named_groups.insert(node);
+        }
+        node
     }
 
     /// A `let` name is compiled once, but counts against the limit each time that it is used.
@@ -199,6 +210,12 @@ impl<'a> Compiler<'a> {
             .chain(self.workspace.steps.iter().map(|step| step.name.as_str()))
             .chain(setup.deck.kinds().into_iter().flat_map(Kinds::names).filter(|name| is_name(name)));
         let defined = self.names.definitions.iter().map(|(name, body)| (name.as_str(), body.arguments.is_some()));
-        unknown_name(name, called, values.map(|name| (name, false)).chain(defined.sorted()))
+        let error = unknown_name(name, called, values.map(|name| (name, false)).chain(defined.sorted()));
+        // A card whose name is more than a word can only be named in quotes.
+        let deck_names = setup.deck.kinds().filter(|_| !called).into_iter().flat_map(Kinds::names);
+        match nearest(name, deck_names).filter(|meant| !is_name(meant)) {
+            Some(meant) => error.help(did_you_mean(&format!("cards('{meant}')"))),
+            None => error,
+        }
     }
 }

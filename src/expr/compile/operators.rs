@@ -1,6 +1,7 @@
 //! Arithmetic, set operations and comparisons.
 
 use super::Compiler;
+use super::copies::Side;
 use super::value::{Operand, Value};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::{ArithmeticError, Operator};
@@ -73,12 +74,15 @@ impl<'a> Compiler<'a> {
     /// A chain such as `a < b < c` is `a < b and b < c`.
     pub(super) fn comparison(&mut self, first: &'a Expr, rest: &'a [(Relation, Expr)]) -> Result<NodeId> {
         let mut left = self.compile(first)?;
+        let mut left_expr = first;
         let mut holds = Graph::TRUE;
-        for (relation, right) in rest {
-            let right = self.guarded(holds, |compiler| compiler.compile(right))?;
+        for (relation, right_expr) in rest {
+            let right = self.guarded(holds, |compiler| compiler.compile(right_expr))?;
+            let sides = [Side { expr: left_expr, value: &left.value }, Side { expr: right_expr, value: &right.value }];
+            self.require_one_reading(*relation, sides[0], sides[1])?;
             let link = self.guarded(holds, |compiler| compiler.relate(*relation, &left, &right))?;
             holds = self.graph().all([holds, link]);
-            left = right;
+            (left, left_expr) = (right, right_expr);
         }
         Ok(holds)
     }
@@ -110,7 +114,7 @@ impl<'a> Compiler<'a> {
         Ok(self.graph().equal(a, b))
     }
 
-    fn is_subset(&mut self, part: NodeId, whole: NodeId) -> NodeId {
+    pub fn is_subset(&mut self, part: NodeId, whole: NodeId) -> NodeId {
         let graph = self.graph();
         let outside = graph.combine(SetOperator::Difference, part, whole);
         let count = graph.len(outside);
@@ -119,6 +123,9 @@ impl<'a> Compiler<'a> {
 
     fn contains(&mut self, container: &Operand, member: &Operand) -> Result<NodeId> {
         match &container.value {
+            Value::Cards(_) if matches!(member.value, Value::Text(_)) => {
+                Err(member.mismatch("a card set").help("to ask for a card by its name, write `has(hand, name)`"))
+            }
             Value::Cards(whole) => Ok(self.is_subset(member.cards()?, *whole)),
             &Value::Range(low, high) => {
                 self.require_whole_ends(low, high, container.span);

@@ -35,6 +35,8 @@ pub enum Origin {
     Written(Span),
     /// A parameter, with all its values if it is swept.
     Parameter(Option<Arc<[Scalar]>>),
+    /// The name of a card, as the deck has it.
+    Deck,
 }
 
 /// A member of a list, which may be there in some deals only.
@@ -45,6 +47,10 @@ pub struct Item {
 }
 
 impl Item {
+    fn is_name_of_card(&self) -> bool {
+        matches!(self.value, Value::Text(Text { origin: Origin::Deck, .. }))
+    }
+
     /// An item that no deal has. It keeps the type of a list that would otherwise be empty.
     pub fn absent(value: Value) -> Item {
         Item { present: Graph::FALSE, value }
@@ -72,6 +78,9 @@ impl Operand {
             (Value::Cards(_), "a number") => "`len(cards)` is the number of cards",
             (Value::Cards(_), "a truth value") => "to ask whether a set has cards, write `len(cards) > 0`",
             (Value::Cards(_), _) => "describe the cards, as with `len(cards)`, `rank(cards)` or `shape(cards)`",
+            (Value::List(items), _) if items.iter().any(Item::is_name_of_card) => {
+                "a fold goes over it; for a row for each card, give a parameter the value `names(deck)`, and use that"
+            }
             (Value::Truth(_), "a number") => "use `P` or `count` on a truth value, or write `if x then 1 else 0`",
             (Value::Number(_), "a truth value") => "compare it with something, as in `x > 0`",
             (Value::Text(_), "a card set") => "write `cards('As Ks')` for particular cards",

@@ -1,8 +1,10 @@
 //! Cuts an expression into tokens.
 
+use std::ops::Range;
+
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
-use crate::base::source::{Located, Span};
+use crate::base::source::Span;
 use crate::expr::ExprError;
 
 const KEYWORDS: [&str; 8] = ["and", "or", "not", "in", "if", "then", "else", "where"];
@@ -23,6 +25,16 @@ pub enum Token<'a> {
     /// A keyword or a symbol.
     Mark(&'a str),
     End,
+}
+
+/// A token, and where it stands.
+#[derive(Clone)]
+pub struct Lexeme<'a> {
+    pub value: Token<'a>,
+    /// In the file.
+    pub span: Span,
+    /// In the text of the expression, which has none of the file's escapes.
+    pub place: Range<usize>,
 }
 
 impl Token<'_> {
@@ -48,18 +60,18 @@ pub fn is_name(text: &str) -> bool {
 }
 
 /// `locate` turns an offset in `text` into one in the file. The last token is `End`.
-pub fn tokens<'a>(text: &'a str, locate: &dyn Fn(usize) -> usize) -> Result<Vec<Located<Token<'a>>>> {
+pub fn tokens<'a>(text: &'a str, locate: &dyn Fn(usize) -> usize) -> Result<Vec<Lexeme<'a>>> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     loop {
         let start = text.len() - rest.len();
         let span = |length: usize| Span { start: locate(start), end: locate(start + length) };
         let Some(first) = rest.chars().next() else {
-            tokens.push(Located::new(Token::End, span(0)));
+            tokens.push(Lexeme { value: Token::End, span: span(0), place: start..start });
             return Ok(tokens);
         };
         let (token, length) = next_token(rest, first, span)?;
-        tokens.push(Located::new(token, span(length)));
+        tokens.push(Lexeme { value: token, span: span(length), place: start..start + length });
         rest = rest[length..].trim_start();
     }
 }

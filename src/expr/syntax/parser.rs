@@ -18,8 +18,10 @@
 //! argument   = expr ["|" expr]
 //! ```
 
-use super::lexer::{Token, tokens};
-use super::tree::{Arithmetic, Call, Expr, ExprKind, Fold, Logic, Relation};
+use std::sync::Arc;
+
+use super::lexer::{Lexeme, Token, tokens};
+use super::tree::{Arithmetic, Call, Excerpt, Expr, ExprKind, Fold, Logic, Relation};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::NESTING;
 use crate::base::source::{Located, Span};
@@ -28,7 +30,7 @@ use crate::expr::ExprError;
 
 /// `locate` turns an offset in `text` into one in the file that holds it.
 pub fn parse(text: &str, locate: &dyn Fn(usize) -> usize) -> Result<Expr> {
-    let mut parser = Parser { tokens: tokens(text, locate)?, next: 0, depth: 0 };
+    let mut parser = Parser { text: text.into(), tokens: tokens(text, locate)?, next: 0, depth: 0 };
     let expr = parser.logic(Logic::Or)?;
     match parser.peek(0) {
         Token::End => Ok(expr),
@@ -37,7 +39,8 @@ pub fn parse(text: &str, locate: &dyn Fn(usize) -> usize) -> Result<Expr> {
 }
 
 struct Parser<'a> {
-    tokens: Vec<Located<Token<'a>>>,
+    text: Arc<str>,
+    tokens: Vec<Lexeme<'a>>,
     next: usize,
     depth: usize,
 }
@@ -89,8 +92,11 @@ impl<'a> Parser<'a> {
         ExprError::Syntax { expected, found: self.peek(0).describe() }.at(self.here()).help(help)
     }
 
-    fn finish(&self, kind: ExprKind, start: Span) -> Expr {
-        Expr { kind, span: start.to(self.tokens[self.next - 1].span) }
+    /// The expression from the token at `start` to the one that was taken last.
+    fn finish(&self, kind: ExprKind, start: usize) -> Expr {
+        let (first, last) = (&self.tokens[start], &self.tokens[self.next - 1]);
+        let written = Excerpt { whole: Arc::clone(&self.text), part: first.place.start..last.place.end };
+        Expr { kind, span: first.span.to(last.span), written }
     }
 
     fn nested(&mut self, rule: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
@@ -108,7 +114,7 @@ impl<'a> Parser<'a> {
     }
 
     fn logic(&mut self, logic: Logic) -> Result<Expr> {
-        let start = self.here();
+        let start = self.next;
         let mut operands = Vec::new();
         loop {
             operands.push(if logic == Logic::Or { self.logic(Logic::And) } else { self.negation() }?);
@@ -120,7 +126,7 @@ impl<'a> Parser<'a> {
     }
 
     fn negation(&mut self) -> Result<Expr> {
-        let start = self.here();
+        let start = self.next;
         if self.take("not") {
             let operand = self.nested(Self::negation)?;
             return Ok(self.finish(ExprKind::Not(Box::new(operand)), start));
@@ -143,7 +149,7 @@ impl<'a> Parser<'a> {
     }
 
     fn range(&mut self) -> Result<Expr> {
-        let start = self.here();
+        let start = self.next;
         let low = self.arithmetic(0)?;
         if !self.take("..") {
             return Ok(low);
@@ -154,7 +160,7 @@ impl<'a> Parser<'a> {
 
     fn arithmetic(&mut self, level: usize) -> Result<Expr> {
         let Some(operators) = LEVELS.get(level) else { return self.signed() };
-        let start = self.here();
+        let start = self.next;
         let first = self.arithmetic(level + 1)?;
         let mut rest = Vec::new();
         while let Some(&operator) = operators.iter().find(|operator| self.take(operator.symbol())) {
@@ -164,7 +170,7 @@ impl<'a> Parser<'a> {
     }
 
     fn signed(&mut self) -> Result<Expr> {
-        let start = self.here();
+        let start = self.next;
         if self.take("-") {
             let operand = self.nested(Self::signed)?;
             return Ok(self.finish(ExprKind::Negate(Box::new(operand)), start));
@@ -178,12 +184,13 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<Expr> {
-        let Located { value: token, span: start } = self.tokens[self.next].clone();
+        let start = self.next;
+        let Lexeme { value: token, span, .. } = self.tokens[start].clone();
         self.next += 1;
         let kind = match token {
             Token::Number(number) => ExprKind::Number(number),
             Token::Label(label) => ExprKind::Label(label.to_owned()),
-            Token::Name(name) if self.take("(") => self.call(Located::new(name.to_owned(), start))?,
+            Token::Name(name) if self.take("(") => self.call(Located::new(name.to_owned(), span))?,
             Token::Name(name) => ExprKind::Name(name.to_owned()),
             Token::Mark("(") => {
                 let inner = self.inner()?;

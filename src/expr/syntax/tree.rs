@@ -1,6 +1,10 @@
 //! The syntax tree. Chains of one precedence are flat, so a long sum is not a deep tree.
 
+use std::ops::Range;
+use std::sync::Arc;
 use std::{fmt, mem};
+
+use itertools::Itertools;
 
 use crate::base::number::Number;
 use crate::base::source::{Located, Span};
@@ -10,11 +14,26 @@ use crate::base::stack;
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// For messages that offer another way to write it.
+    pub written: Excerpt,
+}
+
+/// A part of an expression's text. `Display` gives it on one line.
+#[derive(Clone)]
+pub struct Excerpt {
+    pub(super) whole: Arc<str>,
+    pub(super) part: Range<usize>,
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.whole[self.part.clone()].split_whitespace().format(" ").fmt(f)
+    }
 }
 
 impl Clone for Expr {
     fn clone(&self) -> Expr {
-        Expr { kind: stack::descend(|| self.kind.clone()), span: self.span }
+        Expr { kind: stack::descend(|| self.kind.clone()), span: self.span, written: self.written.clone() }
     }
 }
 
@@ -127,15 +146,43 @@ impl Expr {
         found
     }
 
-    fn collect_mentions<'a>(&'a self, bound: &mut Vec<&'a str>, found: &mut Vec<Mention<'a>>) {
-        let children: Vec<&Expr> = match &self.kind {
-            ExprKind::Number(_) | ExprKind::Label(_) => vec![],
-            ExprKind::Name(name) => {
-                if !bound.contains(&name.as_str()) {
-                    found.push(Mention { name, called: false, span: self.span });
-                }
-                vec![]
+    /// The text of every label in it.
+    pub fn labels(&self) -> Vec<&str> {
+        let mut labels = Vec::new();
+        let mut waiting = vec![self];
+        while let Some(expr) = waiting.pop() {
+            if let ExprKind::Label(text) = &expr.kind {
+                labels.push(text.as_str());
             }
+            waiting.extend(expr.children());
+        }
+        labels
+    }
+
+    fn collect_mentions<'a>(&'a self, bound: &mut Vec<&'a str>, found: &mut Vec<Mention<'a>>) {
+        match &self.kind {
+            ExprKind::Name(name) if !bound.contains(&name.as_str()) => {
+                found.push(Mention { name, called: false, span: self.span });
+            }
+            ExprKind::Call(call) => found.push(Mention { name: &call.name.value, called: true, span: call.name.span }),
+            ExprKind::Fold(fold) => {
+                bound.push(&fold.variable);
+                for inner in fold.filter.iter().chain([&fold.body]) {
+                    stack::descend(|| inner.collect_mentions(bound, found));
+                }
+                bound.pop();
+                return stack::descend(|| fold.over.collect_mentions(bound, found));
+            }
+            _ => {}
+        }
+        for child in self.children() {
+            stack::descend(|| child.collect_mentions(bound, found));
+        }
+    }
+
+    fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Label(_) | ExprKind::Name(_) => vec![],
             ExprKind::List(items) | ExprKind::Logic(_, items) => items.iter().collect(),
             ExprKind::Map(entries) => entries.as_flattened().iter().collect(),
             ExprKind::Range(ends) => ends.iter().collect(),
@@ -147,21 +194,8 @@ impl Expr {
             ExprKind::Comparison(first, rest) => {
                 [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect()
             }
-            ExprKind::Call(call) => {
-                found.push(Mention { name: &call.name.value, called: true, span: call.name.span });
-                call.arguments.iter().chain(&call.condition).collect()
-            }
-            ExprKind::Fold(fold) => {
-                bound.push(&fold.variable);
-                for inner in fold.filter.iter().chain([&fold.body]) {
-                    stack::descend(|| inner.collect_mentions(bound, found));
-                }
-                bound.pop();
-                vec![&fold.over]
-            }
-        };
-        for child in children {
-            stack::descend(|| child.collect_mentions(bound, found));
+            ExprKind::Call(call) => call.arguments.iter().chain(&call.condition).collect(),
+            ExprKind::Fold(fold) => fold.filter.iter().chain([&fold.body, &fold.over]).collect(),
         }
     }
 }

@@ -1,0 +1,136 @@
+//! Refuses a comparison of card sets that has two readings.
+//!
+//! A card's name stands for all its copies, so `bolt in hand` would ask for every Bolt of the deck, where a player asks
+//! for one. The name of a group misleads in the same way.
+
+use rustc_hash::FxHashSet;
+
+use super::Compiler;
+use super::steps::StepValue;
+use super::value::{Item, Value};
+use crate::base::error::{BadInput, Error, Result};
+use crate::base::number::Number;
+use crate::cards::{CardSet, Suited};
+use crate::expr::ExprError;
+use crate::expr::graph::{NodeId, Op, SetOperator};
+use crate::expr::syntax::{Expr, Relation};
+
+/// One side of a comparison.
+#[derive(Clone, Copy)]
+pub struct Side<'s> {
+    pub expr: &'s Expr,
+    pub value: &'s Value,
+}
+
+impl Compiler<'_> {
+    pub(super) fn require_one_reading(&mut self, relation: Relation, left: Side, right: Side) -> Result<()> {
+        if self.built_in_call.is_some() {
+            return Ok(());
+        }
+        let not = if matches!(relation, Relation::NotIn | Relation::Unequal) { "not " } else { "" };
+        let (left_text, right_text) = (&left.expr.written, &right.expr.written);
+        let help = match (relation, left.value, right.value) {
+            (Relation::In | Relation::NotIn, &Value::Cards(part), &Value::Cards(whole))
+                if self.may_hold_only_some(whole, part) =>
+            {
+                let (some, all) = if not.is_empty() { ("at least one", "all") } else { ("none", "fewer than all") };
+                let mut help = format!(
+                    "write `{not}has({right_text}, {left_text})` for {some} of them, \
+                     or `{not}has_all({right_text}, {left_text})` for {all}"
+                );
+                if not.is_empty() && self.has_copies_of_several_cards(part) {
+                    help +=
+                        &format!("; one of each card is `all(each in names({left_text}): has({right_text}, each))`");
+                }
+                help
+            }
+            (Relation::In | Relation::NotIn, &Value::Cards(set), Value::List(items)) => {
+                let is_too_small =
+                    |item: &Item| matches!(item.value, Value::Cards(named) if self.is_too_small(set, named));
+                if !items.iter().any(is_too_small) {
+                    return Ok(());
+                }
+                format!("write `{not}has({left_text}, sum({right_text}))` for one of them")
+            }
+            (Relation::Equal | Relation::Unequal, &Value::Cards(a), &Value::Cards(b)) => {
+                let (held, named) = match (self.is_too_small(a, b), self.is_too_small(b, a)) {
+                    (true, _) => (left_text, right_text),
+                    (_, true) => (right_text, left_text),
+                    _ => return Ok(()),
+                };
+                let smaller = if self.is_too_small(a, b) { a } else { b };
+                match self.workspace.graph.set_bounds(smaller).most {
+                    1 => format!("write `{not}has({held}, {named})` for one of them"),
+                    _ => format!("write `{not}all(each in names({named}): has({held}, each))` for one of each card"),
+                }
+            }
+            _ => return Ok(()),
+        };
+        Err(two_readings(relation, left.expr, right.expr).help(help))
+    }
+
+    /// Whether `part` names several cards by one name, and in some deal `whole` may hold some of those but not all.
+    fn may_hold_only_some(&mut self, whole: NodeId, part: NodeId) -> bool {
+        self.sets_of_one_name(part).into_iter().any(|named| {
+            let held = self.graph().len_within(whole, named);
+            let is_all_or_none = |held: &Number| held.is_zero() || *held == named.len().into();
+            !self.workspace.graph.constant(held).is_some_and(is_all_or_none)
+        })
+    }
+
+    /// Whether `named` has several cards by one name, and so more than `set` can ever have.
+    fn is_too_small(&self, set: NodeId, named: NodeId) -> bool {
+        let graph = &self.workspace.graph;
+        let (own, other) = (graph.set_bounds(set), graph.set_bounds(named));
+        // `hand & bolt == bolt` says plainly that it means every copy, and two fixed sets may just differ.
+        let is_plain = own.possible.is_subset(other.possible) || !graph.facts(set).depends_on_deal;
+        (1..other.least).contains(&own.most) && !is_plain && !self.sets_of_one_name(named).is_empty()
+    }
+
+    fn has_copies_of_several_cards(&self, set: NodeId) -> bool {
+        let possible = self.workspace.graph.set_bounds(set).possible;
+        let cards = self.workspace.setup.deck.faces().into_iter().map(|copies| (copies & possible).len());
+        let copies: Vec<usize> = cards.filter(|&copies| copies > 0).collect();
+        copies.len() > 1 && copies.iter().any(|&copies| copies > 1)
+    }
+
+    /// The groups, and the cards with several copies, that a set takes in whole.
+    fn sets_of_one_name(&self, set: NodeId) -> Vec<CardSet> {
+        let (graph, deck) = (&self.workspace.graph, &self.workspace.setup.deck);
+        if deck.suited().is_some_and(Suited::is_plain) || graph.set_bounds(set).most <= 1 {
+            return Vec::new();
+        }
+        let mut sets = Vec::new();
+        let mut waiting = vec![set];
+        let mut seen = FxHashSet::default();
+        while let Some(id) = waiting.pop() {
+            let node = graph.node(id);
+            match &node.op {
+                _ if !seen.insert(id) || self.is_zone(id) => {}
+                Op::If => waiting.extend(&node.operands[1..]),
+                Op::Combine(SetOperator::Union) => waiting.extend(&node.operands),
+                Op::Cards(selection) if selection.uncertain().is_empty() && selection.certain() != deck.cards() => {
+                    let cards = selection.certain();
+                    sets.extend(self.named_groups.contains(&id).then_some(cards));
+                    sets.extend(deck.sets_of_copies().into_iter().filter(|copies| copies.is_subset(cards)));
+                }
+                _ => {}
+            }
+        }
+        sets.retain(|set| set.len() > 1);
+        sets
+    }
+
+    /// The cards of a zone are particular copies, even if it happens to have all that there are.
+    fn is_zone(&self, set: NodeId) -> bool {
+        let workspace = &self.workspace;
+        let is_step =
+            workspace.steps.iter().any(|step| matches!(step.value, Some(StepValue::Cards(own)) if own == set));
+        is_step || workspace.setup.zones.iter().any(|(_, zone)| workspace.graph.selection(set) == Some(zone))
+    }
+}
+
+fn two_readings(relation: Relation, left: &Expr, right: &Expr) -> Error {
+    let comparison = format!("{} {} {}", left.written, relation.symbol(), right.written);
+    ExprError::OneOrAll(comparison).at(left.span.to(right.span))
+}
