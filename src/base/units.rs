@@ -22,12 +22,11 @@ pub fn grouped(number: &str) -> String {
 #[cfg_attr(not(test), expect(dead_code))]
 pub fn short(number: &Number) -> String {
     let whole_digits = number.abs().floor().to_string().len();
-    let digits = match whole_digits {
-        ..=MOST_ROUNDED_DIGITS => number.significant(DIGITS.max(whole_digits)),
-        ..=MOST_EXACT_DIGITS => number.significant(DIGITS),
-        _ => number.clone().marked(true).significant(DIGITS),
-    };
-    grouped(&digits)
+    if whole_digits > MOST_EXACT_DIGITS {
+        return number.clone().marked(true).significant(DIGITS);
+    }
+    let digits = if whole_digits <= MOST_ROUNDED_DIGITS { DIGITS.max(whole_digits) } else { DIGITS };
+    grouped(&number.significant(digits))
 }
 
 /// To two significant digits.

@@ -61,6 +61,8 @@ fn every_way_to_ask_for_one_or_all_is_refused_with_offers_that_mean_what_they_sa
             assert_eq!(fraction(chance(deck, offer)), fraction(chance(deck, meaning)), "{offer}");
         }
     }
+    let chosen = ["--deck", BURN, "--deal", "hand=7", "--deal", "card={ choose = '[bolt, shock]' }", "P(card in hand)"];
+    ask("", &chosen).exits(2).says("is ambiguous");
     for hidden in ["any(c in [bolt, shock]: c in hand)", "(if top in land then bolt else ring) in hand"] {
         chance(BURN, hidden).exits(2).says("is ambiguous");
     }
@@ -80,6 +82,7 @@ fn in_with_one_reading_is_answered() {
         assert_eq!(fraction(chance(BURN, question)), answer, "{question}");
     }
     assert_eq!(fraction(chance("poker", "aces in hand")), "1/7735");
+    assert_eq!(fraction(chance("{ copies = 2 }", "spades in suit(top)")), "1/4");
     let known = ["--deck", BURN, "--deal", "held=shock shock", "--deal", "kept={ size = 1, from = 'held' }"];
     assert_eq!(fraction(ask("", &[&known[..], &["P(held in kept)"]].concat())), "0/1");
 }

@@ -245,6 +245,9 @@ fn one_question_gives_the_chance_of_each_card() {
     let folds =
         ["E(len(names(seen)))", "E(count(n in names(deck): has(seen, n)))", "sum(n in names(deck): P(has(seen, n)))"];
     assert_eq!(fractions(ask_of(HEADED, "--deal seen=2", &folds)), ["74 45"; 3]);
+    assert_eq!(ask_of(HEADED, "", &["count(n in names(deck): n != 'Fen')"]).csv().pick("value"), ["2"]);
+    ask_of(HEADED, "", &["count(n in names(deck): n != 'fen')"]).exits(2).says("did you mean `Fen`?");
+    ask_of(HEADED, "--set card=names(seen) --deal seen=1", &["P(has(seen, card))"]).exits(2).says("before the deal");
     ask_of(HEADED, "--set card=names(lands-deck) --deal seen=1", &["P(has(seen, card))"]).exits(2).says("no card here");
 }
 

@@ -9,10 +9,9 @@ use super::Compiler;
 use super::steps::StepValue;
 use super::value::{Item, Value};
 use crate::base::error::{BadInput, Error, Result};
-use crate::base::number::Number;
 use crate::cards::{CardSet, Suited};
 use crate::expr::ExprError;
-use crate::expr::graph::{NodeId, Op, SetOperator};
+use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
 use crate::expr::syntax::{Expr, Relation};
 
 /// One side of a comparison.
@@ -71,10 +70,19 @@ impl Compiler<'_> {
 
     /// Whether `part` names several cards by one name, and in some deal `whole` may hold some of those but not all.
     fn may_hold_only_some(&mut self, whole: NodeId, part: NodeId) -> bool {
-        self.sets_of_one_name(part).into_iter().any(|named| {
-            let held = self.graph().len_within(whole, named);
-            let is_all_or_none = |held: &Number| held.is_zero() || *held == named.len().into();
-            !self.workspace.graph.constant(held).is_some_and(is_all_or_none)
+        self.sets_of_one_name(part).into_iter().any(|named| !self.holds_all_or_none(whole, named))
+    }
+
+    /// So it does if each set that it is made of does, as the whole suits in `suit(card)`.
+    fn holds_all_or_none(&mut self, set: NodeId, cards: CardSet) -> bool {
+        let graph = self.graph();
+        let is_made_of_sets =
+            |graph: &Graph, id| graph.is_set(id) && matches!(graph.node(id).op, Op::If | Op::Combine(_));
+        let mut parts = graph.below_until(&[set], |id| !is_made_of_sets(graph, id));
+        parts.retain(|&id| graph.is_set(id) && !is_made_of_sets(graph, id));
+        parts.into_iter().all(|part| {
+            let held = graph.len_within(part, cards);
+            graph.constant(held).is_some_and(|held| held.is_zero() || *held == cards.len().into())
         })
     }
 
@@ -106,8 +114,9 @@ impl Compiler<'_> {
         while let Some(id) = waiting.pop() {
             let node = graph.node(id);
             match &node.op {
-                _ if !seen.insert(id) || self.is_zone(id) => {}
+                _ if !seen.insert(id) => {}
                 Op::If => waiting.extend(&node.operands[1..]),
+                _ if self.is_zone(id) => {}
                 Op::Combine(SetOperator::Union) => waiting.extend(&node.operands),
                 Op::Cards(selection) if selection.uncertain().is_empty() && selection.certain() != deck.cards() => {
                     let cards = selection.certain();

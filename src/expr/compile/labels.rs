@@ -150,11 +150,25 @@ impl Compiler<'_> {
                     sides[side].value = other.value.clone();
                 }
                 Value::Text(Text { origin: Origin::Parameter(Some(values)), .. }) => check_slip(&sides[side], values)?,
+                Value::Text(Text { origin: Origin::Deck, .. }) => self.check_card_name(label)?,
                 _ => {}
             }
         }
         let (nodes, meaning) = self.unify(&sides)?;
         Ok((nodes[0], nodes[1], meaning))
+    }
+
+    /// Names are compared as text, so one that is spelt otherwise than in the deck would never match.
+    fn check_card_name(&self, label: &Text) -> Result<()> {
+        let Origin::Written(span) = label.origin else { return Ok(()) };
+        let deck = &self.workspace.setup.deck;
+        let copies = deck.every_copy(&label.text).map_err(|error| error.at(span))?;
+        let names = copies.iter().map(|copy| deck.list(copy.into())).unique().collect_vec();
+        if names.iter().all(|name| **name == *label.text) {
+            return Ok(());
+        }
+        Err(unknown_label(&label.text, "the name of a card as the deck has it", names.iter().map(String::as_str))
+            .at(span))
     }
 
     /// Which of `choices` a label names.
