@@ -143,7 +143,8 @@ fn content_of(text: &str) -> Option<Content<'_>> {
     let card = CardLine::parse(
         text.strip_prefix(['-', '*', '•']).filter(|rest| rest.starts_with(' ')).map_or(text, str::trim),
     );
-    let is_counted = !is_comment && card.is_some_and(|card| card.copies.is_some());
+    // `2 drops:` is a heading.
+    let is_counted = !is_comment && !text.ends_with(':') && card.is_some_and(|card| card.copies.is_some());
     match Heading::parse(text) {
         Some(Heading::Total) => Some(Content::Heading(Heading::Total)),
         // `24 Lands` may be a card, but `// 24 Lands` and `15 Sideboard` are headings.
