@@ -9,7 +9,7 @@ use super::context::{Meaning, Scalar};
 use super::value::{Operand, Origin, Text, Value};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::Number;
-use crate::base::suggest::suggestion;
+use crate::base::suggest::{did_you_mean, nearest_meaning, suggestion};
 use crate::expr::ExprError;
 use crate::expr::graph::{Graph, NodeId};
 
@@ -66,6 +66,20 @@ impl Labels {
 
     fn texts(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|(_, text)| &**text)
+    }
+
+    /// The error for a label that is none of these. Its hint knows their everyday words too.
+    fn unknown(&self, label: &str) -> Error {
+        let error = unknown_label(label, &self.what, self.texts());
+        let Some(vocabulary) = self.vocabulary else { return error };
+        let spellings = self.texts().flat_map(|text| {
+            let words = (vocabulary.words)(text).into_iter().chain([text.to_owned()]);
+            words.map(move |word| (word, text))
+        });
+        match nearest_meaning(label, spellings) {
+            Some(meant) => error.help(did_you_mean(meant)),
+            None => error,
+        }
     }
 
     /// Adds a label at the end, which costs the list its order.
@@ -132,15 +146,29 @@ impl Compiler<'_> {
             let Value::Text(label) = &sides[side].value else { continue };
             match &other.value {
                 Value::Label(_, labels) if labels.code(&label.text).is_none() => {
-                    self.refuse_label(&sides[side], unknown_label(&label.text, &labels.what, labels.texts()))?;
+                    self.refuse_label(&sides[side], labels.unknown(&label.text))?;
                     sides[side].value = other.value.clone();
                 }
                 Value::Text(Text { origin: Origin::Parameter(Some(values)), .. }) => check_slip(&sides[side], values)?,
+                Value::Text(Text { origin: Origin::Deck, .. }) => self.check_card_name(label)?,
                 _ => {}
             }
         }
         let (nodes, meaning) = self.unify(&sides)?;
         Ok((nodes[0], nodes[1], meaning))
+    }
+
+    /// Names are compared as text, so one that is spelt otherwise than in the deck would never match.
+    fn check_card_name(&self, label: &Text) -> Result<()> {
+        let Origin::Written(span) = label.origin else { return Ok(()) };
+        let deck = &self.workspace.setup.deck;
+        let copies = deck.every_copy(&label.text).map_err(|error| error.at(span))?;
+        let names = copies.iter().map(|copy| deck.list(copy.into())).unique().collect_vec();
+        if names.iter().all(|name| **name == *label.text) {
+            return Ok(());
+        }
+        Err(unknown_label(&label.text, "the name of a card as the deck has it", names.iter().map(String::as_str))
+            .at(span))
     }
 
     /// Which of `choices` a label names.
