@@ -103,6 +103,11 @@ impl Control<'_> {
         self.monitor.advance(self.weight * part, deals);
     }
 
+    /// What is left of this work's share of the time, if there is a limit.
+    pub fn time_left(self) -> Option<Duration> {
+        self.deadlines.map(|deadlines| deadlines.own.saturating_sub(self.clock.now()))
+    }
+
     pub fn is_out_of_time(self) -> bool {
         self.deadlines.is_some_and(|deadlines| self.clock.now() >= deadlines.own)
     }

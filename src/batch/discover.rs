@@ -15,7 +15,7 @@ use crate::scenario::Scenario;
 pub fn discover(paths: &[PathBuf]) -> Result<Vec<Result<PathBuf>>> {
     let (mut found, mut names) = (Vec::new(), FxHashMap::default());
     for file in paths.iter().flat_map(|path| files_under(path)) {
-        if let Ok(file) = &file {
+        if let Some(file) = file.as_ref().ok().filter(|file| file.exists()) {
             let identity = file.canonicalize().unwrap_or_else(|_| file.clone());
             match names.insert(Scenario::name_of(file).to_lowercase(), (identity.clone(), file.clone())) {
                 Some((same, _)) if same == identity => continue,
@@ -30,7 +30,8 @@ pub fn discover(paths: &[PathBuf]) -> Result<Vec<Result<PathBuf>>> {
 
 fn files_under(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
-        return vec![path.metadata().map(|_| path.to_owned()).map_err(|cause| Error::reading(path, cause))];
+        // A file that is missing fails when it is loaded, and so under its own name.
+        return vec![Ok(path.to_owned())];
     }
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let entries =

@@ -12,7 +12,8 @@ use crate::base::error::{Error, Result};
 
 /// The hidden folder for checkpoints, inside the results folder.
 pub const WORKING_FOLDER: &str = ".dealodds";
-const PARTIAL: &str = ".partial-";
+/// How the names of temporary files start.
+pub const PARTIAL: &str = ".partial-";
 /// A partial file that has not been written to for this long belongs to a run that was killed.
 const ABANDONED: Duration = Duration::from_secs(600);
 
@@ -45,11 +46,24 @@ impl Staged {
         sync_name(&path)
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Gives the file its own name, and returns that.
-    fn rename(self) -> Result<PathBuf> {
-        self.temporary.persist(&self.path).map_err(|failure| Error::writing(&self.path, failure.error))?;
+    pub fn rename(self) -> Result<PathBuf> {
+        self.temporary.persist(&self.path).map_err(|failure| not_replaced(&self.path, failure.error))?;
         Ok(self.path)
     }
+}
+
+/// The error for a file that is there and cannot be replaced.
+pub fn not_replaced(path: &Path, cause: io::Error) -> Error {
+    let help = match path.is_dir() {
+        true => "move that folder away",
+        false => "if a program such as a spreadsheet has the file open, close it and run the command again",
+    };
+    Error::writing(path, cause).help(help)
 }
 
 fn sync_name(path: &Path) -> Result<()> {
@@ -93,15 +107,4 @@ pub fn working_folder(out: &Path) -> Result<PathBuf> {
     };
     create().map_err(|cause| Error::writing(&marker, cause))?;
     Ok(marker)
-}
-
-/// Replaces the files while no other run does, so that a folder never mixes the files of two runs.
-pub fn commit_together(out: &Path, files: Vec<Staged>) -> Result<()> {
-    let marker = working_folder(out)?;
-    // Some network file systems have no locks. Each file is still replaced whole there.
-    let _turn = fs::OpenOptions::new().write(true).open(marker).ok().filter(|file| file.lock().is_ok());
-    // Syncing is slow, so it waits until all the renames are done.
-    let mut paths: Vec<PathBuf> = files.into_iter().map(Staged::rename).collect::<Result<_>>()?;
-    paths.dedup_by(|path, earlier| folder_of(path) == folder_of(earlier));
-    paths.iter().try_for_each(|path| sync_name(path))
 }

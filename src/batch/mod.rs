@@ -1,7 +1,11 @@
 //! Whole scenarios and folders of them: computing, and the results folder.
 
 #[cfg(feature = "cli")]
+mod attempt;
+#[cfg(feature = "cli")]
 mod checkpoints;
+#[cfg(feature = "cli")]
+mod claims_file;
 #[cfg(feature = "cli")]
 mod discover;
 #[cfg(feature = "cli")]
@@ -10,12 +14,16 @@ mod error;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(feature = "cli")]
+mod inputs;
+#[cfg(feature = "cli")]
 mod keeping;
 mod listener;
 mod options;
 mod plan;
 #[cfg(feature = "cli")]
 mod record;
+#[cfg(feature = "cli")]
+mod replace;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
@@ -26,23 +34,30 @@ mod sealed;
 #[cfg(feature = "cli")]
 mod shards;
 mod threads;
+mod verification;
 
 #[cfg(feature = "cli")]
 pub use checkpoints::Checkpoints;
+#[cfg(feature = "cli")]
+pub use claims_file::ClaimsFile;
 #[cfg(feature = "cli")]
 pub use discover::discover;
 pub use error::BatchError;
 #[cfg(feature = "cli")]
 pub use files::{write_file, write_new_file};
 #[cfg(feature = "cli")]
+pub use inputs::{Inputs, OTHER_FOLDER};
+#[cfg(feature = "cli")]
 pub use listener::Observer;
 pub use listener::{Cancel, Progress};
 pub use options::Options;
 pub use plan::Plan;
 #[cfg(feature = "cli")]
-pub use report::write_report;
+pub use report::{report_path, write_report};
 #[cfg(feature = "cli")]
-pub use results::{write_checks, write_tables};
+pub use results::{table_paths, write_tables};
 pub use runner::Runner;
 #[cfg(feature = "cli")]
-pub use shards::{Gathered, Questions, gather, write_shard};
+pub use shards::{Gathered, Questions, gather, shard_path, write_shard};
+#[cfg(feature = "cli")]
+pub use verification::{UNFINISHED, Verification};

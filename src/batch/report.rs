@@ -68,8 +68,12 @@ fn gallery_point(context: &Context, index: usize, request: &Request, control: Co
     Ok(Some(GalleryPoint { deals, deck: examples.setup.deck, names: examples.names }))
 }
 
+pub fn report_path(out: &Path) -> PathBuf {
+    out.join("report.html")
+}
+
 pub fn write_report(out: &Path, report: &Report) -> Result<PathBuf> {
-    let path = out.join("report.html");
+    let path = report_path(out);
     stage(&path, |file| report::write(report, file))?.commit()?;
     Ok(path)
 }

@@ -6,7 +6,7 @@ use super::{Options, Plan};
 use crate::base::control::{Clock, Control, Deadlines};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::claims::{Check, Claim};
+use crate::claims::Claim;
 use crate::engine::{self, Ledger, Request, Task};
 use crate::output::Table;
 use crate::scenario::{Context, Scenario, TableSpec};
@@ -131,15 +131,6 @@ impl<'a> Runner<'a> {
         Ok(tables)
     }
 
-    pub fn verify(&self, scenario: &Scenario) -> Result<Vec<Check>> {
-        let mut checks_by_claim = Vec::new();
-        for (at, claim) in self.checked_claims(scenario)?.iter().enumerate() {
-            let runner = self.with_share_of_time(scenario.claims.len() - at);
-            checks_by_claim.push(runner.task(&claim.subject(), |task| claim.settle(task))?);
-        }
-        Ok(itertools::concat(checks_by_claim))
-    }
-
     /// Everything is checked before anything is computed, so that a slip in the last table does not wait for the first.
     pub(super) fn checked_tables<'s>(&self, scenario: &'s Scenario) -> Result<Vec<CheckedTable<'s>>> {
         let check = |spec: &'s TableSpec| {
@@ -154,7 +145,8 @@ impl<'a> Runner<'a> {
         self.checking(scenario, || scenario.claims.iter().map(|spec| Claim::read(scenario, spec)).collect())
     }
 
+    /// It stays on the calling thread, so that a logger can tell whose call a warning belongs to.
     fn checking<T: Send>(&self, scenario: &Scenario, check: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        self.threads.run(check).map_err(|error| error.in_source(&scenario.source))
+        Threads::One.run(check).map_err(|error| error.in_source(&scenario.source))
     }
 }

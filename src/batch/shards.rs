@@ -79,14 +79,17 @@ pub fn write_shard(
         shard,
         records: records.into_iter().map(Arc::new).collect(),
     };
+    sealed::write(KIND, &content, |_| shard_path(out, scenario, questions, shard))
+}
+
+pub fn shard_path(out: &Path, scenario: &Scenario, questions: Questions, shard: Shard) -> PathBuf {
     let of = if questions == Questions::Tables { "tables" } else { "claims" };
-    sealed::write(KIND, &content, |_| {
-        out.join(scenario.name()).join(format!("{of}-{}-of-{}.{KIND}", shard.index, shard.count))
-    })
+    out.join(scenario.name()).join(format!("{of}-{}-of-{}.{KIND}", shard.index, shard.count))
 }
 
 /// All the shards of one run of one scenario.
 pub struct Gathered {
+    pub files: Vec<PathBuf>,
     pub scenario: Scenario,
     pub options: Options,
     pub stream: u32,
@@ -193,6 +196,7 @@ fn join(shards: Vec<(PathBuf, Content)>) -> Result<Gathered> {
     }
     first.set.iter().try_for_each(|(name, value)| scenario.set(name, value))?;
     Ok(Gathered {
+        files: shards.iter().map(|(path, _)| path.clone()).collect(),
         scenario,
         options: Options { settings: first.settings, max_memory: first.max_memory, ..Options::default() },
         stream: first.stream,

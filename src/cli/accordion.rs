@@ -11,7 +11,7 @@ use super::error::CommandError;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 use crate::base::text;
-use crate::batch::{Options, Runner, write_file};
+use crate::batch::{Inputs, Options, Runner, write_file};
 use crate::cards::{CardSet, Deck, Suited, is_separator};
 use crate::cli::progress::Progress;
 use crate::scenario::Draft;
@@ -37,7 +37,17 @@ pub struct Accordion {
 
 impl Accordion {
     pub fn execute(self, console: &mut Console) -> Result<()> {
-        let source = Arc::new(text::read_argument(self.input.as_deref().unwrap_or(Path::new("-")))?);
+        let input = self.input.as_deref().unwrap_or(Path::new("-"));
+        let output = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let mut inputs = Inputs::default();
+        if input == Path::new("-") {
+            inputs.add_standard_input();
+        } else {
+            inputs.add(input);
+        }
+        inputs.protect_from(output.map(Path::to_owned), "name another file for the output")?;
+
+        let source = Arc::new(text::read_argument(input)?);
         let hands = read_hands(&source).map_err(|error| error.in_source(&source))?;
 
         let mut draft = Draft::default();
@@ -50,7 +60,7 @@ impl Accordion {
 
         let tables = Runner::new(&Options::new().threads(1), &Progress::HIDDEN)?.run(&draft.finish("accordion")?)?;
         let line = tables[0].values()?.iter().map(|chance| chance.fixed(DECIMALS)).join(" ");
-        match self.output.as_deref().filter(|&path| path != Path::new("-")) {
+        match output {
             Some(path) => write_file(path, |out| writeln!(out, "{line}"))?,
             None => console.print(|out| writeln!(out, "{line}")),
         }

@@ -9,10 +9,11 @@ use super::console::Console;
 use super::flags::{Computing, Printing, assignment};
 use super::progress::Progress;
 use super::scenarios::{tell_of_deck_list, warn_of};
-use crate::base::error::Result;
-use crate::batch::{Runner, write_checks, write_tables};
+use crate::base::error::{ErrorKind, Result};
+use crate::batch::{ClaimsFile, Inputs, OTHER_FOLDER, Runner, table_paths, write_tables};
 use crate::engine::FIRST_STREAM;
 use crate::output::{Confirmed, checks_table, checks_view};
+use crate::scenario::Scenario;
 use crate::short;
 
 const EXAMPLES: &str = "\
@@ -67,21 +68,44 @@ impl Ask {
         let mut scenario = self.question().scenario()?;
         tell_of_deck_list(&scenario, self.printing.quiet)?;
         let runner = Runner::new(&options, &progress)?;
-        if self.against.attach_to(&mut scenario)? {
-            warn_of(&scenario, scenario.claim_range_warnings());
-            let checks = runner.verify(&scenario)?;
-            console.say_readings(&checks);
-            match self.printing.format() {
-                format if format.is_for_programs() => console.print_table(format, &checks_table(&checks)),
-                format => console.print_view(format, &checks_view("", &checks, Confirmed::ListedBy("`--format csv`"))),
-            }
-            console.sum_up_claims(&checks, self.printing.quiet);
-            return self.out.map_or(Ok(()), |out| write_checks(&out, &checks, &[]));
+        let has_claim = self.against.attach_to(&mut scenario)?;
+        let mut inputs = Inputs::default();
+        inputs.add_side_files(&scenario);
+        if has_claim {
+            inputs.add_standard_input();
+            let file = self.out.as_deref().map(|out| ClaimsFile::reserve(out, &inputs)).transpose()?;
+            return self.check(console, &runner, &scenario, file);
         }
+        inputs.protect_from(self.out.iter().flat_map(|out| table_paths(out, &scenario)), OTHER_FOLDER)?;
         let tables = runner.run(&scenario)?;
         console.warn(scenario.name(), &tables[0]);
         console.print_table(self.printing.format(), &tables[0]);
         self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, FIRST_STREAM, &tables))
+    }
+
+    fn check(
+        &self,
+        console: &mut Console,
+        runner: &Runner,
+        scenario: &Scenario,
+        file: Option<ClaimsFile>,
+    ) -> Result<()> {
+        warn_of(scenario, scenario.claim_range_warnings());
+        let checks = match runner.verify(scenario) {
+            Ok(checks) => checks,
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(error) => {
+                console.fail(&error);
+                return file.map_or(Ok(()), |file| file.write([], &[(scenario.name().to_owned(), error.message())]));
+            }
+        };
+        console.say_readings(&checks);
+        match self.printing.format() {
+            format if format.is_for_programs() => console.print_table(format, &checks_table(&checks)),
+            format => console.print_view(format, &checks_view("", &checks, Confirmed::ListedBy("`--format csv`"))),
+        }
+        console.sum_up_claims(&checks, self.printing.quiet);
+        file.map_or(Ok(()), |file| file.write(&checks, &[]))
     }
 
     fn question(&self) -> short::Ask {

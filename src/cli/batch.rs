@@ -1,6 +1,6 @@
 //! Takes scenarios one after another with their checkpoints, and sums up at the end.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -9,8 +9,8 @@ use super::error::CommandError;
 use super::progress::Progress;
 use super::scenarios::warn_of;
 use super::signals;
-use crate::base::error::{BadInput, ErrorKind, Result};
-use crate::batch::{Checkpoints, Options, Questions, Runner, write_shard};
+use crate::base::error::{BadInput, Error, ErrorKind, Result};
+use crate::batch::{Checkpoints, Options, Questions, Runner, shard_path, write_shard};
 use crate::engine::{FIRST_STREAM, Shard};
 use crate::output::terminal::printable;
 use crate::scenario::Scenario;
@@ -35,6 +35,14 @@ pub struct Fresh {
     fresh: bool,
 }
 
+impl Keeping {
+    /// The shard files that a run of these scenarios writes. It has none unless a shard is asked for.
+    pub fn shard_paths(self, out: &Path, scenarios: &[Scenario], questions: Questions) -> Vec<PathBuf> {
+        let Some(shard) = self.shard else { return Vec::new() };
+        scenarios.iter().map(|scenario| shard_path(out, scenario, questions, shard)).collect()
+    }
+}
+
 impl From<Fresh> for Keeping {
     fn from(fresh: Fresh) -> Keeping {
         Keeping { shard: None, fresh }
@@ -49,13 +57,26 @@ fn shard(text: &str) -> Result<Shard, String> {
     parts.filter(is_valid).ok_or_else(|| format!("expected I/N, with I from 1 to N and N at most {MOST_SHARDS}"))
 }
 
+/// A scenario's checkpoints, if the command writes files.
+pub struct SavedWork(Option<Checkpoints>);
+
+impl SavedWork {
+    /// Runs `work` with a runner that takes up the saved work and adds to it.
+    pub fn add_to<T>(&self, runner: &Runner, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
+        match &self.0 {
+            Some(checkpoints) => checkpoints.saving(signals::is_received, || work(&runner.keeping(checkpoints))),
+            None => work(runner),
+        }
+    }
+}
+
 pub struct Batch<'a> {
     runner: Runner<'a>,
     options: &'a Options,
     folder: Option<&'a Path>,
     keeping: Keeping,
     is_quiet: bool,
-    /// Scenarios that have not had their turn.
+    /// Scenarios that are neither done nor failed.
     waiting: usize,
     done: usize,
     skipped: usize,
@@ -92,30 +113,21 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// Like `take`, but if a shard is asked for, writes that of `questions` instead and gives `None`.
-    pub fn take_or_shard<T>(
-        &mut self,
-        console: &mut Console,
-        scenario: &Scenario,
-        questions: Questions,
-        work: impl FnOnce(&Runner) -> Result<T>,
-    ) -> Option<T> {
-        match questions {
-            _ if self.is_interrupted => {}
-            Questions::Claims => warn_of(scenario, scenario.claim_range_warnings()),
-            Questions::Tables if self.keeping.shard.is_some() => warn_of(scenario, scenario.table_range_warnings()),
-            // A whole table carries its own warnings.
-            Questions::Tables => {}
-        }
-        let Some((shard, out)) = self.keeping.shard.zip(self.folder) else { return self.take(console, scenario, work) };
+    /// Writes the scenario's shard of `questions`, if one is asked for.
+    pub fn take_shard(&mut self, console: &mut Console, scenario: &Scenario, questions: Questions) {
+        let Some((shard, out)) = self.keeping.shard.zip(self.folder) else { return };
         let options = self.options;
         self.take(console, scenario, |runner| {
+            let warnings = match questions {
+                Questions::Claims => scenario.claim_range_warnings(),
+                Questions::Tables => scenario.table_range_warnings(),
+            };
+            warn_of(scenario, warnings);
             write_shard(out, scenario, options, questions, shard, runner.contribute(scenario, questions, shard)?)
         });
-        None
     }
 
-    /// Gives the scenario its share of the time. `None` if it failed.
+    /// Does all of a scenario's work, in its share of the time. `None` if it failed.
     pub fn take<T>(
         &mut self,
         console: &mut Console,
@@ -125,37 +137,54 @@ impl<'a> Batch<'a> {
         if self.is_interrupted {
             return None;
         }
-        let runner = self.runner.with_share_of_time(self.waiting);
-        match self.compute(&runner, scenario, work) {
-            Ok((result, had_it_all)) => {
-                *(if had_it_all { &mut self.skipped } else { &mut self.done }) += 1;
-                self.waiting -= 1;
-                Some(result)
-            }
-            Err(error) => {
-                console.fail(&error);
-                self.is_interrupted = error.kind() == ErrorKind::Interrupted;
-                if !self.is_interrupted {
-                    self.failed.push((scenario.name().to_owned(), error.message()));
-                    self.waiting -= 1;
-                }
-                None
-            }
-        }
+        let runner = self.runner_for_next_scenario();
+        let outcome = self.open_saved_work(scenario).and_then(|saved_work| {
+            let result = saved_work.add_to(&runner, work)?;
+            self.count_as_done(&saved_work);
+            Ok(result)
+        });
+        outcome.inspect_err(|error| self.fail(console, scenario, error)).ok()
     }
 
-    /// Also says whether all the work was there already.
-    fn compute<T>(
-        &self,
-        runner: &Runner,
-        scenario: &Scenario,
-        work: impl FnOnce(&Runner) -> Result<T>,
-    ) -> Result<(T, bool)> {
-        let Some(out) = self.folder else { return Ok((work(runner)?, false)) };
+    /// It has all the time that is left.
+    pub fn runner(&self) -> &Runner<'a> {
+        &self.runner
+    }
+
+    /// It has one scenario's share of the time that is left.
+    pub fn runner_for_next_scenario(&self) -> Runner<'a> {
+        self.runner.with_share_of_time(self.waiting)
+    }
+
+    pub fn open_saved_work(&self, scenario: &Scenario) -> Result<SavedWork> {
+        let Some(out) = self.folder else { return Ok(SavedWork(None)) };
         let checkpoints = Checkpoints::open(out, scenario, FIRST_STREAM, self.keeping.fresh.fresh)?;
         checkpoints.warnings.iter().for_each(|warning| say(&format!("warning: {warning}")));
-        let result = checkpoints.saving(signals::is_received, || work(&runner.keeping(&checkpoints)))?;
-        Ok((result, checkpoints.had_it_all()))
+        Ok(SavedWork(Some(checkpoints)))
+    }
+
+    pub fn count_as_done(&mut self, saved_work: &SavedWork) {
+        if saved_work.0.as_ref().is_some_and(Checkpoints::had_it_all) {
+            self.skipped += 1;
+        } else {
+            self.done += 1;
+        }
+        self.waiting -= 1;
+    }
+
+    pub fn count_as_failed(&mut self, scenario: &Scenario, cause: &Error) {
+        self.failed.push((scenario.name().to_owned(), cause.message()));
+        self.waiting -= 1;
+    }
+
+    /// Reports the error that has ended a scenario. An interruption ends the batch too.
+    pub fn fail(&mut self, console: &mut Console, scenario: &Scenario, error: &Error) {
+        console.fail(error);
+        if error.kind() == ErrorKind::Interrupted {
+            self.is_interrupted = true;
+        } else {
+            self.count_as_failed(scenario, error);
+        }
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -10,6 +10,8 @@ pub enum CommandError {
     SeveralTables(usize),
     #[error("no scenario has a {what} `{name}`")]
     NoSuch { what: &'static str, name: String },
+    #[error("there is no `[[claim]]` to check")]
+    NoClaims,
     #[error("a shard needs a folder to be written to")]
     ShardWithoutFolder,
     #[error("with `--set` the results are not the scenarios' own, so the report needs a folder of its own")]

@@ -9,7 +9,9 @@ use super::flags::Printing;
 use super::printer::TablePrinter;
 use super::signals;
 use crate::base::error::Result;
-use crate::batch::{Checkpoints, Gathered, Options, Questions, Runner, gather, write_tables};
+use crate::batch::{
+    Checkpoints, Gathered, Inputs, OTHER_FOLDER, Options, Questions, Runner, gather, table_paths, write_tables,
+};
 use crate::cli::progress::Progress;
 use crate::engine::Ledger;
 use crate::output::Table;
@@ -32,10 +34,22 @@ pub struct Merge {
     printing: Printing,
 }
 
+/// A shard does not say where its scenario was, so the files that it names are looked for from the current folder.
+fn inputs_of(runs: &[Result<Gathered>]) -> Inputs {
+    let mut inputs = Inputs::default();
+    for run in runs.iter().flatten() {
+        run.files.iter().for_each(|file| inputs.add(file));
+        inputs.add_side_files(&run.scenario);
+    }
+    inputs
+}
+
 impl Merge {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let runs = gather(&self.folders);
         let scenarios = runs.iter().flatten().filter(|run| run.questions == Questions::Tables).map(|run| &run.scenario);
+        let outputs = scenarios.clone().flat_map(|scenario| table_paths(&self.out, scenario));
+        inputs_of(&runs).protect_from(outputs, OTHER_FOLDER)?;
         let mut printer = TablePrinter::new(self.printing, true, scenarios.clone().count() == 1, scenarios)?;
         for run in &runs {
             match run.as_ref().map_err(Clone::clone).and_then(|run| Ok((run, self.merge(run)?))) {

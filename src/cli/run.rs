@@ -1,6 +1,6 @@
 //! `dealodds run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::scenarios::Scenarios;
 use crate::base::error::{BadInput, Result};
 use crate::base::suggest::suggestion;
-use crate::batch::{Questions, write_tables};
+use crate::batch::{Inputs, OTHER_FOLDER, Questions, table_paths, write_tables};
 use crate::engine::FIRST_STREAM;
 use crate::scenario::Scenario;
 
@@ -43,10 +43,17 @@ impl Run {
         let is_alone = loaded.scenarios.len() + loaded.failed.len() == 1;
         let scenarios = self.select(loaded.scenarios)?;
         let folder = self.scenarios.folder(self.out.as_deref()).filter(|_| self.table.is_none());
+        if let Some(out) = folder {
+            Inputs::of_scenario_files(&scenarios).protect_from(self.outputs(out, &scenarios), OTHER_FOLDER)?;
+        }
         let mut printer = TablePrinter::new(self.printing, folder.is_some(), is_alone, scenarios.iter())?;
         let mut batch = Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), loaded.failed)?;
         for scenario in &scenarios {
-            let tables = batch.take_or_shard(console, scenario, Questions::Tables, |runner| {
+            if self.keeping.shard.is_some() {
+                batch.take_shard(console, scenario, Questions::Tables);
+                continue;
+            }
+            let tables = batch.take(console, scenario, |runner| {
                 let tables = runner.run(scenario)?;
                 let folder = folder.filter(|_| !tables.is_empty());
                 folder
@@ -58,6 +65,13 @@ impl Run {
         printer.finish(console);
         batch.sum_up();
         Ok(())
+    }
+
+    fn outputs(&self, out: &Path, scenarios: &[Scenario]) -> Vec<PathBuf> {
+        match self.keeping.shard {
+            Some(_) => self.keeping.shard_paths(out, scenarios, Questions::Tables),
+            None => scenarios.iter().flat_map(|scenario| table_paths(out, scenario)).collect(),
+        }
     }
 
     fn select(&self, mut scenarios: Vec<Scenario>) -> Result<Vec<Scenario>> {

@@ -1,5 +1,6 @@
 //! Scenario files: from TOML to a checked model.
 
+mod assign;
 mod claim;
 mod deal;
 mod deck;
@@ -8,6 +9,8 @@ mod document;
 #[cfg(feature = "cli")]
 mod draft;
 mod error;
+#[cfg(feature = "cli")]
+mod inputs;
 mod list_file;
 mod parameters;
 mod question;

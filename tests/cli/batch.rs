@@ -47,17 +47,6 @@ fn a_failure_leaves_earlier_results_whole() {
 }
 
 #[test]
-fn a_scenario_that_breaks_keeps_its_earlier_verdicts() {
-    let folder = Folder::with(&claim("1326"));
-    folder.write("other.toml", claim("1326"));
-    folder.run("verify other.toml s.toml").exits(0);
-    let before = folder.read("results/claims.csv");
-    folder.write("s.toml", "deck = ");
-    folder.run("verify other.toml s.toml").exits(2);
-    assert_eq!(folder.read("results/claims.csv"), before);
-}
-
-#[test]
 fn a_bad_file_does_not_stop_the_others() {
     let folder = Folder::new();
     folder.write("in/a.toml", "deck = ");

@@ -184,6 +184,74 @@ fn a_signal_saves_the_work_and_nohup_ignores_a_hangup() {
     }
 }
 
+const QUICK_CLAIM: &str = "[[claim]]\nname = 'quick'\nvalue = 'P(len(hand & aces) == 2)'\npublished = '1/221'\n";
+
+/// A claim on a deal of its own, with these `[run]` settings.
+fn claim_on_hands(name: &str, deal: &str, value: &str, settings: &str) -> String {
+    format!(
+        "[[claim]]\nname = '{name}'\ndeal = {{ {deal} }}\nvalue = '{value}'\npublished = '1'\nrun = {{ {settings} }}\n"
+    )
+}
+
+/// A count that takes hours.
+fn slow_claim() -> String {
+    claim_on_hands("slow", "a = 5, b = 4", "E(strength(a) + hcp(b) * len(b & hearts))", "method = 'enumerate'")
+}
+
+#[cfg(unix)]
+#[test]
+fn quick_verdicts_are_shown_and_saved_before_a_slow_claim_and_outlive_a_signal() {
+    use std::io::{BufRead, BufReader};
+    stop_ignoring_signals();
+    for (signal, status) in [("INT", Some(130)), ("KILL", None)] {
+        let folder = Folder::with(&format!("{TWO_CARDS}{}{QUICK_CLAIM}", slow_claim()));
+        folder.write("later.toml", format!("{TWO_CARDS}{QUICK_CLAIM}"));
+        let mut command = Command::new(PROGRAM);
+        command.args(["verify", "s.toml", "later.toml", "--threads", "1"]).current_dir(folder.path(""));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        while !folder.path("results/claims.csv").exists() && child.try_wait().unwrap().is_none() {
+            sleep(Duration::from_millis(50));
+        }
+        send(signal, &child);
+        assert_eq!(child.wait().unwrap().code(), status);
+
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(lines.filter(|line| line.contains("quick") && line.contains("confirmed")).count(), 2);
+        assert_eq!(
+            folder.csv("results/claims.csv").pick("scenario claim verdict passed"),
+            ["s slow unchecked false", "s quick confirmed true", "later quick confirmed true"]
+        );
+    }
+}
+
+#[test]
+fn a_claim_that_is_refused_or_runs_out_of_time_costs_only_its_own_verdict() {
+    let beats = "P(strength(a) > strength(b) > strength(c) > strength(d))";
+    let hopeless = claim_on_hands("slow", "a = 7, b = 7, c = 7, d = 7", beats, "method = 'exact'");
+    for (claim, flags, cause) in
+        [(hopeless, "", "too large to count"), (slow_claim(), "--time-limit 0.2s", "time limit")]
+    {
+        let folder = Folder::with(&format!("{TWO_CARDS}{claim}{QUICK_CLAIM}"));
+        let printed = folder.run(&format!("verify s.toml --format csv {flags}")).exits(2).says(cause).out;
+        assert_eq!(printed, folder.read("results/claims.csv"));
+        let claims = folder.csv("results/claims.csv");
+        assert_eq!(claims.pick("claim verdict"), ["slow unchecked", "quick confirmed"]);
+        assert!(claims.rows[0]["note"].contains(cause));
+
+        folder.run(&format!("report s.toml --deals 0 {flags}")).exits(1).says("1 of 2 claims passed");
+    }
+}
+
+/// With no time left, no claim is quick.
+#[test]
+fn claims_that_are_put_off_give_the_same_file() {
+    let sampled = claim_on_hands("sampled", "a = 5", "E(strength(a))", "method = 'sample', samples = 100");
+    let folder = Folder::with(&format!("{TWO_CARDS}{sampled}{QUICK_CLAIM}"));
+    folder.run("verify s.toml --time-limit 0.000001ms --out late").exits(1).says("Still to check");
+    folder.run("verify s.toml").exits(1);
+    assert_eq!(folder.read("late/claims.csv"), folder.read("results/claims.csv"));
+}
+
 #[test]
 fn two_runs_on_one_folder_leave_the_results_of_one() {
     let folder = Folder::with(MIXED);

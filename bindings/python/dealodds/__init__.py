@@ -8,6 +8,7 @@ Fraction(1, 649740)
 `ask`, `equity` and `verify_table` need no file. `run` and `verify` take a scenario. None of them writes a file.
 """
 
+from dealodds._floats import FloatPrecision
 from dealodds._messages import InputError, InternalError, ScenarioWarning
 from dealodds._native import VERSION as _VERSION
 from dealodds._options import Options
@@ -20,6 +21,7 @@ __version__ = _VERSION
 __all__ = [
     "Check",
     "Checks",
+    "FloatPrecision",
     "InputError",
     "InternalError",
     "Options",

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from dealodds import _native, _published, _writing
-from dealodds._messages import InputError, mismatch, warn
+from dealodds import _floats, _native, _published, _writing
+from dealodds._messages import InputError, mismatch
 from dealodds._options import Options, checked
 from dealodds._results import Checks, Table
-from dealodds._scenario import Scenario, run, verify
+from dealodds._scenario import Scenario, run, verify, with_parameters
 
 if TYPE_CHECKING:
     import pandas
@@ -49,14 +49,14 @@ def ask(
     by: The expressions to tally the deals by, in the forms of `values`.
     given: A condition that the deals must meet, or several.
     let: Your own names and functions.
-    params: Parameters. A list or a range is swept.
+    params: Parameters. A list or a range is swept, and text is always text.
     ranking: The order of poker hands: "standard", "short" or "short_trips".
     options: How to compute, such as `seed=2` or `threads=4`; see `Options`.
     """
-    question = _written(
-        values=values, deck=deck, deal=deal, by=by, given=given, let=let, params=params, ranking=ranking
+    scenario = _scenario(
+        values=values, deck=deck, deal=deal, by=by, given=given, let=let, params=params, ranking=ranking, claim=None
     )
-    [table] = run(Scenario(_native.ask(question, None)), **options).values()
+    [table] = run(scenario, **options).values()
     return table
 
 
@@ -77,12 +77,15 @@ def verify_table(
     unit: Literal["%", "one_in", "odds", "plain"] | None = None,
     labels: Mapping[str, object] | None = None,
     decimal: Literal[".", ","] | None = None,
+    decimals: int | Mapping[Hashable, int] | None = None,
+    significant_digits: int | Mapping[Hashable, int] | None = None,
     **options: Unpack[Options],
 ) -> Checks:
     """Judge each figure of a published table against the answer to a question, which is put as to `ask`.
 
     published: A data frame, the table's text or bytes, or its path. Text with no line break is a path.
-        A float has lost its trailing zeros, so 0.0400 is checked only as 0.04: keep figures as text where you can.
+    decimals, significant_digits: How a frame's floats were printed: one number for all of them, or a dict by column.
+        By default each column has the precision that its floats show. The result's `precisions` says which that was.
 
     The rest is needed only where the table's headers do not say enough:
 
@@ -109,16 +112,16 @@ def verify_table(
         labels=label_pairs,
         decimal=_writing.optional_text("`decimal`", decimal),
     )
-    question = _written(
-        values=values, deck=deck, deal=deal, by=by, given=given, let=let, params=params, ranking=ranking
+    scenario = _scenario(
+        values=values, deck=deck, deal=deal, by=by, given=given, let=let, params=params, ranking=ranking, claim=claim
     )
-    scenario = Scenario(_native.ask(question, claim))
-    if is_path:
-        return verify(scenario, **options)
-    if isinstance(published, str | bytes):
+    precisions = _floats.GivenPrecisions.read(decimals, significant_digits)
+    if not is_path and not isinstance(published, str | bytes):
+        return _verify_frame(scenario, _published.of_frame(published, decimal or ".", precisions), options)
+    precisions.require_columns([])
+    if not is_path and isinstance(published, str | bytes):
         scenario.attach(PUBLISHED, published)
-        return verify(scenario, **options)
-    return _verify_frame(scenario, _published.of_frame(published, decimal or "."), options)
+    return verify(scenario, **options)
 
 
 def _verify_frame(scenario: Scenario, frame: _published.Published, options: Options) -> Checks:
@@ -129,9 +132,7 @@ def _verify_frame(scenario: Scenario, frame: _published.Published, options: Opti
         if frame.lost_index and PUBLISHED in str(error):
             raise InputError(f"{error}\nnote: {_published.INDEX_HELP}") from None
         raise
-    doubtful = [check.published for check in checks if check.passed and check.published in frame.short_figures]
-    if doubtful:
-        warn([f"a float has no zeros at its end, so `{doubtful[0]}` and its like may pass too easily; give text"])
+    checks.precisions = frame.precisions
     return checks
 
 
@@ -166,7 +167,7 @@ def equity(
         return Table(_native.equity(hands, board, dead, _writing.text("`game`", game), split, how))
 
 
-def _written(
+def _scenario(
     *,
     values: object,
     deck: object,
@@ -176,17 +177,20 @@ def _written(
     let: object,
     params: object,
     ranking: object,
-) -> _writing.WrittenQuestion:
+    claim: _writing.WrittenClaim | None,
+) -> Scenario:
     zones = _writing.entries("`deal`", deal)
-    parameters = _writing.entries("`params`", params)
+    parameters = _writing.parameters(params)
     definitions = _writing.entries("`let`", let)
-    return _writing.WrittenQuestion(
+    question = _writing.WrittenQuestion(
         deck=_writing.deck(deck),
         ranking=_writing.optional_text("`ranking`", ranking),
         deal=[(name, _writing.zone(name, cards)) for name, cards in zones.items()],
         given=[_writing.expression("`given`", condition) for condition in _writing.items("`given`", given)],
-        params=[(name, _writing.toml(f"the parameter `{name}`", own)) for name, own in parameters.items()],
+        params=[(parameter.name, parameter.toml) for parameter in parameters],
         definitions=[(name, _writing.expression(f"`{name}` in `let`", body)) for name, body in definitions.items()],
         by=_writing.expressions("`by`", by),
         values=_writing.expressions("`values`", values),
     )
+    fractions = [parameter for parameter in parameters if parameter.fraction is not None]
+    return Scenario(with_parameters(_native.ask(question, claim), fractions))

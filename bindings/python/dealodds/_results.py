@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
+import html
 import os
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
-from dealodds import _frames, _native
+from dealodds import _floats, _frames, _native
 
 if TYPE_CHECKING:
     import pandas
@@ -99,7 +102,7 @@ class Check:
     published: str
     computed: Fraction | float | str | bool | None
     std_error: float | None
-    verdict: Literal["confirmed", "consistent", "near", "contradicted", "inconclusive"]
+    verdict: Literal["confirmed", "consistent", "near", "contradicted", "inconclusive", "unchecked"]
     passed: bool
     method: Literal["exact", "sample"]
     source: str
@@ -107,10 +110,16 @@ class Check:
 
 
 class Checks(list[Check]):
-    """A list of checks. Printed, or in a notebook, it shows the verdicts as the command does."""
+    """A list of checks, which is true only if it `passed`. So are its slices, copies and sums.
+
+    Printed, or in a notebook, it shows the verdicts as the command does.
+
+    precisions: For a data frame, the precision that each column of floats was taken to have.
+    """
 
     def __init__(self, native: _native.Verdicts) -> None:
         super().__init__(Check(**fields) for fields in native.checks())
+        self.precisions: dict[Hashable, _floats.FloatPrecision] = {}
         self._shown = native.shown()
         self._shown_checks = list(self)
 
@@ -118,6 +127,36 @@ class Checks(list[Check]):
     def passed(self) -> bool:
         """Whether there are checks, and all of them passed."""
         return len(self) > 0 and all(check.passed for check in self)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @overload
+    def __getitem__(self, place: SupportsIndex) -> Check: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> Checks: ...
+
+    def __getitem__(self, place: SupportsIndex | slice) -> Check | Checks:
+        if isinstance(place, slice):
+            return self._holding(super().__getitem__(place))
+        return super().__getitem__(place)
+
+    def __add__(self, other: list[Check]) -> Checks:  # type: ignore[override]
+        return self._holding([*self, *other]) if isinstance(other, list) else NotImplemented
+
+    def __radd__(self, other: list[Check]) -> Checks:
+        return self._holding([*other, *self]) if isinstance(other, list) else NotImplemented
+
+    def copy(self) -> Checks:
+        """The same checks in a list of their own."""
+        return copy.copy(self)
+
+    def _holding(self, checks: Iterable[Check]) -> Checks:
+        """A plain list would be true whenever it is not empty."""
+        other = self.copy()
+        other[:] = checks
+        return other
 
     def to_pandas(self, *, floats: bool = False) -> pandas.DataFrame:
         """As `Table.to_pandas`, with a row for each check."""
@@ -132,10 +171,15 @@ class Checks(list[Check]):
         return len(self) > 0 and self == self._shown_checks
 
     def __repr__(self) -> str:
-        return self._shown["text"] if self._is_as_shown() else super().__repr__()
+        if not self._is_as_shown():
+            return super().__repr__()
+        return "\n".join([self._shown["text"], *_floats.statement(self.precisions)])
 
     def _repr_html_(self) -> str | None:
-        return self._shown["html"] if self._is_as_shown() else None
+        if not self._is_as_shown():
+            return None
+        lines = _floats.statement(self.precisions)
+        return self._shown["html"] + "".join(f"<p>{html.escape(line)}</p>" for line in lines)
 
 
 _CHECK_COLUMNS = [field.name for field in dataclasses.fields(Check)]

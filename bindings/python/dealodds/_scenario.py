@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from dealodds import _native, _writing
@@ -69,7 +69,7 @@ def run(
 ) -> dict[str, Table]:
     """Compute the tables of a scenario or of its file, and give them by name.
 
-    params: Other values for its parameters, for this call. A list or a range is swept.
+    params: Other values for its parameters, for this call. They are read as by `ask`.
     options: How to compute, such as `seed=2` or `threads=4`; see `Options`.
     """
     with checked(options) as how:
@@ -85,13 +85,20 @@ def verify(
 ) -> Checks:
     """Compute the claims of a scenario or of its file, and judge each published figure.
 
-    It takes what `run` does. A claim that fails raises nothing: look at `passed`.
+    It takes what `run` does. A claim that fails raises nothing, and makes the result false.
     """
     with checked(options) as how:
         checks = Checks(_prepared(scenario, params, options).verify(how))
-    if not checks:
+    if len(checks) == 0:
         warn(["there is no `[[claim]]` to check"])
     return checks
+
+
+def with_parameters(native: _native.Scenario, parameters: Iterable[_writing.WrittenParameter]) -> _native.Scenario:
+    """The same scenario with other values for these parameters."""
+    for parameter in parameters:
+        native = native.with_parameter(parameter.name, parameter.toml, parameter.fraction)
+    return native
 
 
 def _prepared(
@@ -99,9 +106,7 @@ def _prepared(
 ) -> _native.Scenario:
     if not isinstance(scenario, Scenario):
         scenario = Scenario.load(scenario)
-    native = scenario._native
-    for name, values in _writing.entries("`params`", params).items():
-        native = native.with_parameter(name, _writing.bare(f"the parameter `{name}`", values))
+    native = with_parameters(scenario._native, _writing.parameters(params))
     summary = native.deck_list_summary()
     if summary is not None and not options.get("quiet"):
         say(summary)

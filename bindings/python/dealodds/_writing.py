@@ -16,9 +16,18 @@ from dealodds._messages import mismatch
 MOST_ITEMS = 1_000_000
 # No scenario nests half as deep, and a list may hold itself.
 MOST_LEVELS = 10
-# The digits of a float that are not noise, in 64 bits and in fewer.
-SURE_DIGITS = 15
-SURE_DIGITS_OF_SHORT = 6
+# The digits of a float that are not noise, by its size in bytes.
+SURE_DIGITS = {2: 3, 4: 6, 8: 15}
+
+
+@dataclass(frozen=True)
+class WrittenParameter:
+    """One entry of `params`, as `[params]` has it."""
+
+    name: str
+    toml: str
+    # TOML has no form for a number such as 1/3. It is then here, and `toml` only comes close.
+    fraction: str | None = None
 
 
 @dataclass(frozen=True)
@@ -87,10 +96,26 @@ def is_float(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
 
 
-def sure_digits(number: object, is_short: bool = False) -> str:
-    """A float without its noise: `0.1 + 0.2` is 0.3. `is_short` says that it was widened from 32 bits."""
-    is_short = is_short or getattr(number, "itemsize", 8) < 8
-    return f"{number:.{SURE_DIGITS_OF_SHORT if is_short else SURE_DIGITS}g}"
+def float_bytes(number: object) -> int:
+    """The size of a float, or of numpy's type for it. Anything longer than Python's own counts as that."""
+    return min(getattr(number, "itemsize", 8), 8)
+
+
+def sure_digits(number: object) -> str:
+    """A float without its noise: `0.1 + 0.2` is 0.3."""
+    return f"{number:.{SURE_DIGITS[float_bytes(number)]}g}"
+
+
+def parameters(params: object) -> list[WrittenParameter]:
+    """The argument `params`, which every function reads alike."""
+    written = []
+    for name, values in entries("`params`", params).items():
+        what = f"the parameter `{name}`"
+        if isinstance(values, Fraction) and values.denominator != 1:
+            written.append(WrittenParameter(name, toml(what, float(values)), str(values)))
+        else:
+            written.append(WrittenParameter(name, toml(what, values)))
+    return written
 
 
 def cards(what: str, value: object) -> str:
@@ -129,7 +154,7 @@ def toml(what: str, value: object, level: int = 0) -> str:
 
 
 def bare(what: str, value: object) -> str:
-    """As `toml`, but text has no quotes and any fraction will do: the form of an expression, and that of `--set`."""
+    """As `toml`, but text has no quotes and any fraction will do, as in an expression."""
     return str(value) if isinstance(value, str | Fraction) else toml(what, value)
 
 

@@ -47,9 +47,22 @@ impl Scenario {
         work::plain(py, move || scenario.attach(&path, contents).map(|()| Scenario(scenario)))
     }
 
-    fn with_parameter(&self, py: Python<'_>, name: String, values: String) -> PyResult<Scenario> {
+    /// The arguments are the fields of a `WrittenParameter` of `_writing.py`.
+    fn with_parameter(
+        &self,
+        py: Python<'_>,
+        name: String,
+        toml: String,
+        fraction: Option<String>,
+    ) -> PyResult<Scenario> {
         let mut scenario = self.0.clone();
-        work::plain(py, move || scenario.set(&name, &values).map(|()| Scenario(scenario)))
+        work::plain(py, move || {
+            scenario.assign(&name, &toml)?;
+            if let Some(fraction) = fraction {
+                scenario.set(&name, &fraction)?;
+            }
+            Ok(Scenario(scenario))
+        })
     }
 
     fn run(&self, py: Python<'_>, options: Options<'_>) -> PyResult<Vec<Table>> {

@@ -1,29 +1,29 @@
 //! Turns the warnings that the library logs into Python's.
+//!
+//! The library logs on the thread that called it, and each call has a thread of its own. So a warning is kept by thread,
+//! and reaches no other call.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::cell::RefCell;
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
 use pyo3::prelude::*;
 
-/// They are logged on threads that do not hold the GIL, so they wait here for the caller's.
-struct Waiting(Mutex<Vec<String>>);
-
-static WAITING: Waiting = Waiting(Mutex::new(Vec::new()));
-
-impl Waiting {
-    fn messages(&self) -> MutexGuard<'_, Vec<String>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+thread_local! {
+    /// This thread does not hold the GIL, so its warnings wait here for the caller's.
+    static LOGGED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
-impl Log for Waiting {
+struct Logger;
+
+impl Log for Logger {
     fn enabled(&self, metadata: &Metadata) -> bool {
         metadata.level() <= Level::Warn && metadata.target().starts_with("dealodds")
     }
 
     fn log(&self, record: &Record) {
         if self.enabled(record.metadata()) {
-            self.messages().push(record.args().to_string());
+            let message = record.args().to_string();
+            LOGGED.with_borrow_mut(|logged| logged.push(message));
         }
     }
 
@@ -32,13 +32,13 @@ impl Log for Waiting {
 
 /// This is not done on import, since the `dealodds` command sets a logger of its own.
 pub fn collect() {
-    if log::set_logger(&WAITING).is_ok() {
+    if log::set_logger(&Logger).is_ok() {
         log::set_max_level(LevelFilter::Warn);
     }
 }
 
-pub fn take_collected() -> Vec<String> {
-    std::mem::take(&mut *WAITING.messages())
+pub fn take_from_this_thread() -> Vec<String> {
+    LOGGED.take()
 }
 
 pub fn issue(py: Python<'_>, messages: Vec<String>) -> PyResult<()> {

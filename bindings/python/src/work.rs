@@ -52,8 +52,13 @@ pub fn computing<T: Send + 'static>(
 }
 
 struct Worker<T> {
-    outcome: Receiver<PyResult<T>>,
+    outcome: Receiver<Outcome<T>>,
     cancel: Cancel,
+}
+
+struct Outcome<T> {
+    result: PyResult<T>,
+    warnings: Vec<String>,
 }
 
 impl<T: Send + 'static> Worker<T> {
@@ -61,8 +66,9 @@ impl<T: Send + 'static> Worker<T> {
         warnings::collect();
         let (sender, outcome) = mpsc::channel();
         thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let result = without_panic(|| work().map_err(exception));
             // Nobody listens after an interrupt.
-            let _ = sender.send(without_panic(|| work().map_err(exception)));
+            let _ = sender.send(Outcome { result, warnings: warnings::take_from_this_thread() });
         })?;
         Ok(Worker { outcome, cancel: Cancel::new() })
     }
@@ -70,20 +76,18 @@ impl<T: Send + 'static> Worker<T> {
     fn wait(mut self, py: Python<'_>, each_tick: impl Fn() -> PyResult<()>) -> PyResult<T> {
         loop {
             if let Some(outcome) = self.outcome_within(py, TICK) {
-                warnings::issue(py, warnings::take_collected())?;
-                return outcome;
+                warnings::issue(py, outcome.warnings)?;
+                return outcome.result;
             }
             if let Err(interrupt) = py.check_signals().and_then(|()| each_tick()) {
                 self.cancel.cancel();
                 self.outcome_within(py, GRACE);
-                // They would pass for those of the next call.
-                warnings::take_collected();
                 return Err(interrupt);
             }
         }
     }
 
-    fn outcome_within(&mut self, py: Python<'_>, time: Duration) -> Option<PyResult<T>> {
+    fn outcome_within(&mut self, py: Python<'_>, time: Duration) -> Option<Outcome<T>> {
         let outcome = &mut self.outcome;
         py.detach(move || outcome.recv_timeout(time).ok())
     }

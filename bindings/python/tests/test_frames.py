@@ -8,9 +8,11 @@ import dealodds
 
 pandas = pytest.importorskip("pandas")
 polars = pytest.importorskip("polars")
+pytest.importorskip("pyarrow")
 
 HANDS = {"deck": "poker", "deal": {"hand": 5}, "by": {"made": "category(hand)"}}
 ACES = {"deck": "poker", "deal": {"hand": 5}, "by": {"held": "len(hand & aces)"}}
+SHORT_FLOATS = ["float32", "Float32", "float32[pyarrow]", "Sparse[float32]"]
 
 
 def test_pandas_keeps_fractions_unless_asked_for_floats():
@@ -43,13 +45,13 @@ def test_an_empty_cell_turns_no_integer_into_a_float():
     assert table.to_polars()["value"].to_list() == table.to_pandas()["value"].tolist() == [2**53 + 1, 2**0.5, True]
 
 
-@pytest.mark.filterwarnings("ignore:a float has no zeros")
 def test_our_own_floats_are_not_contradicted():
     table = dealodds.ask(**HANDS)
     columns = ["made", "count", "probability", "one_in"]
     floats = table.to_pandas(floats=True)[columns]
-    short_floats = floats.astype({"probability": "float32"})
-    for frame in [table.to_pandas()[columns], floats, short_floats, table.to_polars()[columns]]:
+    short_floats = [floats.astype(dict.fromkeys(columns[1:], kind)) for kind in SHORT_FLOATS]
+    widened = short_floats[0].astype(dict.fromkeys(columns[1:], "float64"))
+    for frame in [table.to_pandas()[columns], floats, *short_floats, widened, table.to_polars()[columns]]:
         checks = dealodds.verify_table(frame, **HANDS)
         assert len(checks) == 30
         assert checks.passed, checks
@@ -65,7 +67,9 @@ PRINTED = {"held": [0, 1, 2, 3], "Probability": [0.6588, 0.2995, 0.0499, None]}
         pandas.DataFrame(PRINTED).set_index("held"),
         pandas.DataFrame(PRINTED).set_index("held")["Probability"],
         pandas.DataFrame(PRINTED, index=[9, 7, 5, 3]),
-        pandas.DataFrame(PRINTED).astype("float32"),
+        *[pandas.DataFrame(PRINTED).astype(kind) for kind in SHORT_FLOATS],
+        pandas.DataFrame(PRINTED).astype("float32").astype("category"),
+        pandas.DataFrame(PRINTED).astype("float32").astype("float64"),
         pandas.DataFrame(PRINTED).convert_dtypes(),
         pandas.DataFrame(zip(*PRINTED.values(), strict=True)),
         pandas.DataFrame(zip(*PRINTED.values(), strict=True)).set_index(0),
@@ -86,7 +90,6 @@ def test_every_usual_frame_gives_the_same_verdicts(frame):
     assert checks.to_pandas()["passed"].tolist() == checks.to_polars()["passed"].to_list() == [True, True, False]
 
 
-@pytest.mark.filterwarnings("ignore:a float has no zeros")
 def test_a_rounded_grid_with_zeros_passes():
     question = {**ACES, "deal": {"hand": "{n}"}, "params": {"n": [5, 6, 7]}}
     frame = dealodds.ask(**question).to_pandas(floats=True)
@@ -95,11 +98,72 @@ def test_a_rounded_grid_with_zeros_passes():
         assert [check.verdict for check in checks] == ["confirmed"] * 15
 
 
-def test_a_float_that_may_have_lost_zeros_is_warned_of():
-    frame = pandas.read_csv(io.StringIO("Aces,Percent\n0,65.88\n1,30.00\n3,0.00\n"))
-    with pytest.warns(dealodds.ScenarioWarning, match="`30`"):
-        checks = dealodds.verify_table(frame, **ACES)
-    assert (checks[2].published, checks[2].verdict) == ("0.00", "contradicted")
+def aces(*probabilities):
+    return pandas.DataFrame({"held": range(len(probabilities)), "Probability": probabilities})
+
+
+@pytest.mark.parametrize(
+    ("figures", "read", "precision", "passed"),
+    [
+        ([0.7, 0.3, 0.0399, 0.0017, 0.0], "0.7000 0.3000 0.0399 0.0017 0.0000", "4 decimals", [0, 0, 1, 1, 1]),
+        ([0.7, 0.3, 0.04], "0.70 0.30 0.04", "2 decimals", [0, 1, 1]),
+        ([0.659, 0.299, 0.04, 0.002, 0.0], "0.659 0.299 0.040 0.002 0.000", "3 decimals", [1] * 5),
+        ([0.66, 0.3, 0.04, 0.0017, 1.8e-5], "0.66 0.30 0.040 0.0017 0.000018", "2 significant digits", [1] * 5),
+        ([0.7, 0.3], "0.7 0.3", "1 decimal", [1, 1]),
+    ],
+)
+def test_a_column_of_floats_has_one_precision_which_the_result_states(figures, read, precision, passed):
+    checks = dealodds.verify_table(aces(*figures), **ACES)
+    assert [check.published for check in checks] == read.split()
+    assert [check.passed for check in checks] == passed
+    assert str(checks.precisions["Probability"]) == precision
+    assert f"'Probability' were read to {precision}." in repr(checks)
+    assert precision in checks._repr_html_()
+
+
+@pytest.mark.parametrize("held", [[3, 2], [3]])
+def test_a_float_of_one_is_rounded_like_the_rest_of_its_table(held):
+    question = {"deck": "poker", "deal": {"hand": 5}, "params": {"n": held}, "values": "P(len(hand & aces) <= n)"}
+    frame = pandas.DataFrame({"n": held, "Probability": [1.0, 0.9982][: len(held)]}, dtype="float64")
+    assert dealodds.verify_table(frame, **question)
+    assert not dealodds.verify_table(frame, **question, decimals={"Probability": 6})
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        ({"decimals": 4}, ["0.7000", "0.3000"]),
+        ({"decimals": {"Probability": 3}}, ["0.700", "0.300"]),
+        ({"significant_digits": 2}, ["0.70", "0.30"]),
+    ],
+)
+def test_the_caller_can_give_the_precision(given, read):
+    checks = dealodds.verify_table(aces(0.7, 0.3), **ACES, **given)
+    assert [check.published for check in checks] == read
+    assert not checks
+
+
+def test_large_floats_are_rounded_to_their_significant_digits():
+    frame = pandas.DataFrame({"held": [0, 3, 4], "1 in": [1.52, 576.0, 54100.0]})
+    checks = dealodds.verify_table(frame, **ACES)
+    assert [check.verdict for check in checks] == ["confirmed"] * 3
+    assert checks.precisions == {"1 in": dealodds.FloatPrecision(3, "significant digits")}
+
+
+@pytest.mark.parametrize(
+    ("published", "given", "cause"),
+    [
+        (aces(0.7), {"decimals": {"Chance": 2}}, "no column of floats 'Chance'; it has 'Probability'"),
+        (aces(0.7), {"decimals": -1}, "for `decimals`"),
+        (aces(0.7), {"decimals": ","}, "for `decimals`"),
+        (aces(0.7), {"decimals": 2, "significant_digits": 2}, "not both"),
+        (aces("0.7"), {"decimals": 2}, "there are none"),
+        ("held,Probability\n0,0.7\n", {"decimals": 2}, "there are none"),
+    ],
+)
+def test_a_precision_that_cannot_apply_is_refused(published, given, cause):
+    with pytest.raises(dealodds.InputError, match=cause):
+        dealodds.verify_table(published, **ACES, **given)
 
 
 def test_floats_get_the_decimal_mark_of_the_table():

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -47,6 +48,21 @@ def test_threads_ask_at_once():
     with ThreadPoolExecutor(4) as pool:
         tables = list(pool.map(mean_of_aces, range(1, 20)))
     assert [table.rows[0]["value"] for table in tables] == [Fraction(size, 13) for size in range(1, 20)]
+
+
+def test_a_warning_reaches_the_call_that_caused_it():
+    """As an error, a warning ends the very call that gets it."""
+
+    def warning_of(pair):
+        try:
+            dealodds.equity([f"QQ+, {pair}:0.5", "2h3h"], board="2c 7c 8d 9d 4s")
+        except dealodds.ScenarioWarning as warning:
+            return re.search(r"`(..):0.5`", str(warning))[1]
+        return None
+
+    with warnings.catch_warnings(), ThreadPoolExecutor(8) as pool:
+        warnings.simplefilter("error", dealodds.ScenarioWarning)
+        assert list(pool.map(warning_of, ["KK", "JJ", "AA", "TT"] * 100)) == ["KK", None, "AA", None] * 100
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

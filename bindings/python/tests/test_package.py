@@ -27,10 +27,9 @@ def test_pandas_and_polars_are_optional():
 def test_the_command_has_the_exit_statuses_and_warnings_of_the_program(command):
     assert command("--version").stdout == f"dealodds {dealodds.__version__}\n"
     assert command("nonsense").returncode == 2
-    Path("wrong.toml").write_bytes('# Тузы\nclaim = [{ name = "n", value = "1", published = "5" }]'.encode("cp1251"))
-    outcome = command("verify", "wrong.toml")
-    assert outcome.returncode == 1
-    assert "1251" in outcome.stderr
+    Path("wrong.toml").write_text('claim = [{ name = "n", value = "1", published = "5" }]')
+    assert command("verify", "wrong.toml").returncode == 1
+    assert "two weights" in command("equity", "QQ+, KK:0.5", "AhKh", "--board=2c 7c Ad").stderr
 
 
 def test_the_examples_in_docstrings_hold():

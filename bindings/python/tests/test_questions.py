@@ -169,7 +169,7 @@ def endless_list():
         ({"deal": {"hand": 60}}, "needs 60 cards"),
         ({"params": {"n": itertools.count()}}, "at most 1,000,000 items"),
         ({"params": {"n": endless_list()}}, "less nesting"),
-        ({"params": {"n": Fraction(1, 3)}}, "decimals end"),
+        ({"params": {"n": [Fraction(1, 3)]}}, "decimals end"),
         ({"params": {"n": math.nan}}, "a finite number"),
         ({"values": "(" * 100_000}, "nest"),
         ({"seed": -1}, "for `seed`"),
@@ -210,7 +210,7 @@ def test_a_misspelt_option_is_not_ignored():
 def test_warnings_are_pythons_and_point_at_the_caller():
     with pytest.warns(dealodds.ScenarioWarning, match="division by zero") as undefined:
         rows = dealodds.ask("1 / n", params={"n": [0, 1]}).rows
-    with pytest.warns(dealodds.ScenarioWarning, match="76s") as doubtful:
-        dealodds.equity(["76s+", "AhKh"], board="2c 7c Ad")
+    with pytest.warns(dealodds.ScenarioWarning, match="two weights") as doubtful:
+        dealodds.equity(["QQ+, KK:0.5", "AhKh"], board="2c 7c Ad")
     assert [row["value"] for row in rows] == [None, 1]
     assert [warning.filename for warning in [*undefined, *doubtful]] == [__file__, __file__]

@@ -64,16 +64,69 @@ def test_no_claims_are_no_pass():
         assert not dealodds.verify(dealodds.Scenario.parse("empty", "")).passed
 
 
+def claims(*published):
+    lines = [f'{{ name = "c{at}", value = "1", published = "{figure}" }}' for at, figure in enumerate(published)]
+    return dealodds.verify(dealodds.Scenario.parse("ones", f"claim = [{', '.join(lines)}]"))
+
+
+def test_a_list_of_checks_is_true_only_if_it_passed():
+    right, mixed = claims(1), claims(1, 5)
+    assert all([right, mixed[:1], right + right, [*right] + right, right.copy()])  # noqa: RUF005
+    assert not any([mixed, mixed[1:], right + mixed, [*mixed] + right, mixed.copy(), right[:0]])  # noqa: RUF005
+    assert not pickle.loads(pickle.dumps(mixed))
+    assert (len(mixed), mixed[1].published) == (2, "5")
+
+
+def test_a_claim_that_is_too_costly_is_unchecked_beside_the_others():
+    text = """
+    deck = "poker"
+    deal = { a = 7, b = 7, c = 7, d = 7 }
+    claim = [
+        { name = "hard", value = "P(strength(a) > strength(b) > strength(c) > strength(d))", published = "4%" },
+        { name = "easy", value = "E(len(a & aces))", published = "7/13" },
+    ]
+    """
+    checks = dealodds.verify(dealodds.Scenario.parse("costly", text), method="exact")
+    assert [check.verdict for check in checks] == ["unchecked", "confirmed"]
+    assert not checks
+
+
 def test_the_range_of_a_claim_is_warned_of():
-    text = 'deck = "poker"\ndeal.hand.range = "76s+"\nclaim = [{ name = "n", value = "deals(true)", published = "4" }]'
-    with pytest.warns(dealodds.ScenarioWarning, match="76s"):
+    text = (
+        'deck = "poker"\ndeal.a.range = "QQ+, KK:0.5"\nclaim = [{ name = "n", value = "E(len(a))", published = "2" }]'
+    )
+    with pytest.warns(dealodds.ScenarioWarning, match="two weights"):
         dealodds.verify(dealodds.Scenario.parse("range", text))
 
 
-def test_an_assumed_encoding_is_warned_of():
-    Path("old.toml").write_bytes(ACES.encode("cp1251"))
-    with pytest.warns(dealodds.ScenarioWarning, match="1251"):
-        assert dealodds.Scenario.load("old.toml").title == "Тузы"
+@pytest.mark.parametrize(
+    ("declared", "values"),
+    [
+        ("0", 2),
+        ("0", 0.1 + 0.2),
+        ("0", Fraction(1, 3)),
+        ("0", [2]),
+        ("0", range(2, 5)),
+        ("0", {"from": 1, "to": 2, "step": 0.5}),
+        ("false", True),
+        ("'a'", "4432"),
+        ("'a'", "1..3"),
+        ("'a'", "[1, 2]"),
+        ("'a'", ["b", "c"]),
+    ],
+)
+def test_ask_and_run_read_params_alike(declared, values):
+    scenario = dealodds.Scenario.parse("s", f"params.n = {declared}\ntable = [{{ name = 't', values = 'n' }}]")
+    rows = dealodds.run(scenario, params={"n": values})["t"].rows
+    assert rows == dealodds.ask("n", params={"n": values}).rows
+    assert not isinstance(values, str | Fraction) or rows[0]["value"] == values
+
+
+@pytest.mark.parametrize(("declared", "values"), [("0", "2"), ("0", "1..3"), ("'a'", 2), ("'a'", Fraction(1, 3))])
+def test_a_parameter_keeps_its_type(declared, values):
+    scenario = dealodds.Scenario.parse("s", f"params.n = {declared}\ntable = [{{ name = 't', values = 'n' }}]")
+    with pytest.raises(dealodds.InputError, match="does not suit the parameter `n`"):
+        dealodds.run(scenario, params={"n": values})
 
 
 @pytest.mark.parametrize(

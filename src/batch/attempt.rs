@@ -1,0 +1,121 @@
+//! Tells a quick claim from a slow one by trying it. A plan cannot tell: it knows neither what work is stored, nor how long
+//! a claim must go on sampling.
+//!
+//! An attempt that runs out of time leaves no trace. So the clock decides when a claim is computed, and never its result.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use super::{Runner, Verification};
+use crate::base::control::{Clock, Control, Monitor};
+use crate::base::error::Result;
+use crate::claims::{Check, Claim};
+use crate::engine::{Ledger, Record, Task};
+
+/// A claim that takes longer than this is slow.
+const QUICK: Duration = Duration::from_secs(1);
+/// Under a time limit, an attempt may waste at most this part of the claim's share.
+const PART_OF_SHARE: f64 = 0.25;
+
+impl Runner<'_> {
+    /// Computes each claim that is quick, and leaves the slow ones waiting.
+    pub fn settle_quick(&self, verification: &mut Verification) -> Result<()> {
+        let mut sharers = verification.waiting().len();
+        for at in verification.waiting() {
+            let claim = verification.claim(at);
+            let runner = self.with_share_of_time(sharers);
+            if let Some(outcome) = runner.task(&claim.subject(), |task| attempt(claim, task)).transpose() {
+                verification.record(at, outcome)?;
+                sharers -= 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `None` if the claim is slow.
+fn attempt(claim: &Claim, task: Task) -> Result<Option<Vec<Check>>> {
+    let allowed = task.control.time_left().map_or(QUICK, |share| share.mul_f64(PART_OF_SHARE).min(QUICK));
+    let timer = Timer { monitor: task.control.monitor, clock: Clock::started(), allowed, has_expired: false.into() };
+    let pending = task.ledger.map(|ledger| PendingLedger { ledger, records: Mutex::default() });
+    let control = Control { monitor: &timer, ..task.control };
+    let ledger = pending.as_ref().map(|pending| pending as &dyn Ledger);
+
+    let outcome = claim.settle(Task { control, ledger, ..task });
+    if timer.has_expired.into_inner() {
+        return task.control.check().map(|()| None);
+    }
+    if let Some(pending) = pending {
+        pending.commit()?;
+    }
+    outcome.map(Some)
+}
+
+/// Passes progress on, and cancels the work when its time is up.
+struct Timer<'a> {
+    monitor: &'a dyn Monitor,
+    clock: Clock,
+    allowed: Duration,
+    /// Whether the work has been told so.
+    has_expired: AtomicBool,
+}
+
+impl Monitor for Timer<'_> {
+    fn advance(&self, part: f64, deals: u64) {
+        self.monitor.advance(part, deals);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        if self.clock.now() >= self.allowed {
+            self.has_expired.store(true, Ordering::Relaxed);
+            return true;
+        }
+        self.monitor.is_cancelled()
+    }
+}
+
+/// Reads through to a ledger, and holds new records back from it until they are committed.
+struct PendingLedger<'a> {
+    ledger: &'a dyn Ledger,
+    /// By job.
+    records: Mutex<RecordsByJob>,
+}
+
+type RecordsByJob = rustc_hash::FxHashMap<String, Vec<Arc<Record>>>;
+
+impl PendingLedger<'_> {
+    fn pending(&self) -> MutexGuard<'_, RecordsByJob> {
+        self.records.lock().expect("no panic while the records are held")
+    }
+
+    fn commit(self) -> Result<()> {
+        let records = std::mem::take(&mut *self.pending());
+        records.into_values().flatten().try_for_each(|record| self.ledger.keep(Arc::unwrap_or_clone(record)))
+    }
+}
+
+impl Ledger for PendingLedger<'_> {
+    fn records(&self, job: &str) -> Vec<Arc<Record>> {
+        let mut records = self.ledger.records(job);
+        for record in self.pending().get(job).into_iter().flatten() {
+            records.retain(|older| !record.extends(older));
+            records.push(Arc::clone(record));
+        }
+        records
+    }
+
+    fn is_empty(&self) -> bool {
+        self.ledger.is_empty() && self.pending().is_empty()
+    }
+
+    fn keep(&self, record: Record) -> Result<()> {
+        self.pending().entry(record.job.clone()).or_default().push(Arc::new(record));
+        Ok(())
+    }
+
+    fn forget(&self, key: &str) {
+        self.pending().retain(|job, _| !job.starts_with(key));
+        self.ledger.forget(key);
+    }
+}

@@ -1,0 +1,170 @@
+//! A scenario's claims on their way to verdicts. They may be computed in any order, and are reported in their own.
+
+use super::Runner;
+use crate::base::error::{Error, Result};
+use crate::claims::{Check, Claim, Verdict};
+use crate::engine::EngineError;
+use crate::scenario::{Scenario, Subject};
+
+pub struct Verification<'s> {
+    claims: Vec<Claim<'s>>,
+    /// One for each claim.
+    states: Vec<State>,
+}
+
+enum State {
+    /// It has the one check that stands for the claim if the run ends now.
+    Waiting(Box<Check>),
+    Judged(Vec<Check>),
+    /// It would take too much time or memory, which is no reason to give up the others.
+    Refused(Box<Check>, Error),
+}
+
+/// The note of a figure that has no verdict because of `cause`.
+pub(super) fn not_checked(cause: &str) -> String {
+    format!("Not checked: {cause}.")
+}
+
+/// The cause for a claim that has not had its turn, or was stopped in it.
+pub const UNFINISHED: &str = "the run has not finished it";
+
+impl<'s> Verification<'s> {
+    /// The places in the scenario of the claims that are still to be computed.
+    pub fn waiting(&self) -> Vec<usize> {
+        (0..self.states.len()).filter(|&at| matches!(self.states[at], State::Waiting(_))).collect()
+    }
+
+    pub(super) fn claim(&self, at: usize) -> &Claim<'s> {
+        &self.claims[at]
+    }
+
+    /// Takes note of how a claim's computing ended. An error that is not about its cost is handed on.
+    pub(super) fn record(&mut self, at: usize, outcome: Result<Vec<Check>>) -> Result<()> {
+        self.states[at] = match outcome {
+            Ok(checks) => State::Judged(checks),
+            Err(error) if is_too_costly(&error) => State::Refused(unchecked(&self.claims[at], &error.message()), error),
+            Err(error) => return Err(error),
+        };
+        Ok(())
+    }
+
+    /// The checks of one claim. One with no verdicts has a single check, which says why.
+    pub fn checks_of(&self, at: usize) -> &[Check] {
+        match &self.states[at] {
+            State::Judged(checks) => checks,
+            State::Waiting(check) | State::Refused(check, _) => std::slice::from_ref(check),
+        }
+    }
+
+    /// Why a claim was refused, if it was.
+    pub fn refusal_of(&self, at: usize) -> Option<&Error> {
+        if let State::Refused(_, error) = &self.states[at] { Some(error) } else { None }
+    }
+
+    pub fn first_refusal(&self) -> Option<&Error> {
+        (0..self.states.len()).find_map(|at| self.refusal_of(at))
+    }
+
+    pub fn has_verdicts(&self) -> bool {
+        self.states.iter().any(|state| matches!(state, State::Judged(_)))
+    }
+
+    /// All the checks, in the order of the claims.
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        (0..self.states.len()).flat_map(|at| self.checks_of(at))
+    }
+}
+
+fn is_too_costly(error: &Error) -> bool {
+    use EngineError::{Hopeless, NeverMet, OutOfTime, SlowSample, TooManyRows, TooManyStates, TooMuchMemory, TooRare};
+    match error.cause() {
+        Some(Hopeless { .. } | SlowSample { .. } | TooRare { .. } | NeverMet(_) | OutOfTime(_)) => true,
+        Some(TooManyStates(_) | TooManyRows | TooMuchMemory) => true,
+        _ => false,
+    }
+}
+
+/// The check that stands for a whole claim that has no verdicts.
+fn unchecked(claim: &Claim, cause: &str) -> Box<Check> {
+    let published = match &claim.spec.subject {
+        Subject::Value { published, .. } => published.value.clone(),
+        Subject::Table(_) => String::new(),
+    };
+    Box::new(Check {
+        scenario: claim.context.scenario.name().to_owned(),
+        name: claim.spec.name.clone(),
+        published,
+        computed: None,
+        std_error: None,
+        as_printed: String::new(),
+        verdict: Verdict::Unchecked,
+        passed: false,
+        is_sampled: false,
+        source: claim.spec.source.clone(),
+        erratum: Default::default(),
+        remark: Some(not_checked(cause)),
+        comparison: None,
+        row: None,
+        is_absent: false,
+        reading: None,
+    })
+}
+
+impl Runner<'_> {
+    /// A claim that is too costly is `unchecked`. If all are, that is an error.
+    pub fn verify(&self, scenario: &Scenario) -> Result<Vec<Check>> {
+        let mut verification = self.begin_verifying(scenario)?;
+        let mut waiting = verification.waiting();
+        // A slow count may take all the time there is, so it goes last.
+        if self.control.deadlines.is_some() {
+            self.sort_quickest_first(&mut waiting, |&at| (&verification, at));
+        }
+        for (done, &at) in waiting.iter().enumerate() {
+            self.with_share_of_time(waiting.len() - done).settle(&mut verification, at)?;
+        }
+        match verification.first_refusal() {
+            Some(error) if !verification.has_verdicts() => Err(error.clone()),
+            _ => Ok(verification.checks().cloned().collect()),
+        }
+    }
+
+    /// Reads all the claims, and computes none.
+    pub fn begin_verifying<'s>(&self, scenario: &'s Scenario) -> Result<Verification<'s>> {
+        let claims = self.checked_claims(scenario)?;
+        let states = claims.iter().map(|claim| State::Waiting(unchecked(claim, UNFINISHED))).collect();
+        Ok(Verification { claims, states })
+    }
+
+    /// Computes one claim, however long that takes.
+    pub fn settle(&self, verification: &mut Verification, at: usize) -> Result<()> {
+        let claim = verification.claim(at);
+        let outcome = self.task(&claim.subject(), |task| claim.settle(task));
+        verification.record(at, outcome)
+    }
+
+    /// Sorts claims by their modelled time. `locate` gives the verification that an item is of, and its place there.
+    pub fn sort_quickest_first<'v, 's: 'v, T>(
+        &self,
+        items: &mut [T],
+        locate: impl Fn(&T) -> (&'v Verification<'s>, usize),
+    ) {
+        let runner = self.with_share_of_time(items.len());
+        items.sort_by_cached_key(|item| {
+            let (verification, at) = locate(item);
+            runner.expected_milliseconds(verification.claim(at))
+        });
+    }
+
+    /// A claim that cannot be planned takes no time, since it is refused at once.
+    fn expected_milliseconds(&self, claim: &Claim) -> u64 {
+        let accounts = self.task(&claim.subject(), |task| task.explain()).unwrap_or_default();
+        let share = self.control.time_left().map_or(f64::INFINITY, |time| time.as_secs_f64());
+        let mut seconds = 0.0;
+        for account in accounts {
+            let planned = account.cost.in_seconds();
+            // A sample ends with its share of a time limit.
+            seconds += if account.explanation.method.is_exact { planned } else { planned.min(share) };
+        }
+        (1000.0 * seconds) as u64
+    }
+}
