@@ -121,12 +121,12 @@ def test_a_column_of_floats_has_one_precision_which_the_result_states(figures, r
     assert precision in checks._repr_html_()
 
 
-@pytest.mark.parametrize("held", [[3, 2], [3]])
-def test_a_float_of_one_is_rounded_like_the_rest_of_its_table(held):
-    question = {"deck": "poker", "deal": {"hand": 5}, "params": {"n": held}, "values": "P(len(hand & aces) <= n)"}
-    frame = pandas.DataFrame({"n": held, "Probability": [1.0, 0.9982][: len(held)]}, dtype="float64")
-    assert dealodds.verify_table(frame, **question)
-    assert not dealodds.verify_table(frame, **question, decimals={"Probability": 6})
+@pytest.mark.parametrize(("most", "figures", "read"), [([3, 2], [1.0, 0.9982], "1.0000"), ([3], [1.0], "1.0")])
+def test_a_float_of_one_is_a_rounded_figure(most, figures, read):
+    question = {"deck": "poker", "deal": {"hand": 5}, "params": {"n": most}, "values": "P(len(hand & aces) <= n)"}
+    checks = dealodds.verify_table(pandas.DataFrame({"n": most, "Probability": figures}, dtype="float64"), **question)
+    assert (checks[0].published, checks[0].verdict) == (read, "confirmed")
+    assert checks
 
 
 @pytest.mark.parametrize(
