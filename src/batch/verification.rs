@@ -77,11 +77,11 @@ impl<'s> Verification<'s> {
 
 fn is_too_costly(error: &Error) -> bool {
     use EngineError::{Hopeless, NeverMet, OutOfTime, SlowSample, TooManyRows, TooManyStates, TooMuchMemory, TooRare};
-    match error.cause() {
-        Some(Hopeless { .. } | SlowSample { .. } | TooRare { .. } | NeverMet(_) | OutOfTime(_)) => true,
-        Some(TooManyStates(_) | TooManyRows | TooMuchMemory) => true,
-        _ => false,
-    }
+    let cause = error.cause();
+    let takes_too_long = matches!(cause, Some(Hopeless { .. } | SlowSample { .. } | OutOfTime(_)));
+    let is_too_rare = matches!(cause, Some(TooRare { .. } | NeverMet(_)));
+    let is_too_large = matches!(cause, Some(TooManyStates(_) | TooManyRows | TooMuchMemory));
+    takes_too_long || is_too_rare || is_too_large
 }
 
 /// The check that stands for a whole claim that has no verdicts.
