@@ -107,18 +107,13 @@ pub fn read_side_file(path: &Path, place: Span) -> Result<Source> {
 }
 
 #[cfg(test)]
-pub fn read(reader: impl Read, path: &Path) -> Result<Source> {
-    Bytes::read(reader, path)?.into_text()
-}
-
-#[cfg(test)]
 mod tests {
     use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
     use super::*;
 
     fn text_of(bytes: &[u8]) -> Result<String> {
-        read(bytes, Path::new("f")).map(|source| source.text)
+        Ok(Bytes::read(bytes, Path::new("f"))?.into_text()?.text)
     }
 
     #[test]

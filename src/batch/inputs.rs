@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::base::error::{BadInput, Result};
+use crate::base::text;
 use crate::scenario::Scenario;
 
 /// The advice for a command that has `--out`.
@@ -25,23 +26,24 @@ impl BadInput for WouldOverwrite {}
 pub struct Inputs(FxHashMap<FileId, String>);
 
 impl Inputs {
-    /// The files of these scenarios, and all that they name, even if only another command would read it.
-    pub fn of_scenario_files(scenarios: &[Scenario]) -> Inputs {
-        let mut inputs = Inputs::default();
-        for scenario in scenarios {
-            inputs.add(Path::new(&scenario.source.name));
-            inputs.add_side_files(scenario);
-        }
-        inputs
-    }
-
     pub fn add(&mut self, path: &Path) {
         self.insert(FileId::of(path), path.display().to_string());
     }
 
+    /// All that the scenario names, even if only another command would read it.
     pub fn add_side_files(&mut self, scenario: &Scenario) {
         for path in scenario.side_file_paths() {
             self.insert(FileId::of(&path), format!("{}, which `{}` reads", path.display(), scenario.name()));
+        }
+    }
+
+    /// A scenario that cannot be loaded cannot say which files it names, so anything between quotes is taken for one.
+    pub fn add_possible_side_files(&mut self, scenario: &Path) {
+        // Reading a pipe again might wait for ever.
+        let Some(source) = scenario.is_file().then(|| text::read_file(scenario).ok()).flatten() else { return };
+        for quoted in ['"', '\''].into_iter().flat_map(|quote| source.text.split(quote)) {
+            let path = scenario.with_file_name(quoted);
+            self.insert(FileId::of(&path), format!("{}, which {} names", path.display(), scenario.display()));
         }
     }
 

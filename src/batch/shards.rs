@@ -148,7 +148,8 @@ fn has_job_of_two_streams(a: &Content, b: &Content) -> bool {
 }
 
 fn difference(a: &Content, b: &Content) -> Option<&'static str> {
-    let main_deck = |content: &Content| Some(DeckList::parse(content.deck_list.as_ref()?).ok()?.main);
+    let main_deck =
+        |content: &Content| DeckList::parse(content.deck_list.as_ref()?).ok().map(|list| (list.main, list.groups));
     let differences = [
         (a.text != b.text, "the scenario"),
         (main_deck(a) != main_deck(b), "the deck list"),

@@ -2,9 +2,9 @@
 
 use super::Runner;
 use crate::base::error::{Error, Result};
-use crate::claims::{Check, Claim, Verdict};
+use crate::claims::{Check, Claim};
 use crate::engine::EngineError;
-use crate::scenario::{Scenario, Subject};
+use crate::scenario::Scenario;
 
 pub struct Verification<'s> {
     claims: Vec<Claim<'s>>,
@@ -86,28 +86,7 @@ fn is_too_costly(error: &Error) -> bool {
 
 /// The check that stands for a whole claim that has no verdicts.
 fn unchecked(claim: &Claim, cause: &str) -> Box<Check> {
-    let published = match &claim.spec.subject {
-        Subject::Value { published, .. } => published.value.clone(),
-        Subject::Table(_) => String::new(),
-    };
-    Box::new(Check {
-        scenario: claim.context.scenario.name().to_owned(),
-        name: claim.spec.name.clone(),
-        published,
-        computed: None,
-        std_error: None,
-        as_printed: String::new(),
-        verdict: Verdict::Unchecked,
-        passed: false,
-        is_sampled: false,
-        source: claim.spec.source.clone(),
-        erratum: Default::default(),
-        remark: Some(not_checked(cause)),
-        comparison: None,
-        row: None,
-        is_absent: false,
-        reading: None,
-    })
+    Box::new(claim.unchecked(not_checked(cause)))
 }
 
 impl Runner<'_> {

@@ -58,6 +58,15 @@ impl<'a> Claim<'a> {
         self.spec.samples
     }
 
+    /// The one check that stands for the whole claim while it has no verdicts.
+    pub fn unchecked(&self, remark: String) -> Check {
+        let published = match &self.spec.subject {
+            Subject::Value { published, .. } => published.value.as_str(),
+            Subject::Table(_) => "",
+        };
+        Check::blank(self, self.spec.name.clone(), published).unchecked(remark)
+    }
+
     fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
         table_verdicts::all(self, answer)
     }

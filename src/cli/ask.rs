@@ -22,7 +22,8 @@ Examples:
   dealodds ask --deck poker --deal hand=5 --by 'category(hand)' --against table.txt
   dealodds ask --deck poker --deal hero=AhKh --deal board=3 \"P(category(hero + board) >= 'pair')\"
   dealodds ask --deck '{ cards = { land = 24, spell = 36 } }' --deal hand=7 --by 'lands=len(hand & land)'
-  dealodds ask --deck burn.txt --deal hand=7 \"P(len(hand & cards('Lightning Bolt')) > 0)\"";
+  dealodds ask --deck burn.txt --deal hand=7 \"P(has(hand, 'Lightning Bolt'))\"
+  dealodds ask --deck burn.txt --set 'card=names(deck)' --deal seen=10 'P(has(seen, card))'";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -11,7 +11,7 @@ use super::flags::Computing;
 use super::progress::Progress;
 use super::scenarios::{Loaded, Scenarios, warn_of};
 use crate::base::error::{BadInput, Result};
-use crate::batch::{Inputs, OTHER_FOLDER, report_path, write_report};
+use crate::batch::{OTHER_FOLDER, report_path, write_report};
 use crate::output::report::Report;
 use crate::output::terminal::printable;
 
@@ -47,8 +47,8 @@ impl WriteReport {
         let (options, progress) = (self.computing.options(), Progress { quiet: self.quiet });
         let out = self.scenarios.folder(self.out.as_deref());
         let out = out.ok_or_else(|| CommandError::ReportWithoutFolder.error().help("add `--out DIR`"))?;
-        let Loaded { scenarios, failed } = self.scenarios.load(console, self.quiet)?;
-        Inputs::of_scenario_files(&scenarios).protect_from([report_path(out)], OTHER_FOLDER)?;
+        let Loaded { scenarios, failed, inputs } = self.scenarios.load(console, self.quiet)?;
+        inputs.protect_from([report_path(out)], OTHER_FOLDER)?;
         let mut batch = Batch::new(&options, &progress, Some(out), self.fresh.into(), scenarios.len(), failed)?;
         let mut chapters = Vec::new();
         for scenario in &scenarios {

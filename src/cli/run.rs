@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::scenarios::Scenarios;
 use crate::base::error::{BadInput, Result};
 use crate::base::suggest::suggestion;
-use crate::batch::{Inputs, OTHER_FOLDER, Questions, table_paths, write_tables};
+use crate::batch::{OTHER_FOLDER, Questions, table_paths, write_tables};
 use crate::engine::FIRST_STREAM;
 use crate::scenario::Scenario;
 
@@ -44,7 +44,7 @@ impl Run {
         let scenarios = self.select(loaded.scenarios)?;
         let folder = self.scenarios.folder(self.out.as_deref()).filter(|_| self.table.is_none());
         if let Some(out) = folder {
-            Inputs::of_scenario_files(&scenarios).protect_from(self.outputs(out, &scenarios), OTHER_FOLDER)?;
+            loaded.inputs.protect_from(self.outputs(out, &scenarios), OTHER_FOLDER)?;
         }
         let mut printer = TablePrinter::new(self.printing, folder.is_some(), is_alone, scenarios.iter())?;
         let mut batch = Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), loaded.failed)?;

@@ -10,7 +10,7 @@ use super::error::CommandError;
 use super::flags::assignment;
 use crate::base::error::{BadInput, Result};
 use crate::base::suggest::suggestion;
-use crate::batch::discover;
+use crate::batch::{Inputs, discover};
 use crate::output::terminal::printable;
 use crate::scenario::Scenario;
 
@@ -28,6 +28,8 @@ pub struct Loaded {
     pub scenarios: Vec<Scenario>,
     /// The names of those that could not be loaded, and why.
     pub failed: Vec<(String, String)>,
+    /// The files of both kinds, and those that they name.
+    pub inputs: Inputs,
 }
 
 /// Says each of the `warnings` about a scenario once.
@@ -57,7 +59,7 @@ fn apply(scenario: &mut Scenario, settings: &[(String, String)]) -> Result<()> {
 impl Scenarios {
     /// A bad file is reported and left out, so that it does not stop the others.
     pub fn load(&self, console: &mut Console, is_quiet: bool) -> Result<Loaded> {
-        let mut loaded = Loaded { scenarios: Vec::new(), failed: Vec::new() };
+        let mut loaded = Loaded { scenarios: Vec::new(), failed: Vec::new(), inputs: Inputs::default() };
         for path in discover(&self.paths)? {
             let name = path.as_deref().map(Scenario::name_of).unwrap_or_default();
             let prepare = |mut scenario: Scenario| {
@@ -65,9 +67,15 @@ impl Scenarios {
                 tell_of_deck_list(&scenario, is_quiet)?;
                 Ok(scenario)
             };
+            let file = path.as_ref().ok().cloned();
+            file.iter().for_each(|file| loaded.inputs.add(file));
             match path.and_then(Scenario::load).and_then(prepare) {
-                Ok(scenario) => loaded.scenarios.push(scenario),
+                Ok(scenario) => {
+                    loaded.inputs.add_side_files(&scenario);
+                    loaded.scenarios.push(scenario);
+                }
                 Err(error) => {
+                    file.iter().for_each(|file| loaded.inputs.add_possible_side_files(file));
                     console.fail(&error);
                     loaded.failed.push((name, error.message()));
                 }

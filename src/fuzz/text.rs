@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use super::mutate::hostile;
 use crate::base::error::Result;
-use crate::base::text;
+use crate::base::text::Bytes;
 use crate::cards::{CardSet, Deck, DeckList, Kinds, Suited};
 use crate::output::View;
 use crate::poker::ReadRange;
@@ -213,6 +213,8 @@ fn published_tables() {
 fn any_bytes_are_text_with_plain_line_ends_or_are_refused() {
     let byte = prop_oneof![any::<u8>(), prop::sample::select(vec![0, 0xff, 0xfe, 0xd8, b'\r', b'\n', b'a'])];
     search(3000, prop::collection::vec(byte, 0..24), |bytes| {
-        accepted(text::read(&bytes[..], Path::new("fuzz")), |source| assert!(!source.text.contains(['\r', '\0'])))
+        accepted(Bytes::read(&bytes[..], Path::new("fuzz")).and_then(Bytes::into_text), |source| {
+            assert!(!source.text.contains(['\r', '\0']))
+        })
     });
 }

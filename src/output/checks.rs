@@ -32,7 +32,7 @@ pub fn checks_table<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Table {
             Cell::float(check.std_error),
             Cell::text(check.verdict.to_string()),
             Cell::Truth(check.passed),
-            method(check.is_sampled),
+            if check.verdict == Verdict::Unchecked { Cell::Empty } else { method(check.is_sampled) },
             Cell::text(&check.source),
             Cell::text(check.note()),
         ]

@@ -46,7 +46,7 @@ fn nesting_operations_and_the_size_of_a_number() {
 #[test]
 fn points_and_rows() {
     let sweep = |points: usize| format!("params.n = {{ from = 1, to = {points} }}\n");
-    edge("verify", 1_000_000, "limit of 1000000", sweep);
+    edge("run", 1_000_000, "limit of 1000000", sweep);
     let product = format!("{}params.m = {{ from = 1, to = 1001 }}\n{}", sweep(1000), value("n * m"));
     Folder::with(&product).run("run s.toml").exits(2).says("more points than the limit of 1000000");
     let values = (0..11).map(|at| format!("values.v{at} = 'n'\n")).join("");

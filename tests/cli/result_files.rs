@@ -98,6 +98,8 @@ fn one_scenario_does_not_overwrite_the_input_of_another() {
     folder.write("z.toml", claiming("file = 's/t.csv'"));
     folder.write("s/t.csv", PUBLISHED);
     assert_refused(&folder, "run . --out .", "which `z` reads");
+    folder.write("z.toml", claiming("file = 's/t.csv'\nslip ="));
+    assert_refused(&folder, "run . --out .", "z.toml names");
 }
 
 #[test]

@@ -13,7 +13,7 @@ from dealodds._messages import InputError, InternalError, ScenarioWarning
 from dealodds._native import VERSION as _VERSION
 from dealodds._options import Options
 from dealodds._questions import ask, equity, verify_table
-from dealodds._results import Check, Checks, Table
+from dealodds._results import Check, Checks, Reading, Table
 from dealodds._scenario import Scenario, run, verify
 
 __version__ = _VERSION
@@ -25,6 +25,7 @@ __all__ = [
     "InputError",
     "InternalError",
     "Options",
+    "Reading",
     "Scenario",
     "ScenarioWarning",
     "Table",

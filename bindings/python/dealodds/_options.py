@@ -63,21 +63,21 @@ def checked(options: Options) -> Iterator[CheckedOptions]:
     try:
         yield CheckedOptions(
             method=optional_text("`method`", options.get("method")),
-            samples=_whole("`samples`", options.get("samples")),
-            precision=None if isinstance(precision, str) else _real("`precision`", precision),
+            samples=whole("`samples`", options.get("samples")),
+            precision=None if isinstance(precision, str) else real("`precision`", precision),
             relative_precision=_percentage("`precision`", precision) if isinstance(precision, str) else None,
-            time_limit=_real("`time_limit`", options.get("time_limit")),
-            seed=_whole("`seed`", options.get("seed")),
+            time_limit=real("`time_limit`", options.get("time_limit")),
+            seed=whole("`seed`", options.get("seed")),
             rng=optional_text("`rng`", options.get("rng")),
-            threads=_whole("`threads`", options.get("threads")),
-            max_memory=_whole("`max_memory`", options.get("max_memory")),
+            threads=whole("`threads`", options.get("threads")),
+            max_memory=whole("`max_memory`", options.get("max_memory")),
             report=meter.report,
         )
     finally:
         meter.clear()
 
 
-def _whole(what: str, value: object) -> int | None:
+def whole(what: str, value: object) -> int | None:
     """A float such as 1e9 will do."""
     if value is None:
         return None
@@ -87,7 +87,7 @@ def _whole(what: str, value: object) -> int | None:
     raise mismatch(what, "a whole number from 0 to 2**64 - 1", value)
 
 
-def _real(what: str, value: object) -> float | None:
+def real(what: str, value: object) -> float | None:
     if value is None:
         return None
     if isinstance(value, numbers.Real):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from dealodds import _floats, _native, _published, _writing
 from dealodds._messages import InputError, mismatch
-from dealodds._options import Options, checked
+from dealodds._options import Options, checked, real, whole
 from dealodds._results import Checks, Table
 from dealodds._scenario import Scenario, run, verify, with_parameters
 
@@ -71,12 +71,18 @@ def verify_table(
     let: Mapping[str, object] | None = None,
     params: Mapping[str, object] | None = None,
     ranking: str | None = None,
+    sheet: str | int | None = None,
+    roles: Sequence[str] | None = None,
     published_column: str | None = None,
     column: str | None = None,
     key_columns: Mapping[str, str] | None = None,
     unit: Literal["%", "one_in", "odds", "plain"] | None = None,
     labels: Mapping[str, object] | None = None,
     decimal: Literal[".", ","] | None = None,
+    tolerance: float | str | None = None,
+    round_to: float | None = None,
+    source_samples: int | None = None,
+    observed: bool = False,
     decimals: int | Mapping[Hashable, int] | None = None,
     significant_digits: int | Mapping[Hashable, int] | None = None,
     **options: Unpack[Options],
@@ -84,12 +90,18 @@ def verify_table(
     """Judge each figure of a published table against the answer to a question, which is put as to `ask`.
 
     published: A data frame, the table's text or bytes, or its path. Text with no line break is a path.
+    sheet: Which table of a workbook or a web page, by its name or its number from 1.
+    tolerance: The accuracy that the source claims: a number, or a percentage of each figure such as "2%".
+    round_to: The unit that the figures were rounded to.
+    source_samples: The number of trials behind the figures, if the source estimated them.
+    observed: Whether the counts are of real deals, whose sum is the size of that sample. It adds a test of fit.
     decimals, significant_digits: How a frame's floats were printed: one number for all of them, or a dict by column.
         By default each column has the precision that its floats show. The result's `precisions` says which that was.
 
     The rest is needed only where the table's headers do not say enough:
 
-    published_column: The header of the one column to check.
+    roles: What each column is, from the left, such as ["key", "pays", "count", "skip"]. An index of keys comes first.
+    published_column: The header of the one column to check. It waives the others.
     column: Which of our columns that is, such as "count" or "one_in".
     key_columns: Their header for each of our keys.
     unit: What bare numbers are.
@@ -103,8 +115,18 @@ def verify_table(
     for theirs, ours in _writing.entries("`labels`", labels).items():
         label_pairs += [(theirs, _writing.bare("`labels`", label)) for label in _writing.items("`labels`", ours)]
     headers = _writing.entries("`key_columns`", key_columns)
+    if not isinstance(observed, bool):
+        raise mismatch("`observed`", "True or False", observed)
+    if isinstance(roles, str):
+        raise mismatch("`roles`", 'a list such as ["key", "count"]', roles)
     claim = _writing.WrittenClaim(
         file=str(published) if is_path else PUBLISHED,
+        sheet=None if sheet is None else _writing.bare("`sheet`", sheet),
+        roles=[_writing.text("`roles`", role) for role in _writing.items("`roles`", roles)],
+        tolerance=None if tolerance is None else _writing.bare("`tolerance`", tolerance),
+        round_to=real("`round_to`", round_to),
+        source_samples=whole("`source_samples`", source_samples),
+        observed=observed,
         published_column=_writing.optional_text("`published_column`", published_column),
         column=_writing.optional_text("`column`", column),
         key_columns=[(key, _writing.text("`key_columns`", header)) for key, header in headers.items()],

@@ -104,9 +104,30 @@ class Check:
     std_error: float | None
     verdict: Literal["confirmed", "consistent", "near", "contradicted", "inconclusive", "unchecked"]
     passed: bool
-    method: Literal["exact", "sample"]
+    method: Literal["exact", "sample"] | None
     source: str
     note: str
+
+
+@dataclasses.dataclass(frozen=True)
+class Reading:
+    """How a published table was read, and how much of it was checked.
+
+    headers: Those of its columns, from the left.
+    roles: For each column, the word for `roles`: the one that it was read in, or the one that is suggested.
+    rows: Its first rows as they were cut into cells, its last, and the first of those whose cells are in doubt.
+    figures: How many it has. Keys, pays and the numbers in notes, formulas and titles are none.
+    checked: How many of them were set against a computed value. The others were waived, or do not pass.
+    summary: One line that says so, and names what was not checked.
+    """
+
+    file: str
+    headers: list[str]
+    roles: list[str]
+    rows: list[list[str]]
+    figures: int
+    checked: int
+    summary: str
 
 
 class Checks(list[Check]):
@@ -114,11 +135,13 @@ class Checks(list[Check]):
 
     Printed, or in a notebook, it shows the verdicts as the command does.
 
+    readings: One for each published table of the call that gave the checks.
     precisions: For a data frame, the precision that each column of floats was taken to have.
     """
 
     def __init__(self, native: _native.Verdicts) -> None:
         super().__init__(Check(**fields) for fields in native.checks())
+        self.readings = [Reading(**fields) for fields in native.readings()]
         self.precisions: dict[Hashable, _floats.FloatPrecision] = {}
         self._shown = native.shown()
         self._shown_checks = list(self)

@@ -49,6 +49,12 @@ class WrittenClaim:
     """How to read a published table, as the command takes it."""
 
     file: str
+    sheet: str | None
+    roles: list[str]
+    tolerance: str | None
+    round_to: float | None
+    source_samples: int | None
+    observed: bool
     published_column: str | None
     column: str | None
     key_columns: list[tuple[str, str]]

@@ -25,6 +25,12 @@ pub struct Question {
 #[derive(FromPyObject)]
 pub struct Claim {
     file: String,
+    sheet: Option<String>,
+    roles: Vec<String>,
+    tolerance: Option<String>,
+    round_to: Option<f64>,
+    source_samples: Option<u64>,
+    observed: bool,
     published_column: Option<String>,
     column: Option<String>,
     key_columns: Vec<(String, String)>,
@@ -68,6 +74,12 @@ impl Claim {
     fn for_library(self) -> Against {
         let mut against = Against::default();
         against.file = self.file;
+        against.sheet = self.sheet;
+        against.roles = self.roles;
+        against.tolerance = self.tolerance;
+        against.round_to = self.round_to;
+        against.source_samples = self.source_samples;
+        against.observed = self.observed;
         against.published_column = self.published_column;
         against.column = self.column;
         against.key_columns = self.key_columns;

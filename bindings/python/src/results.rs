@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dealodds::{Cell, Check, View};
+use dealodds::{Cell, Check, Reading, Verdict, View};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -96,15 +96,41 @@ struct CheckFields<'py> {
     std_error: Option<f64>,
     verdict: String,
     passed: bool,
-    method: &'static str,
+    method: Option<&'static str>,
     source: String,
     note: String,
 }
 
+/// The fields of a `Reading` of `_results.py`.
+#[derive(IntoPyObject)]
+struct ReadingFields {
+    file: String,
+    headers: Vec<String>,
+    roles: Vec<String>,
+    rows: Vec<Vec<String>>,
+    figures: usize,
+    checked: usize,
+    summary: String,
+}
+
 #[pymethods]
 impl Verdicts {
+    fn readings(&self) -> Vec<ReadingFields> {
+        let fields = |reading: &Reading| ReadingFields {
+            file: reading.file().to_owned(),
+            headers: reading.headers().to_vec(),
+            roles: reading.roles().to_vec(),
+            rows: reading.rows().to_vec(),
+            figures: reading.figures(),
+            checked: reading.checked(),
+            summary: reading.summary(),
+        };
+        Reading::all_of(&self.0).into_iter().map(fields).collect()
+    }
+
     fn checks<'py>(&self, py: Python<'py>) -> PyResult<Vec<CheckFields<'py>>> {
         let fields = |check: &Check| {
+            let method = if check.is_sampled() { "sample" } else { "exact" };
             Ok(CheckFields {
                 scenario: check.scenario().to_owned(),
                 claim: check.name().to_owned(),
@@ -113,7 +139,7 @@ impl Verdicts {
                 std_error: check.std_error(),
                 verdict: check.verdict().to_string(),
                 passed: check.passed(),
-                method: if check.is_sampled() { "sample" } else { "exact" },
+                method: (check.verdict() != Verdict::Unchecked).then_some(method),
                 source: check.source().unwrap_or_default().to_owned(),
                 note: check.note(),
             })

@@ -34,7 +34,7 @@ impl BadInput for DocumentError {}
 
 #[derive(Clone, Debug)]
 pub struct Document {
-    name: String,
+    pub name: String,
     sheets: Vec<Sheet>,
 }
 

@@ -14,7 +14,7 @@ use super::flags::{Computing, Printing};
 use super::progress::Progress;
 use super::scenarios::{Loaded, Scenarios};
 use crate::base::error::{BadInput, Result};
-use crate::batch::{ClaimsFile, Inputs, OTHER_FOLDER, Questions};
+use crate::batch::{ClaimsFile, OTHER_FOLDER, Questions};
 use crate::output::terminal::printable;
 use crate::output::{Confirmed, checks_table};
 use crate::scenario::Scenario;
@@ -42,11 +42,10 @@ pub struct Verify {
 impl Verify {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let (options, progress) = (self.computing.options(), Progress { quiet: self.printing.quiet });
-        let Loaded { scenarios, failed } = self.scenarios.load(console, self.printing.quiet)?;
+        let Loaded { scenarios, failed, inputs } = self.scenarios.load(console, self.printing.quiet)?;
         if failed.is_empty() && scenarios.iter().all(|scenario| scenario.claims.is_empty()) {
             return Err(CommandError::NoClaims.error().help("add one, or compute the tables with `dealodds run`"));
         }
-        let inputs = Inputs::of_scenario_files(&scenarios);
         let scenarios = self.with_claims(scenarios);
         let folder = self.scenarios.folder(self.out.as_deref());
         let mut batch = Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), failed)?;

@@ -9,6 +9,7 @@ use super::phrases::{self, Group};
 use super::{Key, Rows};
 use crate::base::number::is_digits;
 use crate::base::sheet::folded;
+use crate::base::suggest::nearest_meaning;
 use crate::expr::compile::{Meaning, Scalar, Vocabulary};
 
 const TRUTHS: [(&str, &[&str]); 2] = [("false", &["no", "нет", "nein"]), ("true", &["yes", "да", "ja"])];
@@ -215,13 +216,10 @@ impl LabelBook {
         }
     }
 
-    /// The label that is most like the text, in any of its spellings.
+    /// The label that the text is a misspelling of, in any of its spellings.
     pub fn nearest(&self, text: &str) -> Option<&str> {
-        let spelt: String = spelling(text).chars().take(60).collect();
         let spellings = self.spelt.iter().chain(&self.everyday).filter_map(|(word, place)| Some((word, (*place)?)));
-        let distances = spellings.map(|(word, place)| (1.0 - strsim::jaro_winkler(&spelt, word), place));
-        let (_, place) = distances.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
-        Some(&self.labels[place])
+        Some(&self.labels[nearest_meaning(&spelling(text), spellings)?])
     }
 }
 
