@@ -12,7 +12,7 @@ use super::scenarios::{tell_of_deck_list, warn_of};
 use crate::base::error::{ErrorKind, Result};
 use crate::batch::{ClaimsFile, Inputs, OTHER_FOLDER, Runner, table_paths, write_tables};
 use crate::engine::FIRST_STREAM;
-use crate::output::{Confirmed, checks_table, checks_view};
+use crate::output::{Confirmed, checks_view};
 use crate::scenario::Scenario;
 use crate::short;
 
@@ -102,7 +102,9 @@ impl Ask {
         };
         console.say_readings(&checks);
         match self.printing.format() {
-            format if format.is_for_programs() => console.print_table(format, &checks_table(&checks)),
+            format if format.is_for_programs() => {
+                console.print_checks(format, &Vec::from_iter(&checks), self.printing.quiet)
+            }
             format => console.print_view(format, &checks_view("", &checks, Confirmed::ListedBy("`--format csv`"))),
         }
         console.sum_up_claims(&checks, self.printing.quiet);

@@ -7,7 +7,7 @@ use clap::ColorChoice;
 
 use crate::base::error::{Error, ErrorKind};
 use crate::claims::{Check, Reading};
-use crate::output::{Format, Table, View, csv, json, markdown, terminal};
+use crate::output::{Format, Table, View, checks_table, csv, json, markdown, terminal};
 
 /// The highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,6 +83,14 @@ impl Console {
     pub fn say_readings(&self, checks: &[Check]) {
         for reading in Reading::all_of(checks) {
             reading.to_string().lines().for_each(|line| say(&terminal::printable(line)));
+        }
+    }
+
+    /// Verdicts for a program. How much of each table was checked is for people, and so goes to standard error.
+    pub fn print_checks(&mut self, format: Format, checks: &[&Check], is_quiet: bool) {
+        self.print_table(format, &checks_table(checks.iter().copied()));
+        for reading in Reading::all_of(checks.iter().copied()).into_iter().filter(|_| !is_quiet) {
+            say(&terminal::printable(&reading.summary()));
         }
     }
 

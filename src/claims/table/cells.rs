@@ -12,7 +12,7 @@ fn is_blank(cell: &str) -> bool {
 
 /// Whether a text has a number that could be a figure.
 pub fn has_number(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit()) || text.to_lowercase().contains("one in ")
+    text.contains(char::is_numeric) || text.to_lowercase().contains("one in ")
 }
 
 /// How a cell is written.

@@ -168,7 +168,7 @@ impl Chooser<'_> {
             return Role::Other(content);
         }
         match heading.kind {
-            Some(Kind::Pays) if !matches!(heading.unit, Some(Kind::Probability | Kind::Frequency)) => Role::Pays,
+            Some(Kind::Pays) if matches!(heading.unit, None | Some(Kind::Odds)) => Role::Pays,
             _ if self.numbers_the_rows(candidate) => Role::Other("the numbers of the rows"),
             _ if !is_of_figures && !self.cells(candidate).any(has_number) => Role::Other(""),
             _ if !is_of_figures || lacks_grid_key => Role::Unknown,

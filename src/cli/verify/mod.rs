@@ -15,8 +15,8 @@ use super::progress::Progress;
 use super::scenarios::{Loaded, Scenarios};
 use crate::base::error::{BadInput, Result};
 use crate::batch::{ClaimsFile, OTHER_FOLDER, Questions};
+use crate::output::Confirmed;
 use crate::output::terminal::printable;
-use crate::output::{Confirmed, checks_table};
 use crate::scenario::Scenario;
 use rounds::Rounds;
 
@@ -96,7 +96,7 @@ impl Verify {
         rounds.batch.sum_up();
         let checks = rounds.checks();
         if self.printing.format().is_for_programs() && !(checks.is_empty() && rounds.batch.is_interrupted()) {
-            console.print_table(self.printing.format(), &checks_table(checks.iter().copied()));
+            console.print_checks(self.printing.format(), &checks, self.printing.quiet);
         }
         console.sum_up_claims(checks, self.printing.quiet);
         saved

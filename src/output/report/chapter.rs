@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::data::TableData;
 use super::parts::{anchor, count, download, embedded, message, plain_table, table_anchor, terms};
 use super::{Chapter, claims};
-use crate::claims::Check;
+use crate::claims::{Check, Reading};
 use crate::output::results::Results;
 use crate::output::view::provenance;
 use crate::output::{Table, View};
@@ -53,6 +53,7 @@ pub fn results(chapter: &Chapter) -> Markup {
         @if !checks.is_empty() {
             details.verdicts.box open[checks.len() <= OPEN_CLAIMS] {
                 summary { "Published against computed: " (count(verified)) " of " (count(checks.len())) " verified" }
+                @for reading in Reading::all_of(checks) { p.muted { (message(&reading.summary())) } }
                 (claims::render(&[(None, claims::listed(chapter, |_| true))]))
             }
         }

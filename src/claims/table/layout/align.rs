@@ -26,7 +26,7 @@ pub fn place_short_rows(layout: &mut Layout, may_end_early: bool) {
             // A total pays nothing, so a figure there has slipped from its own column.
             let has_pays =
                 line.styles.iter().zip(&kinds).any(|(style, kind)| style.is_figure() && *kind == Some(Kind::Pays));
-            line.is_in_doubt = lacks_column && !may_end_early || is_total && has_pays;
+            line.is_in_doubt = lacks_column && !may_end_early || is_total && has_pays && line.filled() < width;
         } else {
             let fits = |cell: usize, column: usize| match line.styles[cell] {
                 Style::Blank => true,
