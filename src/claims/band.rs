@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::figure::{Form, Numeric, Scale, Tolerance};
 use crate::base::number::Number;
-use crate::engine::Quantity;
+use crate::engine::{Arms, Quantity};
 
 /// An end that is `None` is open.
 pub struct Band {
@@ -45,6 +45,24 @@ impl Band {
             high: high.map(|high| high.max(&centre + &reach)),
             includes_ends,
         }
+    }
+
+    /// Half its width; zero if it is open.
+    pub fn half_width(&self) -> f64 {
+        self.low.as_ref().zip(self.high.as_ref()).map_or(0.0, |(low, high)| (high - low).to_f64() / 2.0)
+    }
+
+    /// Whether it holds all from `arms.below` under the value to `arms.above` over it.
+    pub fn holds(&self, value: &Number, arms: Arms) -> bool {
+        let holds_end = |arm: f64| Number::from_float(arm).is_some_and(|arm| self.distance(&(value + &arm)).is_none());
+        holds_end(-arms.below) && holds_end(arms.above)
+    }
+
+    /// Whether it has any value from `arms.below` under this one to `arms.above` over it.
+    pub fn meets(&self, value: &Number, arms: Arms) -> bool {
+        let is_above = self.low.as_ref().is_some_and(|low| value <= low);
+        let arm = if is_above { arms.above } else { arms.below };
+        self.distance(value).is_none_or(|distance| arm > 0.0 && distance <= arm)
     }
 
     /// How far outside the band a value is; `None` if it is inside.

@@ -12,7 +12,7 @@ use super::figure::{FORMS, Figure};
 use super::index::Found;
 use super::reading::Reading;
 use super::table::Printed;
-use super::verdict::{self, Verdict};
+use super::verdict::{self, Judgement, Verdict};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Located;
 use crate::base::suggest::suggestion;
@@ -27,11 +27,13 @@ pub struct Check {
     pub(crate) published: String,
     pub(crate) computed: Option<Scalar>,
     pub(crate) std_error: Option<f64>,
-    /// The computed value in the form of the published one, such as a percentage.
+    /// The computed value in the form of the published one, such as a percentage. A sampled one has its margin.
     pub(crate) as_printed: String,
     pub(crate) verdict: Verdict,
     pub(crate) passed: bool,
     pub(crate) is_sampled: bool,
+    /// Whether a larger sample may well change the verdict.
+    pub(super) wants_more_samples: bool,
     pub(crate) source: String,
     pub(crate) erratum: Erratum,
     /// Why there is no value, or no verdict.
@@ -69,6 +71,7 @@ impl Check {
             verdict: Verdict::Inconclusive,
             passed: false,
             is_sampled: false,
+            wants_more_samples: false,
             source: claim.spec.source.clone(),
             erratum: Erratum::default(),
             remark: None,
@@ -121,6 +124,7 @@ impl Check {
     pub(super) fn judged(mut self, printed: &Printed, figure: &Figure, found: &Found, tolerated: f64) -> Result<Check> {
         self.is_sampled = found.is_sampled;
         self.is_absent = found.is_absent;
+        self.wants_more_samples = found.is_sampled;
         let estimate = match &found.estimate {
             Ok(estimate) => estimate,
             Err(gap) => return Ok(self.without_value(gap)),
@@ -129,15 +133,23 @@ impl Check {
         let judge = |figure: &Figure, text: &Located<String>| {
             verdict::judge(figure, estimate, meaning, tolerated).ok_or_else(|| misfit(text, meaning))
         };
-        (self.verdict, self.remark) = judge(figure, &printed.text)?;
-        self.passed = match printed.correct.as_ref().zip(printed.erratum.correct.as_ref()) {
-            Some((correct, text)) => judge(correct, text)?.0 == Verdict::Confirmed,
-            None => self.verdict.agrees(),
-        };
+        let Judgement { verdict, remark, is_final } = judge(figure, &printed.text)?;
+        (self.verdict, self.remark) = (verdict, remark);
+        self.passed = verdict.agrees();
+        self.wants_more_samples = !is_final;
+        if let Some((correct, text)) = printed.correct.as_ref().zip(printed.erratum.correct.as_ref()) {
+            let correction = judge(correct, text)?;
+            self.passed = correction.verdict == Verdict::Confirmed;
+            self.wants_more_samples |=
+                !correction.is_final || estimate.is_sampled && correction.verdict == Verdict::Consistent;
+        }
         let numeric = figure.numeric.as_ref().filter(|_| *meaning == Meaning::Number);
         self.comparison = numeric.and_then(|figure| Comparison::new(figure, estimate));
         let computed = meaning.scalar(&estimate.value);
-        self.as_printed = figure.restate(&computed);
+        self.as_printed = match estimate.is_sampled {
+            true => figure.restate_sampled(&computed, estimate),
+            false => figure.restate(&computed),
+        };
         self.computed = Some(computed);
         self.std_error = estimate.std_error;
         Ok(self)

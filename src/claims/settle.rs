@@ -1,11 +1,38 @@
 //! Computes as much as a claim's verdicts need.
 
-use super::{Check, Claim};
+use super::{Check, Claim, Verdict};
 use crate::base::error::Result;
-use crate::engine::Task;
+use crate::base::units::grouped;
+use crate::engine::{GrowingSample, Task};
 
 impl Claim<'_> {
+    /// A sample whose size nobody has given grows until no verdict is in doubt, or until its budget is spent.
     pub fn settle(&self, task: Task) -> Result<Vec<Check>> {
-        self.judge(&task.answer()?)
+        // A precision or a time limit also gives a size: the most that it may take.
+        if task.request.settings.samples.is_some() {
+            return self.judge(&task.answer()?);
+        }
+        let mut sample = GrowingSample::new(task);
+        loop {
+            let answer = sample.answer()?;
+            let mut checks = self.judge(&answer)?;
+            if !checks.iter().any(|check| check.wants_more_samples) {
+                return Ok(checks);
+            }
+            if !sample.grow(&answer)? {
+                checks.iter_mut().for_each(|check| note_the_end(check, sample.samples()));
+                return Ok(checks);
+            }
+        }
+    }
+}
+
+/// Tells the reader of an open verdict how many samples would be more.
+fn note_the_end(check: &mut Check, samples: u64) {
+    if let (true, Verdict::Inconclusive, Some(remark)) = (check.wants_more_samples, check.verdict, &mut check.remark) {
+        let (samples, budget) = (grouped(&samples.to_string()), GrowingSample::BUDGET);
+        *remark += &format!(
+            " Sampling stopped at {samples} deals, as more would take over {budget}; `--samples` goes further."
+        );
     }
 }

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use super::plan::Account;
 use super::point::Point;
 use super::request::Precision;
-use super::stats::{Estimate, Formula, Group, Population, Quantity};
+use super::stats::{Estimate, Formula, Group, Known, Population, Quantity};
+use super::summands::CountedMeans;
 use super::tally::{Moments, Summary, Terms};
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::expr::compile::{Faults, Meaning, Scalar};
+use crate::expr::graph::Extremes;
 
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
@@ -89,7 +91,7 @@ impl Tallied {
     pub fn deals_with_hits(&self, hits: &Number) -> Estimate {
         let moments = self.moments_of(hits);
         let group = self.group(&moments);
-        group.estimate(&group.deals(Terms::MEMBERS), false).times(&self.members.into(), Quantity::Count)
+        group.estimate(&group.deals(), false).times(&self.members.into(), Quantity::Count)
     }
 
     /// How the members of one deal go together across keys is not tallied. They are taken to be all in the group or all
@@ -108,6 +110,9 @@ pub struct Measured<'a> {
     /// Among the measures of the job.
     pub place: usize,
     pub population: Population,
+    /// Of each statistic's argument, if it is sampled.
+    pub extremes: &'a [Extremes],
+    pub counted_means: &'a CountedMeans,
 }
 
 impl Row {
@@ -130,6 +135,9 @@ impl Row {
         match estimate.interval {
             _ if !estimate.is_sampled => true,
             _ if estimate.fewest == Some(0.0) && estimate.value.is_zero() => false,
+            Some(_) if estimate.error().hides_much() => {
+                estimate.interval_arms().is_some_and(|arms| arms.longer() <= allowed)
+            }
             Some((low, high)) => (high - low) / 2.0 <= allowed,
             None => estimate.is_settled,
         }
@@ -163,11 +171,11 @@ impl PointAnswer {
             return PointAnswer::of_groups(point, measured, faults);
         }
         // The outcomes of a staged deal are not equally likely, so its tallies are probabilities.
-        let Measured { summary, place, population } = &measured[0];
+        let Measured { summary, place, population, .. } = &measured[0];
         let members = point.measures().map(|measure| measure.members.len()).sum();
         let whole = summary.in_whole_numbers(*place, members);
         let population = Population { deals: whole.deals.clone(), ..population.clone() };
-        PointAnswer::of_groups(point, vec![Measured { summary: &whole, place: *place, population }], faults)
+        PointAnswer::of_groups(point, vec![Measured::counted(&whole, *place, population)], faults)
     }
 
     fn of_groups(point: &Point, measured: Vec<Measured>, faults: &Faults) -> PointAnswer {
@@ -193,19 +201,19 @@ impl PointAnswer {
         let mut rows = Vec::with_capacity(groups.len() * point.cells.len());
         for (key, moments) in groups {
             let keys = || point.key_meanings.iter().zip(key).map(|(meaning, number)| meaning.scalar(number)).collect();
-            let mut tallies = tallied.iter().zip(moments);
+            let mut tallies = tallied.iter().zip(&measured).zip(moments);
             for (at, cell) in point.cells.iter().enumerate() {
                 let own = cell.measure.as_ref().and_then(|measure| Some((measure, tallies.next()?)));
                 rows.extend(match (own, &cell.formula) {
                     (_, Some(formula)) if formula.is_pure() => Some(Row::pure(keys(), at, formula, faults)),
-                    (Some((_, (tallied, Some(moments)))), None) => Some(tallied.frequency_row(keys(), moments)),
-                    (Some((measure, (tallied, Some(moments)))), Some(formula)) => Some(Row {
+                    (Some((_, ((tallied, _), Some(moments)))), None) => Some(tallied.frequency_row(keys(), moments)),
+                    (Some((measure, ((tallied, measured), Some(moments)))), Some(formula)) => Some(Row {
                         keys: keys(),
                         cell: at,
                         meaning: formula.meaning.clone(),
                         counts: None,
                         members: moments.sum(Terms::MEMBERS),
-                        estimate: formula.estimate(measure, tallied.group(moments), faults),
+                        estimate: formula.estimate(measure, tallied.group(moments), measured.known(key), faults),
                         samples: tallied.samples(),
                     }),
                     (Some((_, (_, None))) | None, _) => None,
@@ -216,12 +224,26 @@ impl PointAnswer {
         PointAnswer { index: point.index, rows, tallied: Some(Box::new(tallied.swap_remove(sampled.unwrap_or(0)))) }
     }
 
+    /// Whether any of its values is.
+    pub fn is_sampled(&self) -> bool {
+        self.tallied.as_ref().is_some_and(|tallied| tallied.population.sample.is_some())
+    }
+
     pub fn is_impossible(&self) -> bool {
         self.tallied.as_ref().is_some_and(|tallied| tallied.population.deals.is_zero())
     }
 }
 
-impl Measured<'_> {
+impl<'a> Measured<'a> {
+    pub fn counted(summary: &'a Summary, place: usize, population: Population) -> Measured<'a> {
+        static NO_MEANS: CountedMeans = CountedMeans::new();
+        Measured { summary, place, population, extremes: &[], counted_means: &NO_MEANS }
+    }
+
+    fn known(&self, key: &[Number]) -> Known<'a> {
+        Known { extremes: self.extremes, counted_means: self.counted_means.get(key).map_or(&[], Vec::as_slice) }
+    }
+
     fn keys(&self) -> impl Iterator<Item = &Vec<Number>> {
         self.summary.groups(self.place).map(|(key, _)| key)
     }

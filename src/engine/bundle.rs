@@ -12,6 +12,7 @@ use super::cost::Cost;
 use super::job::Job;
 use super::plan::Explanation;
 use super::point::Point;
+use super::summands::Summands;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::expr::compile::{Meaning, Names, Workspace};
@@ -159,16 +160,31 @@ impl Bundle<'_> {
     }
 
     /// The explanation of a count of some of the job's measures, with the names of their values.
-    pub fn about(&self, measures: &[usize], explanation: Explanation, context: &Context) -> Explanation {
+    pub fn about(&self, measures: &[usize], explanation: &Explanation, context: &Context) -> Explanation {
+        let reason = format!("for {}, {}", self.names_of(measures, context), explanation.reason);
+        Explanation { reason, ..explanation.clone() }
+    }
+
+    /// The same for a count of some of its summands.
+    pub fn about_summands(
+        &self,
+        summands: &Summands,
+        counted: &[usize],
+        explanation: &Explanation,
+        context: &Context,
+    ) -> Explanation {
+        let measures = counted.iter().map(|&summand| summands.measure_of(summand)).collect_vec();
+        let reason = format!("for terms of {}, {}", self.names_of(&measures, context), explanation.reason);
+        Explanation { reason, ..explanation.clone() }
+    }
+
+    fn names_of(&self, measures: &[usize], context: &Context) -> String {
         let mut names = Vec::new();
         for (point, places) in self.points.iter().zip(&self.places) {
             let tallied = point.cells.iter().zip(&context.question.values).filter(|(cell, _)| cell.measure.is_some());
             let counted = tallied.zip(places).filter(|(_, place)| measures.contains(place));
             names.extend(counted.map(|((_, (name, _)), _)| format!("`{}`", name.value)));
         }
-        Explanation {
-            reason: format!("for {}, {}", names.iter().unique().join(", "), explanation.reason),
-            ..explanation
-        }
+        names.iter().unique().join(", ")
     }
 }

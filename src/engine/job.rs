@@ -11,7 +11,7 @@ use crate::base::number::multinomial;
 use crate::base::source::Span;
 use crate::cards::{CardSet, Deck, HandRange};
 use crate::expr::compile::Workspace;
-use crate::expr::graph::{Graph, Layout, NodeId, Op, Selection};
+use crate::expr::graph::{Extremes, Graph, Layout, NodeId, Op, Selection};
 use crate::expr::stages::Step;
 
 #[derive(Clone, Debug)]
@@ -172,6 +172,17 @@ impl Job {
             origins: FxHashMap::default(),
             points: 1,
         }
+    }
+
+    /// For each measure and each of its statistics, the extremes of the argument in any member.
+    pub fn extremes(&self) -> Vec<Vec<Extremes>> {
+        let of_nodes = self.graph.extremes(&self.roots());
+        let of_statistic = |measure: &Measure, at: usize| {
+            measure.members.iter().map(|member| of_nodes[&member.arguments[at][1]]).reduce(Extremes::union)
+        };
+        let of_measure =
+            |measure: &Measure| (0..measure.statistics.len()).map_while(|at| of_statistic(measure, at)).collect();
+        self.measures.iter().map(of_measure).collect()
     }
 
     pub fn is_staged(&self) -> bool {

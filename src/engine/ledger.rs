@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::sample::FIRST_STREAM;
+use super::sample::{FIRST_STREAM, SUMMAND_STREAM};
 use super::tally::Summary;
 use super::work::SavedStates;
 use crate::base::error::Result;
@@ -53,6 +53,9 @@ pub struct Outline {
     /// Groups of a sampled job's measures that are counted besides, each as a job of its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counted: Vec<Vec<usize>>,
+    /// Groups of the job's [summands](super::summands) that are counted likewise. Its own tallies leave them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub summands: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,6 +120,7 @@ impl Outline {
             extent: Extent::Counted { chunks: 1 },
             parts: vec![method.to_owned()],
             counted: Vec::new(),
+            summands: Vec::new(),
         }
     }
 
@@ -126,17 +130,17 @@ impl Outline {
             true => self.explanation.method == other.explanation.method,
             false => self.parts == other.parts,
         };
-        have_same_methods && self.extent == other.extent
+        have_same_methods && self.extent == other.extent && self.summands == other.summands
     }
 
     pub fn is_sample(&self) -> bool {
         matches!(self.extent, Extent::Sampled { .. })
     }
 
-    /// `None` for a count.
+    /// `None` for a count, unless it is one of summands: earlier streams sample such a job.
     pub fn stream(&self) -> Option<u32> {
         match self.extent {
-            Extent::Counted { .. } => None,
+            Extent::Counted { .. } => (!self.summands.is_empty()).then_some(SUMMAND_STREAM),
             Extent::Sampled { stream, .. } => Some(stream),
         }
     }

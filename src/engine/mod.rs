@@ -37,6 +37,7 @@ mod reach;
 mod request;
 mod review;
 mod stats;
+mod summands;
 mod symmetry;
 mod tally;
 mod work;
@@ -53,5 +54,5 @@ pub use plan::Account;
 pub use request::{Precision, Request};
 #[cfg(feature = "cli")]
 pub use sample::{FIRST_STREAM, PACKING_STREAM};
-pub use stats::{Estimate, Quantity, Z_95};
-pub use task::Task;
+pub use stats::{Arms, Estimate, FURTHER_ERRORS, Quantity, Z_95};
+pub use task::{GrowingSample, Task};

@@ -88,6 +88,16 @@ pub struct Plan {
     pub parts: Vec<Part>,
     /// `None` for a count.
     pub sample: Option<SampleOutline>,
+    pub apart: CountedApart,
+}
+
+/// What is counted beside a plan's own work, each group as a job of its own.
+#[derive(Default)]
+pub struct CountedApart {
+    /// Groups of the job's measures. Their sampled values are not used.
+    pub measures: Vec<CountedMeasures>,
+    /// Groups of its [summands](super::summands). The sample leaves them out.
+    pub summands: Vec<CountedMeasures>,
 }
 
 pub struct Part {
@@ -111,8 +121,6 @@ pub struct SampleOutline {
     pub frame: Number,
     pub rejects: bool,
     pub stream: u32,
-    /// Groups of the job's measures that are counted besides, so that their sampled values are not used.
-    pub counted: Vec<CountedMeasures>,
 }
 
 #[derive(Clone, Debug)]
@@ -131,12 +139,23 @@ impl Plan {
             cases: 0.0,
             parts: vec![Part { method, work }],
             sample: None,
+            apart: CountedApart::default(),
         }
     }
 
     /// The plan of a job that is known to have no deals.
     pub fn impossible(reason: &str) -> Plan {
         Plan::new(MethodName::FORMULA, reason, Price::default(), Work::Done(Summary::default()))
+    }
+
+    /// The plan of a job that has nothing left to do when these are counted.
+    pub fn all_apart(apart: CountedApart) -> Plan {
+        let work = Work::Done(Summary::default());
+        Plan { apart, ..Plan::new(MethodName::FORMULA, "each term is counted apart", Price::default(), work) }
+    }
+
+    pub fn is_all_apart(&self) -> bool {
+        self.sample.is_none() && !self.apart.summands.is_empty()
     }
 
     /// Counts that each tally some of one job's measures, as one. There are at least two.
@@ -150,12 +169,13 @@ impl Plan {
             cases: 0.0,
             parts: plans.into_iter().flat_map(|plan| plan.parts).collect(),
             sample: None,
+            apart: CountedApart::default(),
         }
     }
 
     /// Whether planning has found that no deal meets `given`.
     pub fn is_impossible(&self) -> bool {
-        matches!(&self.parts[0].work, Work::Done(summary) if summary.deals.is_zero())
+        !self.is_all_apart() && matches!(&self.parts[0].work, Work::Done(summary) if summary.deals.is_zero())
     }
 }
 

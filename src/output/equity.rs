@@ -112,7 +112,7 @@ fn share(part: &Number, whole: &Number) -> String {
 
 fn equity_with_margin(equity: &Estimate) -> String {
     let value = percent(&equity.value);
-    match equity.interval.and_then(|(low, high)| Number::from_float((high - low) / 2.0)) {
+    match equity.interval_arms().and_then(|arms| Number::from_float(arms.longer())) {
         Some(margin) => format!("{value}% ±{}", percent(&margin)),
         None => format!("{value}%"),
     }

@@ -25,7 +25,7 @@ impl View {
     /// Verdicts, and how each published table was read. Where there are many, those that are simply confirmed are only counted.
     pub fn of_checks(checks: &[Check]) -> View {
         let mut view = checks_view("", checks, Confirmed::ListedBy("Going through the checks"));
-        let readings = checks.iter().filter_map(|check| check.reading.as_deref()).flat_map(str::lines);
+        let readings = checks.iter().filter_map(|check| check.reading.as_deref()).flat_map(|own| own.text.lines());
         view.notes.splice(0..0, readings.map(str::to_owned));
         view
     }

@@ -16,8 +16,6 @@ const DIGITS: usize = 6;
 const FRACTION_LENGTH: usize = 28;
 /// Marks a sampled value that has no interval, which would pass for an exact one.
 const SAMPLED: &str = "(sampled)";
-/// An interval is shown as one margin if its shorter arm is at least this part of the longer.
-const EVEN_ARMS: f64 = 0.9;
 
 /// A table or some verdicts as people read them. `Display` gives what a terminal shows.
 #[derive(Clone, Debug, Default)]
@@ -143,13 +141,12 @@ pub fn figures_of(row: &Row) -> Vec<String> {
 pub fn value_with_margin(row: &Row) -> String {
     let value = value_of(row);
     let Some(estimate) = row.estimate.as_ref().ok().filter(|estimate| estimate.is_sampled) else { return value };
-    let Some((low, high)) = estimate.interval else { return format!("{value} {SAMPLED}") };
-    let (below, above) = (estimate.value.to_f64() - low, high - estimate.value.to_f64());
+    let Some(arms) = estimate.interval_arms() else { return format!("{value} {SAMPLED}") };
     let margin = |arm: f64| Number::from_float(arm.max(0.0)).map_or("?".to_owned(), |arm| arm.significant(2));
-    if below.min(above) >= EVEN_ARMS * below.max(above) {
-        format!("{value} ±{}", margin(below.max(above)))
+    if arms.are_even() {
+        format!("{value} ±{}", margin(arms.longer()))
     } else {
-        format!("{value} +{} -{}", margin(above), margin(below))
+        format!("{value} +{} -{}", margin(arms.above), margin(arms.below))
     }
 }
 

@@ -3,6 +3,7 @@
 mod decimal;
 mod footnote;
 mod forms;
+mod margin;
 mod scale;
 
 use std::cmp::Ordering;

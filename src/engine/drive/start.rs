@@ -9,7 +9,7 @@ use super::{Drive, Driven};
 use crate::base::error::{BadInput, Result};
 use crate::engine::EngineError;
 use crate::engine::ledger::{Extent, Outline, Record, StoredExplanation};
-use crate::engine::plan::{MethodName, Plan, Work};
+use crate::engine::plan::{CountedMeasures, MethodName, Plan, SampleOutline, Work};
 use crate::engine::planner::{Planner, method_stored_as};
 use crate::engine::request::Request;
 use crate::engine::work::{Chained, Chunks};
@@ -69,20 +69,27 @@ impl Drive<'_> {
             self.planner().by_methods(self.job, &methods?)
         };
         let of_its_stream = Request { stream: outline.stream(), ..*self.request };
-        let as_sample = || Planner::new(&of_its_stream, self.control).sampled(self.job, None).ok();
+        let as_sample =
+            || Planner::new(&of_its_stream, self.control).sampled_rest(self.job, &outline.summands.concat(), None).ok();
         let as_stored = || by_methods(&outline.parts);
         let as_in_format_1 = || self.planner().of_format_1().exact(self.job, self.planner().budget(self.job)).ok();
         let by_named_method = || by_methods(std::slice::from_ref(&outline.explanation.method));
         let attempts: &[&dyn Fn() -> Option<Plan>] = match outline.parts[..] {
             _ if outline.is_sample() => &[&as_sample],
+            // The job has no work of its own, and the counts of its summands have their own records.
+            _ if !outline.summands.is_empty() => &[],
             [] => &[&as_in_format_1, &by_named_method],
             _ => &[&as_stored],
         };
         for plan in attempts.iter().filter_map(|attempt| attempt()) {
-            match self.list(plan) {
-                Ok(listed) if listed.outline.matches(outline) => return Ok(Some(self.started(listed, records))),
-                Ok(_) | Err(Halt::GaveUp(_)) => {}
+            let mut listed = match self.list(plan) {
+                Ok(listed) => listed,
+                Err(Halt::GaveUp(_)) => continue,
                 Err(Halt::Failed(error)) => return Err(error),
+            };
+            listed.outline.summands.clone_from(&outline.summands);
+            if listed.outline.matches(outline) {
+                return Ok(Some(self.started(listed, records)));
             }
         }
         Ok(None)
@@ -114,25 +121,16 @@ impl Drive<'_> {
             reason: plan.explanation.reason,
             obstacle: plan.explanation.obstacle,
         };
-        let outline = match plan.sample {
-            Some(sample) => Outline {
-                explanation,
-                extent: Extent::Sampled {
-                    chunk_size: sample.chunk_size,
-                    frame: sample.frame,
-                    rejects: sample.rejects,
-                    stream: sample.stream,
-                },
-                parts: Vec::new(),
-                counted: sample.counted.into_iter().map(|group| group.measures).collect(),
-            },
-            None => Outline {
-                explanation,
-                extent: Extent::Counted { chunks: work.count() },
-                parts: methods,
-                counted: Vec::new(),
-            },
+        let share = 1.0 - share_each * with_strides as f64;
+        let (extent, parts) = match plan.sample {
+            Some(SampleOutline { chunk_size, frame, rejects, stream }) => {
+                (Extent::Sampled { chunk_size, frame, rejects, stream }, Vec::new())
+            }
+            None => (Extent::Counted { chunks: work.count() }, methods),
         };
-        Ok(Listed { outline, work, share: 1.0 - share_each * with_strides as f64 })
+        let places = |groups: Vec<CountedMeasures>| groups.into_iter().map(|group| group.measures).collect();
+        let (counted, summands) = (places(plan.apart.measures), places(plan.apart.summands));
+        let outline = Outline { explanation, extent, parts, counted, summands };
+        Ok(Listed { outline, work, share })
     }
 }

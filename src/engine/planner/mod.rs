@@ -4,6 +4,9 @@ mod exact;
 mod neighbours;
 mod parts;
 mod staged;
+mod sums;
+#[cfg(test)]
+mod sums_tests;
 mod tally_cost;
 #[cfg(test)]
 mod tests;
@@ -15,7 +18,7 @@ use super::enumerate::{ByRanks, Lump, Plain, UpToSuits};
 use super::job::Job;
 use super::matches::Matches;
 use super::method::{Counter, Method, Trials};
-use super::plan::{MethodName, Plan};
+use super::plan::{CountedApart, MethodName, Plan};
 use super::ranges::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};
 use super::request::{ASKED_BUDGET, Request};
 use super::sample::{self, Supply};
@@ -130,23 +133,35 @@ impl<'a> Planner<'a> {
         if refusal.rows > TABLE_ROWS as f64 {
             return Err(EngineError::too_many_rows());
         }
-        if approach != Approach::Auto || self.request.must_count {
+        if approach == Approach::Enumerate || self.request.must_count {
             return Err(hopeless(job, refusal));
         }
         let neighbours = match self.countable_neighbours(job) {
             neighbours::Countable::All(plan) => return Ok(plan),
             neighbours::Countable::Some(neighbours) => neighbours,
         };
-        let mut plan = self.sampled(job, Some(refusal))?;
-        if let Some(sample) = &mut plan.sample {
-            sample.counted = neighbours;
+        let summands = self.countable_summands(job, &neighbours);
+        let counted_measures: usize = neighbours.iter().map(|group| group.measures.len()).sum();
+        let mut apart = CountedApart { measures: neighbours, summands: summands.groups };
+        if summands.whole_measures > 0 && counted_measures + summands.whole_measures == job.measures.len() {
+            return Ok(Plan::all_apart(apart));
         }
-        Ok(plan)
+        if approach == Approach::Exact {
+            return Err(hopeless(job, refusal));
+        }
+        let counted: Vec<usize> = apart.summands.iter().flat_map(|group| &group.measures).copied().collect();
+        let mut plan = self.sampled_rest(job, &counted, Some(&refusal))?;
+        // A count plays best and a sample with lookahead only nearly so. A sum of both would be no player's mean.
+        if plan.explanation.method == stages::LOOKAHEAD && !counted.is_empty() {
+            apart.summands.clear();
+            plan = self.sampled(job, Some(&refusal))?;
+        }
+        Ok(if plan.sample.is_some() { Plan { apart, ..plan } } else { plan })
     }
 
     /// `refusal` says why the job is not counted, if that was tried.
-    pub fn sampled(&self, job: &Job, refusal: Option<Refusal>) -> Result<Plan> {
-        let why = refusal.as_ref().map_or("sampling was asked for", |refusal| refusal.reason.as_str());
+    pub fn sampled(&self, job: &Job, refusal: Option<&Refusal>) -> Result<Plan> {
+        let why = refusal.map_or("sampling was asked for", |refusal| refusal.reason.as_str());
         let plan = if job.is_staged() { self.sampled_in_steps(job, why)? } else { self.sampled_at_once(job, why)? };
         let Some(mut plan) = plan else {
             return Ok(Plan::impossible("counting shows that no deal meets `given`"));

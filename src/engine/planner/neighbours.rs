@@ -1,11 +1,12 @@
 //! Finds the values that can be counted in a job that cannot be counted whole.
 //!
-//! The sample is still taken of the whole job, so that its deals do not depend on which of the values were counted.
+//! The sample still has those values, so that its deals do not depend on which of them were counted.
 
 use itertools::Itertools;
 
 use super::Planner;
 use crate::engine::classes::Outlook;
+use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{CountedMeasures, Plan};
 
@@ -20,15 +21,26 @@ pub enum Countable {
 
 impl Planner<'_> {
     pub(super) fn countable_neighbours(&self, job: &Job) -> Countable {
-        let all = 0..job.measures.len();
-        let by_outlook = all.clone().into_group_map_by(|&measure| Outlook::in_job(job, job.measures[measure].nodes()));
-        let mut waiting = by_outlook.into_values().sorted().rev().collect_vec();
-        let mut budget = self.budget(job);
+        let found = self.countable_measures(job, (0..job.measures.len()).collect(), self.budget(job));
+        let (counted, plans): (Vec<CountedMeasures>, Vec<Plan>) = found.into_iter().unzip();
+        let is_all = counted.iter().map(|group| group.measures.len()).sum::<usize>() == job.measures.len();
+        if is_all && plans.len() > 1 { Countable::All(Plan::of_parts(plans)) } else { Countable::Some(counted) }
+    }
+
+    /// Groups of the `candidates` that can be counted within one budget. All of them together are known not to be one.
+    pub(super) fn countable_measures(
+        &self,
+        job: &Job,
+        candidates: Vec<usize>,
+        mut budget: Cost,
+    ) -> Vec<(CountedMeasures, Plan)> {
+        let all = candidates.len();
+        let outlook = |&measure: &usize| Outlook::in_job(job, job.measures[measure].nodes());
+        let mut waiting = candidates.into_iter().into_group_map_by(outlook).into_values().sorted().rev().collect_vec();
         let mut refusals = 0;
-        let mut counted = Vec::new();
-        let mut plans = Vec::new();
+        let mut found = Vec::new();
         while let Some(measures) = waiting.pop().filter(|_| refusals < MOST_REFUSALS) {
-            let is_refused_already = measures.len() == all.len();
+            let is_refused_already = measures.len() == all;
             let plan = if is_refused_already { None } else { self.exact(&job.of_measures(&measures), budget).ok() };
             let Some(plan) = plan else {
                 refusals += 1;
@@ -37,15 +49,10 @@ impl Planner<'_> {
                 }
                 continue;
             };
-            budget = budget - plan.price.expected;
-            counted.push(CountedMeasures {
-                measures,
-                explanation: plan.explanation.clone(),
-                cost: plan.price.expected,
-            });
-            plans.push(plan);
+            let cost = plan.price.expected;
+            budget = budget - cost;
+            found.push((CountedMeasures { measures, explanation: plan.explanation.clone(), cost }, plan));
         }
-        let is_all = counted.iter().map(|group| group.measures.len()).sum::<usize>() == all.len();
-        if is_all && plans.len() > 1 { Countable::All(Plan::of_parts(plans)) } else { Countable::Some(counted) }
+        found
     }
 }

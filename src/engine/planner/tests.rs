@@ -43,7 +43,7 @@ fn compile(text: &str) -> Result<(Workspace, Point)> {
     Ok((workspace, point))
 }
 
-fn job_of(text: &str) -> Result<Job> {
+pub(super) fn job_of(text: &str) -> Result<Job> {
     let (mut workspace, point) = compile(text)?;
     Ok(Job::new(&mut workspace, &[point]).0)
 }

@@ -12,6 +12,8 @@ use crate::scenario::Generator;
 pub const FIRST_STREAM: u32 = 1;
 /// For several ranges of two cards, whose deals are packed into columns before the other cards are dealt.
 pub const PACKING_STREAM: u32 = 2;
+/// For a job with sums of which some terms are counted, so that the sample has only the others.
+pub const SUMMAND_STREAM: u32 = 3;
 /// Independent xoshiro generators that advance side by side; each gives four words a step.
 const GENERATORS: usize = LANES / 4;
 

@@ -111,7 +111,6 @@ impl Supply {
             frame: self.frame.clone().into(),
             rejects: self.rejects,
             stream: self.stream(),
-            counted: Vec::new(),
         };
         let settings = request.settings;
         let work = Work::chunks(move || SampleChunks { supply: self, settings });

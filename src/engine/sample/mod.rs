@@ -14,7 +14,7 @@ mod tests;
 
 #[cfg(feature = "cli")]
 pub use generator::PACKING_STREAM;
-pub use generator::{FIRST_STREAM, SingleWords, Words};
+pub use generator::{FIRST_STREAM, SUMMAND_STREAM, SingleWords, Words};
 pub use method::{DIRECT_DRAW, REJECTION};
 pub use supply::{Drawing, Supply};
 

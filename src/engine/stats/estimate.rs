@@ -1,9 +1,13 @@
 //! A computed value with all that is known of its error.
 
+use super::sample_error::{Arms, SampleError};
 use crate::base::number::Number;
 
 /// The normal quantile for a 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
+/// A finding is beyond doubt if it holds with so many standard errors more than it needs. Looking at a growing sample
+/// again and again then adds next to nothing to the chance of a false finding (the Haybittle–Peto rule).
+pub const FURTHER_ERRORS: f64 = 1.5;
 
 /// What a value is, as far as checking a published figure cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +26,14 @@ pub struct Estimate {
     pub is_sampled: bool,
     pub std_error: Option<f64>,
     pub interval: Option<(f64, f64)>,
+    /// What `std_error` and `interval` were made from, and what gives the arms at any other confidence.
+    pub sample_error: Option<SampleError>,
     /// For a sample, the fewest hits or misses that any part of the value rests on.
     pub fewest: Option<f64>,
     /// For a sampled step function such as a comparison: whether it stays put within three standard errors.
     pub is_settled: bool,
+    /// Whether it also stays put within [`FURTHER_ERRORS`] more.
+    pub is_settled_beyond_doubt: bool,
     /// The standard error of an estimate from as many trials as the source used.
     pub source_error: Option<f64>,
 }
@@ -38,8 +46,10 @@ impl Estimate {
             is_sampled: false,
             std_error: None,
             interval: None,
+            sample_error: None,
             fewest: None,
             is_settled: true,
+            is_settled_beyond_doubt: true,
             source_error: None,
         }
     }
@@ -50,6 +60,17 @@ impl Estimate {
         is_exact.then(|| <[_; 2]>::from(self.value.to_ratio().into_raw()).map(Number::from))
     }
 
+    /// How far the 95% interval reaches from the value.
+    pub fn interval_arms(&self) -> Option<Arms> {
+        let value = self.value.to_f64();
+        self.interval.map(|(low, high)| Arms { below: value - low, above: high - value })
+    }
+
+    /// Our own error, which is zero if the value is exact or the sample cannot tell.
+    pub fn error(&self) -> SampleError {
+        self.sample_error.unwrap_or(SampleError { seen: self.std_error.unwrap_or(0.0), pull: Arms::default() })
+    }
+
     /// The same estimate in another unit; `factor` is positive.
     pub fn times(&self, factor: &Number, quantity: Quantity) -> Estimate {
         let scale = |error: f64| error * factor.to_f64();
@@ -58,6 +79,7 @@ impl Estimate {
             quantity,
             std_error: self.std_error.map(scale),
             interval: self.interval.map(|(low, high)| (scale(low), scale(high))),
+            sample_error: self.sample_error.map(|error| error.times(factor.to_f64())),
             source_error: self.source_error.map(scale),
             ..self.clone()
         }
@@ -71,6 +93,7 @@ impl Estimate {
             quantity: Quantity::Other,
             std_error: self.std_error.map(scale),
             interval: self.interval.filter(|&(low, _)| low > 0.0).map(|(low, high)| (1.0 / high, 1.0 / low)),
+            sample_error: self.sample_error.map(|error| error.times(-scale(1.0))),
             source_error: self.source_error.map(scale),
             value,
             ..self.clone()

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::estimate::{Estimate, Quantity, Z_95};
-use super::statistic::{Group, Kind, Linearised};
+use super::estimate::{Estimate, FURTHER_ERRORS, Quantity, Z_95};
+use super::sample_error::{Arms, SampleError};
+use super::statistic::{Group, Kind, Known, Linearised};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
 use crate::engine::point::Measure;
@@ -18,6 +19,8 @@ use crate::expr::graph::{Graph, NodeId, Op};
 const STEP: f64 = 1.0 / 1024.0;
 /// A step function is tried at every corner of a box, so it can have this many statistics at most.
 const MOST_CORNERS: usize = 10;
+/// It is settled if it stays put while its statistics move by so many standard errors.
+const SETTLING_ERRORS: f64 = 3.0;
 /// Inside the interval a formula may stray from its tangent by this many times the tangent's own rise. `1 / P(a)` does
 /// so below nine hits.
 const MOST_BEND: f64 = 2.0;
@@ -118,8 +121,9 @@ impl Formula {
         }
     }
 
-    pub fn estimate(&self, measure: &Measure, group: Group, faults: &Faults) -> Result<Estimate> {
-        let parts = measure.statistics.iter().enumerate().map(|(at, kind)| group.statistic(at, kind)).collect_vec();
+    pub fn estimate(&self, measure: &Measure, group: Group, known: Known, faults: &Faults) -> Result<Estimate> {
+        let statistics = measure.statistics.iter().enumerate();
+        let parts = statistics.map(|(at, kind)| group.statistic(at, kind, known)).collect_vec();
         let values = parts.iter().map(|part| Some(part.as_ref()?.value.clone())).collect_vec();
         let value = self.value(&values, faults).map_err(|error| match error.cause() {
             Some(ExprError::EmptyCondition) if group.population.sample.is_some() => ExprError::EmptySample.error(),
@@ -132,56 +136,114 @@ impl Formula {
             return Ok(group.estimate(part, is_of_all_deals(0)));
         }
         let parts = parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.as_ref()?))).collect_vec();
-        let value_with = |changes: &[(usize, f64)]| {
-            let mut moved = values.clone();
-            for &(at, change) in changes {
-                *moved[at].as_mut()? += &Number::from_float(change)?.marked(false);
-            }
-            self.value(&moved, faults).ok()
-        };
-        let error_in = |trials: f64| {
-            let mut combination: Vec<(&Linearised, Number)> = Vec::new();
-            for &(at, part) in &parts {
-                let step = STEP * group.error(&[(part, Number::ONE)], trials);
-                if step > 0.0 {
-                    let rise = &value_with(&[(at, step)])? - &value_with(&[(at, -step)])?;
-                    combination.push((part, Number::from_float(rise.to_f64() / (2.0 * step))?));
-                }
-            }
-            Some(group.error(&combination, trials)).filter(|_| self.meaning == Meaning::Number)
-        };
-        let source_error = group.population.source_trials.and_then(|trials| error_in(trials as f64));
-        let quantity = self.quantity(&parts, &value);
-        let exact = Estimate { source_error, ..Estimate::exact(value, quantity) };
+        let around = Surroundings { formula: self, group, faults, parts: &parts, values: &values, value: &value };
+        let source_error = group.population.source_trials.and_then(|trials| around.std_error(trials as f64));
+        let exact = Estimate { source_error, ..Estimate::exact(value.clone(), self.quantity(&parts, &value)) };
         let fewest = parts.iter().filter_map(|&(at, part)| group.fewest(part, is_of_all_deals(at))).reduce(f64::min);
         if fewest.is_none() && (group.population.sample.is_none() || parts.len() == values.len()) {
             return Ok(exact);
         }
 
-        let (centre, deals) = (exact.value.to_f64(), group.population.deals.to_f64());
-        let is_bracketed = |part: &Linearised| {
-            !matches!(part.kind, Kind::Quantile { .. }) || group.order_interval(part, deals).is_some()
-        };
-        let is_bracketed = parts.iter().all(|(_, part)| is_bracketed(part));
-        // The delta method sees only the tangent, and so would miss a jump, as of an `if` or a `floor`, close by.
-        let follows_tangent = |whole_error: f64| {
-            parts.iter().cartesian_product([-Z_95, Z_95]).all(|(&(at, part), side)| {
-                let reach = side * group.error(&[(part, Number::ONE)], deals);
-                let rise = |change: f64| Some((&value_with(&[(at, change)])? - &exact.value).to_f64());
-                rise(reach).zip(rise(STEP * reach)).is_some_and(|(far, near)| {
-                    (far - near / STEP).abs() <= MOST_BEND * (near / STEP).abs().max(Z_95 * whole_error)
-                })
+        let is_bracketed = around.are_quantiles_bracketed();
+        let sample_error = around.sample_error().filter(|error| is_bracketed && error.std_error().is_some());
+        let is_settled = sample_error.is_none() && is_bracketed && around.stays_put(SETTLING_ERRORS);
+        Ok(Estimate {
+            is_sampled: true,
+            std_error: sample_error.and_then(SampleError::std_error),
+            interval: sample_error.and_then(|error| error.interval(value.to_f64())),
+            sample_error,
+            fewest,
+            is_settled,
+            is_settled_beyond_doubt: is_settled && around.stays_put(SETTLING_ERRORS + FURTHER_ERRORS),
+            ..exact
+        })
+    }
+}
+
+/// A formula near the values that its statistics have in one group.
+struct Surroundings<'a> {
+    formula: &'a Formula,
+    group: Group<'a>,
+    faults: &'a Faults,
+    /// The statistics that are defined, with their places.
+    parts: &'a [(usize, &'a Linearised)],
+    values: &'a [Option<Number>],
+    value: &'a Number,
+}
+
+impl Surroundings<'_> {
+    /// The value when the statistics at these places change by so much.
+    fn value_with(&self, changes: &[(usize, f64)]) -> Option<Number> {
+        let mut moved = self.values.to_vec();
+        for &(at, change) in changes {
+            *moved[at].as_mut()? += &Number::from_float(change)?.marked(false);
+        }
+        self.formula.value(&moved, self.faults).ok()
+    }
+
+    /// How the value changes when one statistic goes from one change to another.
+    fn rise(&self, at: usize, from: f64, to: f64) -> Option<f64> {
+        Some((&self.value_with(&[(at, to)])? - &self.value_with(&[(at, from)])?).to_f64())
+    }
+
+    /// The standard error in so many trials, by the delta method.
+    fn std_error(&self, trials: f64) -> Option<f64> {
+        let mut combination: Vec<(&Linearised, Number)> = Vec::new();
+        for &(at, part) in self.parts {
+            let step = STEP * self.group.error(&[(part, Number::ONE)], trials);
+            if step > 0.0 {
+                combination.push((part, Number::from_float(self.rise(at, -step, step)? / (2.0 * step))?));
+            }
+        }
+        Some(self.group.error(&combination, trials)).filter(|_| self.formula.meaning == Meaning::Number)
+    }
+
+    fn sample_error(&self) -> Option<SampleError> {
+        let seen = self.std_error(self.group.population.deals.to_f64())?;
+        self.follows_tangent(seen).then_some(SampleError { seen, pull: self.pull()? })
+    }
+
+    /// One unseen deal may be extreme for all the statistics, so their pulls add up. Each is followed through the
+    /// formula itself, from the end of the usual interval on, since it may be far too long for a tangent.
+    fn pull(&self) -> Option<Arms> {
+        let squared = Z_95 * Z_95;
+        let mut whole = Arms::default();
+        for &(at, part) in self.parts {
+            let usual = Z_95 * self.group.sample_error(part).seen;
+            let rise = |side: f64, pull: f64| self.rise(at, side * usual, side * (usual + squared * pull));
+            let (down, up) = (rise(-1.0, part.pull.below)?, rise(1.0, part.pull.above)?);
+            whole.below -= down.min(up).min(0.0) / squared;
+            whole.above += down.max(up).max(0.0) / squared;
+        }
+        Some(whole)
+    }
+
+    /// The delta method sees only the tangent, and so would miss a jump, as of an `if` or a `floor`, close by.
+    fn follows_tangent(&self, whole_error: f64) -> bool {
+        self.parts.iter().cartesian_product([-Z_95, Z_95]).all(|(&(at, part), side)| {
+            let reach = side * self.group.sample_error(part).seen;
+            self.rise(at, 0.0, reach).zip(self.rise(at, 0.0, STEP * reach)).is_some_and(|(far, near)| {
+                (far - near / STEP).abs() <= MOST_BEND * (near / STEP).abs().max(Z_95 * whole_error)
             })
-        };
-        let std_error = error_in(deals).filter(|&error| error > 0.0 && is_bracketed && follows_tangent(error));
-        let is_settled = std_error.is_none() && is_bracketed && parts.len() <= MOST_CORNERS && {
-            let reaches =
-                parts.iter().map(|&(at, part)| (at, 3.0 * group.error(&[(part, Number::ONE)], deals))).collect_vec();
-            let mut corners = reaches.iter().map(|&(at, reach)| [(at, -reach), (at, reach)]).multi_cartesian_product();
-            reaches.iter().any(|&(_, reach)| reach > 0.0)
-                && corners.all(|corner| value_with(&corner).is_some_and(|moved| moved.compare(&exact.value).is_eq()))
-        };
-        let interval = std_error.map(|error| (centre - Z_95 * error, centre + Z_95 * error));
-        Ok(Estimate { is_sampled: true, std_error, interval, fewest, is_settled, ..exact })
+        })
+    }
+
+    fn are_quantiles_bracketed(&self) -> bool {
+        let deals = self.group.population.deals.to_f64();
+        let mut quantiles = self.parts.iter().filter(|(_, part)| matches!(part.kind, Kind::Quantile { .. }));
+        quantiles.all(|(_, part)| self.group.order_interval(part, deals).is_some())
+    }
+
+    /// Whether the value is the same wherever its statistics are, within so many standard errors.
+    fn stays_put(&self, errors: f64) -> bool {
+        if self.parts.len() > MOST_CORNERS {
+            return false;
+        }
+        let arms_of = |&(at, part): &(usize, &Linearised)| (at, self.group.sample_error(part).full_arms(errors));
+        let arms = self.parts.iter().map(arms_of).collect_vec();
+        let mut corners =
+            arms.iter().map(|&(at, arms)| [(at, -arms.below), (at, arms.above)]).multi_cartesian_product();
+        arms.iter().any(|(_, arms)| arms.longer() > 0.0)
+            && corners.all(|corner| self.value_with(&corner).is_some_and(|moved| moved.compare(self.value).is_eq()))
     }
 }

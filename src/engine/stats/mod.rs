@@ -2,8 +2,10 @@
 
 mod estimate;
 mod formula;
+mod sample_error;
 mod statistic;
 
-pub use estimate::{Estimate, Quantity, Z_95};
+pub use estimate::{Estimate, FURTHER_ERRORS, Quantity, Z_95};
 pub use formula::Formula;
-pub use statistic::{Group, Population, SampleFrame};
+pub use sample_error::Arms;
+pub use statistic::{Group, Known, Population, SampleFrame};

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::estimate::{Estimate, Quantity, Z_95, wilson};
+use super::sample_error::{Arms, SampleError};
 use crate::base::number::Number;
 use crate::engine::tally::{Moments, Terms};
 use crate::expr::compile::StatisticKind;
+use crate::expr::graph::Extremes;
 
 /// The deals that a summary was taken over.
 #[derive(Clone, Debug)]
@@ -36,12 +38,29 @@ pub struct Group<'a> {
     pub members: usize,
 }
 
+/// What is known of the statistics of a sampled group without the sample. Both lists may be empty.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    /// Of each statistic's argument, as it was sampled.
+    pub extremes: &'a [Extremes],
+    /// For each statistic, the mean of the terms that were counted and left out of the sample.
+    pub counted_means: &'a [Number],
+}
+
 /// A statistic's value and, to first order, its error.
 pub struct Linearised {
     pub value: Number,
     /// The change of the value for a change in the mean of each term.
     pub slopes: Vec<(usize, Number)>,
     pub kind: Kind,
+    /// How far one more deal could move the value of a sample.
+    pub pull: Arms,
+}
+
+impl Linearised {
+    fn new(value: Number, slopes: Vec<(usize, Number)>, kind: Kind) -> Linearised {
+        Linearised { value, slopes, kind, pull: Arms::default() }
+    }
 }
 
 pub enum Kind {
@@ -66,17 +85,63 @@ pub enum Kind {
 
 impl Group<'_> {
     /// `None` if no deal meets the statistic's condition.
-    pub fn statistic(&self, statistic: usize, kind: &StatisticKind) -> Option<Linearised> {
+    pub fn statistic(&self, statistic: usize, kind: &StatisticKind, known: Known) -> Option<Linearised> {
+        let mut part = self.tallied_statistic(statistic, kind)?;
+        if let Some(&extremes) = known.extremes.get(statistic) {
+            part.pull = match kind {
+                StatisticKind::Deviation => self.pull_on_deviation(&part, statistic, extremes)?,
+                _ => self.pull(&part, extremes),
+            };
+        }
+        if let Some(counted) = known.counted_means.get(statistic) {
+            part.value += counted;
+        }
+        Some(part)
+    }
+
+    /// The members of one deal may all be extreme together, so they count as one trial.
+    fn deals_behind(&self, members: &Number) -> f64 {
+        members.to_f64() / self.members as f64
+    }
+
+    /// The pull on any statistic but a standard deviation.
+    fn pull(&self, part: &Linearised, extremes: Extremes) -> Arms {
+        let Some(sample) = &self.population.sample else { return Arms::default() };
+        match &part.kind {
+            Kind::Proportion { trials, .. } | Kind::Moment { trials } => {
+                Arms::pull_on_mean(part.value.to_f64(), extremes, self.deals_behind(trials))
+            }
+            Kind::Deals { .. } => {
+                // A drawn deal is a miss if it fails `given`, or falls in another group.
+                let may_miss = sample.rejects || self.moments.sum(Terms::MEMBERS) != self.total();
+                let extremes = Extremes { low: if may_miss { 0.0 } else { extremes.low }, ..extremes };
+                let share = part.value.over(&sample.deals).unwrap_or_default().to_f64();
+                let in_deals = |pull: f64| if pull > 0.0 { pull * sample.deals.to_f64() } else { 0.0 };
+                Arms::pull_on_mean(share, extremes, sample.attempts.to_f64()).map(in_deals)
+            }
+            // Its interval rests on the order of the values, and not on their size.
+            Kind::Quantile { .. } => Arms::default(),
+        }
+    }
+
+    fn pull_on_deviation(&self, part: &Linearised, statistic: usize, extremes: Extremes) -> Option<Arms> {
+        let terms = Terms::of(statistic);
+        let count = self.moments.sum(terms.count);
+        let mean = self.moments.sum(terms.sum).over(&count)?;
+        Some(Arms::pull_on_deviation(part.value.to_f64(), mean.to_f64(), extremes, self.deals_behind(&count)))
+    }
+
+    fn tallied_statistic(&self, statistic: usize, kind: &StatisticKind) -> Option<Linearised> {
         let terms = Terms::of(statistic);
         let (count, sum) = (self.moments.sum(terms.count), self.moments.sum(terms.sum));
         if *kind == StatisticKind::Deals {
-            return Some(self.deals(terms.sum));
+            return Some(self.tallied_deals(terms.sum));
         }
         let (mean, per_member) = (sum.over(&count)?, self.population.deals.over(&count)?);
         let slopes_of_mean = vec![(terms.sum, per_member.clone()), (terms.count, -&(&mean * &per_member))];
         Some(match kind {
             StatisticKind::Probability => {
-                Linearised { value: mean, slopes: slopes_of_mean, kind: Kind::Proportion { hits: sum, trials: count } }
+                Linearised::new(mean, slopes_of_mean, Kind::Proportion { hits: sum, trials: count })
             }
             StatisticKind::Deviation => {
                 let squared_mean = &mean * &mean;
@@ -89,18 +154,14 @@ impl Group<'_> {
                     (terms.count, &squared_mean - &variance),
                 ];
                 let slopes = slopes.into_iter().map(|(term, slope)| (term, &slope * &factor)).collect();
-                Linearised { value, slopes, kind: Kind::Moment { trials: count } }
+                Linearised::new(value, slopes, Kind::Moment { trials: count })
             }
             StatisticKind::Quantile(level) => {
                 let bucket = self.moments.values_of(statistic)?.at_rank(&(level * &count))?;
                 let value = &(&bucket.low + &bucket.high) * &Number::fraction(1, 2);
-                Linearised {
-                    value,
-                    slopes: vec![],
-                    kind: Kind::Quantile { statistic, level: level.to_f64(), trials: count },
-                }
+                Linearised::new(value, vec![], Kind::Quantile { statistic, level: level.to_f64(), trials: count })
             }
-            _ => Linearised { value: mean, slopes: slopes_of_mean, kind: Kind::Moment { trials: count } },
+            _ => Linearised::new(mean, slopes_of_mean, Kind::Moment { trials: count }),
         })
     }
 
@@ -113,11 +174,21 @@ impl Group<'_> {
     pub fn frequency(&self) -> Linearised {
         let (hits, trials) = (self.moments.sum(Terms::MEMBERS), self.total());
         let slopes = vec![(Terms::MEMBERS, Number::fraction(1, self.members as i128))];
-        Linearised { value: hits.over(&trials).unwrap_or_default(), slopes, kind: Kind::Proportion { hits, trials } }
+        let share = hits.over(&trials).unwrap_or_default();
+        self.of_hits(Linearised::new(share, slopes, Kind::Proportion { hits, trials }))
+    }
+
+    /// How many of all deals the group has.
+    pub fn deals(&self) -> Linearised {
+        self.of_hits(self.tallied_deals(Terms::MEMBERS))
+    }
+
+    fn of_hits(&self, part: Linearised) -> Linearised {
+        Linearised { pull: self.pull(&part, Extremes { low: 0.0, high: 1.0 }), ..part }
     }
 
     /// With `each`, the mean over the members.
-    pub fn deals(&self, term: usize) -> Linearised {
+    fn tallied_deals(&self, term: usize) -> Linearised {
         let meeting_given = match &self.population.sample {
             Some(sample) => (&sample.deals * &self.population.deals).over(&sample.attempts).unwrap_or_default(),
             None => self.population.deals.clone(),
@@ -125,7 +196,7 @@ impl Group<'_> {
         let (hits, trials) = (self.moments.sum(term), self.total());
         let value = (&meeting_given * &hits).over(&trials).unwrap_or_default();
         let slopes = vec![(term, &meeting_given * &Number::fraction(1, self.members as i128))];
-        Linearised { value, slopes, kind: Kind::Deals { hits } }
+        Linearised::new(value, slopes, Kind::Deals { hits })
     }
 
     /// The standard error, in `trials` deals, of the sum of the statistics each times its factor.
@@ -155,6 +226,11 @@ impl Group<'_> {
             Some(factor.to_f64().abs() * (high - part.value.to_f64()).max(part.value.to_f64() - low) / Z_95)
         });
         variance.sqrt().map_or(0.0, |deviation| deviation.to_f64()) / trials.sqrt() + of_quantiles.sum::<f64>()
+    }
+
+    /// The error of one statistic of a sample.
+    pub fn sample_error(&self, part: &Linearised) -> SampleError {
+        SampleError { seen: self.error(&[(part, Number::ONE)], self.population.deals.to_f64()), pull: part.pull }
     }
 
     /// The order statistics that bracket a quantile from `deals` deals. Members of one deal count as one observation.
@@ -188,14 +264,18 @@ impl Group<'_> {
             Kind::Deals { .. } => Quantity::Count,
             _ => Quantity::Other,
         };
-        let error_in = |trials: f64| self.error(&[(part, Number::ONE)], trials);
-        let source_error = self.population.source_trials.map(|trials| error_in(trials as f64));
+        let error_in = |trials: u64| self.error(&[(part, Number::ONE)], trials as f64);
+        let source_error = self.population.source_trials.map(error_in);
         let exact = Estimate { source_error, ..Estimate::exact(part.value.clone(), quantity) };
         let (Some(sample), fewest @ Some(_)) = (&self.population.sample, self.fewest(part, is_of_all_deals)) else {
             return exact;
         };
         let (value, deals) = (part.value.to_f64(), self.population.deals.to_f64());
-        let std_error = Some(error_in(deals)).filter(|&error| error > 0.0);
+        let error = self.sample_error(part);
+        let std_error = match part.kind {
+            Kind::Moment { .. } => error.std_error(),
+            _ => Some(error.seen).filter(|&seen| seen > 0.0),
+        };
         // Members of one deal are not independent, so the trials are as many as would give this error.
         let proportion = |whole: f64, fallback: f64| {
             let p = value / whole;
@@ -206,9 +286,18 @@ impl Group<'_> {
         let interval = match &part.kind {
             Kind::Proportion { trials, .. } => Some(proportion(1.0, trials.to_f64() / self.members as f64)),
             Kind::Deals { .. } => Some(proportion(sample.deals.to_f64(), sample.attempts.to_f64())),
-            Kind::Moment { .. } => std_error.map(|error| (value - Z_95 * error, value + Z_95 * error)),
+            Kind::Moment { .. } => error.interval(value),
             Kind::Quantile { .. } => self.order_interval(part, deals),
         };
-        Estimate { is_sampled: true, std_error, interval, fewest, is_settled: false, ..exact }
+        Estimate {
+            is_sampled: true,
+            std_error,
+            interval,
+            sample_error: interval.map(|_| error),
+            fewest,
+            is_settled: false,
+            is_settled_beyond_doubt: false,
+            ..exact
+        }
     }
 }

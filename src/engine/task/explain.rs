@@ -9,6 +9,7 @@ use crate::engine::bundle::{Bundle, Slab};
 use crate::engine::cost::Cost;
 use crate::engine::plan::{Account, Work};
 use crate::engine::planner::Planner;
+use crate::engine::summands::Summands;
 
 /// A sweep of up to so many points is planned whole.
 const ALL_PLANNED: usize = 32;
@@ -88,13 +89,23 @@ impl Task<'_> {
         let has_used_trials = plan.parts.iter().any(|part| !matches!(part.work, Work::Chunks(_)));
         let trying = if has_used_trials { Cost::ZERO } else { planner.effort() * TRIAL_SLOWNESS };
         let planning = JOB_COST + planner.surveying() + trying;
-        let mut accounts = vec![account(plan.explanation, plan.price.expected + compiling + planning)];
-        let counted = plan.sample.into_iter().flat_map(|sample| sample.counted);
-        let counted =
-            counted.map(|group| account(bundle.about(&group.measures, group.explanation, self.context), group.cost).1);
-        for merged in Account::by_method(counted) {
-            accounts.push(account(merged.explanation, merged.cost));
+        let mut uses = Vec::new();
+        if !plan.is_all_apart() {
+            uses.push(account(plan.explanation, plan.price.expected).1);
         }
+        for group in &plan.apart.measures {
+            uses.push(account(bundle.about(&group.measures, &group.explanation, self.context), group.cost).1);
+        }
+        if !plan.apart.summands.is_empty() {
+            let summands = Summands::of(job);
+            for group in &plan.apart.summands {
+                let explanation = bundle.about_summands(&summands, &group.measures, &group.explanation, self.context);
+                uses.push(account(explanation, group.cost).1);
+            }
+        }
+        uses[0].cost = uses[0].cost + compiling + planning;
+        let merged = Account::by_method(uses);
+        let accounts = merged.into_iter().map(|merged| account(merged.explanation, merged.cost)).collect();
         Ok(Planned { accounts, points: 0, has_deals, effort: JOB_COST + planner.surveying() + planner.effort() })
     }
 }

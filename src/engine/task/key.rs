@@ -46,6 +46,16 @@ pub fn key_of_counted(key: &str, measures: &[usize]) -> String {
     format!("{key}/measures {}", measures.iter().join(","))
 }
 
+/// The key of the job that counts some summands of another.
+pub fn key_of_summands(key: &str, summands: &[usize]) -> String {
+    format!("{key}/summands {}", summands.iter().join(","))
+}
+
+/// The key of a job in one round of a growing sample. The first round is the job as any run would do it.
+pub fn key_of_round(key: &str, round: usize) -> String {
+    if round == 0 { key.to_owned() } else { format!("{key}/round {round}") }
+}
+
 fn digest(facts: &[String]) -> String {
     hex_digest(facts.join("\n").as_bytes())[..32].to_owned()
 }

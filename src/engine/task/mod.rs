@@ -1,7 +1,9 @@
 //! Takes a question through all the points of its sweep.
 
+mod apart;
 mod explain;
 mod formulas;
+mod growing;
 mod key;
 mod stops;
 mod tallies;
@@ -10,6 +12,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
+
+pub use growing::GrowingSample;
 
 use super::EngineError;
 use super::answer::{Answer, PointAnswer};

@@ -1,8 +1,10 @@
-//! Gets the tallies of one bundle: those of its job and, if that is sampled, those of the measures that are counted.
+//! Gets the tallies of one bundle: those of its job, and those of the measures and summands that are counted apart.
+
+use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::key::key_of_counted;
+use super::apart::{CountedGroup, Prepared, prepare};
 use super::{Answered, Task};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Error, Result};
@@ -10,25 +12,33 @@ use crate::engine::EngineError;
 use crate::engine::answer::{Measured, PointAnswer};
 use crate::engine::bundle::Bundle;
 use crate::engine::cost::Cost;
-use crate::engine::drive::{Drive, Driven, Ending};
+use crate::engine::drive::{Drive, Ending};
 use crate::engine::job::Job;
 use crate::engine::ledger::{Extent, Outline, Record, Shard};
 use crate::engine::plan::{Account, Explanation};
-use crate::engine::request::Request;
 use crate::engine::stats::{Population, SampleFrame};
+use crate::engine::summands::{CountedMeans, CountedSummand, Summands};
 use crate::engine::tally::Summary;
+use crate::expr::graph::Extremes;
 
-/// The share of a sampled job's progress that its counted measures make.
-const SHARE_OF_COUNTED: f64 = 0.5;
-
-/// The count of some measures of a sampled job.
+/// The count of some measures of a job, or of some of its summands.
 struct Counted {
-    measures: Vec<usize>,
+    places: Vec<usize>,
     summary: Summary,
     explanation: Explanation,
 }
 
-fn foreign_work() -> Error {
+/// Where one of a job's measures gets its value from.
+enum Source<'a> {
+    Apart(Cow<'a, Summary>),
+    /// The job's own tallies. If they are a sample, the rest says what is known besides.
+    Own {
+        extremes: Vec<Extremes>,
+        counted_means: CountedMeans,
+    },
+}
+
+pub(super) fn foreign_work() -> Error {
     EngineError::ForeignWork.error().help("compute it again, with `--fresh`")
 }
 
@@ -40,28 +50,31 @@ impl Task<'_> {
             return Ok(Answered::of_formulas(points.collect()));
         };
         let drive = Drive { job, key, request: &self.request, ledger: self.ledger, shard: Shard::WHOLE, control };
-        let started = drive.start()?;
+        let Prepared { started, share, measures, summands, of_summands } = prepare(&drive)?;
         let outline = started.driven.outline.clone();
+        let (measures, of_summands) = (bundle.counted(measures)?, bundle.counted(of_summands)?);
+        let sources = sources(job, &outline, &measures, summands.as_ref(), &of_summands);
 
-        let mut counted = Vec::new();
-        for (measures, mut driven) in self.count_apart(&drive, &outline)? {
-            let explanation = driven.explanation().ok_or_else(foreign_work)?;
-            let summary = bundle.without_fault(driven.take_summary())?;
-            counted.push(Counted { measures, summary, explanation });
-        }
         let is_precise = |summary: &Summary| {
-            let answers = self.answers(bundle, &outline, summary, &counted);
+            let answers = self.answers(bundle, &outline, summary, &sources);
             answers.is_ok_and(|answers| answers.iter().all(|answer| self.is_precise(answer)))
         };
-        let mut driven = without_counted(drive, &outline).finish(started, &is_precise)?;
-        let explanation = driven.explanation().ok_or_else(foreign_work)?;
+        let mut driven = Drive { control: control.for_part(share), ..drive }.finish(started, &is_precise)?;
+        let own = driven.explanation().ok_or_else(foreign_work)?;
         let summary = bundle.without_fault(driven.take_summary())?;
-        let points = self.answers(bundle, &outline, &summary, &counted)?;
+        let points = self.answers(bundle, &outline, &summary, &sources)?;
 
-        let of_counted =
-            counted.into_iter().map(|group| bundle.about(&group.measures, group.explanation, self.context));
-        let explanations =
-            [explanation].into_iter().chain(of_counted.unique_by(|explanation| explanation.method.stored));
+        let mut apart = Vec::new();
+        for group in &measures {
+            apart.push(bundle.about(&group.places, &group.explanation, self.context));
+        }
+        if let Some(summands) = &summands {
+            for group in &of_summands {
+                apart.push(bundle.about_summands(summands, &group.places, &group.explanation, self.context));
+            }
+        }
+        let own = Some(own).filter(|_| outline.is_sample() || apart.is_empty());
+        let explanations = own.into_iter().chain(apart).unique_by(|explanation| explanation.method.stored);
         let account = |explanation| Account { explanation, points: bundle.points.len(), cost: Cost::ZERO };
         Ok(Answered { points, accounts: explanations.map(account).collect(), ending: driven.ending })
     }
@@ -70,13 +83,10 @@ impl Task<'_> {
         let key = self.key_of(bundle);
         let job = bundle.job.as_ref().expect("formulas have no tallies");
         let drive = Drive { job, key: &key, request: &self.request, ledger: self.ledger, shard, control };
-        let started = drive.start()?;
-        let outline = started.driven.outline.clone();
+        let Prepared { started, share, measures, of_summands, .. } = prepare(&drive)?;
 
-        let counted = self.count_apart(&drive, &outline)?;
-        let mut jobs =
-            counted.into_iter().map(|(measures, driven)| (key_of_counted(&key, &measures), driven)).collect_vec();
-        jobs.push((key.clone(), without_counted(drive, &outline).finish(started, &|_| false)?));
+        let mut jobs = measures.into_iter().chain(of_summands).map(|group| (group.key, group.driven)).collect_vec();
+        jobs.push((key.clone(), Drive { control: control.for_part(share), ..drive }.finish(started, &|_| false)?));
         let mut records = Vec::new();
         for (key, mut driven) in jobs {
             match driven.ending {
@@ -90,35 +100,12 @@ impl Task<'_> {
         Ok(records)
     }
 
-    /// Counts the groups of measures that the outline names. A group that turns out too large stays sampled.
-    fn count_apart(&self, drive: &Drive, outline: &Outline) -> Result<Vec<(Vec<usize>, Driven)>> {
-        let request = Request { must_count: true, ..self.request };
-        let control = drive.control.for_part(SHARE_OF_COUNTED / outline.counted.len().max(1) as f64);
-
-        let mut counted = Vec::new();
-        for measures in &outline.counted {
-            if measures.iter().any(|&measure| measure >= drive.job.measures.len()) {
-                return Err(foreign_work());
-            }
-            let job: Job = drive.job.of_measures(measures);
-            let key = key_of_counted(drive.key, measures);
-            let own = Drive { job: &job, key: &key, request: &request, control, ..*drive };
-            match own.start().and_then(|started| own.finish(started, &|_| false)) {
-                Ok(driven) => counted.push((measures.clone(), driven)),
-                Err(error)
-                    if matches!(error.cause(), Some(EngineError::Hopeless { .. } | EngineError::TooManyStates(_))) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(counted)
-    }
-
     fn answers(
         &self,
         bundle: &Bundle,
         outline: &Outline,
         summary: &Summary,
-        counted: &[Counted],
+        sources: &[Source],
     ) -> Result<Vec<PointAnswer>> {
         let population = |summary: &Summary, sample: Option<SampleFrame>| Population {
             deals: summary.deals.clone(),
@@ -134,9 +121,11 @@ impl Task<'_> {
             }),
             Extent::Counted { .. } => None,
         };
-        let measured = |&place: &usize| match counted.iter().find(|group| group.measures.contains(&place)) {
-            Some(group) => Measured { summary: &group.summary, place, population: population(&group.summary, None) },
-            None => Measured { summary, place, population: population(summary, sample.clone()) },
+        let measured = |&place: &usize| match &sources[place] {
+            Source::Apart(summary) => Measured::counted(summary, place, population(summary, None)),
+            Source::Own { extremes, counted_means } => {
+                Measured { summary, place, population: population(summary, sample.clone()), extremes, counted_means }
+            }
         };
 
         let mut answers = Vec::new();
@@ -151,13 +140,47 @@ impl Task<'_> {
     }
 }
 
-/// The drive with the share of the progress that the counted measures leave.
-fn without_counted<'a>(drive: Drive<'a>, outline: &Outline) -> Drive<'a> {
-    let share = if outline.counted.is_empty() { 1.0 } else { 1.0 - SHARE_OF_COUNTED };
-    Drive { control: drive.control.for_part(share), ..drive }
+/// The source of each of the job's measures.
+fn sources<'a>(
+    job: &Job,
+    outline: &Outline,
+    measures: &'a [Counted],
+    summands: Option<&Summands>,
+    of_summands: &[Counted],
+) -> Vec<Source<'a>> {
+    let mut counted = Vec::new();
+    for group in of_summands {
+        counted.extend(group.places.iter().map(|&summand| CountedSummand { summand, summary: &group.summary }));
+    }
+    let taken = outline.summands.concat();
+    let extremes = match summands {
+        _ if !outline.is_sample() => vec![Vec::new(); job.measures.len()],
+        Some(summands) => summands.rest(&taken).extremes(),
+        None => job.extremes(),
+    };
+    let source = |(place, extremes): (usize, Vec<Extremes>)| match (
+        measures.iter().find(|group| group.places.contains(&place)),
+        summands,
+    ) {
+        (Some(group), _) => Source::Apart(Cow::Borrowed(&group.summary)),
+        (None, Some(summands)) if summands.make_up(place, &taken) => {
+            Source::Apart(Cow::Owned(summands.joined(place, &counted)))
+        }
+        (None, Some(summands)) => Source::Own { extremes, counted_means: summands.counted_means(place, &counted) },
+        (None, None) => Source::Own { extremes, counted_means: CountedMeans::new() },
+    };
+    extremes.into_iter().enumerate().map(source).collect()
 }
 
 impl Bundle<'_> {
+    fn counted(&self, groups: Vec<CountedGroup>) -> Result<Vec<Counted>> {
+        let counted = |CountedGroup { places, mut driven, .. }| {
+            let explanation = driven.explanation().ok_or_else(foreign_work)?;
+            Ok(Counted { places, summary: self.without_fault(driven.take_summary())?, explanation })
+        };
+        groups.into_iter().map(counted).collect()
+    }
+
     /// The summary, unless a deal in it went wrong.
     fn without_fault(&self, summary: Summary) -> Result<Summary> {
         match summary.fault() {

@@ -4,6 +4,7 @@
 //! what lets the planner find structure in it.
 
 mod build;
+mod extremes;
 mod facts;
 mod kernel;
 mod layout;
@@ -14,6 +15,7 @@ mod sizes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use build::TABLE_SIZE;
+pub use extremes::Extremes;
 pub use facts::{Grid, SetBounds, ranks_held, top_rank};
 pub use kernel::{Kernel, Reads, SetColumns, SetFunction, SuitColumns};
 pub use layout::{Layout, Selection};

@@ -154,7 +154,7 @@ pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result
     reasons.push(why.to_owned());
 
     let chunk_size = (dealer.batch as u64).try_into().expect("a batch has deals");
-    let outline = SampleOutline { chunk_size, frame: Number::ONE, rejects, stream: FIRST_STREAM, counted: Vec::new() };
+    let outline = SampleOutline { chunk_size, frame: Number::ONE, rejects, stream: FIRST_STREAM };
     let cost = pilot.cost(request.settings.samples());
     let request = *request;
     let work = Work::chunks(move || SampleChunks { dealer, probes, request });
