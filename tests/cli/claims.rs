@@ -47,15 +47,16 @@ fn the_decimal_mark_of_a_claim_overrides_the_files() {
 }
 
 #[test]
-fn a_truncated_figure_is_near_unless_it_counts_deals() {
+fn a_truncated_figure_is_near_unless_it_counts_deals_or_is_far_off() {
     check(&[
-        (AN_ACE, "0.14", "", "near true"),
+        (AN_ACE, "0.1494", "", "near true"),
+        (AN_ACE, "0.14", "", "contradicted false"),
         (AN_ACE, "1 in 6.6", "", "near true"),
         (AN_ACE, "0.13", "", "contradicted false"),
         ("deals()", "1300", "round_to = 100", "confirmed true"),
         ("deals()", "1400", "round_to = 100", "contradicted false"),
-        ("deals() - deals(n > 0)", "1200", "round_to = 100", "contradicted false"),
-        ("1128", "1200", "round_to = 100", "near true"),
+        ("deals() - deals(n > 0)", "1120", "round_to = 10", "contradicted false"),
+        ("1128", "1120", "round_to = 10", "near true"),
     ]);
 }
 

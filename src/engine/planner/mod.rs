@@ -18,7 +18,7 @@ use super::enumerate::{ByRanks, Lump, Plain, UpToSuits};
 use super::job::Job;
 use super::matches::Matches;
 use super::method::{Counter, Method, Trials};
-use super::plan::{CountedApart, MethodName, Plan};
+use super::plan::{MethodName, Plan};
 use super::ranges::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};
 use super::request::{ASKED_BUDGET, Request};
 use super::sample::{self, Supply};
@@ -33,6 +33,7 @@ use crate::base::units::grouped;
 use crate::expr::graph::Graph;
 use crate::scenario::Approach;
 use exact::Refusal;
+use sums::Apart;
 
 /// The exact methods, in the order in which they are asked. [`Plain`] is the last resort.
 const METHODS: [&dyn Method; 11] = [
@@ -127,7 +128,7 @@ impl<'a> Planner<'a> {
             return self.sampled(job, None);
         }
         let refusal = match self.exact(job, self.budget(job)) {
-            Ok(plan) => return Ok(plan),
+            Ok(plan) => return Ok(self.quicker_by_summands(job, &plan).unwrap_or(plan)),
             Err(refusal) => refusal,
         };
         if refusal.rows > TABLE_ROWS as f64 {
@@ -140,23 +141,11 @@ impl<'a> Planner<'a> {
             neighbours::Countable::All(plan) => return Ok(plan),
             neighbours::Countable::Some(neighbours) => neighbours,
         };
-        let summands = self.countable_summands(job, &neighbours);
-        let counted_measures: usize = neighbours.iter().map(|group| group.measures.len()).sum();
-        let mut apart = CountedApart { measures: neighbours, summands: summands.groups };
-        if summands.whole_measures > 0 && counted_measures + summands.whole_measures == job.measures.len() {
-            return Ok(Plan::all_apart(apart));
+        match self.with_summands(job, neighbours) {
+            Apart::All(plan) => Ok(plan),
+            Apart::Some(_) if approach == Approach::Exact => Err(hopeless(job, refusal)),
+            Apart::Some(apart) => self.sampled_beside(job, apart, &refusal),
         }
-        if approach == Approach::Exact {
-            return Err(hopeless(job, refusal));
-        }
-        let counted: Vec<usize> = apart.summands.iter().flat_map(|group| &group.measures).copied().collect();
-        let mut plan = self.sampled_rest(job, &counted, Some(&refusal))?;
-        // A count plays best and a sample with lookahead only nearly so. A sum of both would be no player's mean.
-        if plan.explanation.method == stages::LOOKAHEAD && !counted.is_empty() {
-            apart.summands.clear();
-            plan = self.sampled(job, Some(&refusal))?;
-        }
-        Ok(if plan.sample.is_some() { Plan { apart, ..plan } } else { plan })
     }
 
     /// `refusal` says why the job is not counted, if that was tried.

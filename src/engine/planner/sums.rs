@@ -2,29 +2,77 @@
 
 use itertools::Itertools;
 
-use super::Planner;
 use super::exact::Refusal;
+use super::neighbours::Countable;
+use super::{AUTO_BUDGET, Planner};
 use crate::base::error::Result;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
-use crate::engine::plan::{CountedMeasures, Plan};
+use crate::engine::plan::{CountedApart, CountedMeasures, Plan};
+use crate::engine::request::Request;
 use crate::engine::sample::SUMMAND_STREAM;
+use crate::engine::stages::LOOKAHEAD;
 use crate::engine::summands::Summands;
+use crate::scenario::{Approach, Settings};
 
 /// Terms may cancel, as in the difference of two like numbers, and one of them alone then has the larger error. So some
 /// terms of a value are counted only if that leaves no more than this part of its range to the sample.
 const MOST_LEFT: f64 = 0.25;
 
+/// What can be counted of a job, value by value and term by term.
+pub enum Apart {
+    All(Plan),
+    Some(CountedApart),
+}
+
 #[derive(Default)]
-pub struct CountableSummands {
-    pub groups: Vec<CountedMeasures>,
+struct CountableSummands {
+    groups: Vec<CountedMeasures>,
     /// The measures of the job that they make up, so that nothing of them is left to sample.
-    pub whole_measures: usize,
+    whole_measures: usize,
 }
 
 impl Planner<'_> {
+    /// Adds the summands that are worth counting to the `measures` that are counted already.
+    pub(super) fn with_summands(&self, job: &Job, measures: Vec<CountedMeasures>) -> Apart {
+        let CountableSummands { groups, whole_measures } = self.countable_summands(job, &measures);
+        let counted_measures: usize = measures.iter().map(|group| group.measures.len()).sum();
+        let apart = CountedApart { measures, summands: groups };
+        if whole_measures > 0 && counted_measures + whole_measures == job.measures.len() {
+            Apart::All(Plan::all_apart(apart))
+        } else {
+            Apart::Some(apart)
+        }
+    }
+
+    /// `exact` must not spend hours on the `whole` of a job that `auto` counts in seconds, term by term.
+    pub(super) fn quicker_by_summands(&self, job: &Job, whole: &Plan) -> Option<Plan> {
+        let is_slow = whole.price.expected > AUTO_BUDGET * job.points as f64;
+        if !is_slow || self.request.settings.method() != Approach::Exact || self.request.must_count {
+            return None;
+        }
+        let settings = Settings { method: Some(Approach::Auto), ..self.request.settings };
+        let request = Request { settings, ..*self.request };
+        let as_auto = Planner::new(&request, self.control);
+        let Countable::Some(neighbours) = as_auto.countable_neighbours(job) else { return None };
+        let Apart::All(plan) = as_auto.with_summands(job, neighbours) else { return None };
+        Some(plan)
+    }
+
+    /// A sample, with the counts that go beside it.
+    pub(super) fn sampled_beside(&self, job: &Job, mut apart: CountedApart, refusal: &Refusal) -> Result<Plan> {
+        let counted = apart.summands.iter().flat_map(|group| &group.measures).copied().collect_vec();
+        let mut plan = self.sampled_rest(job, &counted, Some(refusal))?;
+        // A count plays best and a sample with lookahead only nearly so. A sum of both would be no player's mean.
+        if plan.explanation.method == LOOKAHEAD && !counted.is_empty() {
+            apart.summands.clear();
+            plan = self.sampled(job, Some(refusal))?;
+        }
+        Ok(if plan.sample.is_some() { Plan { apart, ..plan } } else { plan })
+    }
+
     /// The summands of the measures that are not among the `counted` ones.
-    pub(super) fn countable_summands(&self, job: &Job, counted: &[CountedMeasures]) -> CountableSummands {
+    fn countable_summands(&self, job: &Job, counted: &[CountedMeasures]) -> CountableSummands {
         // The error of a published estimate needs all the terms of a deal together.
         if !self.request.allows_stream(SUMMAND_STREAM) || self.request.source_trials.is_some() {
             return CountableSummands::default();
