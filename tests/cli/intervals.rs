@@ -163,9 +163,8 @@ fn a_mean_keeps_the_usual_interval_where_nothing_large_can_hide() {
 const STUD: &str = r#"
 deck = "poker"
 deal = { dealer = 5, player = 5 }
-[let]
-jackpot = "if category(player) == 'royal_flush' then 200000 else 0"
-showdown = "2 * share(strength(player), strength(dealer)) - 1"
+let.jackpot = "if category(player) == 'royal_flush' then 200000 else 0"
+let.showdown = "2 * share(strength(player), strength(dealer)) - 1"
 [[table]]
 name = "t"
 "#;

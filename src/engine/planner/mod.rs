@@ -138,7 +138,7 @@ impl<'a> Planner<'a> {
             return Err(hopeless(job, refusal));
         }
         let neighbours = match self.countable_neighbours(job) {
-            neighbours::Countable::All(plan) => return Ok(plan),
+            neighbours::Countable::All(plan) => return Ok(*plan),
             neighbours::Countable::Some(neighbours) => neighbours,
         };
         match self.with_summands(job, neighbours) {

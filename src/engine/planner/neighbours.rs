@@ -15,7 +15,7 @@ const MOST_REFUSALS: usize = 12;
 
 pub enum Countable {
     /// Each value can be counted, though not together with the others.
-    All(Plan),
+    All(Box<Plan>),
     Some(Vec<CountedMeasures>),
 }
 
@@ -24,7 +24,11 @@ impl Planner<'_> {
         let found = self.countable_measures(job, (0..job.measures.len()).collect(), self.budget(job));
         let (counted, plans): (Vec<CountedMeasures>, Vec<Plan>) = found.into_iter().unzip();
         let is_all = counted.iter().map(|group| group.measures.len()).sum::<usize>() == job.measures.len();
-        if is_all && plans.len() > 1 { Countable::All(Plan::of_parts(plans)) } else { Countable::Some(counted) }
+        if is_all && plans.len() > 1 {
+            Countable::All(Box::new(Plan::of_parts(plans)))
+        } else {
+            Countable::Some(counted)
+        }
     }
 
     /// Groups of the `candidates` that can be counted within one budget. All of them together are known not to be one.

@@ -145,7 +145,7 @@ impl Formula {
         }
 
         let is_bracketed = around.are_quantiles_bracketed();
-        let sample_error = around.sample_error().filter(|error| is_bracketed && error.std_error().is_some());
+        let sample_error = around.sample_error().filter(|error| is_bracketed && error.has_interval());
         let is_settled = sample_error.is_none() && is_bracketed && around.stays_put(SETTLING_ERRORS);
         Ok(Estimate {
             is_sampled: true,

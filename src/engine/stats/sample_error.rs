@@ -80,16 +80,22 @@ impl SampleError {
         self.is_large(self.pull.longer(), Z_95)
     }
 
-    /// The standard error to report. A program that takes 1.96 of them to either side then covers the whole interval.
-    pub(super) fn std_error(self) -> Option<f64> {
-        let error = if self.hides_much() { self.arms(Z_95).longer() / Z_95 } else { self.seen };
-        Some(error).filter(|&error| error > 0.0 && error.is_finite())
+    /// Not if nothing can vary, or if nothing bounds what can.
+    pub(super) fn has_interval(self) -> bool {
+        let longer = self.arms(Z_95).longer();
+        longer > 0.0 && longer.is_finite()
     }
 
-    /// The 95% interval. There is none if nothing varies, or if nothing bounds what could.
+    /// The standard error to report, if any variation was seen. 1.96 of them to either side cover the whole interval.
+    pub(super) fn std_error(self) -> Option<f64> {
+        let error = if self.hides_much() { self.arms(Z_95).longer() / Z_95 } else { self.seen };
+        (self.seen > 0.0 && self.has_interval()).then_some(error)
+    }
+
+    /// The 95% interval.
     pub(super) fn interval(self, value: f64) -> Option<(f64, f64)> {
         let arms = self.arms(Z_95);
-        self.std_error().map(|_| (value - arms.below, value + arms.above))
+        self.has_interval().then_some((value - arms.below, value + arms.above))
     }
 
     /// The error of the value times `factor`.
