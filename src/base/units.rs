@@ -19,7 +19,6 @@ pub fn grouped(number: &str) -> String {
 /// A number as people read it: to six significant digits, or with its whole part in full.
 ///
 /// An exact whole number has all its digits if they are few enough to read. The CSV and JSON always have them.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn short(number: &Number) -> String {
     let whole_digits = number.abs().floor().to_string().len();
     if whole_digits > MOST_EXACT_DIGITS {

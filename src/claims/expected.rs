@@ -203,6 +203,7 @@ fn times(estimate: &Estimate, factor: &Number) -> Estimate {
     if factor.is_negative() {
         product.value = &Number::ZERO - &product.value;
         product.interval = product.interval.map(|(low, high)| (-high, -low));
+        product.sample_error = product.sample_error.map(|error| error.times(-1.0));
     }
     product
 }
@@ -220,6 +221,8 @@ fn plus(first: Found, second: Found) -> Result<Found> {
         std_error: either(one.std_error, other.std_error),
         source_error: either(one.source_error, other.source_error),
         interval: ends(&one).zip(ends(&other)).map(|(a, b)| (a.0 + b.0, a.1 + b.1)).filter(|_| is_sampled),
+        sample_error: is_sampled.then(|| one.error().plus(other.error())),
+        is_settled_beyond_doubt: one.is_settled_beyond_doubt && other.is_settled_beyond_doubt,
         fewest: either(one.fewest, other.fewest),
         is_settled: one.is_settled && other.is_settled,
         ..one

@@ -61,14 +61,7 @@ pub fn checks_view(title: &str, checks: &[Check], confirmed: Confirmed) -> View 
     let numbers: FxHashMap<&String, usize> = notes.iter().zip(1..).collect();
     let row = |check: &&Check| {
         let note = numbers.get(&check.note()).map_or(String::new(), |number| format!("[{number}]"));
-        let sampled = if check.is_sampled { " (sampled)" } else { "" };
-        vec![
-            check.name.clone(),
-            check.published.clone(),
-            format!("{}{sampled}", check.as_printed),
-            outcome(check),
-            note,
-        ]
+        vec![check.name.clone(), check.published.clone(), check.as_printed.clone(), outcome(check), note]
     };
     let rows = listed.iter().map(row).collect();
     let mut notes = notes.iter().zip(1..).map(|(note, number)| format!("[{number}] {note}")).collect_vec();

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::results::method;
 use super::table::{Cell, Table};
-use super::view::{View, provenance, short};
+use super::view::{View, provenance};
 use crate::base::error::Result;
 use crate::base::number::Number;
+use crate::base::units::short;
 use crate::engine::{Estimate, Row};
 
 /// The columns of the narrowest terminal in common use.
@@ -112,7 +113,7 @@ fn share(part: &Number, whole: &Number) -> String {
 
 fn equity_with_margin(equity: &Estimate) -> String {
     let value = percent(&equity.value);
-    match equity.interval.and_then(|(low, high)| Number::from_float((high - low) / 2.0)) {
+    match equity.interval_arms().and_then(|arms| Number::from_float(arms.longer())) {
         Some(margin) => format!("{value}% ±{}", percent(&margin)),
         None => format!("{value}%"),
     }

@@ -7,17 +7,14 @@ use itertools::Itertools;
 use super::results::{Results, fraction};
 use super::table::{Cell, Table};
 use crate::base::number::Number;
-use crate::base::units::grouped;
+use crate::base::units::{grouped, short};
 use crate::engine::{Estimate, Row};
 use crate::expr::compile::Scalar;
 
-const DIGITS: usize = 6;
 /// A longer fraction says nothing to a reader; the CSV file has it.
 const FRACTION_LENGTH: usize = 28;
 /// Marks a sampled value that has no interval, which would pass for an exact one.
 const SAMPLED: &str = "(sampled)";
-/// An interval is shown as one margin if its shorter arm is at least this part of the longer.
-const EVEN_ARMS: f64 = 0.9;
 
 /// A table or some verdicts as people read them. `Display` gives what a terminal shows.
 #[derive(Clone, Debug, Default)]
@@ -99,11 +96,6 @@ fn readable(cell: &Cell) -> String {
     }
 }
 
-pub fn short(number: &Number) -> String {
-    let whole_digits = number.abs().floor().to_string().len();
-    grouped(&number.significant(if whole_digits <= 15 { DIGITS.max(whole_digits) } else { DIGITS }))
-}
-
 /// As [`short`], but a very long whole number is rounded too.
 fn compact(number: &Number) -> String {
     short(&number.clone().marked(true))
@@ -143,13 +135,12 @@ pub fn figures_of(row: &Row) -> Vec<String> {
 pub fn value_with_margin(row: &Row) -> String {
     let value = value_of(row);
     let Some(estimate) = row.estimate.as_ref().ok().filter(|estimate| estimate.is_sampled) else { return value };
-    let Some((low, high)) = estimate.interval else { return format!("{value} {SAMPLED}") };
-    let (below, above) = (estimate.value.to_f64() - low, high - estimate.value.to_f64());
+    let Some(arms) = estimate.interval_arms() else { return format!("{value} {SAMPLED}") };
     let margin = |arm: f64| Number::from_float(arm.max(0.0)).map_or("?".to_owned(), |arm| arm.significant(2));
-    if below.min(above) >= EVEN_ARMS * below.max(above) {
-        format!("{value} ±{}", margin(below.max(above)))
+    if arms.are_even() {
+        format!("{value} ±{}", margin(arms.longer()))
     } else {
-        format!("{value} +{} -{}", margin(above), margin(below))
+        format!("{value} +{} -{}", margin(arms.above), margin(arms.below))
     }
 }
 

@@ -3,6 +3,7 @@
 mod decimal;
 mod footnote;
 mod forms;
+mod margin;
 mod scale;
 
 use std::cmp::Ordering;
@@ -14,7 +15,7 @@ pub use scale::Scale;
 use super::error::ClaimError;
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
-use crate::base::units::grouped;
+use crate::base::units::{grouped, short};
 use crate::expr::compile::Scalar;
 use crate::scenario::DecimalMark;
 
@@ -90,7 +91,9 @@ impl Figure {
         let Some(shown) = figure.scale.printed(value) else { return value.to_string() };
         let places = (0..20).find(|&places| Number::power_of_ten(-places) <= figure.printed.unit).unwrap_or(20);
         let digits = match figure.form {
-            _ if shown.is_whole() => grouped(&shown.to_string()),
+            // A figure with all its digits is shown against all of ours.
+            _ if shown.is_whole() && figure.printed.unit <= Number::ONE => grouped(&shown.to_string()),
+            _ if shown.is_whole() => short(&shown),
             Form::Rounded if shown.abs() >= Number::power_of_ten(-places) => shown.fixed(places as usize + 2),
             _ => shown.significant(6),
         };

@@ -1,7 +1,7 @@
 //! Discards and contracts, with how they did in open play.
 
 use crate::cli::notation::Notation;
-use crate::engine::Z_95;
+use crate::engine::{SampleError, Z_95};
 use crate::output::Cell;
 use crate::preference::{Bid, Contract, Hand};
 
@@ -9,23 +9,22 @@ use crate::preference::{Bid, Contract, Hand};
 #[derive(Clone, Copy)]
 pub struct Mean {
     pub value: f64,
-    /// Zero if no variation was seen.
-    pub std_error: f64,
+    pub error: SampleError,
 }
 
 impl Mean {
     pub fn exact(value: f64) -> Mean {
-        Mean { value, std_error: 0.0 }
+        Mean { value, error: SampleError::default() }
     }
 
     /// Half the width of the 95% interval.
     pub fn margin(self) -> f64 {
-        Z_95 * self.std_error
+        Z_95 * self.known_error().unwrap_or(0.0)
     }
 
     /// `None` if no variation was seen.
     pub fn known_error(self) -> Option<f64> {
-        Some(self.std_error).filter(|&error| error > 1e-9)
+        self.error.std_error().filter(|_| self.error.seen > 1e-9)
     }
 
     /// Whether the samples leave it open which is larger.
@@ -93,8 +92,9 @@ impl Bidding {
 
     /// Every talon counts once, so only the layouts add error.
     pub fn vists(&self) -> Mean {
-        let variance = self.mean(|declaration| declaration.vists.std_error.powi(2)) / self.0.len() as f64;
-        Mean { value: self.mean(|declaration| declaration.vists.value), std_error: variance.sqrt() }
+        let errors = self.0.iter().map(|purchase| purchase.declaration.vists.error);
+        let error = errors.fold(SampleError::default(), SampleError::plus_independent).times(1.0 / self.0.len() as f64);
+        Mean { value: self.mean(|declaration| declaration.vists.value), error }
     }
 }
 

@@ -11,7 +11,6 @@ use crate::cards::{CardSet, Deck};
 use crate::cli::notation::Notation;
 use crate::cli::progress::Progress;
 use crate::output::Table;
-use crate::output::typed::Cell;
 use crate::preference::play::Strain;
 use crate::preference::{Bid, Contract, HAND_SIZE, Hand, LOWEST_LEVEL};
 use crate::scenario::{Approach, Draft};
@@ -234,14 +233,11 @@ impl Group {
 fn groups(table: &Table) -> Vec<Group> {
     let name_at = table.columns().iter().position(|column| column == "name").expect("it is a table of values");
     let mut groups: Vec<Group> = Vec::new();
-    for (mut keys, value) in table.rows().zip_eq(table.typed_column("value").expect("it is a table of values")) {
+    let results = table.results().expect("it is a scenario's table");
+    for (mut keys, (_, row)) in table.rows().zip_eq(results.rows()) {
         let name = keys.split_off(name_at).swap_remove(0);
-        let mean = match &value {
-            Cell::Estimate(estimate) => {
-                Mean { value: estimate.value(), std_error: estimate.std_error().unwrap_or(0.0) }
-            }
-            exact => Mean::exact(exact.to_f64().expect("a mean of some deals is defined")),
-        };
+        let estimate = row.estimate.as_ref().expect("a mean of some deals is defined");
+        let mean = Mean { value: estimate.value.to_f64(), error: estimate.error() };
         if groups.last().is_none_or(|last| last.keys != keys) {
             groups.push(Group { keys, means: FxHashMap::default() });
         }

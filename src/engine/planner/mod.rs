@@ -4,6 +4,9 @@ mod exact;
 mod neighbours;
 mod parts;
 mod staged;
+mod sums;
+#[cfg(test)]
+mod sums_tests;
 mod tally_cost;
 #[cfg(test)]
 mod tests;
@@ -26,10 +29,11 @@ use super::work::{Chained, Chunks, Execution, GaveUp, Strides};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::TABLE_ROWS;
-use crate::base::units::grouped;
+use crate::base::units::short;
 use crate::expr::graph::Graph;
 use crate::scenario::Approach;
 use exact::Refusal;
+use sums::Apart;
 
 /// The exact methods, in the order in which they are asked. [`Plain`] is the last resort.
 const METHODS: [&dyn Method; 11] = [
@@ -124,29 +128,29 @@ impl<'a> Planner<'a> {
             return self.sampled(job, None);
         }
         let refusal = match self.exact(job, self.budget(job)) {
-            Ok(plan) => return Ok(plan),
+            Ok(plan) => return Ok(self.quicker_by_summands(job, &plan).unwrap_or(plan)),
             Err(refusal) => refusal,
         };
         if refusal.rows > TABLE_ROWS as f64 {
             return Err(EngineError::too_many_rows());
         }
-        if approach != Approach::Auto || self.request.must_count {
+        if approach == Approach::Enumerate || self.request.must_count {
             return Err(hopeless(job, refusal));
         }
         let neighbours = match self.countable_neighbours(job) {
-            neighbours::Countable::All(plan) => return Ok(plan),
+            neighbours::Countable::All(plan) => return Ok(*plan),
             neighbours::Countable::Some(neighbours) => neighbours,
         };
-        let mut plan = self.sampled(job, Some(refusal))?;
-        if let Some(sample) = &mut plan.sample {
-            sample.counted = neighbours;
+        match self.with_summands(job, neighbours) {
+            Apart::All(plan) => Ok(plan),
+            Apart::Some(_) if approach == Approach::Exact => Err(hopeless(job, refusal)),
+            Apart::Some(apart) => self.sampled_beside(job, apart, &refusal),
         }
-        Ok(plan)
     }
 
     /// `refusal` says why the job is not counted, if that was tried.
-    pub fn sampled(&self, job: &Job, refusal: Option<Refusal>) -> Result<Plan> {
-        let why = refusal.as_ref().map_or("sampling was asked for", |refusal| refusal.reason.as_str());
+    pub fn sampled(&self, job: &Job, refusal: Option<&Refusal>) -> Result<Plan> {
+        let why = refusal.map_or("sampling was asked for", |refusal| refusal.reason.as_str());
         let plan = if job.is_staged() { self.sampled_in_steps(job, why)? } else { self.sampled_at_once(job, why)? };
         let Some(mut plan) = plan else {
             return Ok(Plan::impossible("counting shows that no deal meets `given`"));
@@ -213,7 +217,7 @@ fn hopeless(job: &Job, refusal: Refusal) -> Error {
     if job.is_staged() {
         return staged::too_many_states(job, &refusal);
     }
-    let deals = grouped(&job.layout().distinct_deals().to_string());
+    let deals = short(&job.layout().distinct_deals().into());
     let error = EngineError::Hopeless { deals, time: refusal.cost.to_string() }.error();
     let error = error.note(refusal.reason).help("sample it with `--method sample`, or ask about fewer zones");
     match refusal.obstacle {

@@ -116,7 +116,7 @@ fn row(Listed { check, id, target }: &Listed) -> Markup {
                 @if !check.source.is_empty() { " " small.source { "Source: " (check.source) } }
             }
             td.number data-label="published" { (check.published) }
-            td.number data-label="computed" { (check.as_printed) @if check.is_sampled { " " small { "sampled" } } }
+            td.number data-label="computed" { (check.as_printed) }
             td.gap { @if let Some(comparison) = &check.comparison { (chart(comparison)) } }
             td.verdict.(if check.passed { tone(check.verdict) } else { "failed" }) { (outcome(check)) }
         }

@@ -1,0 +1,123 @@
+//! Finds the terms of sums that are worth counting, in a job that cannot be counted whole.
+
+use itertools::Itertools;
+
+use super::exact::Refusal;
+use super::neighbours::Countable;
+use super::{AUTO_BUDGET, Planner};
+use crate::base::error::Result;
+use crate::engine::cost::Cost;
+use crate::engine::job::Job;
+use crate::engine::plan::{CountedApart, CountedMeasures, Plan};
+use crate::engine::request::Request;
+use crate::engine::sample::SUMMAND_STREAM;
+use crate::engine::stages::LOOKAHEAD;
+use crate::engine::summands::Summands;
+use crate::scenario::{Approach, Settings};
+
+/// Terms may cancel, as in the difference of two like numbers, and one of them alone then has the larger error. So some
+/// terms of a value are counted only if that leaves no more than this part of its range to the sample.
+const MOST_LEFT: f64 = 0.25;
+
+/// What can be counted of a job, value by value and term by term.
+pub enum Apart {
+    All(Plan),
+    Some(CountedApart),
+}
+
+#[derive(Default)]
+struct CountableSummands {
+    groups: Vec<CountedMeasures>,
+    /// The measures of the job that they make up, so that nothing of them is left to sample.
+    whole_measures: usize,
+}
+
+impl Planner<'_> {
+    /// Adds the summands that are worth counting to the `measures` that are counted already.
+    pub(super) fn with_summands(&self, job: &Job, measures: Vec<CountedMeasures>) -> Apart {
+        let CountableSummands { groups, whole_measures } = self.countable_summands(job, &measures);
+        let counted_measures: usize = measures.iter().map(|group| group.measures.len()).sum();
+        let apart = CountedApart { measures, summands: groups };
+        if whole_measures > 0 && counted_measures + whole_measures == job.measures.len() {
+            Apart::All(Plan::all_apart(apart))
+        } else {
+            Apart::Some(apart)
+        }
+    }
+
+    /// `exact` must not spend hours on the `whole` of a job that `auto` counts in seconds, term by term.
+    pub(super) fn quicker_by_summands(&self, job: &Job, whole: &Plan) -> Option<Plan> {
+        let is_slow = whole.price.expected > AUTO_BUDGET * job.points as f64;
+        if !is_slow || self.request.settings.method() != Approach::Exact || self.request.must_count {
+            return None;
+        }
+        let settings = Settings { method: Some(Approach::Auto), ..self.request.settings };
+        let request = Request { settings, ..*self.request };
+        let as_auto = Planner::new(&request, self.control);
+        let Countable::Some(neighbours) = as_auto.countable_neighbours(job) else { return None };
+        let Apart::All(plan) = as_auto.with_summands(job, neighbours) else { return None };
+        Some(plan)
+    }
+
+    /// A sample, with the counts that go beside it.
+    pub(super) fn sampled_beside(&self, job: &Job, mut apart: CountedApart, refusal: &Refusal) -> Result<Plan> {
+        let counted = apart.summands.iter().flat_map(|group| &group.measures).copied().collect_vec();
+        let mut plan = self.sampled_rest(job, &counted, Some(refusal))?;
+        // A count plays best and a sample with lookahead only nearly so. A sum of both would be no player's mean.
+        if plan.explanation.method == LOOKAHEAD && !counted.is_empty() {
+            apart.summands.clear();
+            plan = self.sampled(job, Some(refusal))?;
+        }
+        Ok(if plan.sample.is_some() { Plan { apart, ..plan } } else { plan })
+    }
+
+    /// The summands of the measures that are not among the `counted` ones.
+    fn countable_summands(&self, job: &Job, counted: &[CountedMeasures]) -> CountableSummands {
+        // The error of a published estimate needs all the terms of a deal together.
+        if !self.request.allows_stream(SUMMAND_STREAM) || self.request.source_trials.is_some() {
+            return CountableSummands::default();
+        }
+        let summands = Summands::of(job);
+        let is_counted = |measure: &usize| counted.iter().any(|group| group.measures.contains(measure));
+        let sums = (0..job.measures.len())
+            .filter(|measure| !is_counted(measure) && summands.of_measure(*measure).len() > 1)
+            .collect_vec();
+        if sums.is_empty() {
+            return CountableSummands::default();
+        }
+        let candidates = sums.iter().flat_map(|&measure| summands.of_measure(measure)).collect_vec();
+        let budget = self.budget(job) - counted.iter().map(|group| group.cost).sum::<Cost>();
+        let found = self.countable_measures(&summands.job, candidates, budget);
+        let mut groups = found.into_iter().map(|(group, _)| group).collect_vec();
+
+        let countable = groups.iter().flat_map(|group| group.measures.iter().copied()).collect_vec();
+        let whole = sums.iter().copied().filter(|&measure| summands.make_up(measure, &countable)).collect_vec();
+        // A probability that is left in a sampled value keeps its hits, which say how far it can be trusted.
+        let of_means = countable.into_iter().filter(|&summand| !summands.is_probability(summand)).collect_vec();
+        let (before, after) = (widths(job), widths(&summands.rest(&of_means)));
+        let is_worth_counting = |&summand: &usize| {
+            let measure = summands.measure_of(summand);
+            whole.contains(&measure) || of_means.contains(&summand) && after[measure] < MOST_LEFT * before[measure]
+        };
+        groups.iter_mut().for_each(|group| group.measures.retain(is_worth_counting));
+        groups.retain(|group| !group.measures.is_empty());
+        CountableSummands { groups, whole_measures: whole.len() }
+    }
+
+    /// A sample of what the `counted` summands leave of the job.
+    pub fn sampled_rest(&self, job: &Job, counted: &[usize], refusal: Option<&Refusal>) -> Result<Plan> {
+        if counted.is_empty() {
+            return self.sampled(job, refusal);
+        }
+        let mut plan = self.sampled(&Summands::of(job).rest(counted), refusal)?;
+        if let Some(sample) = &mut plan.sample {
+            sample.stream = SUMMAND_STREAM;
+        }
+        Ok(plan)
+    }
+}
+
+/// For each measure, the ranges of its statistics' arguments added up.
+fn widths(job: &Job) -> Vec<f64> {
+    job.extremes().iter().map(|statistics| statistics.iter().map(|extremes| extremes.width()).sum()).collect()
+}
