@@ -207,7 +207,7 @@ fn a_deck_list_can_be_attached() {
     assert_eq!(scenario.side_files(), ["no such folder/deck.txt"]);
     assert!(dealodds::run(&scenario, &Options::new()).unwrap_err().message().starts_with("cannot read"));
 
-    scenario.attach("no such folder/deck.txt", "4 Ash\r\n6 Fen\r\n\r\n2 Moth").unwrap();
+    scenario.attach("no such folder/deck.txt", "4 Ash\r\n6 Fen\r\nSideboard\r\n2 Moth").unwrap();
     assert_eq!(dealodds::run(&scenario, &Options::new()).unwrap()[0].rows().next().unwrap()[1], "45");
 }
 

@@ -44,7 +44,7 @@ pub enum ClaimError {
     NothingObserved,
     #[error("the keys of these rows have no order")]
     Unordered,
-    #[error("the table does not say what this row pays")]
+    #[error("the table does not say what this row pays; write that as a number, or `skip` the returns")]
     NoPays,
     #[error("the unit of {figures} is in doubt: {sign}")]
     UnitInDoubt { figures: String, sign: String },

@@ -131,6 +131,8 @@ impl<'a> Expected<'a> {
         let mut found = match sense.series.role {
             Role::AtLeast => self.and_beyond(picks, Ordering::Greater, column)?,
             Role::AtMost => self.and_beyond(picks, Ordering::Less, column)?,
+            Role::MoreThan => self.beyond(picks, Ordering::Greater, column)?,
+            Role::LessThan => self.beyond(picks, Ordering::Less, column)?,
             Role::Cumulative if !self.keys.is_total(printed) => self.running_sum(printed, column)?,
             Role::Return if self.keys.is_total(printed) => self.total_return(printed)?,
             Role::Return => self.own_return(printed, picks)?,
@@ -144,18 +146,33 @@ impl<'a> Expected<'a> {
         Ok(found)
     }
 
+    /// The rows that are picked, with all that are higher or all that are lower.
     fn and_beyond(&mut self, picks: &[Pick], side: Ordering, column: Column) -> Result<Found> {
-        let key = self.keys.table.row_key.ok_or(ClaimError::Unordered)?;
-        let Pick::Among(own) = picks[key] else { return Err(ClaimError::Unordered.error()) };
-        let rows = self.keys.readers[key].and_beyond(own, side).ok_or(ClaimError::Unordered)?;
+        let (key, rows) = self.rows_and_beyond(picks, side)?;
         let mut picks = picks.to_vec();
         picks[key] = Pick::Among(&rows);
         self.index.find(&picks, column)
     }
 
+    /// The higher rows are all but those that are picked or lower.
+    fn beyond(&mut self, picks: &[Pick], side: Ordering, column: Column) -> Result<Found> {
+        let (key, rows) = self.rows_and_beyond(picks, side.reverse())?;
+        let mut others = Listed::default();
+        others.add(&rows);
+        let mut picks = picks.to_vec();
+        picks[key] = if matches!(rows, Rows::All | Rows::Unknown { .. }) { picks[key] } else { Pick::NoneOf(&others) };
+        self.index.find(&picks, column)
+    }
+
+    fn rows_and_beyond(&self, picks: &[Pick], side: Ordering) -> Result<(usize, Rows)> {
+        let key = self.keys.table.summed_key.ok_or(ClaimError::Unordered)?;
+        let Pick::Among(own) = picks[key] else { return Err(ClaimError::Unordered.error()) };
+        Ok((key, self.keys.readers[key].and_beyond(own, side).ok_or(ClaimError::Unordered)?))
+    }
+
     fn running_sum(&mut self, printed: &Printed, column: Column) -> Result<Found> {
         let Expected { keys, index, running_sums } = self;
-        let key = keys.table.row_key.ok_or(ClaimError::Unordered)?;
+        let key = keys.table.summed_key.ok_or(ClaimError::Unordered)?;
         let sums = running_sums.entry((printed.series, column)).or_insert_with(|| {
             let mut sums = FxHashMap::default();
             let mut so_far: FxHashMap<Siblings, Result<Found>> = FxHashMap::default();

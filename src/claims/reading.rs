@@ -78,6 +78,7 @@ impl Reading {
                 _ => {}
             }
         }
+        reading.left_out.extend(table.waived_lines.iter().map(|line| format!("line {line} (a comment)")));
         let lines = table.unread.iter().filter(|unread| unread.series.is_none());
         reading.unchecked.extend(lines.map(|unread| format!("line {}", unread.line)));
 

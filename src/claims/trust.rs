@@ -174,7 +174,7 @@ fn other_role(judge: &mut Judge, judged: &Judged) -> Result<Option<Doubt>> {
     let mut fitting = Vec::new();
     for (role, meaning) in OTHER_ROLES {
         let keeps_quantity = role.is_derived() == judged.series.role.is_derived();
-        let can_be_derived = is_of_frequencies && !judge.table.is_in_our_form && figures.len() > 2;
+        let can_be_derived = is_of_frequencies && figures.len() > 2;
         if judged.series.role == Role::Return || !keeps_quantity && !can_be_derived {
             continue;
         }

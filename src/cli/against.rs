@@ -24,7 +24,7 @@ pub struct Against {
     #[arg(long, value_name = "NAME", requires = "against")]
     sheet: Option<String>,
     /// What each column is, from the left: key, the name of a key or a value, count, probability, percent, one_in, odds,
-    /// at_least, at_most, cumulative, pays, return, skip or auto [default: what the headers say]
+    /// at_least, at_most, more_than, less_than, cumulative, pays, return, skip or auto [default: what the headers say]
     #[arg(long, value_name = "ROLE,ROLE,…", requires = "against")]
     roles: Option<String>,
     /// Check only the column under this header, and waive the others

@@ -217,14 +217,11 @@ impl Scenario {
         path: &Located<String>,
         sheet: Option<&Located<String>>,
     ) -> Result<Arc<Source>> {
-        let table = match self.attached.get(&path.value) {
-            Some(document) => document.sheet(sheet),
-            None => {
-                let file = Bytes::of_side_file(&self.folder.join(&path.value), path.span)?;
-                Document::read(file).and_then(|document| document.sheet(sheet))
-            }
-        };
-        table.map_err(|error| error.at(path.span))
+        if let Some(document) = self.attached.get(&path.value) {
+            return document.sheet(sheet);
+        }
+        let file = Bytes::of_side_file(&self.folder.join(&path.value), path.span)?;
+        Document::read(file).and_then(|document| document.sheet(sheet)).map_err(|error| error.at(path.span))
     }
 
     /// The scenario's `title`.

@@ -80,9 +80,13 @@ fn shown(value: &DataRef, format: Option<&str>) -> String {
 
 /// The format says how many digits were published, and whether the number is a percentage.
 fn shown_number(number: f64, format: Option<&str>) -> String {
-    let format = format.filter(|format| !matches!(format.to_lowercase().as_str(), "general" | "@"));
-    // Without its marks for thousands, the number has one reading.
-    let formatted = format.and_then(|format| ssfmt::format_default(number, &format.replace("#,##", "#")).ok());
+    // A fraction that is shown is only the nearest one, and would pass for exact.
+    let is_of_use =
+        |format: &&str| !matches!(format.to_lowercase().as_str(), "general" | "@") && !format.contains("?/");
+    // With the part for numbers above zero, and no marks for thousands, the number has one reading.
+    let format =
+        format.filter(is_of_use).and_then(|format| format.split(';').next()).map(|format| format.replace("#,##", "#"));
+    let formatted = format.and_then(|format| ssfmt::format_default(number, &format).ok());
     let plain = || match Number::from_float(number) {
         Some(exact) if !exact.is_whole() => exact.significant(SURE_DIGITS),
         _ => number.to_string(),

@@ -26,11 +26,12 @@ pub fn is_broken(cell: &str) -> bool {
     })
 }
 
-/// `#1,5` is a row. `# 1,5` and `#note` are comments.
+/// `#1,5` and `# of hands,5` are rows. `# 1,5` and `#note` are comments.
 pub fn is_comment(line: &str, delimiter: u8) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return false };
     let may_be_row = rest.contains(char::from(delimiter)) || rest.starts_with(|c: char| c.is_ascii_digit());
-    rest.trim_start_matches('#').starts_with(' ') || !may_be_row && !is_broken(line.trim_end())
+    let is_heading = may_be_row && rest.starts_with(" of ");
+    rest.trim_start_matches('#').starts_with(' ') && !is_heading || !may_be_row && !is_broken(line.trim_end())
 }
 
 /// The text with its stand-ins, and of the same length.

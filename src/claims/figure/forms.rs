@@ -57,8 +57,20 @@ const SHARES: [(&str, i64); 8] = [
     (" проц.", 100),
     ("‰", 1000),
 ];
-const IN: [&str; 9] =
-    [" chance in ", " chances in ", " in every ", " in ", " out of ", " из ", " на ", " von ", " aus "];
+const IN: [&str; 12] = [
+    " chance in ",
+    " chances in ",
+    " in every ",
+    " in ",
+    " out of ",
+    " из ",
+    " на ",
+    " von ",
+    " aus ",
+    " sur ",
+    " su ",
+    " de cada ",
+];
 const TO: [&str; 7] = [":", "∶", " to ", "-to-", " к ", " zu ", " gegen "];
 /// Words after a number, and the power of ten that each stands for.
 const MULTIPLES: [(&str, i64); 9] = [
@@ -125,15 +137,17 @@ impl Numeric {
     }
 }
 
-/// `13 × 48 = 624` is the figure 624. In `n = 4` and `1% = 1 in 100 = 99:1` no number has been worked out.
+/// Whether a text works a number out, as `13 × 48` does. It may be a fraction, and holds no other figure.
+pub fn is_formula(text: &str) -> bool {
+    let has_operation = text.contains(TIMES) || text.contains(['+', '-', '−', '/', '÷', '^', '!', '(']);
+    let has_figure = text.contains(['%', '=', '≈']) || IN.iter().chain(&TO).any(|link| text.contains(link));
+    text.contains(|c: char| c.is_ascii_digit()) && has_operation && !has_figure
+}
+
+/// `13 × 48 = 624` is the figure 624. In `n = 4` and `1% = 1 in 100` no number has been worked out.
 fn result_of_formula(text: &str) -> &str {
-    let is_formula = |text: &str| {
-        let has_operation = text.contains(TIMES) || text.contains(['+', '-', '−', '/', '÷', '^', '!', '(']);
-        let has_figure = text.contains('%') || IN.iter().chain(&TO).any(|link| text.contains(link));
-        text.contains(|c: char| c.is_ascii_digit()) && text.ends_with(' ') && has_operation && !has_figure
-    };
     match text.rsplit_once(['=', '≈']) {
-        Some((formula, result)) if is_formula(formula) => result.trim_start(),
+        Some((steps, result)) if steps.ends_with(' ') && steps.split('=').all(is_formula) => result.trim_start(),
         _ => text,
     }
 }
@@ -194,7 +208,7 @@ impl Pair {
 }
 
 fn number_or_fraction(text: &str, mark: Option<DecimalMark>) -> Result<Option<Numeric>> {
-    let Some((above, below)) = text.split_once(['/', '⁄']) else {
+    let Some((above, below)) = text.split_once(['/', '⁄', '÷']) else {
         return Ok(number(text, mark)?.map(|printed| rounded(printed, Scale::Plain)));
     };
     let (Some(above), Some(below)) = (number(above, mark)?, number(below, mark)?) else { return Ok(None) };

@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 
 pub use decimal::{Decimal, MarksSeen, decimal};
 pub use footnote::{starts_with_footnote_mark, without_footnote_marks};
+pub use forms::is_formula;
 pub use scale::Scale;
 
 use super::error::ClaimError;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::cells::{Style, has_number, split_brackets};
+use super::cells::{Style, figure_among_words, has_number, may_hold_figure, split_brackets};
 use super::columns::{Columns, Place};
 use super::figures::{FigureReader, Printed, Remarks};
 use super::grid::Grid;
@@ -18,7 +18,7 @@ use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::source::{Located, Span};
 use crate::claims::error::ClaimError;
-use crate::claims::figure::{Figure, Scale};
+use crate::claims::figure::{FORMS, Figure, Scale};
 
 pub const ROW_IN_DOUBT: &str =
     "It is not clear which column each cell of its row is in. Put a dash in each cell that is empty.";
@@ -62,17 +62,25 @@ pub(super) fn read(
         account.leave_unread(line, None, Some(LINE_LIKE_A_ROW));
     }
     let skipped_lines = layout.skipped.iter().map(|&span| account.line_of(span)).sorted().collect();
+    let waived_lines = layout.waived.iter().map(|&span| account.line_of(span)).collect();
 
     let Account { figures, unread, waived, keys, .. } = account;
     if figures.is_empty() {
-        return Err(ClaimError::NoFigures.at(layout.header[0].text.span));
+        let mut cells = layout.lines.iter().flat_map(|line| line.cells.iter().zip(&line.styles).skip(1));
+        return Err(match cells.find(|(cell, style)| **style == Style::Text && may_hold_figure(&cell.value)) {
+            Some((cell, _)) => ClaimError::NotAFigure(cell.value.clone()).at(cell.span).help(FORMS),
+            None => ClaimError::NoFigures
+                .at(layout.header[0].text.span)
+                .help("give a column its role with `roles` or `--roles`"),
+        });
     }
     Ok(Published {
         figures,
         unread,
-        waived,
+        waived: waived + layout.waived.len(),
+        waived_lines,
         key_texts: keys.texts,
-        row_key: row_key(columns).filter(|&key| request.keys[key].kind == KeyKind::By),
+        summed_key: summed_key(columns, request),
         series,
         decimal,
         is_in_our_form: columns.is_in_our_form,
@@ -83,10 +91,14 @@ pub(super) fn read(
     })
 }
 
-/// The key whose column is furthest to the right.
-fn row_key(columns: &Columns) -> Option<usize> {
-    let column = (0..columns.given.len()).rfind(|&column| columns.is_key(column))?;
-    columns.places.iter().position(|&place| place == Place::Down(column))
+/// Of the keys of `by`, the one across a grid, or else the one whose column is furthest to the right.
+fn summed_key(columns: &Columns, request: &Request) -> Option<usize> {
+    let rank = |key: usize| match columns.places[key] {
+        Place::Across => Some(usize::MAX),
+        Place::Down(column) => Some(column),
+        Place::InRoles | Place::Nowhere => None,
+    };
+    request.keys.iter().positions(|key| key.kind == KeyKind::By).max_by_key(|&key| rank(key))
 }
 
 fn key_places(layout: &Layout, columns: &Columns, request: &Request) -> Vec<String> {
@@ -128,6 +140,13 @@ impl<'a> Account<'a> {
             if !columns.is_in_our_form {
                 self.keys.check_is_new(line, judged.iter().copied())?;
             }
+            // `House edge` is no row, and its figure is no pay, wherever it has come to stand.
+            let is_stray = judged.iter().all(|&column| line.styles[column] == Style::Blank)
+                && !line
+                    .cells
+                    .iter()
+                    .enumerate()
+                    .any(|(column, cell)| columns.is_key(column) && request.names_rows(&cell.value));
             for (column, cell) in line.cells.iter().enumerate() {
                 let Some(at) = series_of[column] else {
                     self.look_into_key(cell, request);
@@ -137,6 +156,9 @@ impl<'a> Account<'a> {
                 match series[at].role {
                     role if !role.is_judged() && is_figure && line.is_in_doubt => {
                         self.leave_unread(cell, Some(at), Some(ROW_IN_DOUBT));
+                    }
+                    Role::Pays | Role::Other(_) if is_figure && is_stray => {
+                        self.leave_unread(cell, None, Some(LINE_LIKE_A_ROW))
                     }
                     Role::Pays | Role::Other(_) => {}
                     Role::Skip => self.waived += usize::from(is_figure),
@@ -156,12 +178,11 @@ impl<'a> Account<'a> {
         Ok(())
     }
 
-    /// `Flush (0.197%)` has a figure that no column has. `Two (2)` has none.
+    /// A remark with one figure has become a column. `Flush (5108 of 2,598,960)` has figures that no column has.
     fn look_into_key(&mut self, cell: &Located<String>, request: &Request) {
-        let Some((_, remark)) = split_brackets(&cell.value) else { return };
-        let style = Style::of(remark);
-        let is_figure = style.is_figure() && (style != Style::Whole || remark.len() > 2);
-        if is_figure && !request.is_label(&cell.value) && !request.is_label(remark) {
+        let Some((head, remark)) = split_brackets(&cell.value) else { return };
+        let has_column = !self.layout.is_our_list && figure_among_words(remark).is_some() && request.is_key(head);
+        if may_hold_figure(remark) && !has_column && !request.is_label(&cell.value) && !request.is_label(remark) {
             self.leave_unread(&Located::new(remark.to_owned(), cell.span), None, Some(FIGURE_IN_KEY));
         }
     }
@@ -181,13 +202,13 @@ impl<'a> Account<'a> {
             series,
             is_in_short_row: line.was_short,
             is_in_doubt: line.is_in_doubt,
-            pays: if self.series[series].role == Role::Return { self.pays(line, column) } else { None },
+            pays: if self.series[series].role == Role::Return { self.pays(line, column, &printed) } else { None },
             ..printed
         });
     }
 
     /// From the nearest column of pays, the one to the left first. A table with none is one by what is paid.
-    fn pays(&self, line: &Line, column: usize) -> Option<Number> {
+    fn pays(&self, line: &Line, column: usize, printed: &Printed) -> Option<Number> {
         let columns = self.series.iter().filter(|own| own.role == Role::Pays);
         let columns = columns.flat_map(|own| own.members.iter().map(|&member| (member, own.decimal)));
         let nearest = columns.min_by_key(|&(member, _)| (member > column, member.abs_diff(column)));
@@ -200,7 +221,10 @@ impl<'a> Account<'a> {
             "loss" | "lose" | "loses" | "проигрыш" | "verlust" => return Some((-1).into()),
             "even" | "evens" | "even money" => return Some(Number::ONE),
             "push" | "tie" => return Some(Number::ZERO),
-            _ if line.styles[column] == Style::Blank => return Some(Number::ZERO),
+            // An empty cell may be a loss too.
+            _ if line.styles[column] == Style::Blank => {
+                return printed.figure.numeric.as_ref()?.value().filter(Number::is_zero);
+            }
             _ => {}
         }
         // A casino prints `3-1` for 3 to 1.

@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::role::{AUTO, KEY, Role};
 use super::series::{Basis, Series};
 use crate::base::error::Error;
+use crate::claims::error::ClaimError;
 use crate::expr::syntax::is_name;
 
 /// So many of the first rows are kept, and as many of the later ones that are last or in doubt.
@@ -100,7 +101,9 @@ impl Grid {
     /// A refusal, with the grid and the roles to correct.
     pub fn shown_with(&self, error: Error) -> Error {
         let error = error.note(self.lines().join("\n"));
-        if self.roles.is_empty() { error } else { error.note(self.advice()) }
+        // Roles that leave nothing to check are no way out.
+        let has_nothing = matches!(error.cause(), Some(ClaimError::NoFigures | ClaimError::NotAFigure(_)));
+        if self.roles.is_empty() || has_nothing { error } else { error.note(self.advice()) }
     }
 }
 

@@ -31,7 +31,7 @@ const PHRASES: [(Kind, &str); 13] = [
         "cumul*, cum, cdf, accumul*, running, at least, at most, or more, or better, or higher, or greater, or less, \
          or fewer, or lower, or worse, more than, less than, fewer than, ≥, ≤, <, >, накопл*, нарастающ*, кумулятивн*, \
          суммарн*, интегральн*, не менее, не более, и более, и выше, kumul*, kum, aufsummiert*, summenh*, mindestens, \
-         höchstens, oder mehr, oder besser",
+         höchstens, oder mehr, oder besser, oder weniger, mehr als, weniger als, более, менее, больше, меньше",
     ),
     (
         Kind::Notes,
@@ -163,9 +163,14 @@ pub fn whole_of_share(header: &str) -> Number {
 
 /// The sign that the header of a key column puts before each of its numbers, as `Aces (at least)` does.
 pub fn bound_sign(header: &str) -> Option<char> {
-    const BOUNDS: [(char, &str); 2] = [
-        ('≥', "at least, or more, ≥, не менее, и более, mindestens, oder mehr"),
-        ('≤', "at most, or fewer, or less, ≤, не более, и менее, höchstens, oder weniger"),
+    const BOUNDS: [(char, &str); 4] = [
+        (
+            '≥',
+            "at least, or more, or better, or higher, no less than, no fewer than, ≥, не менее, не меньше, и более, mindestens, oder mehr",
+        ),
+        ('≤', "at most, or fewer, or less, no more than, ≤, не более, не больше, и менее, höchstens, oder weniger"),
+        ('>', "more than, >, более, больше, mehr als"),
+        ('<', "less than, fewer than, <, менее, меньше, weniger als"),
     ];
     let words = words(header);
     let is_there = |phrases: &str| mark_phrases(phrases, &words, &mut vec![false; words.len()]);
@@ -186,7 +191,8 @@ pub fn mentions(header: &str, name: &str) -> bool {
 /// In lower case. The signs that have a meaning are words too.
 fn words(header: &str) -> Vec<String> {
     let mut spaced = String::new();
-    for c in crate::claims::figure::without_footnote_marks(header).chars().flat_map(char::to_lowercase) {
+    let text = crate::claims::figure::without_footnote_marks(header).replace(">=", "≥").replace("<=", "≤");
+    for c in text.chars().flat_map(char::to_lowercase) {
         match c {
             '%' | '‰' | '#' | '≥' | '≤' | '<' | '>' => spaced.extend([' ', c, ' ']),
             _ if c.is_alphanumeric() => spaced.push(c),

@@ -51,12 +51,13 @@ pub struct Published {
     pub figures: Vec<Printed>,
     /// The numbers that cannot be judged.
     pub unread: Vec<Unread>,
-    /// How many figures the user has waived.
+    /// How many figures the user has waived. A line that is a comment counts as one.
     pub waived: usize,
+    pub waived_lines: Vec<usize>,
     /// For each of our key columns, the different texts that the table has for it.
     pub key_texts: Vec<Vec<Located<String>>>,
-    /// The key that changes from row to row, if it is one of `by`.
-    pub row_key: Option<usize>,
+    /// The key of `by` along which a cumulative figure is summed.
+    pub summed_key: Option<usize>,
     pub series: Vec<Series>,
     /// The mark that the claim gives, or else that the figures show.
     pub decimal: Option<DecimalMark>,
@@ -173,8 +174,9 @@ impl Published {
             figures: vec![Printed { keys: vec![None; keys], ..printed }],
             unread: Vec::new(),
             waived: 0,
+            waived_lines: Vec::new(),
             key_texts: vec![Vec::new(); keys],
-            row_key: None,
+            summed_key: None,
             series: vec![series],
             decimal: spec.decimal,
             is_in_our_form: true,

@@ -25,6 +25,8 @@ pub enum Role {
     Odds,
     AtLeast,
     AtMost,
+    MoreThan,
+    LessThan,
     /// The sum of the rows so far, or whichever of `AtLeast` and `AtMost` the figures are.
     Cumulative,
     /// Pays times probability.
@@ -39,7 +41,7 @@ pub enum Role {
 }
 
 impl Role {
-    const NAMED: [(&str, Role); 11] = [
+    const NAMED: [(&str, Role); 13] = [
         ("count", Role::Count),
         ("probability", Role::Probability),
         ("percent", Role::Percent),
@@ -47,6 +49,8 @@ impl Role {
         ("odds", Role::Odds),
         ("at_least", Role::AtLeast),
         ("at_most", Role::AtMost),
+        ("more_than", Role::MoreThan),
+        ("less_than", Role::LessThan),
         ("cumulative", Role::Cumulative),
         ("return", Role::Return),
         ("pays", Role::Pays),
@@ -64,7 +68,7 @@ impl Role {
 
     /// Whether its figures are worked out from those of single rows.
     pub fn is_derived(self) -> bool {
-        matches!(self, Role::AtLeast | Role::AtMost | Role::Cumulative | Role::Return)
+        matches!(self, Role::AtLeast | Role::AtMost | Role::MoreThan | Role::LessThan | Role::Cumulative | Role::Return)
     }
 }
 

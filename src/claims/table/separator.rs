@@ -206,7 +206,13 @@ fn latex_cells(line: &str, start: usize) -> Vec<Span> {
         return Vec::new();
     }
     let row = line.rsplit_once(LATEX_ROW_END).map_or(line, |(row, _)| row);
-    cells_between(&['&'], row, start)
+    let without_dollars = |span: Span| match &row[span.start - start..span.end - start] {
+        cell if cell.len() > 1 && cell.starts_with('$') && cell.ends_with('$') => {
+            Span { start: span.start + 1, end: span.end - 1 }
+        }
+        _ => span,
+    };
+    cells_between(&['&'], row, start).into_iter().map(without_dollars).collect()
 }
 
 /// The two cells of a line such as `• Flush: 0.197%` or `P(X = 2) = 0.04`.

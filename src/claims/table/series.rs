@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::cells::{Style, bare_number, has_number};
+use super::cells::{Style, bare_number, has_number, may_hold_figure};
 use super::columns::Columns;
 use super::heading::{Heading, Kind, bound_sign, is_ordinal, whole_of_share};
 use super::layout::Layout;
@@ -161,21 +161,33 @@ impl Chooser<'_> {
         let is_of_figures = candidate.is_of_figures(request);
         let is_of_grid = self.columns.across[candidate.members[0]].is_some();
         let lacks_grid_key = self.columns.across.iter().any(Option::is_some) && !is_of_grid;
-        // `Chance (source A)` holds no notes.
-        let names_figures = heading.unit.is_some() && heading.kind != Some(Kind::Distinct);
-        let is_as_headed = !is_of_figures || heading.is_plain && !names_figures;
-        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(|_| is_as_headed) {
+        // `Source A` or `Calculation` may well stand over our figures. A formula is more than a number.
+        let is_plain_figure = |cell: &&str| {
+            !matches!(Style::of(cell), Style::Blank | Style::Text | Style::Fraction)
+                && !cell.contains('=')
+                && may_hold_figure(cell)
+        };
+        let has_plain_figures = || 2 * self.cells(candidate).filter(is_plain_figure).count() >= candidate.styles.len();
+        let is_distinct = heading.kind == Some(Kind::Distinct) && heading.is_plain;
+        let is_as_headed = |_: &&str| !is_of_figures || is_distinct || heading.is_plain && !has_plain_figures();
+        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(is_as_headed) {
             return Role::Other(content);
         }
         match heading.kind {
             Some(Kind::Pays) if matches!(heading.unit, None | Some(Kind::Odds)) => Role::Pays,
             _ if self.numbers_the_rows(candidate) => Role::Other("the numbers of the rows"),
-            _ if !is_of_figures && !self.cells(candidate).any(has_number) => Role::Other(""),
+            _ if !is_of_figures
+                && !self.cells(candidate).any(|cell| Style::of(cell).is_figure() || may_hold_figure(cell)) =>
+            {
+                Role::Other("")
+            }
             _ if !is_of_figures || lacks_grid_key => Role::Unknown,
             _ if !request.is_of_frequencies() => Role::Probability,
             Some(Kind::Cumulative) => match bound_sign(&candidate.name) {
                 Some('≥') => Role::AtLeast,
-                Some(_) => Role::AtMost,
+                Some('≤') => Role::AtMost,
+                Some('>') => Role::MoreThan,
+                Some(_) => Role::LessThan,
                 None => Role::Cumulative,
             },
             Some(Kind::Return) => Role::Return,
@@ -204,12 +216,13 @@ impl Chooser<'_> {
 
     fn series(&self, candidate: &Candidate, role: Role, is_alone: bool) -> Result<Series> {
         let Chooser { request, columns, .. } = *self;
-        let is_sure = candidate.heading.is_plain && !role.is_derived() && self.header_can_be_ours(candidate);
+        let is_sure = candidate.heading.is_plain && self.header_can_be_ours(candidate);
         let mut series = Series {
             name: candidate.name.clone(),
             role,
             basis: match candidate.given {
                 Some(_) => Basis::Roles,
+                None if role.is_derived() && self.request.published_column().is_none() => Basis::Guess,
                 None if is_alone || is_sure || columns.across[candidate.members[0]].is_some() => Basis::Header,
                 None => Basis::Guess,
             },
@@ -282,6 +295,10 @@ impl Chooser<'_> {
         let has_zero_decimals = || numbers().all(|own| own.is_whole()) && numbers().any(|own| own > Number::ONE);
         match (candidate.heading.unit, candidate.style()) {
             (None | Some(Kind::Count | Kind::Frequency), Style::Whole) => true,
+            // A last row may hold an average.
+            (Some(Kind::Count), Style::Decimal) if numbers().filter(|own| !own.is_whole()).count() == 1 => {
+                numbers().filter(|own| own.is_whole() && *own > Number::ONE).count() > 1
+            }
             (Some(Kind::Count | Kind::Frequency), Style::Decimal) => has_zero_decimals(),
             _ => false,
         }
@@ -372,6 +389,8 @@ impl Series {
             (Role::Odds, _) => "odds against",
             (Role::AtLeast, _) => "the row or any higher",
             (Role::AtMost, _) => "the row or any lower",
+            (Role::MoreThan, _) => "any higher row",
+            (Role::LessThan, _) => "any lower row",
             (Role::Cumulative, _) => "the sum of the rows so far",
             (Role::Return, _) => "pays times probability",
             _ if is_of_frequencies => "probabilities from 0 to 1",

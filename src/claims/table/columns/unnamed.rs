@@ -101,7 +101,7 @@ impl Assignment<'_> {
             header_key(header, &request.keys[key]).is_some() || column > 0 && KeyReader::is_sum(&header.text.value)
         });
         let is_asked_for = request.published_column().is_some_and(|name| layout.column(name, &[]) == Some(column));
-        if is_ours || is_of_grid || is_asked_for {
+        if header.is_in_brackets || is_ours || is_of_grid || is_asked_for {
             return false;
         }
         // The first column may hold keys under `Count` or `At least`, and `2 to 3` is a group there and no odds.

@@ -270,7 +270,7 @@ impl KeyReader {
     /// What to do about a key that matches nothing.
     fn help_for(&self, written: &str, looks_for_nearest: bool) -> String {
         if written.is_empty() {
-            return "the row has no key".to_owned();
+            return "the row has no key; if it is a total, write `Total` there".to_owned();
         }
         let nearest = looks_for_nearest.then(|| self.labels.nearest(written)).flatten();
         let ours = nearest.unwrap_or("OURS");

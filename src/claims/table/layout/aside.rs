@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::{Layout, Line};
 use crate::claims::figure::starts_with_footnote_mark;
 use crate::claims::table::Request;
-use crate::claims::table::cells::{Style, has_number, split_brackets};
+use crate::claims::table::cells::{Style, has_chance, has_number, may_hold_figure, split_brackets};
 use crate::claims::table::keys::KeyReader;
 
 /// The first words of a title, or of a line below a table.
 const CAPTIONS: &str = "table figure fig page p source sources note notes copyright © updated last published retrieved \
                         таблица табл стр источник примечание примечания tabelle tab seite quelle anmerkung stand";
-/// No key or figure has more words.
+/// No key has more words.
 const LONGEST_PHRASE: usize = 6;
 
 impl Line {
@@ -52,7 +52,7 @@ pub fn could_be_row(line: &Line, position: Position, has_own_cells: bool, layout
     let has_key_and_number = |is_key: &dyn Fn(&str) -> bool| {
         (1..words.len().min(LONGEST_PHRASE + 1)).any(|length| {
             let has_figure = !request.preview.values_are_numbers || has_number(&words[length..].join(" "));
-            has_figure && is_key(words[..length].join(" ").trim_matches([':', ',', '-', '*', '•', ' ']))
+            has_figure && is_key(words[..length].join(" ").trim_matches([':', ',', '-', '*', '•', '(', ' ']))
         })
     };
     if has_key_and_number(&|key| request.is_label(key) || KeyReader::is_sum(key)) {
@@ -64,21 +64,24 @@ pub fn could_be_row(line: &Line, position: Position, has_own_cells: bool, layout
     match position {
         Position::AboveHeader => has_own_cells && line.is_wide() && has_figure_like_the_rows(&text, layout),
         Position::BesideRows => {
-            has_key_and_number(&|key| request.is_key(key)) || has_figure_like_the_rows(&text, layout)
+            let has_cell = has_own_cells && line.cells[1..].iter().any(|cell| may_hold_figure(&cell.value));
+            has_cell && !line.is_footer(has_own_cells, request)
+                || has_key_and_number(&|key| request.is_key(key))
+                || has_figure_like_the_rows(&text, layout)
         }
     }
 }
 
 /// Whether the text has a chance anywhere, or ends in a number that is written as some of the table's figures are.
 fn has_figure_like_the_rows(text: &str, layout: &Layout) -> bool {
-    let words =
-        text.split(|c: char| c.is_whitespace() || "();".contains(c)).filter(|word| !word.is_empty()).collect_vec();
-    let style = |phrase: &[&str]| Style::of(phrase.join(" ").trim_end_matches(['.', ',']));
-    let has_chance = (1..=LONGEST_PHRASE).any(|length| words.windows(length).any(|phrase| style(phrase).has_unit()));
-    if has_chance || text.contains("one in ") {
+    if has_chance(text) {
         return true;
     }
-    let without_remark = split_brackets(text).map_or(text, |(head, _)| head).split_whitespace().collect_vec();
+    let style = |phrase: &[&str]| Style::of(phrase.join(" ").trim_end_matches([',', ')']));
+    let without_remark = split_brackets(text)
+        .map_or(text, |(head, remark)| if head.is_empty() { remark } else { head })
+        .split_whitespace()
+        .collect_vec();
     let mut endings = (1..=2).filter_map(|length| without_remark.rchunks(length).next()).map(style);
     let is_in_table = |style: Style| layout.lines.iter().any(|line| line.styles[1..].contains(&style));
     !text.ends_with('.') && endings.any(|style| style.is_figure() && (style != Style::Whole || is_in_table(style)))

@@ -7,19 +7,20 @@ use super::header::Top;
 use super::{Header, Layout, Line, align, spaced};
 use crate::base::error::{BadInput, Result};
 use crate::base::sheet::{self, Comments, SheetError};
-use crate::base::source::Located;
+use crate::base::source::{Located, Span};
 use crate::claims::error::ClaimError;
 use crate::claims::table::Request;
-use crate::claims::table::cells::Style;
+use crate::claims::table::cells::{Style, may_hold_figure};
 use crate::claims::table::heading::Heading;
+use crate::claims::table::keys::KeyReader;
 use crate::claims::table::separator::{COMMA, Separator};
 
 pub fn read(layout: &mut Layout, top: &Top, request: &Request) -> Result<()> {
     let source = std::sync::Arc::clone(&layout.source);
     let mut lines = Vec::new();
     for row in top.separator.rows(&source.text, top.comments, request).skip(top.body_start) {
-        // Comments were kept for a header such as `# of aces`.
-        if row[0].value.starts_with("# ") {
+        // Comments may have been kept, for a header such as `# cards` or for ranks such as `# 1`.
+        if is_comment(&row[0].value) && !row[0].value[2..].starts_with(|c: char| c.is_ascii_digit()) {
             continue;
         }
         sheet::check_row(&row, &source.text)?;
@@ -72,7 +73,7 @@ pub fn read(layout: &mut Layout, top: &Top, request: &Request) -> Result<()> {
 fn account_for_asides(layout: &mut Layout, top: &Top, asides: &[Line], request: &Request) {
     let has_header = top.header.iter().any(|header| !header.text.value.is_empty());
     let above = if has_header { Position::AboveHeader } else { Position::BesideRows };
-    let titles = top.titles.iter().filter(|title| !title.cells[0].value.starts_with("# ")).map(|line| (line, above));
+    let titles = top.titles.iter().filter(|title| !is_comment(&title.cells[0].value)).map(|line| (line, above));
     for (line, position) in titles.chain(asides.iter().map(|line| (line, Position::BesideRows))) {
         if could_be_row(line, position, top.separator.is_more_than_a_space(), layout, request) {
             layout.unread.push(Located::new(line.text(), line.span()));
@@ -80,6 +81,21 @@ fn account_for_asides(layout: &mut Layout, top: &Top, asides: &[Line], request: 
             layout.skipped.push(line.span());
         }
     }
+
+    let source = std::sync::Arc::clone(&layout.source);
+    let row_starts: FxHashSet<usize> = layout.lines.iter().map(|line| line.span().start).collect();
+    let below_header = layout.header[0].text.span.end;
+    for start in source.text.match_indices("\n# ").map(|(at, _)| at + 1) {
+        let text = source.text[start..].lines().next().unwrap_or_default();
+        if start > below_header && !row_starts.contains(&start) && may_hold_figure(text) {
+            layout.waived.push(Span { start, end: start + text.len() });
+        }
+    }
+}
+
+/// `# of hands` is the name of a row or a column.
+fn is_comment(first_cell: &str) -> bool {
+    first_cell.starts_with("# ") && !first_cell.starts_with("# of ")
 }
 
 /// A line of one cell, such as `7 cards`, that gives a key to the rows below it.
@@ -163,7 +179,8 @@ impl Body<'_> {
                 && line.styles.iter().any(|style| style.is_figure() && *style != Style::Whole)
                 && !is_footer(&Line::new(vec![cell.clone()]), self.top, self.request);
             if has_only_figures && (is_like_the_rows || self.request.is_key(&line.cells[0].value)) {
-                if line.cells.len() != width {
+                let is_short_total = line.cells.len() < width && KeyReader::is_total(&line.cells[0].value);
+                if line.cells.len() != width && !is_short_total {
                     return Err(ClaimError::UnclearRow.at(cell.span).help("separate its cells as in the other rows"));
                 }
                 let cells = line.cells.into_iter().map(|word| Located::new(word.value, cell.span));

@@ -70,7 +70,7 @@ pub fn find(text: &str, request: &Request, figures: &str) -> Result<Top> {
     }
     let best = found.into_iter().min_by_key(|&(merit, _)| Reverse(merit));
     best.map(|(_, top)| top).ok_or_else(|| {
-        let help = "a table is a header and rows of keys and figures, with tabs, commas, semicolons, bars or spaces between them";
+        let help = "a table is a header and rows of keys and figures such as `5108`, `0.197%` or `1 in 509`, with tabs, commas, semicolons, bars or spaces between them";
         SheetError::NoHeader.error().help(help)
     })
 }
@@ -159,7 +159,11 @@ impl Search<'_> {
                 Separator::Sign => has_key(),
                 _ => true,
             };
-            line.has_figure(self.request) && is_whole
+            // A figure that cannot be read is named later, which says more than that there is no table.
+            let is_firm = self.separator != COMMA && self.separator.keeps_places();
+            let has_unread_figure =
+                || is_firm && line.cells[1..].iter().any(|cell| has_number(&cell.value)) && has_key();
+            (line.has_figure(self.request) || has_unread_figure()) && is_whole
         };
         let rows_that_fit = self.lines[body_start..].iter().filter(fits).count();
         // A few commas or dashes in a table that is set with spaces are not what parts its cells.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Request;
-use super::cells::Style;
+use super::cells::{Style, figure_among_words, may_hold_figure, several_figures, split_brackets};
 use super::grid::Grid;
 use super::heading::Heading;
 use crate::base::error::Result;
@@ -27,6 +27,8 @@ pub struct Layout {
     pub is_our_list: bool,
     /// Text below the header that is not a row, such as a source or a footnote.
     pub skipped: Vec<Span>,
+    /// The comments that could be rows. The user has waived them, or has not seen that they are comments.
+    pub waived: Vec<Span>,
     /// The lines that could be rows, and were not read as such.
     pub unread: Vec<Located<String>>,
 }
@@ -37,7 +39,7 @@ pub struct Header {
     pub text: Located<String>,
     /// The cell that spans it in a second header row, or nothing.
     pub above: String,
-    /// Whether the column holds the second figure of cells such as `4.75% (1 in 21)`.
+    /// Whether the column holds a later figure of cells such as `4.75% (1 in 21)`.
     pub is_in_brackets: bool,
 }
 
@@ -123,6 +125,7 @@ impl Layout {
             lines: Vec::new(),
             is_our_list: top.is_our_list,
             skipped: Vec::new(),
+            waived: Vec::new(),
             unread: Vec::new(),
         };
         if let Err(error) = body::read(&mut layout, &top, request) {
@@ -131,7 +134,7 @@ impl Layout {
         if !layout.is_our_list {
             layout.stack_blocks(request);
             layout.turn(request);
-            layout.split_double_columns();
+            layout.split_double_columns(request);
         }
         Ok(layout)
     }
@@ -208,17 +211,25 @@ impl Layout {
         self.lines = columns.into_iter().map(|cells| Line { is_in_doubt, ..Line::new(cells) }).collect();
     }
 
-    /// A column whose cells are like `4.75% (1 in 21)` becomes two.
-    fn split_double_columns(&mut self) {
-        for column in (1..self.header.len()).rev() {
-            let split = |line: &Line| super::cells::two_figures(&line.cells[column]);
-            if !self.lines.iter().any(|line| split(line).is_some()) {
+    /// A column whose cells are like `4.75% (1 in 21)` becomes two, and so does one of keys like `Flush (5108 ways)`.
+    fn split_double_columns(&mut self, request: &Request) {
+        let parts = |cell: &Located<String>| {
+            let (head, remark) = split_brackets(&cell.value).unwrap_or_default();
+            let is_key =
+                !head.is_empty() && !request.is_label(&cell.value) && request.is_key(head) && !request.is_label(remark);
+            let in_key = figure_among_words(remark).filter(|figure| is_key && may_hold_figure(figure));
+            let texts = in_key.map(|figure| vec![&cell.value, figure]).or_else(|| several_figures(&cell.value))?;
+            Some(texts.into_iter().map(|text| Located::new(text.to_owned(), cell.span)).collect_vec())
+        };
+        for column in (0..self.header.len()).rev() {
+            let Some(width) = self.lines.iter().filter_map(|line| Some(parts(&line.cells[column])?.len())).max() else {
                 continue;
-            }
-            self.header.insert(column + 1, Header { is_in_brackets: true, ..self.header[column].clone() });
+            };
+            let further = Header { is_in_brackets: true, ..self.header[column].clone() };
+            self.header.splice(column + 1..column + 1, vec![further; width - 1]);
             for line in &mut self.lines {
-                let alone = || [line.cells[column].clone(), Located::new(String::new(), line.span())];
-                let cells = split(line).unwrap_or_else(alone);
+                let mut cells = parts(&line.cells[column]).unwrap_or_else(|| vec![line.cells[column].clone()]);
+                cells.resize(width, Located::new(String::new(), line.span()));
                 line.styles.splice(column..=column, cells.iter().map(|cell| Style::of(&cell.value)));
                 line.cells.splice(column..=column, cells);
             }
