@@ -70,7 +70,7 @@ pub enum ClaimError {
     NoDeals,
     #[error("only an exact fraction has a numerator and a denominator")]
     NotExact,
-    #[error("it never occurs")]
+    #[error("no deal that was met has these keys")]
     NeverOccurs,
 }
 

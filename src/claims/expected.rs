@@ -112,11 +112,13 @@ impl Sense<'_> {
     }
 }
 
+type SumsByKeys = FxHashMap<Vec<Option<usize>>, Result<Found>>;
+
 pub struct Expected<'a> {
     keys: &'a Keys<'a>,
     pub index: Index<'a>,
     /// For a series and one of our columns, the sum of the rows up to each figure.
-    running_sums: FxHashMap<(usize, Column), FxHashMap<Vec<Option<usize>>, Result<Found>>>,
+    running_sums: FxHashMap<(usize, Column), SumsByKeys>,
 }
 
 impl<'a> Expected<'a> {

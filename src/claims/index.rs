@@ -229,12 +229,20 @@ impl<'a> Index<'a> {
                 return Err(ClaimError::NoSuchRow { column: reader.name.clone(), key: key.to_owned() }.into());
             }
         }
+        let is_number_of_deals = || {
+            let mut estimates =
+                point.rows.iter().filter(|row| row.cell == cell).filter_map(|row| row.estimate.as_ref().ok());
+            estimates.next().is_some_and(|estimate| estimate.quantity == Quantity::Count && !estimate.is_sampled)
+        };
         let is_whole_table = !picks.is_empty() && picks.iter().all(|pick| matches!(pick, Pick::Among(Rows::All)));
         match bucket {
             // A sample need not show that every deal is in some row.
             Some(bucket) if is_whole_table && column == Column::Value && bucket.rows[0].counts.is_some() => {
                 let estimate = Ok(Estimate::exact(Number::ONE, Quantity::Probability));
                 Ok(Found { estimate, is_sampled: false, ..found(bucket.rows[0]) })
+            }
+            None if !self.context.question.values.is_empty() && !is_number_of_deals() => {
+                Err(ClaimError::NeverOccurs.into())
             }
             None => Ok(found(&tallied.row_of_hits(&Number::ZERO))),
             Some(bucket) if bucket.rows[0].counts.is_some() => Ok(found(&tallied.row_of_hits(&bucket.hits(picks)))),

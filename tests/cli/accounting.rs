@@ -159,6 +159,29 @@ fn a_line_that_could_be_a_row_is_unchecked_until_it_is_mended() {
 
 #[test]
 fn no_figure_hides_in_a_key_a_footnote_or_a_formula() {
+    let with_row = |row: &str| format!("Hand\tChance\nPair\t24.2%\n{row}\n");
+    for (row, right, wrong) in [
+        ("Flush\t304/7140 = 0.0426 = 4.26%", "304", "340"),
+        ("Flush\t304 ÷ 7140 = 4.26%", "304", "340"),
+        ("Flush\t4 × 76 = 304 = 4.26%", "304", "340"),
+        ("Flush\t4.26% / 22.5:1", "22.5", "25.2"),
+        ("Flush\t4.26% [304]", "304", "340"),
+        ("Flush\t4.26% (304 possible hands)", "304", "340"),
+        ("Flush (304 ways to make it)\t4.26%", "304", "340"),
+    ] {
+        against(HANDS, with_row(row), &[]).exits(0);
+        against(HANDS, with_row(&row.replace(right, wrong)), &[]).exits(1);
+    }
+    for line in ["Flush (340 of 7140)\t4.26%", "(Total 7410)", "Average\t0.785 pairs"] {
+        against(HANDS, with_row(line), &[]).exits(1);
+    }
+    against(HANDS, "Hand\tPays\tChance\nPair\t1\t24.2%\nHouse edge\t6.32%\t\n", &[]).exits(1);
+    against(HANDS, "Hand\tChance\tCalculation\nPair\t24.2%\t42.2%\n", &[]).exits(1);
+    against(ACES, "Aces\t0\t1\n# of hands\t5712304\t778320\nChance\t65.9%\t29.9%\n", &[]).exits(1);
+    against(HANDS, with_row("# Flush\t4.62%"), &[])
+        .exits(0)
+        .says("checked 1 of 2 figures; left out: line 3 (a comment)");
+    against(HANDS, "Hand\tChance\nPair\t24.2% ± 0.3%\n", &[]).exits(2).says("`24.2% ± 0.3%` cannot be read");
     for row in ["Flush (4.62%)\t4.26%", "Flush\t4.26% [1 in 32]", "Flush\t4.62% = 1 in 23 = 22:1"] {
         against(HANDS, format!("Hand\tChance\nPair\t24.2%\n{row}\n"), &[]).exits(1);
     }
@@ -196,6 +219,8 @@ fn pays_are_read_as_casinos_print_them() {
     let table = "Hand\tPays\tReturn\nStraight flush\t40 to 1\t0.1793\nThree of a kind\t30-1\t0.1513\nStraight\t3:2\t0.1008\n\
                  Flush\t$4\t0.1703\nPair\tPush\t0\nAll other\tLoss\t-0.6387\nTotal\t\t-0.0370\n";
     assert_eq!(against(HANDS, table, &[]).csv().rows.len(), 7);
+    let unsaid = against(HANDS, "Hand\tPays\tReturn\nFlush\t4\t0.1703\nPair\t-\t0\nHigh card\t-\t-0.6387\n", &[]);
+    assert_eq!(failures(&unsaid), ["-0.6387 inconclusive"]);
     against(ACES, "Aces\tP(x)\tx·P(x)\n1\t0.2995\t0.2995\n2\t0.0399\t0.0799\n3\t0.0017\t0.0052\n", &[]).exits(0);
 }
 
@@ -209,6 +234,24 @@ fn a_cumulative_column_may_run_either_way() {
         let outcome = against(ACES, format!("Aces\tCumulative\n{rows}"), &[]).exits(1);
         assert_eq!(failures(&outcome), [format!("{wrong} contradicted")]);
     }
+}
+
+#[test]
+fn a_bound_may_be_strict_and_may_run_across_a_grid() {
+    against(ACES, "Aces\tMore than\tP(X < k)\n1\t4.17%\t65.88%\n2\t0.175%\t95.83%\n", &[]).exits(0);
+    let swept = "--deck poker --set n=[2,5] --deal hand={n} --by held=len(hand&aces)";
+    let grid = "n\t1\t2\n2\t14.93%\t0.45%\n5\t34.12%\t4.17%\n";
+    against(swept, format!("\tAt least\t\n{grid}"), &[]).exits(0);
+    let unsaid = against(swept, grid, &[]).exits(2);
+    against(swept, grid, &as_flags(&advice(&unsaid, "--roles"))).exits(0);
+}
+
+#[test]
+fn a_mean_over_no_deals_has_no_value() {
+    let question = "--deck poker --deal hand=2 --by held=len(hand&aces) points=E(hcp(hand))";
+    assert_eq!(failures(&against(question, "Aces\tPoints\n2\t8.0\n3\t0\n", &[]).exits(1)), ["0 inconclusive"]);
+    let counts = "--deck poker --deal hand=2 --by held=len(hand&aces) ways=deals()";
+    against(counts, "Aces\tWays\n2\t6\n3\t0\n", &[]).exits(0);
 }
 
 #[test]

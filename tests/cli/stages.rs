@@ -204,7 +204,10 @@ fn a_right_figure_is_not_accused_for_our_own_player_or_denominator() {
                 table = [{ name = 't', by = { n = 'len(turned)' } }]\nclaim = [{ name = 'c', table = 't', file = 't.txt' }]";
     folder.write("s.toml", text);
     folder.write("t.txt", "n\tCombinations\n1\t4\n2\t2\n");
-    assert_eq!(verdicts(""), ["inconclusive", "inconclusive"]);
+    assert_eq!(verdicts(""), ["confirmed", "confirmed"]);
+    // With a row missing, the source's total is not known.
+    folder.write("t.txt", "n\tCombinations\n1\t4\n");
+    assert_eq!(verdicts(""), ["inconclusive"]);
 }
 
 #[test]

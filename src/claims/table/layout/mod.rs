@@ -225,10 +225,14 @@ impl Layout {
             let Some(width) = self.lines.iter().filter_map(|line| Some(parts(&line.cells[column])?.len())).max() else {
                 continue;
             };
+            let is_lone_chance = |line: &Line| line.styles[column].is_chance() && parts(&line.cells[column]).is_none();
+            let is_of_chances = self.lines.iter().any(is_lone_chance);
             let further = Header { is_in_brackets: true, ..self.header[column].clone() };
             self.header.splice(column + 1..column + 1, vec![further; width - 1]);
             for line in &mut self.lines {
                 let mut cells = parts(&line.cells[column]).unwrap_or_else(|| vec![line.cells[column].clone()]);
+                // The count in `304 = 4.26%` must not come to stand among percentages.
+                cells.sort_by_key(|cell| is_of_chances && !Style::of(&cell.value).is_chance());
                 cells.resize(width, Located::new(String::new(), line.span()));
                 line.styles.splice(column..=column, cells.iter().map(|cell| Style::of(&cell.value)));
                 line.cells.splice(column..=column, cells);
