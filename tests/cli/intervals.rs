@@ -91,9 +91,17 @@ fn a_proportion_has_the_binomial_error_and_wilsons_interval() {
 #[test]
 fn an_error_that_the_sample_cannot_tell_is_left_empty() {
     let seen = number(&ask(SAMPLED, &["E(hcp(hand))"]).csv().rows[0], "value");
-    let beside_a_jump = format!("E(hcp(hand)) + floor(E(hcp(hand)) - {seen} + 0.01)");
-    let answer = ask(SAMPLED, &["E(len(hand))", "quantile(hcp(hand), 1)", &beside_a_jump]).csv();
+    let beside_a_pole = format!("1 / (E(hcp(hand)) - {seen} + 0.01)");
+    let answer = ask(SAMPLED, &["E(len(hand))", "quantile(hcp(hand), 1)", &beside_a_pole]).csv();
     assert_eq!(answer.pick("std_error ci_low ci_high"), ["  "; 3]);
+}
+
+#[test]
+fn an_interval_holds_both_sides_of_a_jump() {
+    let seen = number(&ask(SAMPLED, &["E(hcp(hand))"]).csv().rows[0], "value");
+    let in_a_band = format!("E(hcp(hand)) + (if 0.01 < E(hcp(hand)) - {seen} < 0.02 then 5 else 0)");
+    let row = ask(SAMPLED, &[&in_a_band]).csv().rows.remove(0);
+    assert!(holds(&row, seen) && holds(&row, seen + 5.015), "{row:?}");
 }
 
 /// Four aces come once in 1,820 deals, and make most of the mean.
@@ -148,6 +156,24 @@ fn intervals_allow_for_a_jackpot_however_seldom_it_was_met() {
                 // 57 less three of its standard deviations.
                 assert!(covering >= 52, "{table}: {covering} of {SEEDS} samples of {size} cover {row}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_formula_that_a_jackpot_bends_has_a_true_interval_or_none() {
+    let values = ["1 / sd(pay)", "E(pay) / sd(pay)", "E(pay) / E(pay * pay)", "1 / E(pay)", "sd(pay) / E(pay)"];
+    let heading = JACKPOT.split("[[table]]").next().unwrap();
+    let folder = Folder::with(&format!("{heading}[[table]]\nname = 't'\nvalues = {values:?}"));
+    let run = |flags: &str| folder.run(&format!("run s.toml --set unused=0 --format csv --threads 1 {flags}")).csv();
+    let exact = run("--method exact");
+    for size in [500, 20_000] {
+        let samples =
+            (1..=20).map(|seed| run(&format!("--method sample --samples {size} --seed {seed}"))).collect_vec();
+        for (at, truth) in exact.rows.iter().enumerate() {
+            let printed = samples.iter().map(|sample| &sample.rows[at]).filter(|row| !row["ci_low"].is_empty());
+            let (holding, missing): (Vec<_>, Vec<_>) = printed.partition(|row| holds(row, number(truth, "value")));
+            assert!(holding.len() >= 10 && missing.len() <= 3, "{} of {size} misses in {missing:?}", values[at]);
         }
     }
 }
@@ -244,4 +270,17 @@ fn a_sample_of_a_whole_sum_goes_on_as_it_began() {
     folder.run("run s.toml --samples 1500000 --stream 2").exits(0);
     let resumed = folder.run("run s.toml --samples 3000000 --format csv").csv();
     assert_eq!(resumed, table(&scenario, "--samples 3000000 --method sample"));
+}
+
+#[test]
+fn a_command_takes_the_finished_work_of_its_own_stream() {
+    let folder = Folder::with(&format!("{STUD}values.gain = 'E(showdown + jackpot)'"));
+    let run = |flags: &str| folder.run(&format!("run s.toml --samples 30000 --format csv {flags}")).csv();
+    let earlier = run("--stream 2 --out other");
+    let first = run("");
+    assert_ne!(first, earlier);
+    for _ in 0..2 {
+        assert_eq!(run("--stream 2"), earlier);
+        assert_eq!(run(""), first);
+    }
 }

@@ -64,6 +64,46 @@ fn a_sample_that_missed_the_jackpot_contradicts_no_right_figure() {
 }
 
 #[test]
+fn a_formula_that_a_jackpot_bends_contradicts_no_right_figure() {
+    let right =
+        [("1 / sd(gain)", "0.004028"), ("1 / sd(gain) ^ 2", "0.00001622"), ("E(gain) / E(gain * gain)", "0.00001087")];
+    for (value, figure) in right {
+        let folder = with_claims(JACKPOT, value, &[figure]);
+        for seed in 1..=3 {
+            let checks = verify(&folder, &format!("--method sample --samples 50000 --seed {seed}"));
+            assert_eq!(checks.pick("verdict"), ["inconclusive"], "{value} with seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_comparison_is_judged_only_if_it_holds_all_through_the_interval() {
+    let verdicts = |value: &str| {
+        let folder = with_claims(POINTS, &value.replace("MEAN", "E(hcp(hand))"), &["true"]);
+        verify(&folder, "--samples 2000").pick("verdict")
+    };
+    // The mean is 20/13, or 1.5385, and its standard error 0.04.
+    let in_doubt = [
+        "MEAN == 20 / 13",
+        "MEAN != 20 / 13",
+        "1.538 < MEAN < 1.539",
+        "abs(MEAN - 1.5385) < 0.001",
+        "(MEAN - 1.5385) ^ 2 < 0.000001",
+        "round(1000 * MEAN) == 1538",
+        "MEAN % 0.001 < 0.0009",
+        "P(len(hand & spades) > 0) == P(len(hand & hearts) > 0)",
+    ];
+    for value in in_doubt {
+        assert_eq!(verdicts(value), ["inconclusive"], "{value}");
+    }
+    let clear = ["1 < MEAN < 2", "MEAN != 2", "(MEAN - 3) ^ 2 > 1", "floor(MEAN) == 1", "MEAN % 1 > 0.2"];
+    for value in clear.into_iter().chain(["choose(ceil(MEAN) + 2, 2) == 6", "(if MEAN > 1 then MEAN else 9) < 2"]) {
+        assert_eq!(verdicts(value), ["confirmed"], "{value}");
+    }
+    assert_eq!(verdicts("abs(MEAN - 2) < 0.1"), ["contradicted"]);
+}
+
+#[test]
 fn only_the_right_house_edge_passes() {
     let folder = with_claims(STUD, HOUSE_EDGE, &["5.470%", "5.224%", "4.900%", "6.100%"]);
     assert_eq!(verify(&folder, "").pick("verdict"), ["consistent", "contradicted", "contradicted", "contradicted"]);

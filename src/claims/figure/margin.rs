@@ -8,9 +8,11 @@ use crate::expr::compile::Scalar;
 
 /// Marks a sampled value that has no margin, which would pass for an exact one.
 const SAMPLED: &str = "(sampled)";
+/// However short an arm is, it asks for no more significant digits of the value than this.
+const MOST_DIGITS: i64 = 6;
 
 impl Figure {
-    /// As `5.472% ±0.041%`, or with two arms as `0.36 +0.77 -0.02`. `computed` is the value of the estimate.
+    /// As `5.472% ±0.041%`, or with two arms as `0.36 +0.78 -0.02`. `computed` is the value of the estimate.
     pub fn restate_sampled(&self, computed: &Scalar, estimate: &Estimate) -> String {
         let with_margin = match (&self.numeric, computed) {
             (Some(figure), Scalar::Number(_)) => with_margin(&figure.scale, estimate),
@@ -33,27 +35,54 @@ fn in_scale(scale: &Scale, value: &Number, ends: [f64; 2]) -> Option<String> {
     let (down, up) = (distance(ends[0])?, distance(ends[1])?);
     let arms = if scale.falls() { Arms { below: up, above: down } } else { Arms { below: down, above: up } };
 
-    let digits = |number: &Number| rounded_to_margin(number, arms.longer());
+    // The arms are measured from the value as it is shown, and rounded up, so that they hold the whole interval.
+    let place = last_place(shown.to_f64(), arms);
+    let rounded = &(&shown * &Number::power_of_ten(-place)).round() * &Number::power_of_ten(place);
+    let shift = (&rounded - &shown).to_f64();
     let percent = if *scale == Scale::percent() { "%" } else { "" };
-    let arm = |length: f64| Some(format!("{}{percent}", digits(&Number::from_float(length)?)));
+    let arm = |length: f64| Some(format!("{}{percent}", rounded_up(length.max(0.0), place)?));
+    let from_rounded = Arms { below: arms.below + shift, above: arms.above - shift };
     let margin = match arms.are_even() {
-        true => format!("±{}", arm(arms.longer())?),
-        false => format!("+{} -{}", arm(arms.above)?, arm(arms.below)?),
+        true => format!("±{}", arm(from_rounded.longer())?),
+        false => format!("+{} -{}", arm(from_rounded.above)?, arm(from_rounded.below)?),
     };
+    let digits = written(&rounded, place);
     Some(match percent {
-        "" => scale.write(&format!("{} {margin}", digits(&shown))),
-        _ => format!("{} {margin}", scale.write(&digits(&shown))),
+        "" => scale.write(&format!("{digits} {margin}")),
+        _ => format!("{} {margin}", scale.write(&digits)),
     })
 }
 
-/// To the place of the second significant digit of the margin.
-fn rounded_to_margin(number: &Number, margin: f64) -> String {
-    if !margin.is_normal() {
-        return grouped(&number.significant(6));
+/// The power of ten of a number's `nth` significant digit. Zero has none.
+fn place_of_digit(number: f64, nth: i64) -> Option<i64> {
+    number.is_normal().then(|| libm::log10(number.abs()).floor() as i64 + 1 - nth)
+}
+
+/// The power of ten to which a value is shown: that of the second digit of its margin. A long arm on one side says
+/// little of the value, so there the shorter arm keeps one digit, and the value two.
+fn last_place(value: f64, arms: Arms) -> i64 {
+    let finest = place_of_digit(value, MOST_DIGITS);
+    let Some(of_longer) = place_of_digit(arms.longer(), 2) else {
+        return if value.fract() == 0.0 { 0 } else { finest.unwrap_or(0) };
+    };
+    if arms.are_even() {
+        return of_longer;
     }
-    let place = libm::log10(margin).floor() as i64 - 1;
-    let rounded = &(number * &Number::power_of_ten(-place)).round() * &Number::power_of_ten(place);
-    grouped(&rounded.marked(false).fixed((-place).max(0) as usize))
+    let of_shorter = place_of_digit(arms.below.min(arms.above), 1).map(|place| place.max(finest.unwrap_or(place)));
+    [of_shorter, place_of_digit(value, 2)].into_iter().flatten().fold(of_longer, i64::min)
+}
+
+/// To two significant digits, but no further than the value's `last_place`.
+fn rounded_up(length: f64, last_place: i64) -> Option<String> {
+    let place = place_of_digit(length, 2).map_or(last_place, |place| place.max(last_place));
+    let unit = Number::power_of_ten(place);
+    // The error of a float must not add a unit.
+    let units = (length / unit.to_f64() - 1e-6).ceil().max(0.0);
+    Some(written(&(&Number::from_float(units)? * &unit), place))
+}
+
+fn written(number: &Number, place: i64) -> String {
+    grouped(&number.clone().marked(false).fixed((-place).max(0) as usize))
 }
 
 #[cfg(test)]
@@ -69,10 +98,17 @@ mod tests {
 
     #[test]
     fn the_margin_decides_the_digits() {
-        assert_eq!(restated("5.470%", "0.0547234", Some((0.0543134, 0.0551334))), "5.472% ±0.041%");
-        assert_eq!(restated("0.6702", "0.364123", Some((0.346, 1.134))), "0.36 +0.77 -0.02");
-        assert_eq!(restated("54 912", "54321.5", Some((53087.5, 55555.5))), "54,300 ±1,200");
+        assert_eq!(restated("5.470%", "0.0547234", Some((0.0543134, 0.0551334))), "5.472% ±0.042%");
+        assert_eq!(restated("0.6702", "0.364123", Some((0.346, 1.134))), "0.36 +0.78 -0.02");
+        assert_eq!(restated("54 912", "54321.5", Some((53087.5, 55555.5))), "54,300 ±1,300");
         assert_eq!(restated("5", "5", Some((5.0, 5.0))), "5 ±0");
+    }
+
+    #[test]
+    fn a_long_arm_does_not_round_away_the_value_or_the_short_arm() {
+        assert_eq!(restated("0.5", "0.5", Some((0.5, 15.7))), "0.50 +16 -0.00");
+        assert_eq!(restated("248.3", "9.137", Some((8.71, 1745.0))), "9.1 +1,800 -0.4");
+        assert_eq!(restated("0.004", "0.10944", Some((0.00057, 0.11481))), "0.109 +0.006 -0.11");
     }
 
     #[test]

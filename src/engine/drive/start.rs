@@ -35,7 +35,11 @@ impl Drive<'_> {
         let mut records = self.records(self.key);
         records.retain(|record| record.plan.stream().is_none_or(|stream| self.request.allows_stream(stream)));
         let outlines = records.iter().map(|record| &record.plan).dedup_by(|a, b| a.matches(b)).collect_vec();
-        for outline in &outlines {
+        // Work of an earlier stream beside that of a later one was asked for by its number, and so comes second.
+        let latest = outlines.iter().filter_map(|outline| outline.stream()).max();
+        let (outlines, earlier): (Vec<_>, Vec<_>) =
+            outlines.into_iter().partition(|outline| outline.stream().is_none() || outline.stream() == latest);
+        for outline in outlines.iter().chain(&earlier) {
             let driven = self.taken_up(outline, &records);
             if driven.is_finished() {
                 return Ok(Started { driven, work: None, share: 1.0 });

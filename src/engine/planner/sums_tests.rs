@@ -108,11 +108,13 @@ fn extremes_of(heading: &str, number: &str) -> Option<Extremes> {
 #[test]
 fn no_deal_goes_past_the_extremes() {
     type Operation = fn(f64, f64) -> f64;
-    let operations: [(&str, Operation); 6] = [
+    let operations: [(&str, Operation); 8] = [
         ("A - 2 * B", |a, b| a - 2.0 * b),
         ("sqrt(abs(A)) * B", |a, b| a.abs().sqrt() * b),
         ("sqrt(abs(A)) / (B - 1 / 7)", |a, b| a.abs().sqrt() / (b - 1.0 / 7.0)),
         ("(A - 1 / 7) ^ floor(B)", |a, b| (a - 1.0 / 7.0).powf(b.floor())),
+        ("(sqrt(abs(A)) - B) ^ 2", |a, b| (a.abs().sqrt() - b).powi(2)),
+        ("(sqrt(abs(A)) - B) ^ 3", |a, b| (a.abs().sqrt() - b).powi(3)),
         ("max(sqrt(abs(A)), B)", |a, b| a.abs().sqrt().max(b)),
         ("ceil(sqrt(abs(A)) + B)", |a, b| (a.abs().sqrt() + b - 1e-9).ceil()),
     ];
@@ -141,6 +143,9 @@ fn the_extremes_of_points_are_those_of_real_hands() {
     assert_eq!(bridge("hcp(north)"), Extremes { low: 0.0, high: 37.0 });
     assert_eq!(bridge("hcp(north) - hcp(south)"), Extremes { low: -37.0, high: 37.0 });
     assert_eq!(bridge("hcp(north) / hcp(south)"), Extremes { low: 0.0, high: 37.0 });
+    assert_eq!(bridge("1 / (1 + hcp(north))"), Extremes { low: 1.0 / 38.0, high: 1.0 });
+    let poker = extremes_of("deck = 'poker'\ndeal = { hand = 5 }", "2 ^ hcp(hand)");
+    assert_eq!(poker, Some(Extremes { low: 1.0, high: 524_288.0 }));
 
     let staged = "deck = 'poker'\n[deal]\nfirst = 1\nmore = { size = '1 + len(first & aces)' }";
     assert_eq!(extremes_of(staged, "hcp(more)"), Some(Extremes { low: 0.0, high: 8.0 }));

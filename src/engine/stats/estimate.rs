@@ -68,7 +68,7 @@ impl Estimate {
 
     /// Our own error, which is zero if the value is exact or the sample cannot tell.
     pub fn error(&self) -> SampleError {
-        self.sample_error.unwrap_or(SampleError { seen: self.std_error.unwrap_or(0.0), pull: Arms::default() })
+        self.sample_error.unwrap_or(SampleError::new(self.std_error.unwrap_or(0.0), Arms::default()))
     }
 
     /// The same estimate in another unit; `factor` is positive.
@@ -85,7 +85,7 @@ impl Estimate {
         }
     }
 
-    /// One over the estimate, by the delta method.
+    /// One over a positive estimate. Its standard error is that of the delta method.
     pub fn reciprocal(&self) -> Option<Estimate> {
         let value = Number::ONE.over(&self.value)?;
         let scale = |error: f64| error * value.to_f64() * value.to_f64();
@@ -93,7 +93,7 @@ impl Estimate {
             quantity: Quantity::Other,
             std_error: self.std_error.map(scale),
             interval: self.interval.filter(|&(low, _)| low > 0.0).map(|(low, high)| (1.0 / high, 1.0 / low)),
-            sample_error: self.sample_error.map(|error| error.times(-scale(1.0))),
+            sample_error: self.sample_error.map(|error| error.of_reciprocal(self.value.to_f64())),
             source_error: self.source_error.map(scale),
             value,
             ..self.clone()

@@ -1,11 +1,14 @@
 //! Arithmetic on statistics, with their errors carried through by the delta method.
+//!
+//! That method sees only the tangent. Interval arithmetic tells how far the formula leaves it, by a bend or a jump.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::estimate::{Estimate, FURTHER_ERRORS, Quantity, Z_95};
-use super::sample_error::{Arms, SampleError};
+use super::enclosure::Enclosure;
+use super::estimate::{Estimate, FURTHER_ERRORS, Quantity};
+use super::sample_error::{Arms, Bend, SampleError};
 use super::statistic::{Group, Kind, Known, Linearised};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
@@ -13,17 +16,12 @@ use crate::engine::point::Measure;
 use crate::expr::ExprError;
 use crate::expr::compile::{Faults, Meaning, Output, StatisticInput};
 use crate::expr::evaluate::Evaluator;
-use crate::expr::graph::{Graph, NodeId, Op};
+use crate::expr::graph::{Extremes, Graph, NodeId, Op};
 
 /// The step of a derivative, in standard errors.
 const STEP: f64 = 1.0 / 1024.0;
-/// A step function is tried at every corner of a box, so it can have this many statistics at most.
-const MOST_CORNERS: usize = 10;
-/// It is settled if it stays put while its statistics move by so many standard errors.
+/// A step function is settled if it stays put while its statistics move by so many standard errors.
 const SETTLING_ERRORS: f64 = 3.0;
-/// Inside the interval a formula may stray from its tangent by this many times the tangent's own rise. `1 / P(a)` does
-/// so below nine hits.
-const MOST_BEND: f64 = 2.0;
 
 #[derive(Debug)]
 pub struct Formula {
@@ -32,6 +30,8 @@ pub struct Formula {
     evaluator: Evaluator,
     /// The evaluator's leaves, numbered as the statistics of the measure.
     inputs: Vec<StatisticInput>,
+    /// `None` if there is no arithmetic on statistics.
+    enclosure: Option<Box<Enclosure>>,
     /// Whether the value is one statistic and nothing more.
     is_plain: bool,
     /// Whether it would be a probability if its statistics were: `1 - P(a)`, `P(a) + P(b)`.
@@ -88,8 +88,11 @@ impl Formula {
                     offset.is_whole() && factors.iter().all(Number::is_whole),
                 )
             });
-        let (meaning, inputs) = (output.meaning.clone(), inputs.collect());
-        (Formula { meaning, evaluator, inputs, is_plain, adds_probabilities, adds_counts }, used)
+        let inputs = inputs.collect_vec();
+        let leaves = evaluator.leaves().iter().copied().zip(inputs.iter().copied());
+        let enclosure = (!is_plain && !used.is_empty()).then(|| Box::new(Enclosure::new(graph, output.node, leaves)));
+        let meaning = output.meaning.clone();
+        (Formula { meaning, evaluator, inputs, enclosure, is_plain, adds_probabilities, adds_counts }, used)
     }
 
     pub fn is_pure(&self) -> bool {
@@ -145,8 +148,9 @@ impl Formula {
         }
 
         let is_bracketed = around.are_quantiles_bracketed();
-        let sample_error = around.sample_error().filter(|error| is_bracketed && error.has_interval());
-        let is_settled = sample_error.is_none() && is_bracketed && around.stays_put(SETTLING_ERRORS);
+        let errors = parts.iter().map(|(_, part)| group.sample_error(part)).collect_vec();
+        let sample_error = around.sample_error(&errors).filter(|error| is_bracketed && error.has_interval());
+        let is_settled = sample_error.is_none() && is_bracketed && around.stays_put(&errors, SETTLING_ERRORS);
         Ok(Estimate {
             is_sampled: true,
             std_error: sample_error.and_then(SampleError::std_error),
@@ -154,7 +158,7 @@ impl Formula {
             sample_error,
             fewest,
             is_settled,
-            is_settled_beyond_doubt: is_settled && around.stays_put(SETTLING_ERRORS + FURTHER_ERRORS),
+            is_settled_beyond_doubt: is_settled && around.stays_put(&errors, SETTLING_ERRORS + FURTHER_ERRORS),
             ..exact
         })
     }
@@ -172,18 +176,16 @@ struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    /// The value when the statistics at these places change by so much.
-    fn value_with(&self, changes: &[(usize, f64)]) -> Option<Number> {
+    /// The value when the statistic at this place changes by so much.
+    fn value_with(&self, at: usize, change: f64) -> Option<Number> {
         let mut moved = self.values.to_vec();
-        for &(at, change) in changes {
-            *moved[at].as_mut()? += &Number::from_float(change)?.marked(false);
-        }
+        *moved[at].as_mut()? += &Number::from_float(change)?.marked(false);
         self.formula.value(&moved, self.faults).ok()
     }
 
     /// How the value changes when one statistic goes from one change to another.
     fn rise(&self, at: usize, from: f64, to: f64) -> Option<f64> {
-        Some((&self.value_with(&[(at, to)])? - &self.value_with(&[(at, from)])?).to_f64())
+        Some((&self.value_with(at, to)? - &self.value_with(at, from)?).to_f64())
     }
 
     /// The standard error in so many trials, by the delta method.
@@ -198,34 +200,37 @@ impl Surroundings<'_> {
         Some(self.group.error(&combination, trials)).filter(|_| self.formula.meaning == Meaning::Number)
     }
 
-    fn sample_error(&self) -> Option<SampleError> {
-        let seen = self.std_error(self.group.population.deals.to_f64())?;
-        self.follows_tangent(seen).then_some(SampleError { seen, pull: self.pull()? })
+    /// `of_parts` has the error of each of the `parts`.
+    fn sample_error(&self, of_parts: &[SampleError]) -> Option<SampleError> {
+        let tangent = SampleError::new(self.std_error(self.group.population.deals.to_f64())?, self.pull()?);
+        Some(tangent.with_bends(|errors| {
+            // Interval arithmetic overstates even a straight formula, as it takes the statistics to be unrelated. A
+            // small step, scaled up, overstates it by as much, so the difference is what the formula bends.
+            let straight = self.reach(of_parts, errors, STEP).map(|arm| arm / STEP);
+            Bend::between(straight, self.reach(of_parts, errors, 1.0))
+        }))
     }
 
-    /// One unseen deal may be extreme for all the statistics, so their pulls add up. Each is followed through the
-    /// formula itself, from the end of the usual interval on, since it may be far too long for a tangent.
+    /// Along the tangent. One unseen deal may be extreme for all the statistics, so their pulls add up.
     fn pull(&self) -> Option<Arms> {
-        let squared = Z_95 * Z_95;
         let mut whole = Arms::default();
         for &(at, part) in self.parts {
-            let usual = Z_95 * self.group.sample_error(part).seen;
-            let rise = |side: f64, pull: f64| self.rise(at, side * usual, side * (usual + squared * pull));
-            let (down, up) = (rise(-1.0, part.pull.below)?, rise(1.0, part.pull.above)?);
-            whole.below -= down.min(up).min(0.0) / squared;
-            whole.above += down.max(up).max(0.0) / squared;
+            let rise = |pull: f64| Some(self.rise(at, 0.0, STEP * pull)? / STEP);
+            let (down, up) = (rise(-part.pull.below)?, rise(part.pull.above)?);
+            whole.below -= down.min(up).min(0.0);
+            whole.above += down.max(up).max(0.0);
         }
         Some(whole)
     }
 
-    /// The delta method sees only the tangent, and so would miss a jump, as of an `if` or a `floor`, close by.
-    fn follows_tangent(&self, whole_error: f64) -> bool {
-        self.parts.iter().cartesian_product([-Z_95, Z_95]).all(|(&(at, part), side)| {
-            let reach = side * self.group.sample_error(part).seen;
-            self.rise(at, 0.0, reach).zip(self.rise(at, 0.0, STEP * reach)).is_some_and(|(far, near)| {
-                (far - near / STEP).abs() <= MOST_BEND * (near / STEP).abs().max(Z_95 * whole_error)
-            })
-        })
+    /// How far the value can move, if each statistic moves by up to a `fraction` of its arms at so many `errors`.
+    fn reach(&self, of_parts: &[SampleError], errors: f64, fraction: f64) -> Arms {
+        let mut statistics = vec![None; self.values.len()];
+        for (&(at, part), error) in self.parts.iter().zip(of_parts) {
+            let (value, arms) = (part.value.to_f64(), error.full_arms(errors).map(|arm| fraction * arm));
+            statistics[at] = Some(Extremes { low: value - arms.below, high: value + arms.above });
+        }
+        self.formula.enclosure.as_ref().map_or(Arms::ENDLESS, |enclosure| enclosure.arms(self.value, &statistics))
     }
 
     fn are_quantiles_bracketed(&self) -> bool {
@@ -235,15 +240,8 @@ impl Surroundings<'_> {
     }
 
     /// Whether the value is the same wherever its statistics are, within so many standard errors.
-    fn stays_put(&self, errors: f64) -> bool {
-        if self.parts.len() > MOST_CORNERS {
-            return false;
-        }
-        let arms_of = |&(at, part): &(usize, &Linearised)| (at, self.group.sample_error(part).full_arms(errors));
-        let arms = self.parts.iter().map(arms_of).collect_vec();
-        let mut corners =
-            arms.iter().map(|&(at, arms)| [(at, -arms.below), (at, arms.above)]).multi_cartesian_product();
-        arms.iter().any(|(_, arms)| arms.longer() > 0.0)
-            && corners.all(|corner| self.value_with(&corner).is_some_and(|moved| moved.compare(self.value).is_eq()))
+    fn stays_put(&self, of_parts: &[SampleError], errors: f64) -> bool {
+        let can_vary = of_parts.iter().any(|error| error.full_arms(errors).longer() > 0.0);
+        can_vary && self.reach(of_parts, errors, 1.0).longer() == 0.0
     }
 }

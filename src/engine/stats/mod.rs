@@ -1,5 +1,6 @@
 //! From sums to values, standard errors and intervals.
 
+mod enclosure;
 mod estimate;
 mod formula;
 mod sample_error;

@@ -230,7 +230,7 @@ impl Group<'_> {
 
     /// The error of one statistic of a sample.
     pub fn sample_error(&self, part: &Linearised) -> SampleError {
-        SampleError { seen: self.error(&[(part, Number::ONE)], self.population.deals.to_f64()), pull: part.pull }
+        SampleError::new(self.error(&[(part, Number::ONE)], self.population.deals.to_f64()), part.pull)
     }
 
     /// The order statistics that bracket a quantile from `deals` deals. Members of one deal count as one observation.

@@ -2,16 +2,21 @@
 //!
 //! A node's grid bounds it too, but only if it is computed in machine integers. Plans depend on grids, so they cannot be
 //! made tighter. Nothing but the intervals of samples depends on these bounds.
+//!
+//! The same arithmetic bounds a formula whose statistics are each known to lie in an interval.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::node::{Extreme, NodeId, Op, SetOperator};
+use super::node::{Extreme, NodeId, Op, SetOperator, Table};
 use super::{Graph, SetBounds};
 use crate::base::number::{Number, Operator};
 use crate::cards::CardSet;
+
+/// The part of itself by which a float may have strayed from the exact number.
+const HAIR: f64 = 1e-9;
 
 /// No deal gives a value outside these. An end is infinite if nothing is known of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +28,7 @@ pub struct Extremes {
 impl Extremes {
     const UNKNOWN: Extremes = Extremes { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
-    fn only(value: f64) -> Extremes {
+    pub fn only(value: f64) -> Extremes {
         Extremes::around([value])
     }
 
@@ -38,6 +43,16 @@ impl Extremes {
 
     pub fn width(self) -> f64 {
         self.high - self.low
+    }
+
+    /// The one value that there can be.
+    fn single(self) -> Option<f64> {
+        (self.width() == 0.0).then_some(self.low)
+    }
+
+    /// Of a comparison, which holds for all the values, for none, or for some.
+    fn of_truth(always: bool, never: bool) -> Extremes {
+        Extremes { low: f64::from(always), high: f64::from(!never) }
     }
 
     /// For a function that only rises or only falls in each argument, and so has its extremes at the corners.
@@ -77,7 +92,12 @@ struct Analysis<'a> {
 impl Graph {
     /// The extremes of the roots and of every number below them. They hold in each deal in which nothing goes wrong.
     pub fn extremes(&self, roots: &[NodeId]) -> FxHashMap<NodeId, Extremes> {
-        let mut analysis = Analysis { graph: self, known: FxHashMap::default() };
+        self.extremes_given(roots, FxHashMap::default())
+    }
+
+    /// The same, when the `inputs` may be anywhere within their extremes.
+    pub fn extremes_given(&self, roots: &[NodeId], inputs: FxHashMap<NodeId, Extremes>) -> FxHashMap<NodeId, Extremes> {
+        let mut analysis = Analysis { graph: self, known: inputs };
         for id in self.below(roots).into_iter().filter(|&id| !self.is_set(id)) {
             let mut extremes = analysis.of_operation(id);
             if let Some((low, high)) = self.bounds(id) {
@@ -94,20 +114,51 @@ impl Analysis<'_> {
     fn of_operation(&self, id: NodeId) -> Extremes {
         let node = self.graph.node(id);
         let operand = |at: usize| self.known[&node.operands[at]];
+        if let Some(extremes) = self.of_step_function(id) {
+            return extremes;
+        }
         match &node.op {
+            Op::Input(_) => self.known.get(&id).copied().unwrap_or(Extremes::UNKNOWN),
             Op::Sum { offset, factors } => self.of_sum(offset, factors, &node.operands),
             Op::Extreme(extreme) => {
                 let pick = if *extreme == Extreme::Min { f64::min } else { f64::max };
                 (1..node.operands.len()).fold(operand(0), |best, at| best.at_corners(operand(at), pick))
             }
-            Op::If => operand(1).union(operand(2)),
-            Op::Table(table) => Extremes::around(table.values.iter().map(Number::to_f64)),
+            Op::If => match operand(0).single() {
+                Some(condition) => operand(if condition == 0.0 { 2 } else { 1 }),
+                None => operand(1).union(operand(2)),
+            },
+            Op::Table(table) => of_table(table, operand(0)),
             Op::Apply(operator) => {
                 self.of_operator(*operator, node.operands[0], node.operands[node.operands.len() - 1])
             }
             // Whatever else depends on the deal has a grid.
             _ => Extremes::UNKNOWN,
         }
+    }
+
+    /// What jumps, as a function of inputs. A number of the deal often lies just on a jump, where floats cannot tell the
+    /// side, so it gets looser bounds. The end of an input's interval is not as sharp as that anyway.
+    fn of_step_function(&self, id: NodeId) -> Option<Extremes> {
+        let node = Some(self.graph.node(id)).filter(|_| self.graph.facts(id).depends_on_inputs)?;
+        let (a, b) = (*self.known.get(node.operands.first()?)?, *self.known.get(node.operands.last()?)?);
+        let rising = |function: fn(f64) -> f64| Extremes::around([a.low, a.high].map(function));
+        Some(match node.op {
+            Op::Less => Extremes::of_truth(a.high < b.low, a.low >= b.high),
+            Op::Equal => Extremes::of_truth(a == b && a.single().is_some(), a.high < b.low || a.low > b.high),
+            Op::Apply(Operator::Floor) => rising(f64::floor),
+            Op::Apply(Operator::Ceil) => rising(f64::ceil),
+            Op::Apply(Operator::Round) => rising(f64::round),
+            Op::Apply(Operator::Remainder) if b.low > 0.0 || b.high < 0.0 => {
+                let quotient = a.at_corners(b, |a, b| (a / b).floor()).single()?;
+                a.plus(b.times(Extremes::only(-quotient)))
+            }
+            Op::Apply(Operator::Choose) => {
+                let exact = |operand: Extremes| Number::from_float(operand.single()?).map(|value| value.marked(false));
+                Extremes::only(Operator::Choose.apply(&[&exact(a)?, &exact(b)?]).ok()?.to_f64())
+            }
+            _ => return None,
+        })
     }
 
     fn of_operator(&self, operator: Operator, first: NodeId, second: NodeId) -> Extremes {
@@ -138,13 +189,18 @@ impl Analysis<'_> {
         let own = self.known[&base];
         let mut powers = Vec::new();
         if own.low <= 0.0 && own.high >= 0.0 {
-            powers.extend([0.0, 1.0]);
+            powers.extend([0.0, if exponent.low > 0.0 { 0.0 } else { 1.0 }]);
         }
         for side in own.sides(self.gap(base)) {
             let size = side.at_corners(exponent, |base, exponent| libm::pow(base.abs(), exponent));
-            powers.extend([size.low, size.high]);
-            if side.low < 0.0 {
-                powers.push(-size.high);
+            // A power of a negative number is positive if the exponent is even, and negative if it is odd.
+            let parity = exponent.single().map(|exponent| exponent.rem_euclid(2.0));
+            let is_negative = side.low < 0.0;
+            if !is_negative || parity != Some(1.0) {
+                powers.extend([size.low, size.high]);
+            }
+            if is_negative && parity != Some(0.0) {
+                powers.extend([-size.low, -size.high]);
             }
         }
         Extremes::around(powers)
@@ -204,6 +260,17 @@ impl Analysis<'_> {
             Holder::Set(set) => self.graph.set_bounds(set),
         }
     }
+}
+
+/// A table lists its argument's whole grid, of which hands of the right size may reach only a part.
+fn of_table(table: &Table, argument: Extremes) -> Extremes {
+    let is_reached = |steps: i64| {
+        let value = steps as f64 / table.domain.scale as f64;
+        let slack = HAIR * value.abs().max(1.0);
+        argument.low - slack <= value && value <= argument.high + slack
+    };
+    let entries = (table.domain.low..).zip(&table.values);
+    Extremes::around(entries.filter(|&(steps, _)| is_reached(steps)).map(|(_, value)| value.to_f64()))
 }
 
 /// The lightest and the heaviest that a hand can be. A card has the weights of all the sets that it is in.
