@@ -54,23 +54,12 @@ fn a_sample_that_missed_the_jackpot_contradicts_no_right_figure() {
     let right =
         [("E(gain)", "0.6702"), ("2 * E(gain) - 1", "0.3404"), ("sd(gain)", "248.3"), ("E(gain) > 0.6", "true")];
     let by_chance = ("E(gain - jackpot) + 200000 * P(category(player) == 'royal_flush')", "0.3078");
-    for (value, figure) in right.into_iter().chain([by_chance]) {
+    let bent =
+        [("1 / sd(gain)", "0.004028"), ("1 / sd(gain) ^ 2", "0.00001622"), ("E(gain) / E(gain * gain)", "0.00001087")];
+    for (value, figure) in right.into_iter().chain([by_chance]).chain(bent) {
         let folder = with_claims(JACKPOT, value, &[figure]);
         for seed in 1..=3 {
             let checks = verify(&folder, &format!("--method sample --samples 200000 --seed {seed}"));
-            assert_eq!(checks.pick("verdict"), ["inconclusive"], "{value} with seed {seed}");
-        }
-    }
-}
-
-#[test]
-fn a_formula_that_a_jackpot_bends_contradicts_no_right_figure() {
-    let right =
-        [("1 / sd(gain)", "0.004028"), ("1 / sd(gain) ^ 2", "0.00001622"), ("E(gain) / E(gain * gain)", "0.00001087")];
-    for (value, figure) in right {
-        let folder = with_claims(JACKPOT, value, &[figure]);
-        for seed in 1..=3 {
-            let checks = verify(&folder, &format!("--method sample --samples 50000 --seed {seed}"));
             assert_eq!(checks.pick("verdict"), ["inconclusive"], "{value} with seed {seed}");
         }
     }
