@@ -26,6 +26,8 @@ pub enum DeckError {
     NoSuchCard(String),
     #[error("the cards from line {line} of the deck list could belong to its heading `{group}`, or not")]
     DoubtfulGroup { group: String, line: usize },
+    #[error("the number in line {line} of the deck list does not tell which of the cards below it are `{group}`")]
+    MiscountedGroup { group: String, line: usize },
     #[error("`{0}` could be one card of each suit, or whole ranks")]
     LoneRanks(String),
     #[error("the card {0} is used twice")]

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::deck::{DeckError, Mention};
+use super::list::GroupDoubt;
 use super::list::{DeckList, HeadingGroup, bare_names};
 use super::notation::is_separator;
 use super::set::{CardSet, Slot};
@@ -156,13 +157,19 @@ impl Kinds {
 
     fn under_heading(&self, name: &str) -> Option<Result<CardSet>> {
         let (group, cards) = self.headings.iter().find(|(group, _)| group.is_called(name))?;
-        let help =
-            "in the list, put a heading such as `Other:` above that line, or remove the blank line or comment above it";
-        match group.doubtful_line {
-            _ if self.find(name).is_some() => None,
-            Some(line) => Some(Err(DeckError::DoubtfulGroup { group: group.name.clone(), line }.error().help(help))),
-            None => Some(Ok(*cards)),
+        if self.find(name).is_some() {
+            return None;
         }
+        let name = group.name.clone();
+        Some(match group.doubt {
+            None => Ok(*cards),
+            Some(GroupDoubt::OpenEnd { line }) => Err(DeckError::DoubtfulGroup { group: name, line }.error().help(
+                "in the list, put a heading such as `Other:` above that line, or remove the blank line or comment above it",
+            )),
+            Some(GroupDoubt::Miscounted { line }) => Err(DeckError::MiscountedGroup { group: name, line }.error().help(
+                "in the list, correct the number, or put a heading such as `Other:` above the cards that do not belong",
+            )),
+        })
     }
 
     /// The card of this name, or else the only one that is spelt so but for [`plain_spelling`].

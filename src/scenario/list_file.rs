@@ -58,7 +58,7 @@ impl ListContents {
         if !self.list.others.is_empty() {
             summary += &format!("; the {} outside it are not dealt", size(&self.list.others));
         }
-        let usable = self.kinds.headings().iter().filter(|(group, _)| group.doubtful_line.is_none());
+        let usable = self.kinds.headings().iter().filter(|(group, _)| group.doubt.is_none());
         let groups = usable.map(|(group, cards)| format!("{} ({})", group.name, cards.len())).join(", ");
         if !groups.is_empty() {
             summary += &format!("; groups: {groups}");

@@ -69,6 +69,68 @@ fn every_way_to_ask_for_one_or_all_is_refused_with_offers_that_mean_what_they_sa
 }
 
 #[test]
+fn a_card_is_never_equal_to_several_and_the_offer_asks_for_one_of_them() {
+    // Each question has `?` in the place of its comparison.
+    let questions = [
+        (BURN, "any(c in hand: ?)", "c == bolt", "has(hand, bolt)"),
+        (BURN, "any(c in hand: ?)", "c in [bolt, shock]", "has(hand, bolt + shock)"),
+        (BURN, "count(c in hand: ?) == 7", "rocks != c", "not has(hand, rocks)"),
+        (BURN, "any(c in hand & bolt where ?: true)", "c == bolt", "has(hand, bolt)"),
+        (BURN, "count(c in deck: ?) == 4", "c == bolt", "true"),
+        (BURN, "?", "top == ring + crypt", "top in rocks"),
+        ("poker", "?", "top == aces", "top in aces"),
+        ("poker", "?", "top == cards('As Ks')", "top in cards('As Ks')"),
+        ("poker", "?", "top not in [aces, kings]", "top not in aces + kings"),
+        ("poker", "?", "aces in [top]", "top in aces"),
+        ("poker", "any(c in hand: ?)", "c == spades", "has(hand, spades)"),
+        ("poker", "any(s in [spades, hearts]: ?)", "top == s", "top in spades + hearts"),
+    ];
+    for (deck, question, comparison, meaning) in questions {
+        let offered = offers(chance(deck, &question.replace('?', comparison)).says(comparison));
+        let answer = chance(deck, &question.replace('?', &offered[0]));
+        assert_eq!(fraction(answer), fraction(chance(deck, meaning)), "{comparison}");
+    }
+    let through_function = ["--let", "is_ace(card)=card == aces", "P(any(c in hand: is_ace(c)))"];
+    ask("--deck poker --deal hand=5", &through_function).exits(2).says("`has(card, aces)`");
+}
+
+#[test]
+fn a_fold_over_sets_may_compare_them() {
+    let questions = [
+        ("poker", "any(s in suits: s == spades and top in s)", "1/4"),
+        ("poker", "any(r in ranks: r in [aces, kings] and top in r)", "2/13"),
+        ("poker", "any(c in top: c == cards('As'))", "1/52"),
+        ("poker", "any(part in subsets(top + cards('As')): part == cards('As Ks'))", "1/52"),
+        (BURN, "any(n in names(deck): cards(n) == bolt and has(top, n))", "1/15"),
+        (BURN, "any(c in top: any(kind in [ring, bolt]: kind == bolt and c in kind))", "1/15"),
+    ];
+    for (deck, question, answer) in questions {
+        assert_eq!(fraction(chance(deck, question)), answer, "{question}");
+    }
+}
+
+#[test]
+fn an_omaha_item_in_a_zone_of_any_size_is_refused_with_readings_that_work() {
+    let zone = |range: &str, size: &str| {
+        ask("--deck poker --deal", &[&format!("h={{ range = '{range}', size = {size} }}"), "deals()"])
+    };
+    let items =
+        [("AxKxQxJx", "2", 2), ("AxKxQJ", "2", 3), ("AxKxQJ", "6", 3), ("AsKsQsJx", "2", 2), ("AxKxQJ r", "4", 1)];
+    for (item, size, count) in items {
+        let messages = zone(item, size).exits(2).says("in different ways").messages;
+        assert_eq!(messages.contains("`size = 4`"), size == "2", "{item}");
+        let help = messages.split_once("help:").unwrap().1.lines().next().unwrap();
+        let readings = help.split("; or ").collect_vec();
+        let ranges = readings.iter().map(|reading| reading.split('`').nth(1).unwrap());
+        assert_eq!(ranges.clone().unique().count(), count, "{help}");
+        for (range, reading) in ranges.zip(&readings) {
+            zone(range, reading.split_once("in a hand of ").map_or(size, |(_, own)| own)).exits(0);
+        }
+    }
+    assert!(!zone("AKQJT987", "2").exits(2).messages.contains("size = 8"));
+}
+
+#[test]
 fn in_with_one_reading_is_answered() {
     let questions = [
         ("ring in hand", "7/60"),
@@ -133,7 +195,10 @@ fn a_hint_is_right_or_there_is_none() {
         ("E(lenght(hand))", "did you mean `len`?"),
         ("E(length(hand))", "did you mean `len`?"),
         ("prob(true)", "did you mean `P`?"),
-        ("P(contains(hand, aces))", "did you mean `has`?"),
+        ("P(has_any(hand, aces))", "did you mean `has`?"),
+        ("P(contains(hand, aces))", "or `has_all(hand, cards)` for all"),
+        ("lengths(hand)", "`len(hand & spades)` for one suit"),
+        ("percentile(hcp(hand), 1)", "`quantile(x, 0.95)` for the 95th"),
         ("median(hcp(hand))", "write `quantile(x, 0.5)`"),
         ("P(shape(hand) == '4-4-1-4')", "did you mean `4-4-4-1`?"),
         ("P(shape(hand) == '5332')", "did you mean `5-3-3-2`?"),
@@ -146,6 +211,10 @@ fn a_hint_is_right_or_there_is_none() {
         "log(2)",
         "ln(2)",
         "sort(hand)",
+        "suit_lengths(hand)",
+        "distribution(hand)",
+        "unique(hand)",
+        "round_down(-1.5)",
         "mode(hand)",
         "last(hand)",
         "suited(hand)",

@@ -202,6 +202,11 @@ fn a_heading_is_a_group_unless_its_name_is_taken() {
     let doubtful = "Lands:\n5 Fen\n\n4 Moth\nSideboard\n1 Ash";
     ask_of(doubtful, "", &["len(lands)"]).exits(2).says("from line 4").says("`Other:`");
     assert_eq!(ask_of(&doubtful.replace("4 Moth", "Other:\n4 Moth"), "", &["len(lands)"]).csv().pick("value"), ["5"]);
+
+    let miscounted = "Lands (6)\n5 Fen\n4 Moth";
+    ask_of(miscounted, "", &["len(lands)"]).exits(2).says("the number in line 1").says("correct the number");
+    assert_eq!(ask_of(miscounted, "", &["len(deck)"]).csv().pick("value"), ["9"]);
+    assert_eq!(ask_of(&miscounted.replace('6', "9"), "", &["len(lands)"]).csv().pick("value"), ["9"]);
 }
 
 #[test]

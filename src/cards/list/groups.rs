@@ -18,8 +18,17 @@ pub struct HeadingGroup {
     pub name: String,
     /// The places of its cards in the main deck.
     pub cards: Vec<usize>,
-    /// The line from which the cards may belong to it or not. Such a group cannot be used.
-    pub doubtful_line: Option<usize>,
+    /// A group that is in doubt cannot be used.
+    pub doubt: Option<GroupDoubt>,
+}
+
+/// Why it is not plain which cards belong to a heading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GroupDoubt {
+    /// The cards from this line on may belong to it or not.
+    OpenEnd { line: usize },
+    /// The number in the heading in this line does not fit the cards below it.
+    Miscounted { line: usize },
 }
 
 impl HeadingGroup {
@@ -48,16 +57,18 @@ struct Section<'a> {
 /// `places` has the place in the main deck of each line's card, by the number of the line.
 pub fn of_headings(lines: &[Line], places: &FxHashMap<usize, usize>) -> Vec<HeadingGroup> {
     let mut groups: IndexMap<Vec<String>, HeadingGroup> = IndexMap::new();
-    for section in sections(lines, places) {
+    let mut sections = sections(lines, places);
+    sections.retain(|section| !section.members.is_empty());
+    for (at, section) in sections.iter().enumerate() {
         // A comment above the whole deck is its title.
         let is_title = matches!(section.heading.content, Content::Comment) && section.members.len() == places.len();
-        if section.members.is_empty() || is_title {
+        if is_title {
             continue;
         }
-        let Some(group) = section.group() else { continue };
+        let Some(group) = section.group(at + 1 == sections.len()) else { continue };
         let known = groups.entry(plain_words(&group.name)).or_insert(HeadingGroup { cards: vec![], ..group.clone() });
         known.cards.extend(group.cards);
-        known.doubtful_line = known.doubtful_line.or(group.doubtful_line);
+        known.doubt = known.doubt.or(group.doubt);
     }
     groups.into_values().collect()
 }
@@ -82,8 +93,10 @@ fn sections<'a>(lines: &'a [Line<'a>], places: &FxHashMap<usize, usize>) -> Vec<
                     is_broken = false;
                 }
             }
-            // Where headings are not written as comments, a comment is a remark.
-            Content::Comment if open.as_ref().is_some_and(|section| !section.heading.is_marked_as_comment()) => {}
+            // Where headings are not written as comments, a comment may be a remark or the start of other cards.
+            Content::Comment if open.as_ref().is_some_and(|section| !section.heading.is_marked_as_comment()) => {
+                is_broken = true;
+            }
             Content::Comment if !is_heading(line, follows_gap) => is_broken = true,
             Content::Comment | Content::Heading(Heading::Type | Heading::Own) => {
                 sections.extend(open.replace(Section { heading: line, members: Vec::new() }));
@@ -129,7 +142,7 @@ impl Title {
 }
 
 impl Section<'_> {
-    fn group(&self) -> Option<HeadingGroup> {
+    fn group(&self, is_last: bool) -> Option<HeadingGroup> {
         let Title { mut words, mut count } = Title::of(self.heading);
         // The number in `24 Lands` is a count, and that in `2 drops` is a word of the name.
         let is_type = matches!(self.heading.content, Content::Heading(Heading::Type));
@@ -139,18 +152,32 @@ impl Section<'_> {
             words.remove(0);
         }
 
-        // After a break, only the heading's number can tell where the group ends. Some clients count lines.
-        let breaks = self.members.iter().positions(|member| member.follows_break).collect_vec();
-        let ends = breaks.iter().copied().chain([self.members.len()]);
-        let by_copies = ends.clone().find(|&end| count == Some(copies(&self.members[..end])));
-        let end = by_copies.or(ends.clone().find(|&end| count == Some(end)));
-        let doubtful_line = breaks.first().filter(|_| end.is_none()).map(|&at| self.members[at].line);
+        let end = match (count, self.members.iter().find(|member| member.follows_break)) {
+            (Some(count), _) => self.end_by(count, is_last).ok_or(GroupDoubt::Miscounted { line: self.heading.number }),
+            (None, Some(member)) => Err(GroupDoubt::OpenEnd { line: member.line }),
+            (None, None) => Ok(self.members.len()),
+        };
         let members = &self.members[..end.unwrap_or(self.members.len())];
         Some(HeadingGroup {
             name: words.join("_"),
             cards: members.iter().map(|member| member.card).collect(),
-            doubtful_line,
+            doubt: end.err(),
         })
+    }
+
+    /// How many of the lines belong to a heading with this number, if that settles it.
+    fn end_by(&self, count: usize, is_last: bool) -> Option<usize> {
+        let lines = self.members.len();
+        let is_at_break = |end: &usize| self.members.get(*end).is_none_or(|next| next.follows_break);
+        let by_copies = (1..=lines).find(|&end| copies(&self.members[..end]) == count);
+        // Pokémon's clients may count lines. They write `Trainer: 6` or `Trainer - 6`, and never `Trainer (6)`.
+        let may_count_lines = self.heading.text.ends_with(|c: char| c.is_ascii_digit());
+        let by_lines = Some(count).filter(|end| (1..=lines).contains(end));
+        let by_lines = by_lines.filter(|end| may_count_lines || (by_copies.is_none() && is_at_break(end)));
+
+        let ends = by_copies.into_iter().chain(by_lines);
+        // The rest of a list may go without headings. Between two headings, cards to spare suggest an outdated number.
+        ends.clone().find(is_at_break).or_else(|| ends.dedup().exactly_one().ok().filter(|_| is_last))
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::card::{CardLine, unquoted};
 use super::heading::{Heading, may_name_a_card};
 use super::{EXPORT, ListError};
-use super::{hearthstone, sheet};
+use super::{counted, hearthstone, sheet};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::is_digits;
 use crate::base::source::Span;
@@ -18,6 +18,7 @@ const COMMENT_MARKS: [&str; 5] = ["//", "#", "```", "--", "*****"];
 const NOTES: [&str; 8] =
     ["name:", "name=", "deck name:", "format:", "author:", "layout main:", "layout sideboard:", "sep="];
 
+#[derive(Clone)]
 pub struct Line<'a> {
     /// From 1.
     pub number: usize,
@@ -83,7 +84,7 @@ pub fn read_all(text: &str) -> Result<Vec<Line<'_>>> {
             Content::Blank | Content::Comment => is_about,
         };
     }
-    find_counted_headings(&mut lines)?;
+    counted::find_headings(&mut lines)?;
     check_counts(&lines, has_count_column)?;
     check_cards_named_as_headings(&lines, text)?;
     Ok(lines)
@@ -161,33 +162,6 @@ fn content_of(text: &str) -> Option<Content<'_>> {
 fn is_own_heading(text: &str) -> bool {
     let count = text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).map(|(_, count)| count);
     text.ends_with(':') || count.is_some_and(|count| count.len() <= 3 && is_digits(count))
-}
-
-/// Some sites write `24 LANDS` above the lands. Such a line is a heading if the cards below it are so many.
-fn find_counted_headings(lines: &mut [Line]) -> Result<()> {
-    let is_type = |card: &CardLine| Heading::parse(card.name) == Some(Heading::Type);
-    let mut headings = Vec::new();
-    let mut most_lines = 0;
-    for (at, line) in lines.iter().enumerate() {
-        let Some(copies) = line.card().filter(is_type).and_then(|card| card.copies) else { continue };
-        let below = lines[at + 1..].iter().map_while(Line::card).take_while(|card| !is_type(card));
-        let below: Vec<u64> = below.map(|card| card.copies.unwrap_or(1).into()).collect();
-        if !below.is_empty() && below.iter().sum::<u64>() == u64::from(copies) {
-            headings.push(at);
-            most_lines = most_lines.max(below.len());
-        }
-    }
-    // One line with as many cards as the line above is chance.
-    if most_lines <= 1 {
-        return Ok(());
-    }
-    for at in headings {
-        lines[at].content = Content::Heading(Heading::Type);
-    }
-    match lines.iter().find(|line| line.card().is_some_and(|card| is_type(&card) && card.copies.is_some())) {
-        Some(line) => Err(ListError::Miscounted(line.number).at(line.span).help("write a heading as `Lands:`")),
-        None => Ok(()),
-    }
 }
 
 /// Taken for a heading, a card such as `Conspiracy` would be lost, and perhaps all those below it.

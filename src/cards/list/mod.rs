@@ -1,9 +1,10 @@
 //! Deck lists, as deck builders and game clients export them.
 //!
-//! Each line is read alone (`line`, `card`, `heading`), and then the lines are sorted into the main deck and the rest
-//! (`sections`), and under their headings (`groups`).
+//! Each line is read alone (`line`, `card`, `heading`) or by those below it (`counted`), and then the lines
+//! are sorted into the main deck and the rest (`sections`), and under their headings (`groups`).
 
 mod card;
+mod counted;
 mod groups;
 mod heading;
 mod hearthstone;
@@ -18,7 +19,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-pub use groups::HeadingGroup;
+pub use groups::{GroupDoubt, HeadingGroup};
 
 use super::kinds::plain_spelling;
 use crate::base::error::{BadInput, Result};

@@ -7,7 +7,7 @@ use super::line::{Content, Line, is_double_spaced};
 use crate::base::error::{BadInput, Error, Result};
 
 /// The sizes of whole decks. Commanders leave 98 or 99 cards to deal.
-const USUAL_SIZES: [u64; 6] = [40, 60, 80, 98, 99, 100];
+pub const USUAL_SIZES: [u64; 6] = [40, 60, 80, 98, 99, 100];
 const USUAL_SIDEBOARD: u64 = 15;
 /// Two commanders and a companion.
 const MOST_LEADERS: u64 = 3;
@@ -64,6 +64,11 @@ pub fn place_cards<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Placed<'a>>> {
         check_for_unnamed_sideboard(&placed)?;
     }
     Ok(placed)
+}
+
+/// `None` if the lines cannot be placed.
+pub fn main_deck_size(lines: &[Line]) -> Option<u64> {
+    Some(place_cards(lines).ok()?.iter().filter(|placed| placed.is_dealt).map(Placed::copies).sum())
 }
 
 impl<'a> Reader<'a> {

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use super::{DeckList, bare_names};
+use super::{DeckList, GroupDoubt, bare_names};
 
 /// The main deck and the rest, or the message.
 fn read(text: &str) -> String {
@@ -200,8 +200,9 @@ fn a_printing_is_told_from_a_name() {
 /// Each group with its cards, or with the line that is in doubt.
 fn groups(text: &str) -> String {
     let list = DeckList::parse(text).unwrap();
-    let shown = list.groups.iter().map(|group| match group.doubtful_line {
-        Some(line) => format!("{}: line {line}?", group.name),
+    let shown = list.groups.iter().map(|group| match group.doubt {
+        Some(GroupDoubt::OpenEnd { line }) => format!("{}: line {line}?", group.name),
+        Some(GroupDoubt::Miscounted { line }) => format!("{}: number in line {line}?", group.name),
         None => format!("{}: {}", group.name, group.cards.iter().map(|&card| &list.main[card].0).join(" ")),
     });
     shown.format("; ").to_string()
@@ -231,4 +232,50 @@ fn a_group_whose_end_is_not_plain_is_in_doubt() {
     assert_eq!(groups("// Lands\n24 A\n// and now all the cards that win\n36 B"), "lands: line 4?");
     assert_eq!(groups("Lands (24)\n24 A\n\n36 B\nSideboard\n1 C"), "lands: A");
     assert_eq!(groups("Lands (60)\n24 A\n\n36 B\nSideboard\n1 C"), "lands: A B");
+}
+
+#[test]
+fn a_comment_under_any_heading_leaves_its_end_open() {
+    assert_eq!(groups("Lands\n24 A\n// Beaters\n36 B"), "lands: line 4?");
+    assert_eq!(groups("Lands\n24 A\n// Things that attack the opponent\n36 B"), "lands: line 4?");
+    assert_eq!(groups("Lands (24)\n24 A\n// Beaters\n36 B"), "lands: A");
+    assert_eq!(groups("Lands\n// cheap\n24 A\n// next\nSpells\n36 B"), "lands: A; spells: B");
+}
+
+#[test]
+fn a_number_in_a_heading_settles_its_group_or_puts_it_in_doubt() {
+    let lists = [
+        ("Lands (20)\n20 A\n4 B\n36 C", "lands: A"),
+        ("Lands (3)\n3 A\n4 B\n53 C", "lands: A"),
+        ("Pokémon: 6\n4 A\n2 B\n54 C", "pokémon: A B"),
+        ("Pokémon: 2\n4 A\n2 B\n54 C", "pokémon: A B"),
+        ("Pokémon: 2\n2 A\n4 B\nEnergy: 2\n2 C\n52 D", "pokémon: A B; energy: C D"),
+        ("Pokémon: 2\n2 A\n4 B\n54 C", "pokémon: number in line 1?"),
+        ("Lands (22)\n20 A\n4 B\n36 C", "lands: number in line 1?"),
+        ("Lands (24)\n20 A\nSpells (40)\n40 B", "lands: number in line 1?; spells: B"),
+        ("Lands (20)\n20 A\n4 B\nSpells (36)\n36 C", "lands: number in line 1?; spells: C"),
+    ];
+    for (list, expected) in lists {
+        assert_eq!(groups(list), expected, "{list}");
+    }
+}
+
+#[test]
+fn a_counted_heading_above_one_line_is_no_card() {
+    let lists = [
+        ("24 Lands\n24 A\n36 Creatures\n36 B", "24 A; 36 B / "),
+        ("24 Lands\n\n24 A\n\n36 Creatures\n\n36 B", "24 A; 36 B / "),
+        ("24 LANDS\n24 A\n36 INSTANTS and SORC.\n36 B\nSIDEBOARD\n4 C", "24 A; 36 B / 4 C"),
+        ("12 Lands\n12 A\n21 Creatures\n21 B", "12 A; 21 B / "),
+        ("36 B\n24 Lands\n24 A", "36 B; 24 A / "),
+        ("30 Lands\n30 A", "30 Lands; 30 A / "),
+    ];
+    for (list, cards) in lists {
+        assert_eq!(read(list), cards, "{list}");
+    }
+    for list in ["20 Lands\n20 A\n20 Creatures\n20 B", "24 Lands\n24 A\n36 Creatures\n35 B", "9 Lands\n9 A"] {
+        assert!(read(list).contains("could be a heading, or a card"), "{list}");
+    }
+    assert_eq!(read("Lands:\n20 A\nCreatures:\n20 B"), "20 A; 20 B / ");
+    assert_eq!(read("20 A\n20 B\n20 Lands\n20 Creatures"), "20 A; 20 B; 20 Lands; 20 Creatures / ");
 }

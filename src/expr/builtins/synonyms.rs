@@ -2,19 +2,17 @@
 
 use crate::base::suggest::did_you_mean;
 
-/// Each function, with its synonyms.
-const FUNCTIONS: [(&str, &str); 29] = [
+/// Each function, with the words that can only mean it.
+const FUNCTIONS: [(&str, &str); 26] = [
     ("P", "prob, probability, pr, chance"),
     ("E", "ev, expect, expected, expectation, expected_value"),
     ("sd", "std, stdev, stddev, standard_deviation, sigma"),
-    ("quantile", "percentile"),
     ("deals", "ways, number_of_deals"),
-    ("ceil", "ceiling, round_up"),
-    ("floor", "round_down"),
+    ("ceil", "ceiling"),
     ("abs", "absolute"),
     ("sqrt", "root, square_root"),
     ("choose", "binomial, binom, comb, combin, ncr, nchoosek"),
-    ("lookup", "switch, vlookup"),
+    ("lookup", "switch"),
     ("min", "minimum, least, smallest"),
     ("max", "maximum, greatest, largest"),
     ("sum", "total"),
@@ -22,21 +20,40 @@ const FUNCTIONS: [(&str, &str); 29] = [
     ("all", "every, forall"),
     ("count", "countif"),
     ("cards", "named"),
-    ("names", "distinct, unique, card_names"),
+    ("names", "card_names"),
     ("len", "length, size, number_of, num, cardinality"),
-    ("has", "contains, includes, holds, have, has_any"),
+    ("has", "has_any, contains_any"),
     ("has_all", "contains_all"),
     ("subsets", "powerset"),
-    ("shape", "distribution, pattern, lengths, suit_lengths"),
+    ("shape", "pattern"),
     ("hcp", "high_card_points"),
     ("top", "head, take"),
     ("category", "hand_type, hand_category, poker_hand"),
-    ("strength", "hand_strength, evaluate"),
     ("share", "pot_share"),
 ];
 
-/// What has no function of its own, or has two, with how to write it.
-const PHRASES: [(&str, &str); 9] = [
+/// What has no function of its own, or may mean more than one thing, with how to write it.
+const PHRASES: [(&str, &str); 17] = [
+    (
+        "write `has(hand, cards)` for at least one of them, or `has_all(hand, cards)` for all",
+        "contains, includes, holds, have",
+    ),
+    (
+        "write `len(hand & spades)` for one suit, or `shape(hand)` for all the lengths, longest first",
+        "lengths, suit_lengths",
+    ),
+    ("tally a value with `by`; `shape(hand)` is a hand's suit lengths, longest first", "distribution"),
+    (
+        "write `names(cards)` for the different cards, or `count(r in ranks: has(hand, r))` for the number of ranks",
+        "distinct, unique",
+    ),
+    ("write `quantile(x, 0.95)` for the 95th percentile", "percentile"),
+    (
+        "`strength(cards)` ranks a poker hand, higher for better; the equity of one against another is `E(share(a, b))` of their strengths",
+        "hand_strength, evaluate",
+    ),
+    ("write `ceil(x)`, which takes -1.5 to -1", "round_up"),
+    ("write `floor(x)`, which takes -1.5 to -2", "round_down"),
     ("write `E(x)` for the mean over all deals, or `mean(list)` for that of a list", "average, avg"),
     ("write `choose(n, k)` for their number, or `subsets(cards, k)` for the list", "combinations"),
     ("write `quantile(x, 0.5)`", "median"),

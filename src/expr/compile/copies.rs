@@ -1,13 +1,13 @@
 //! Refuses a comparison of card sets that has two readings.
 //!
 //! A card's name stands for all its copies, so `bolt in hand` would ask for every Bolt of the deck, where a player asks
-//! for one. The name of a group misleads in the same way.
+//! for one. The name of a group misleads in the same way. And `card == aces` never holds, where a player asks for an ace.
 
 use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use super::steps::StepValue;
-use super::value::{Item, Value};
+use super::value::Value;
 use crate::base::error::{BadInput, Error, Result};
 use crate::cards::{CardSet, Suited};
 use crate::expr::ExprError;
@@ -44,22 +44,28 @@ impl Compiler<'_> {
                 help
             }
             (Relation::In | Relation::NotIn, &Value::Cards(set), Value::List(items)) => {
-                let is_too_small =
-                    |item: &Item| matches!(item.value, Value::Cards(named) if self.is_too_small(set, named));
-                if !items.iter().any(is_too_small) {
+                let mut listed = items.iter().filter_map(|item| match item.value {
+                    Value::Cards(cards) => Some(cards),
+                    _ => None,
+                });
+                let are_single_cards = self.most_cards(items) == Some(1);
+                if listed.clone().any(|named| self.is_too_small(left, named)) {
+                    format!("write `{not}has({left_text}, sum({right_text}))` for one of them")
+                } else if are_single_cards && self.is_several_fixed_cards(set) && listed.any(|card| self.is_dealt(card))
+                {
+                    format!("write `{not}has(sum({right_text}), {left_text})` for one of them")
+                } else {
                     return Ok(());
                 }
-                format!("write `{not}has({left_text}, sum({right_text}))` for one of them")
             }
             (Relation::Equal | Relation::Unequal, &Value::Cards(a), &Value::Cards(b)) => {
-                let (held, named) = match (self.is_too_small(a, b), self.is_too_small(b, a)) {
-                    (true, _) => (left_text, right_text),
-                    (_, true) => (right_text, left_text),
+                let (smaller, held, named) = match (self.is_too_small(left, b), self.is_too_small(right, a)) {
+                    (true, _) => (a, left_text, right_text),
+                    (_, true) => (b, right_text, left_text),
                     _ => return Ok(()),
                 };
-                let smaller = if self.is_too_small(a, b) { a } else { b };
                 match self.workspace.graph.set_bounds(smaller).most {
-                    1 => format!("write `{not}has({held}, {named})` for one of them"),
+                    0 | 1 => format!("write `{not}has({held}, {named})` for one of them"),
                     _ => format!("write `{not}all(each in names({named}): has({held}, each))` for one of each card"),
                 }
             }
@@ -86,13 +92,29 @@ impl Compiler<'_> {
         })
     }
 
-    /// Whether `named` has several cards by one name, and so more than `set` can ever have.
-    fn is_too_small(&self, set: NodeId, named: NodeId) -> bool {
+    /// Whether `side` is a card and `named` is several, or `named` has more cards by one name than `side` can ever have.
+    fn is_too_small(&self, side: Side, named: NodeId) -> bool {
+        let &Value::Cards(set) = side.value else { return false };
         let graph = &self.workspace.graph;
         let (own, other) = (graph.set_bounds(set), graph.set_bounds(named));
         // `hand & bolt == bolt` says plainly that it means every copy, and two fixed sets may just differ.
-        let is_plain = own.possible.is_subset(other.possible) || !graph.facts(set).depends_on_deal;
-        (1..other.least).contains(&own.most) && !is_plain && !self.sets_of_one_name(named).is_empty()
+        let is_plain = own.possible.is_subset(other.possible) || !self.is_dealt(set);
+        // A fold's variable is as large as its largest item, and is fixed only for the moment.
+        let most = match self.most_cards_in_fold(side.expr) {
+            Some(1) => 1,
+            _ if is_plain => return false,
+            in_fold => in_fold.unwrap_or(own.most),
+        };
+        let is_one_of_several = most == 1 && self.is_several_fixed_cards(named);
+        is_one_of_several || ((1..other.least).contains(&most) && !self.sets_of_one_name(named).is_empty())
+    }
+
+    fn is_dealt(&self, set: NodeId) -> bool {
+        self.workspace.graph.facts(set).depends_on_deal
+    }
+
+    fn is_several_fixed_cards(&self, set: NodeId) -> bool {
+        !self.is_dealt(set) && self.workspace.graph.set_bounds(set).least > 1
     }
 
     fn has_copies_of_several_cards(&self, set: NodeId) -> bool {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::Compiler;
 use super::value::{Item, Operand, Value};
+use super::{Compiler, Local};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
 use crate::base::source::{Located, Span};
@@ -73,7 +73,8 @@ impl<'a> Compiler<'a> {
         let items = self.items(&over)?;
         self.folds.last_mut().expect("this fold is among them").value = items.len();
         let terms: Vec<Term> = if items.iter().any(|item| item.present != Graph::FALSE) {
-            items.into_iter().map(|item| self.term(fold, item)).try_collect()?
+            let most_cards = self.most_cards(&items);
+            items.into_iter().map(|item| self.term(fold, item, most_cards)).try_collect()?
         } else if matches!(reduction, Reduction::Sum | Reduction::Min | Reduction::Max) {
             // These take their type from the body.
             self.unmet_term(fold, &over)?.into_iter().collect()
@@ -93,7 +94,7 @@ impl<'a> Compiler<'a> {
         };
         for value in stand_ins {
             let operations = self.operations;
-            match self.term(fold, Item::absent(value)) {
+            match self.term(fold, Item::absent(value), None) {
                 Ok(term) => return Ok(Some(term)),
                 Err(_) => self.operations = operations,
             }
@@ -164,8 +165,17 @@ impl<'a> Compiler<'a> {
         Ok((0..count).map(item).collect())
     }
 
-    fn term(&mut self, fold: &'a Fold, item: Item) -> Result<Term> {
-        self.locals.push((&fold.variable, item.value));
+    /// The most cards that any of the items has, if they are card sets.
+    pub(super) fn most_cards(&self, items: &[Item]) -> Option<usize> {
+        let most = |item: &Item| match item.value {
+            Value::Cards(set) => Some(self.workspace.graph.set_bounds(set).most),
+            _ => None,
+        };
+        items.iter().filter_map(most).max()
+    }
+
+    fn term(&mut self, fold: &'a Fold, item: Item, most_cards: Option<usize>) -> Result<Term> {
+        self.locals.push(Local { name: &fold.variable, value: item.value, most_cards });
         let term = self.guarded(item.present, |compiler| {
             let passes = fold.filter.as_ref().map_or(Ok(Graph::TRUE), |filter| compiler.compile(filter)?.truth())?;
             let value = compiler.guarded(passes, |compiler| compiler.compile(&fold.body))?;
@@ -181,7 +191,7 @@ impl<'a> Compiler<'a> {
         let (mut cards, mut values) = (Vec::new(), Vec::new());
         for card in self.graph().set_bounds(set).possible.iter() {
             let item = Item { present: Graph::TRUE, value: Value::Cards(self.graph().cards(card.into())) };
-            let (term, fault) = self.branch(|compiler| compiler.term(fold, item))?;
+            let (term, fault) = self.branch(|compiler| compiler.term(fold, item, Some(1)))?;
             if matches!(term.value.value, Value::Cards(_)) {
                 return Ok(None);
             }

@@ -44,7 +44,7 @@ pub struct Compiler<'a> {
     pub statistics: Vec<Statistic>,
     names: Names<'a>,
     /// Arguments and fold variables, innermost last.
-    locals: Vec<(&'a str, Value)>,
+    locals: Vec<Local<'a>>,
     /// Inside a built-in that is written in the language: where the user called it. The user's names are hidden there.
     built_in_call: Option<Span>,
     definitions: FxHashMap<&'a str, Expanded>,
@@ -58,6 +58,14 @@ pub struct Compiler<'a> {
     /// The place in `[deal]` of the step that is being compiled.
     current_step: Option<usize>,
     depth: usize,
+}
+
+/// An argument or a fold's variable.
+struct Local<'a> {
+    name: &'a str,
+    value: Value,
+    /// If it stands for the items of a fold in turn: the most cards that any of them has.
+    most_cards: Option<usize>,
 }
 
 /// A `let` name that has been compiled before.

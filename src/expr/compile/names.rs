@@ -1,10 +1,10 @@
 //! Resolves names and calls. The user's names hide built-in ones, and functions and values do not hide each other.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::context::{Definition, Scalar};
 use super::value::{Item, Operand, Origin, Text, Value};
-use super::{Compiler, Expanded};
+use super::{Compiler, Expanded, Local};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Span;
 use crate::base::suggest::{did_you_mean, nearest, nearest_meaning};
@@ -45,8 +45,8 @@ pub fn unknown_name<'a>(name: &str, called: bool, own: impl Iterator<Item = (&'a
 
 impl<'a> Compiler<'a> {
     pub(super) fn name(&mut self, name: &'a str, span: Span) -> Result<Value> {
-        if let Some((_, value)) = self.locals.iter().rfind(|(local, _)| *local == name) {
-            return Ok(value.clone());
+        if let Some(local) = self.local(name) {
+            return Ok(local.value.clone());
         }
         if self.built_in_call.is_none()
             && let Some(value) = self.own_name(name, span)?
@@ -54,6 +54,16 @@ impl<'a> Compiler<'a> {
             return Ok(value);
         }
         self.built_in_name(name, span)
+    }
+
+    fn local(&self, name: &str) -> Option<&Local<'a>> {
+        self.locals.iter().rfind(|local| local.name == name)
+    }
+
+    /// If `expr` stands for the items of a fold in turn: the most cards that any of them has.
+    pub(super) fn most_cards_in_fold(&self, expr: &Expr) -> Option<usize> {
+        let ExprKind::Name(name) = &expr.kind else { return None };
+        self.local(name)?.most_cards
     }
 
     fn own_name(&mut self, name: &'a str, span: Span) -> Result<Option<Value>> {
@@ -116,7 +126,7 @@ impl<'a> Compiler<'a> {
     /// The expression itself, or if it is a `let` name, what that stands for.
     pub(super) fn written_out(&self, mut expr: &'a Expr) -> &'a Expr {
         while let ExprKind::Name(name) = &expr.kind
-            && !self.locals.iter().any(|(local, _)| local == name)
+            && self.local(name).is_none()
             && !self.names.aliases.iter().any(|(alias, _)| alias == name)
             && let Some(Definition { arguments: None, body, .. }) = self.names.definitions.get(name)
         {
@@ -126,7 +136,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles a body that sees no local names but its arguments.
-    fn expand(&mut self, body: &'a Expr, arguments: Vec<(&'a str, Value)>) -> Result<Value> {
+    fn expand(&mut self, body: &'a Expr, arguments: Vec<Local<'a>>) -> Result<Value> {
         let outer = std::mem::replace(&mut self.locals, arguments);
         let result = self.compile(body);
         self.locals = outer;
@@ -136,7 +146,8 @@ impl<'a> Compiler<'a> {
     /// Compiles the body of a built-in that is written in the language.
     pub fn expand_built_in(&mut self, body: &'a Expr, arguments: Vec<(&'a str, Value)>, call: Span) -> Result<Value> {
         let outer = self.built_in_call.replace(call);
-        let value = self.expand(body, arguments);
+        let locals = arguments.into_iter().map(|(name, value)| Local { name, value, most_cards: None });
+        let value = self.expand(body, locals.collect());
         self.built_in_call = outer;
         value
     }
@@ -177,8 +188,12 @@ impl<'a> Compiler<'a> {
         let own = self.names.definitions.get(name).filter(|_| self.built_in_call.is_none());
         if let Some(Definition { arguments: Some(names), body, .. }) = own {
             let arguments = self.arguments(call, names.len()..=names.len(), span)?;
-            let bound = names.iter().map(String::as_str).zip(arguments.into_iter().map(|argument| argument.value));
-            return self.expand(body, bound.collect());
+            let locals = izip!(names, arguments, &call.arguments).map(|(name, argument, written)| Local {
+                name,
+                value: argument.value,
+                most_cards: self.most_cards_in_fold(written),
+            });
+            return self.expand(body, locals.collect());
         }
         match builtins::find(name) {
             Some(builtin) => builtin.call(self, call, span),
@@ -203,7 +218,7 @@ impl<'a> Compiler<'a> {
 
     fn unknown(&self, name: &str, called: bool) -> Error {
         let setup = &self.workspace.setup;
-        let values = (self.locals.iter().map(|local| local.0))
+        let values = (self.locals.iter().map(|local| local.name))
             .chain(self.names.aliases.iter().map(|alias| alias.0))
             .chain(self.names.parameters.iter().map(|binding| &*binding.name))
             .chain(setup.zones.iter().map(|zone| zone.0.as_str()))

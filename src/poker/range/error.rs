@@ -16,6 +16,11 @@ pub fn forms(size: usize) -> String {
     )
 }
 
+/// How to get hands of this size, in place of the usual two cards.
+pub fn omaha_size(size: usize) -> String {
+    format!("for Omaha, add `size = {size}` to the zone, or `--game omaha` to `equity`")
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum RangeError {
     #[error("`{0}` is not a hand or a range of hands")]

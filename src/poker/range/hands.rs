@@ -4,9 +4,10 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::error::{RangeError, forms};
+use super::RANGE_SIZES;
+use super::error::{RangeError, forms, omaha_size};
 use super::item::WrittenItem;
-use super::pattern::{Pattern, has_any_card};
+use super::pattern::{OMAHA_CARDS, Pattern, has_any_card};
 use super::weights::read_weight;
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::RANGE_HANDS;
@@ -81,7 +82,11 @@ pub fn combinations(item: WrittenItem, deck: &Deck, suited: &Suited, size: usize
     }
     let is_random = text.eq_ignore_ascii_case("random");
     let pattern = if is_random { Some(Pattern::any(size)) } else { Pattern::parse(text) };
-    if size == 2 && !is_random && !has_any_card(text) && pattern.as_ref().is_none_or(|pattern| pattern.size() < 4) {
+    if size == 2
+        && !is_random
+        && !has_any_card(text)
+        && pattern.as_ref().is_none_or(|pattern| pattern.size() < OMAHA_CARDS)
+    {
         check_connector(item, suited)?;
         return Ok(holdem_hands(text, deck, suited)?.iter().map(|hand| hand.words()[0]).collect());
     }
@@ -89,9 +94,7 @@ pub fn combinations(item: WrittenItem, deck: &Deck, suited: &Suited, size: usize
     pattern.check_suit_letters(item, suited, size)?;
     if pattern.size() != size {
         let help = match pattern.size() {
-            found if size == 2 && found >= 4 => {
-                format!("for Omaha, add `size = {found}` to the zone, or `--game omaha` to `equity`")
-            }
+            found @ OMAHA_CARDS.. if size == 2 && RANGE_SIZES.contains(&found) => omaha_size(found),
             _ => forms(size),
         };
         return Err(RangeError::WrongSize { item: text.to_owned(), found: pattern.size(), size }.error().help(help));

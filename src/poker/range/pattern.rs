@@ -5,12 +5,15 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::RANGE_SIZES;
+use super::error::omaha_size;
 use super::item::WrittenItem;
 use crate::base::error::Result;
 use crate::cards::{
     Card, CardSet, Deck, HandRange, PLANE_BITS, RANK_BITS, Rank, Suit, Suited, parse_ranks, parse_suits,
 };
 
+/// The fewest cards of an Omaha hand.
+pub const OMAHA_CARDS: usize = 4;
 /// The last is Cyrillic.
 const ANY_CARD: [char; 4] = ['x', 'X', '*', 'х'];
 
@@ -52,9 +55,16 @@ enum Suits {
 const OMAHA_SUFFIXES: [(&str, Suits); 3] = [("ds", Suits::Double), ("ss", Suits::Single), ("r", Suits::Rainbow)];
 const HOLDEM_SUFFIXES: [(&str, Suits); 2] = [("s", Suits::Single), ("o", Suits::Rainbow)];
 
+#[derive(Clone)]
 pub struct Pattern {
     symbols: Vec<Symbol>,
     suits: Option<Suits>,
+}
+
+/// One thing that an `x` after a rank may mean, and the items that say so.
+struct Reading {
+    meaning: &'static str,
+    patterns: Vec<Pattern>,
 }
 
 pub fn is_omaha_suffix(word: &str) -> bool {
@@ -133,14 +143,27 @@ impl Pattern {
         let is_doubtful = match letters.len() {
             0 => false,
             // As a card, the `x` would be one too many.
-            1 => size > 2 && cards >= size && self.may_have_suit_letter(),
-            _ => size > 2 || cards == 2,
+            1 => cards >= if size == 2 { OMAHA_CARDS } else { size } && self.may_have_suit_letter(),
+            _ => true,
         };
-        if !is_doubtful {
+        // An item with too many cards has no reading at all.
+        if !is_doubtful || !RANGE_SIZES.contains(&cards) {
             return Ok(());
         }
-        let help = if size == 2 { self.holdem_readings(item) } else { self.omaha_readings(item, &letters, deck, size) };
-        Err(item.two_readings(help))
+        if size == 2 && cards == 2 {
+            return Err(item.two_readings(self.holdem_readings(item)));
+        }
+        let readings = self.omaha_readings(&letters, deck, size);
+        let offer = |reading: &Reading| {
+            let hands = item.offer(reading.patterns.iter().map(Pattern::plainly));
+            match reading.patterns[0].size() {
+                own if own == size => format!("{hands} if `x` is {}", reading.meaning),
+                own => format!("{hands} if `x` is {}, in a hand of {own}", reading.meaning),
+            }
+        };
+        let Some(first) = readings.first() else { return Ok(()) };
+        let error = item.two_readings(format!("write {}", readings.iter().map(offer).join("; or ")));
+        Err(if size == 2 { error.note(omaha_size(first.patterns[0].size())) } else { error })
     }
 
     fn holdem_readings(&self, item: WrittenItem) -> String {
@@ -152,37 +175,50 @@ impl Pattern {
         }
     }
 
-    /// `letters` are the places of those that may be suits.
-    fn omaha_readings(&self, item: WrittenItem, letters: &[usize], deck: &Suited, size: usize) -> String {
+    /// The readings that name some hand. `letters` are the places of those that may be suits.
+    fn omaha_readings(&self, letters: &[usize], deck: &Suited, size: usize) -> Vec<Reading> {
+        // With suits for its letters, the item is a whole hand or is filled up to one.
+        let hand = match self.size() - letters.len() {
+            cards @ OMAHA_CARDS.. => cards,
+            _ if size == 2 => OMAHA_CARDS,
+            _ => size,
+        };
         let with_suit = |suit: Option<Suit>| {
             let kept = self.symbols.iter().enumerate().filter(|(at, _)| !letters.contains(at));
             let symbols = kept.map(|(at, &symbol)| match (symbol, suit) {
                 (Symbol::Rank(rank), Some(suit)) if letters.contains(&(at + 1)) => Symbol::Card(Card { rank, suit }),
                 _ => symbol,
             });
-            self.plainly(symbols.pad_using(size, |_| Symbol::Letter).collect())
+            Pattern { symbols: symbols.pad_using(hand, |_| Symbol::Letter).collect(), suits: self.suits }
         };
-        let mut readings = vec![format!("{} if `x` is any suit", item.offer([with_suit(None)]))];
-
         let is_named =
             |suit: &Suit| self.symbols.iter().any(|own| matches!(own, Symbol::Card(card) if card.suit == *suit));
-        let suits = deck.suits.iter().filter(|suit| !is_named(suit));
-        let in_one_suit = suits.map(|&suit| with_suit(Some(suit))).collect_vec();
-        let are_ranks_distinct = letters.iter().map(|&at| self.symbols[at - 1]).all_unique();
-        if letters.len() > 1 && are_ranks_distinct && !in_one_suit.is_empty() {
-            readings.push(format!("{} if it is one suit", item.offer(in_one_suit)));
+        let suits = deck.suits.iter().filter(|suit| letters.len() > 1 && !is_named(suit));
+        let mut readings = vec![
+            Reading { meaning: "any suit", patterns: vec![with_suit(None)] },
+            Reading { meaning: "one suit", patterns: suits.map(|&suit| with_suit(Some(suit))).collect() },
+        ];
+        if self.size() == hand {
+            readings[0].meaning = "any suit or any card";
+        } else if RANGE_SIZES.contains(&self.size()) {
+            readings.push(Reading { meaning: "any card", patterns: vec![self.clone()] });
         }
-        if RANGE_SIZES.contains(&self.size()) {
-            let as_cards = item.offer([self.plainly(self.symbols.clone())]);
-            readings.push(format!("{as_cards} if it is any card, in a hand of {}", self.size()));
+        for reading in &mut readings {
+            reading.patterns.retain(|pattern| pattern.has_hand(deck));
         }
-        format!("write {}", readings.join("; or "))
+        readings.retain(|reading| !reading.patterns.is_empty());
+        readings
     }
 
-    /// The item for these symbols with this one's suffix, written so that it has one reading.
-    fn plainly(&self, mut symbols: Vec<Symbol>) -> String {
-        symbols.sort_by_key(|symbol| (symbol.is_any_card(), matches!(symbol, Symbol::Rank(_))));
-        let pattern = Pattern { symbols, suits: self.suits };
+    fn has_hand(&self, deck: &Suited) -> bool {
+        let mut is_found = false;
+        self.for_each_hand(deck, &mut |_| is_found = true).is_ok() && is_found
+    }
+
+    /// The item, written so that it has one reading.
+    fn plainly(&self) -> String {
+        let mut pattern = self.clone();
+        pattern.symbols.sort_by_key(|symbol| (symbol.is_any_card(), matches!(symbol, Symbol::Rank(_))));
         let cards = pattern.symbols.iter().join("");
         let cards = if pattern.may_have_suit_letter() { cards.replace('x', "*") } else { cards };
         match OMAHA_SUFFIXES.iter().find(|&&(_, suits)| Some(suits) == self.suits) {

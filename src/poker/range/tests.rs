@@ -195,7 +195,7 @@ fn an_x_that_may_be_a_suit_is_refused_with_each_reading() {
         ("AsKsQxJx", &[("AsKsQJ", 4), ("AsKsQhJh, AsKsQdJd, AsKsQcJc", 4), ("AsKsQJxx", 6)]),
         ("AsKsQsJx", &[("AsKsQsJ", 4), ("AsKsQsJ*", 5)]),
         ("AKxQJ", &[("AKQJ", 4), ("AKQJx", 5)]),
-        ("AxKx", &[("AKxx", 4), ("AsKsxx, AhKhxx, AdKdxx, AcKcxx", 4), ("AKxx", 4)]),
+        ("AxKx", &[("AKxx", 4), ("AsKsxx, AhKhxx, AdKdxx, AcKcxx", 4)]),
     ];
     for (text, readings) in items {
         assert_eq!(offers(text, Suited::poker(), 4), readings.iter().map(|(offer, _)| *offer).collect_vec());
@@ -203,7 +203,7 @@ fn an_x_that_may_be_a_suit_is_refused_with_each_reading() {
             assert!(omaha(offer, size).is_ok(), "{offer}");
         }
     }
-    assert_eq!(offers("AxKxQJ", Suited::poker(), 6)[0], "AKQJxx");
+    assert_eq!(offers("AxKxQJ", Suited::poker(), 6)[0], "AKQJ");
     for (text, size) in [("AsKsQx", 4), ("AKQx", 4), ("A*K*", 4), ("AKxQJ", 5), ("AsKsQxx", 5)] {
         assert!(omaha(text, size).is_ok(), "{text}");
     }
