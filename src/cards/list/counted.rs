@@ -20,7 +20,7 @@ pub fn find_headings(lines: &mut [Line]) -> Result<()> {
         return Ok(());
     }
     make_headings(&candidates, lines);
-    match lines.iter().find(|line| line.card().is_some_and(|card| is_type(&card) && card.copies.is_some())) {
+    match lines.iter().find(|line| has_counted_type(line)) {
         Some(line) => Err(ListError::Miscounted(line.number).at(line.span).help("write a heading as `Lands:`")),
         None => Ok(()),
     }
@@ -28,6 +28,10 @@ pub fn find_headings(lines: &mut [Line]) -> Result<()> {
 
 fn is_type(card: &CardLine) -> bool {
     Heading::parse(card.name) == Some(Heading::Type)
+}
+
+fn has_counted_type(line: &Line) -> bool {
+    line.card().is_some_and(|card| is_type(&card) && card.copies.is_some())
 }
 
 fn candidates(lines: &[Line]) -> Vec<Candidate> {
@@ -55,7 +59,8 @@ fn are_headings(candidates: &[Candidate], lines: &[Line]) -> Result<bool> {
     let (as_cards, as_headings) = (main_deck_size(lines), main_deck_size(&headed));
     let is_whole = |size: Option<u64>| size.is_some_and(|size| USUAL_SIZES.contains(&size));
     let is_repeated = candidates.len() > 1;
-    match (is_whole(as_cards), is_whole(as_headings)) {
+    let do_all_fit = !headed.iter().any(has_counted_type);
+    match (is_whole(as_cards), is_whole(as_headings) && do_all_fit) {
         // The lines are outside the main deck, or the list is refused either way.
         _ if as_cards == as_headings => Ok(false),
         (false, true) => Ok(true),
