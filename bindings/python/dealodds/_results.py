@@ -89,7 +89,7 @@ class Table:
 
 @dataclasses.dataclass(frozen=True)
 class Check:
-    """One published figure beside the computed one, as a row of `claims.csv`.
+    """One published figure beside the computed one, as a row of `claims.csv`. It is true only if it `passed`.
 
     claim: The claim's name; for a cell of a table, `NAME[key=value]`.
     published: The figure as it was printed.
@@ -107,6 +107,9 @@ class Check:
     method: Literal["exact", "sample"] | None
     source: str
     note: str
+
+    def __bool__(self) -> bool:
+        return self.passed
 
 
 @dataclasses.dataclass(frozen=True)

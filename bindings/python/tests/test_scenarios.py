@@ -77,6 +77,12 @@ def test_a_list_of_checks_is_true_only_if_it_passed():
     assert (len(mixed), mixed[1].published) == (2, "5")
 
 
+def test_one_check_is_true_only_if_it_passed():
+    mixed = claims(1, 5)
+    assert [bool(check) for check in mixed] == [True, False]
+    assert not all(mixed)
+
+
 def test_a_claim_that_is_too_costly_is_unchecked_beside_the_others():
     text = """
     deck = "poker"
