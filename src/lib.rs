@@ -43,17 +43,11 @@ mod claims;
 mod cli;
 mod engine;
 mod expr;
-#[cfg(all(test, feature = "cli"))]
-mod fuzz;
-#[cfg(test)]
-mod oracle_tests;
+mod games;
 mod output;
-mod poker;
-mod preference;
-mod rummy;
-mod scenario;
 #[cfg(feature = "cli")]
-mod short;
+mod questions;
+mod scenario;
 #[cfg(test)]
 mod testing;
 
@@ -69,9 +63,9 @@ pub use output::Table;
 #[cfg(feature = "cli")]
 pub use output::View;
 pub use output::typed::{Cell, Estimate};
-pub use scenario::{Approach as Method, Generator, Scenario};
 #[cfg(feature = "cli")]
-pub use short::{Against, Ask, Equity, EquitySplit, PokerGame};
+pub use questions::{Against, Ask, Equity, EquitySplit, PokerGame};
+pub use scenario::{Approach as Method, Generator, Scenario};
 
 use batch::Runner;
 

@@ -8,8 +8,8 @@ use clap::builder::PossibleValuesParser;
 use super::flags::{assignment, samples};
 use crate::base::error::Result;
 use crate::base::text::Bytes;
+use crate::questions;
 use crate::scenario::{FigureUnit, Scenario};
-use crate::short;
 
 /// What the claim calls its file.
 const FILE: &str = "--against";
@@ -61,8 +61,8 @@ pub struct Against {
 
 impl Against {
     /// The published table that the flags tell of, if there is one to check.
-    pub fn published(&self) -> Option<short::Against> {
-        self.against.is_some().then(|| short::Against {
+    pub fn published(&self) -> Option<questions::Against> {
+        self.against.is_some().then(|| questions::Against {
             file: FILE.to_owned(),
             sheet: self.sheet.clone(),
             roles: self.roles.as_deref().map(split_roles).unwrap_or_default(),

@@ -13,8 +13,8 @@ use crate::base::error::{ErrorKind, Result};
 use crate::batch::{ClaimsFile, Inputs, OTHER_FOLDER, Runner, table_paths, write_tables};
 use crate::engine::FIRST_STREAM;
 use crate::output::{Confirmed, checks_view};
+use crate::questions;
 use crate::scenario::Scenario;
-use crate::short;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -111,8 +111,8 @@ impl Ask {
         file.map_or(Ok(()), |file| file.write(&checks, &[]))
     }
 
-    fn question(&self) -> short::Ask {
-        let mut question = short::Ask::new();
+    fn question(&self) -> questions::Ask {
+        let mut question = questions::Ask::new();
         if let Some(deck) = &self.deck {
             question.deck(deck);
         }

@@ -8,8 +8,8 @@ use super::notation::Notation;
 use super::open_play::{Declaration, MISERE_FLOOR, Place, Questions, Rules, Sampling};
 use crate::base::error::{BadInput, Result};
 use crate::cards::{CardSet, Deck};
+use crate::games::preference::{Bid, HAND_SIZE, Hand};
 use crate::output::{Format, Table, View};
-use crate::preference::{Bid, HAND_SIZE, Hand};
 
 const EXAMPLES: &str = "\
 Examples:

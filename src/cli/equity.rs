@@ -7,7 +7,7 @@ use super::flags::{Computing, Printing, named};
 use super::progress::Progress;
 use crate::base::error::Result;
 use crate::output::{Format, equity};
-use crate::short::{self, EquitySplit, PokerGame};
+use crate::questions::{self, EquitySplit, PokerGame};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +20,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Equity {
     /// Two to ten players: known cards such as AhKh, a range such as 'QQ+, AKs' or 'AAxx ds', or random
-    #[arg(required = true, num_args = short::Equity::PLAYERS, value_name = "HAND")]
+    #[arg(required = true, num_args = questions::Equity::PLAYERS, value_name = "HAND")]
     players: Vec<String>,
     /// The cards on the board so far
     #[arg(long, value_name = "CARDS", default_value = "", hide_default_value = true)]
@@ -44,7 +44,7 @@ pub struct Equity {
 impl Equity {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let Equity { players, board, dead, game, by, computing, printing } = self;
-        let question = short::Equity { players, board, dead, game, by };
+        let question = questions::Equity { players, board, dead, game, by };
         let tables = question.tables(&computing.options(), &Progress { quiet: printing.quiet })?;
         let players = &question.players;
         match printing.format() {

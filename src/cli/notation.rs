@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::cards::{Alphabet, Deck};
-use crate::preference::Hand;
+use crate::games::preference::Hand;
 
 /// The ten is always `10`, since `T` could be taken for the Russian ace.
 #[derive(Clone, Copy, PartialEq, Eq)]

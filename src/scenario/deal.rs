@@ -18,7 +18,7 @@ use crate::cards::{CardSet, Deck, HandRange};
 use crate::expr::compile::{Aim, Names, Setup, WrittenAction, WrittenStep};
 use crate::expr::graph::{Layout, Selection};
 use crate::expr::syntax::Expr;
-use crate::poker::{RangeError, Ranking};
+use crate::games::poker::{RangeError, Ranking};
 
 #[derive(Clone, Debug, Default)]
 pub struct DealSpec {

@@ -15,7 +15,7 @@ use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, Kinds, Suited, parse_ranks, parse_suits};
 use crate::expr::compile::Names;
 use crate::expr::syntax::Expr;
-use crate::poker::Ranking;
+use crate::games::poker::Ranking;
 
 pub(super) const KEYS: [&str; 7] = ["ranks", "suits", "copies", "jokers", "cards", "list", "groups"];
 const SUITED_KEYS: [&str; 4] = ["ranks", "suits", "copies", "jokers"];

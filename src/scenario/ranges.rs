@@ -7,7 +7,7 @@ use super::template::{Scope, Template};
 use super::{Context, ScenarioError};
 use crate::base::error::{BadInput, Result};
 use crate::expr::compile::Names;
-use crate::poker::{RANGE_SIZES, ReadRange};
+use crate::games::poker::{RANGE_SIZES, ReadRange};
 
 #[derive(Clone, Debug)]
 pub struct RangeSpec {

@@ -12,7 +12,7 @@ use super::{
 use super::{deck, read, values, zone};
 use crate::base::limits;
 use crate::cards::Deck;
-use crate::poker::Ranking;
+use crate::games::poker::Ranking;
 
 /// Between them these have every key.
 const EXAMPLES: [&str; 4] = [

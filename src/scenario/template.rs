@@ -7,7 +7,7 @@ use crate::base::source::{Located, Span};
 use crate::cards::Deck;
 use crate::expr::compile::{Compiler, Names, Scalar, Setup, Workspace};
 use crate::expr::syntax::Expr;
-use crate::poker::Ranking;
+use crate::games::poker::Ranking;
 
 /// A value, or in braces an expression of parameters.
 #[derive(Clone, Debug)]

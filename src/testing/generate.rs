@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::base::number::{Number, multinomial};
 use crate::cards::{CardSet, Deck, Rank, Slot, Suit, Suited};
-use crate::poker::{Flushes, Game, Ranking, Reading, Valuer, Wilds};
+use crate::games::poker::{Flushes, Game, Ranking, Reading, Valuer, Wilds};
 
 /// The zones, then the fold variables. `None` is a division by zero.
 type Meaning<T> = Rc<dyn Fn(&[CardSet]) -> Option<T>>;

@@ -1,6 +1,9 @@
-//! What the unit tests share.
+//! Generators of cases, oracles and fuzzing, and what the unit tests share.
 
+#[cfg(feature = "cli")]
+mod fuzz;
 pub mod generate;
+mod oracles;
 
 use std::cell::Cell;
 

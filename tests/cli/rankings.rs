@@ -1,5 +1,5 @@
 //! Wild cards, short and long hands, and lowball, as expressions meet them. The orders themselves are held to an oracle
-//! in `src/poker/valuer_tests.rs`, and whole tables to the claims of the bundled scenarios.
+//! in `src/games/poker/valuer_tests.rs`, and whole tables to the claims of the bundled scenarios.
 
 use itertools::Itertools;
 

@@ -1,4 +1,4 @@
-//! Draws and decisions as users meet them. The counts themselves are held to an oracle in `src/oracle_tests/stages`.
+//! Draws and decisions as users meet them. The counts themselves are held to an oracle in `src/testing/oracles/stages`.
 
 use std::fs;
 

@@ -6,7 +6,7 @@ use super::analysis::{Analysis, Class, NoFormula};
 use super::play::{Offer, Played, PlayedGame, PlayedMisere};
 use crate::base::number::Number;
 use crate::cli::open_play::{Mean, Place};
-use crate::preference::{Contract, LOWEST_LEVEL};
+use crate::games::preference::{Contract, LOWEST_LEVEL};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Call {

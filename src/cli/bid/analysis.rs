@@ -8,7 +8,9 @@ use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::batch::{Options, Runner};
 use crate::cli::progress::Progress;
-use crate::preference::{Feature, Features, HAND_SIZE, Hand, LOWEST_LEVEL, best_discard, misere_discard, talon_counts};
+use crate::games::preference::{
+    Feature, Features, HAND_SIZE, Hand, LOWEST_LEVEL, best_discard, misere_discard, talon_counts,
+};
 
 /// The shortest trump suit that the formula was derived for.
 const LONG_SUIT: usize = 4;

@@ -12,8 +12,8 @@ use super::situation::{Situation, suit_name};
 use crate::base::number::Number;
 use crate::cli::notation::Notation;
 use crate::cli::open_play::MISERE_FLOOR;
+use crate::games::preference::{Feature, Hand};
 use crate::output::{Cell, Table};
-use crate::preference::{Feature, Hand};
 
 const COLUMNS: [&str; 6] = ["section", "name", "value", "numerator", "denominator", "text"];
 

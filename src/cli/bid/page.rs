@@ -8,8 +8,8 @@ use super::play::Played;
 use super::situation::{Situation, suit_name};
 use crate::base::number::Number;
 use crate::cli::notation::Notation;
+use crate::games::preference::{Feature, Features, Hand};
 use crate::output::View;
-use crate::preference::{Feature, Features, Hand};
 
 /// More pairs than this are counted but not listed.
 const LISTED_MENDING_PAIRS: usize = 12;

@@ -8,8 +8,8 @@ use crate::cli::notation::Notation;
 use crate::cli::open_play::{
     Bidding, Declaration, Games, MISERE_FLOOR, Mean, Place, Questions, ROUGH_DEALS, Sampling, Worth,
 };
+use crate::games::preference::{Contract, Hand, LOWEST_LEVEL};
 use crate::output::{Cell, Table, View};
-use crate::preference::{Contract, Hand, LOWEST_LEVEL};
 
 const DEFAULT_LAYOUTS: u32 = 160;
 /// A hand of so few tricks is slow to solve, and loses too much in a game for its errors to matter.

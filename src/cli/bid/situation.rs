@@ -7,7 +7,7 @@ use crate::base::error::{BadInput, Error, Result};
 use crate::cards::{CardSet, Deck, Suited};
 use crate::cli::notation::Notation;
 use crate::cli::open_play::{Place, Rules};
-use crate::preference::{HAND_SIZE, Hand, MOST_SEEN};
+use crate::games::preference::{HAND_SIZE, Hand, MOST_SEEN};
 
 #[derive(Debug, thiserror::Error)]
 enum SituationError {

@@ -2,8 +2,8 @@
 
 use crate::cli::notation::Notation;
 use crate::engine::{SampleError, Z_95};
+use crate::games::preference::{Bid, Contract, Hand};
 use crate::output::Cell;
-use crate::preference::{Bid, Contract, Hand};
 
 /// A mean that the engine has estimated.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use std::ffi::OsStr;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, Command};
 
-use crate::preference::play::Seat;
-use crate::preference::{SYSTEMS, name_for};
+use crate::games::preference::play::Seat;
+use crate::games::preference::{SYSTEMS, name_for};
 use crate::scenario::Draft;
 
 #[derive(Args, Clone)]

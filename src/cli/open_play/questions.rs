@@ -10,9 +10,9 @@ use crate::batch::{Options, Runner};
 use crate::cards::{CardSet, Deck};
 use crate::cli::notation::Notation;
 use crate::cli::progress::Progress;
+use crate::games::preference::play::Strain;
+use crate::games::preference::{Bid, Contract, HAND_SIZE, Hand, LOWEST_LEVEL};
 use crate::output::Table;
-use crate::preference::play::Strain;
-use crate::preference::{Bid, Contract, HAND_SIZE, Hand, LOWEST_LEVEL};
 use crate::scenario::{Approach, Draft};
 
 /// The deals of a misère's trial, and the layouts that each one's discard is chosen on.

@@ -11,8 +11,8 @@ use crate::base::control::Control;
 use crate::base::error::{BadInput, Result};
 use crate::base::sheet::{Row, Sheet, folded};
 use crate::base::text;
+use crate::games::preference::play::{Deal, Solver};
 use crate::output::{Cell, Table};
-use crate::preference::play::{Deal, Solver};
 
 const TRICKS: &str = "tricks";
 

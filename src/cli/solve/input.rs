@@ -5,8 +5,8 @@ use crate::base::sheet::folded;
 use crate::base::suggest::suggestion;
 use crate::cards::{CardSet, Deck, Suited};
 use crate::cli::notation::Notation;
-use crate::preference::play::{Cards, Deal, DealError, MOST_CARDS, Seat, Strain};
-use crate::preference::{Hand, name_for};
+use crate::games::preference::play::{Cards, Deal, DealError, MOST_CARDS, Seat, Strain};
+use crate::games::preference::{Hand, name_for};
 
 pub const FIELDS: [&str; 5] = ["declarer", "left", "right", "strain", "leader"];
 

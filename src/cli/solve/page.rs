@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::cli::notation::Notation;
+use crate::games::preference::play::{Card, Cards, Deal, Seat, Solver, Strain, Trick, best_line, lead_values};
 use crate::output::{Cell, Table, View};
-use crate::preference::play::{Card, Cards, Deal, Seat, Solver, Strain, Trick, best_line, lead_values};
 
 pub struct Solution {
     deal: Deal,

@@ -9,8 +9,8 @@ use crate::base::source::Span;
 use crate::cards::{CardSet, Rank};
 use crate::expr::compile::{Compiler, Item, Labels, Operand, Value};
 use crate::expr::graph::{Extreme, Graph, NodeId, Op, SetOperator};
-use crate::preference::play::Strain;
-use crate::preference::{HAND_SIZE, Holding, MisereTest};
+use crate::games::preference::play::Strain;
+use crate::games::preference::{HAND_SIZE, Holding, MisereTest};
 
 const TWELVE: (&str, Takes) = ("cards", Takes::Sized(HAND_SIZE + 2..=HAND_SIZE + 2));
 /// A suit of so many cards may be trumps however long another is.

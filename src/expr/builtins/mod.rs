@@ -35,7 +35,7 @@ use crate::base::error::{BadInput, Result};
 use crate::base::limits::DECK_CARDS;
 use crate::base::source::Span;
 use crate::cards::{Deck, Suited};
-use crate::preference::name_for;
+use crate::games::preference::name_for;
 
 /// The functions by topic, as the reference lists them.
 const TOPICS: [(&str, &[Builtin]); 13] = [

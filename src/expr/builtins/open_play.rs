@@ -11,8 +11,8 @@ use crate::base::vector::Column;
 use crate::cards::{CardSet, Suited};
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
 use crate::expr::graph::{Graph, Grid, Kernel, NodeId, Op, Reads, SetColumns, SetFunction, SetOperator};
-use crate::preference::play::{MOST_CARDS, Question, Seat, Strain};
-use crate::preference::{Hand, Holding};
+use crate::games::preference::play::{MOST_CARDS, Question, Seat, Strain};
+use crate::games::preference::{Hand, Holding};
 
 const HAND: Takes = Takes::Sized(0..=MOST_CARDS);
 

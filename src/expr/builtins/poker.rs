@@ -12,7 +12,7 @@ use crate::base::number::{Number, Operator};
 use crate::base::source::Span;
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
 use crate::expr::graph::{Extreme, Graph, Kernel, NodeId, Op, SetOperator};
-use crate::poker::{KnownBoard, OmahaValue, StartingHand};
+use crate::games::poker::{KnownBoard, OmahaValue, StartingHand};
 
 const OMAHA: &[(&str, Takes)] = &[("hole", Takes::Sized(4..=6)), ("board", Takes::Sized(3..=5))];
 

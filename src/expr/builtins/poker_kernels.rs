@@ -5,7 +5,9 @@ use std::sync::Arc;
 use crate::base::vector::{Column, ROWS};
 use crate::cards::CardSet;
 use crate::expr::graph::{Grid, Kernel, Reads, SetColumns, SetFunction, SuitColumns, ranks_held};
-use crate::poker::{BEST_LOW, Evaluator, Flushes, Game, KnownBoard, OmahaValue, Reading, Valuer, Wilds, omaha_low};
+use crate::games::poker::{
+    BEST_LOW, Evaluator, Flushes, Game, KnownBoard, OmahaValue, Reading, Valuer, Wilds, omaha_low,
+};
 
 /// Suits matter only to a hand that has a flush.
 const FLUSH_SIZE: usize = 5;

@@ -12,7 +12,7 @@ use crate::cards::{CardSet, Rank};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
 use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
-use crate::poker::{Category, Evaluator, Game, HAND_SIZES, Ranking, Reading, Valuer, Wilds};
+use crate::games::poker::{Category, Evaluator, Game, HAND_SIZES, Ranking, Reading, Valuer, Wilds};
 
 const HIGH: &[(&str, Takes)] =
     &[("cards", Takes::Cards), ("wild", Takes::Optional(&Takes::Other)), ("'bug'", Takes::Optional(&Takes::Other))];

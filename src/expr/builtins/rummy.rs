@@ -5,7 +5,7 @@ use crate::base::vector::Column;
 use crate::cards::CardSet;
 use crate::expr::compile::Value;
 use crate::expr::graph::{Grid, Kernel, Op, Reads, SetColumns, SetFunction};
-use crate::rummy::{MOST_CARDS, MOST_POINTS, deadwood, deadwoods};
+use crate::games::rummy::{MOST_CARDS, MOST_POINTS, deadwood, deadwoods};
 
 pub const BUILTINS: &[Builtin] = &[Builtin {
     name: "deadwood",

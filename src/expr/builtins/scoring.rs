@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, Value};
-use crate::preference::SYSTEMS;
+use crate::games::preference::SYSTEMS;
 
 pub const SYSTEM: (&str, Takes) = ("system", Takes::Choice("a system of scoring", &SYSTEMS));
 pub const PLAYERS: (&str, Takes) = ("players", Takes::Number);

@@ -10,7 +10,7 @@ use crate::base::source::Span;
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, Value};
 use crate::expr::graph::Graph;
-use crate::preference::FormulaError;
+use crate::games::preference::FormulaError;
 
 const STAKES: (&str, Takes) = ("stakes", Takes::Other);
 

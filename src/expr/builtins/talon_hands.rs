@@ -13,7 +13,7 @@ use crate::cards::CardSet;
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, Value};
 use crate::expr::graph::{Graph, Grid, Kernel, NodeId, Op, Reads, SetColumns, SetFunction, SetOperator};
-use crate::preference::{Feature, HAND_SIZE, Hand, MOST_SEEN, TalonMeasure};
+use crate::games::preference::{Feature, HAND_SIZE, Hand, MOST_SEEN, TalonMeasure};
 
 const HAND: (&str, Takes) = ("hand", Takes::Sized(HAND_SIZE..=HAND_SIZE));
 const SEEN: (&str, Takes) = ("seen", Takes::Optional(&Takes::Sized(0..=MOST_SEEN)));

@@ -15,7 +15,7 @@ use crate::base::source::{Located, Span};
 use crate::cards::Deck;
 use crate::expr::graph::{Graph, Layout, NodeId, Selection};
 use crate::expr::syntax::Expr;
-use crate::poker::Ranking;
+use crate::games::poker::Ranking;
 
 /// A deck and the zones dealt from it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn every_holding_matches_the_independent_table() {
-        let rows = crate::testing::reference_rows(include_str!("../../tests/data/suit_models.csv"));
+        let rows = crate::testing::reference_rows(include_str!("../../../tests/data/suit_models.csv"));
         assert_eq!(rows.len(), 256);
         for row in rows {
             let holding = Holding(row[0].chars().filter_map(|rank| "789TJQKA".find(rank)).map(|bit| 1 << bit).sum());

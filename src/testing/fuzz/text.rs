@@ -9,8 +9,8 @@ use super::mutate::hostile;
 use crate::base::error::Result;
 use crate::base::text::Bytes;
 use crate::cards::{CardSet, Deck, DeckList, Kinds, Suited};
+use crate::games::poker::ReadRange;
 use crate::output::View;
-use crate::poker::ReadRange;
 use crate::scenario::Draft;
 use crate::testing::search;
 use crate::{Method, Options, Scenario};
@@ -57,10 +57,10 @@ const EXPRESSIONS: &[&str] = &[
     "talon_break_even(talon_stakes('rostov', 3, 5), 0, 22, 1, 1, 2, 0, 0)",
 ];
 const SCENARIOS: &[&str] = &[
-    include_str!("../cli/new/starter.toml"),
-    include_str!("../../scenarios/magic/lands.toml"),
-    include_str!("../../scenarios/euchre/upcard.toml"),
-    include_str!("../../scenarios/poker/accordion.toml"),
+    include_str!("../../cli/new/starter.toml"),
+    include_str!("../../../scenarios/magic/lands.toml"),
+    include_str!("../../../scenarios/euchre/upcard.toml"),
+    include_str!("../../../scenarios/poker/accordion.toml"),
     "version = 1\ndecimal = ','\ngiven = ['len(a & aces) < 2']\nranking = 'short'\nrun = { seed = 3, rng = 'chacha' }\n\
      deck = { ranks = '9 T J Q K A', suits = 's h', copies = 1 }\nparams.n = { from = 3, to = 1, step = 2 }\n\
      deal = { a = { range = 'AKs, 99+' }, b = { known = 'Ts', size = '{n}' }, c = \"{cards('Jh')}\" }\n\

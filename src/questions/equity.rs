@@ -8,8 +8,8 @@ use itertools::Itertools;
 use crate::base::error::{BadInput, Error, Result};
 use crate::batch::{Observer, Options, Plan, Runner};
 use crate::cards::{CardSet, Deck, Suited, written_suits};
+use crate::games::poker::written_size;
 use crate::output::{Table, equity};
-use crate::poker::written_size;
 use crate::scenario::{Approach, Draft, Scenario, choose};
 
 /// Omaha ranges on a flop or a turn are counted if that takes no more than this on one thread.

@@ -13,13 +13,13 @@ use crate::output::View;
 use crate::testing::search;
 use crate::{Options, Scenario};
 
-const SCENARIO: &str = include_str!("../../tests/data/format_1/s.toml");
+const SCENARIO: &str = include_str!("../../../tests/data/format_1/s.toml");
 const NAME: &str = "0729020329b9f524-954a8e0a84fc2a7c.checkpoint";
 const CHECKPOINT: &str =
-    include_str!("../../tests/data/format_1/checkpoints/0729020329b9f524-954a8e0a84fc2a7c.checkpoint");
+    include_str!("../../../tests/data/format_1/checkpoints/0729020329b9f524-954a8e0a84fc2a7c.checkpoint");
 const SHARDS: [&str; 2] = [
-    include_str!("../../tests/data/format_1/shards/tables-1-of-2.shard"),
-    include_str!("../../tests/data/format_1/shards/tables-2-of-2.shard"),
+    include_str!("../../../tests/data/format_1/shards/tables-1-of-2.shard"),
+    include_str!("../../../tests/data/format_1/shards/tables-2-of-2.shard"),
 ];
 
 /// The file with a first line that fits whatever follows it, which no accident would give it.

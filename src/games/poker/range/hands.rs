@@ -13,7 +13,7 @@ use crate::base::error::{BadInput, Result};
 use crate::base::limits::RANGE_HANDS;
 use crate::base::number::Number;
 use crate::cards::{Card, CardSet, Deck, JOKER, Rank, Suited, parse_ranks, written_suits};
-use crate::poker::StartingHand;
+use crate::games::poker::StartingHand;
 
 /// Two ranks, and whether the hand is suited if that is said.
 #[derive(Clone, Copy)]

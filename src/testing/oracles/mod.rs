@@ -1,7 +1,7 @@
 //! Whole tables from the public library, against going through the deals one by one.
 //!
 //! `draw` makes up a [`question::Question`], `oracle` answers it plainly, and `compare` holds the product to that answer.
-//! `DEALODDS_CASES=10000 cargo test --lib oracle_tests` searches for longer.
+//! `DEALODDS_CASES=10000 cargo test --lib oracles` searches for longer.
 
 mod compare;
 mod draw;

@@ -1,0 +1,5 @@
+//! The rules of games. They know no expressions, files, threads or printing.
+
+pub mod poker;
+pub mod preference;
+pub mod rummy;
