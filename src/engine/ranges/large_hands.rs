@@ -81,16 +81,20 @@ impl LargeHands {
         self.meeting.boards.cost() + listing + self.boards() * self.board_cost()
     }
 
-    pub fn into_chunks(self, probes: Arc<Probes>) -> impl Chunks {
+    /// The boards in a chunk, unless stored work says otherwise.
+    pub fn chunk_size(&self) -> u64 {
+        ((CHUNK_COST / self.board_cost()) as u64).max(1)
+    }
+
+    pub fn into_chunks(self, probes: Arc<Probes>, chunk_size: u64) -> impl Chunks {
         let free = self.meeting.boards.route.layout.free;
         let ranges = [0, 1]
             .map(|side| self.ranges[side].clone().unwrap_or_else(|| Arc::new(HandRange::any(free, self.sizes[side]))));
         let hands = [ranges[0].hands(), ranges[1].hands()];
-        let chunk_size = ((CHUNK_COST / self.board_cost()) as u128).max(1);
         Boards {
             overlaps: Overlaps::new(hands),
             blocks: hands.map(|hands| hands.chunks(ROWS).map(block).collect()),
-            walk: ChunkedWalk::new(Walk::new(&self.meeting.boards.route), chunk_size),
+            walk: ChunkedWalk::new(Walk::new(&self.meeting.boards.route), chunk_size.into()),
             meeting: self.meeting,
             ranges,
             probes,

@@ -38,7 +38,8 @@ impl SweepSharedZone {
         let price =
             Price { nominal: Cost::nanoseconds(zone.cost()), expected: Cost::nanoseconds(zone.expected_cost()) };
         let probes = Arc::clone(&case.probes);
-        let work = Work::chunks(move || zone.into_chunks(probes));
+        let chunk_size = zone.chunk_size();
+        let work = Work::chunks(move || zone.into_chunks(probes, chunk_size));
         Plan::new(SweepSharedZone.name(), reason, price, work)
     }
 }
@@ -69,7 +70,8 @@ impl Method for BoardByBoard {
             format!("two hands meet only in one comparison, so they are sorted on each of about {boards} boards");
         let cost = Cost::nanoseconds(hands.cost());
         let probes = Arc::clone(&case.probes);
-        let work = Work::chunks(move || hands.into_chunks(probes));
+        let chunk_size = hands.chunk_size();
+        let work = Work::chunks(move || hands.into_chunks(probes, chunk_size));
         Offer::Plan(Plan::new(self.name(), reason, Price { nominal: cost, expected: cost }, work))
     }
 
@@ -92,7 +94,8 @@ impl Method for CountShowdown {
             format!("the hands meet only in who is best, so each is valued once on each of about {boards} boards");
         let cost = Cost::nanoseconds(showdown.cost());
         let probes = Arc::clone(&case.probes);
-        let work = Work::chunks(move || showdown.into_chunks(probes));
+        let chunk_size = showdown.chunk_size();
+        let work = Work::chunks(move || showdown.into_chunks(probes, chunk_size));
         let price = Price { nominal: cost, expected: cost * SHOWDOWN_SLOWNESS };
         Offer::Plan(Plan::new(self.name(), reason, price, work))
     }

@@ -34,7 +34,7 @@ const CELL_COST: f64 = 100.0;
 /// How much longer than its nominal cost the work in columns takes.
 const SLOWNESS: f64 = 1.5;
 /// The most columns in a chunk. A chunk ends with a column that is not full, so it should hold many.
-const CHUNK_COLUMNS: u128 = 16;
+const CHUNK_COLUMNS: u64 = 16;
 const LONGEST_CHUNK: f64 = 2e8;
 /// Narrow counts are used if they hold at least so many boards between two emptyings.
 const FEWEST_BOARDS: u64 = 256;
@@ -120,10 +120,15 @@ impl SharedZone {
         weights.into_iter().max().unwrap_or(0)
     }
 
-    pub fn into_chunks(self, probes: Arc<Probes>) -> impl Chunks {
-        let columns = ((LONGEST_CHUNK / (self.board_cost * ROWS as f64)) as u128).clamp(1, CHUNK_COLUMNS);
+    /// The boards in a chunk, unless stored work says otherwise.
+    pub fn chunk_size(&self) -> u64 {
+        let columns = (LONGEST_CHUNK / (self.board_cost * ROWS as f64)) as u64;
+        columns.clamp(1, CHUNK_COLUMNS) * ROWS as u64
+    }
+
+    pub fn into_chunks(self, probes: Arc<Probes>, chunk_size: u64) -> impl Chunks {
         Boards {
-            walk: ChunkedWalk::new(Walk::new(&self.meeting.boards.route), columns * ROWS as u128),
+            walk: ChunkedWalk::new(Walk::new(&self.meeting.boards.route), chunk_size.into()),
             greatest_count: self.heaviest_tag(0) * self.heaviest_tag(1),
             plan: self,
             probes,

@@ -184,10 +184,14 @@ impl Showdown {
             + cells * (CELL_COST + OUTPUT_COST * self.pot.steps() as f64)
     }
 
-    pub fn into_chunks(self, probes: Arc<Probes>) -> impl Chunks {
+    /// The boards in a chunk, unless stored work says otherwise.
+    pub fn chunk_size(&self) -> u64 {
         let boards = (CHUNK_COST / (self.valuing_cost() + self.counting_cost())) as usize;
-        let chunk_size = boards.clamp(TILE, LARGEST_CHUNK).next_power_of_two() as u128;
-        ShowdownChunks { walk: ChunkedWalk::new(Walk::new(&self.boards.route), chunk_size), plan: self, probes }
+        boards.clamp(TILE, LARGEST_CHUNK).next_power_of_two() as u64
+    }
+
+    pub fn into_chunks(self, probes: Arc<Probes>, chunk_size: u64) -> impl Chunks {
+        ShowdownChunks { walk: ChunkedWalk::new(Walk::new(&self.boards.route), chunk_size.into()), plan: self, probes }
     }
 }
 
