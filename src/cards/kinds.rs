@@ -2,15 +2,12 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
-use super::deck::{DeckError, Mention};
-use super::list::GroupDoubt;
-use super::list::{DeckList, HeadingGroup, bare_names};
-use super::notation::is_separator;
-use super::set::{CardSet, Slot};
+use super::error::DeckError;
+use super::list::{DeckList, GroupDoubt, HeadingGroup, bare_names};
+use super::notation::{is_separator, plain_spelling};
+use super::set::{CardSet, Mention, Slot};
 use crate::base::error::{BadInput, Error, Result};
-use crate::base::number::is_digits;
 use crate::base::suggest::{did_you_mean, listing, nearest};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,21 +30,6 @@ struct Kind {
     name: String,
     spelling: String,
     slots: Vec<usize>,
-}
-
-/// What the spellings of one name have in common: not letter case, the style of quotes, dashes and slashes, spacing, or
-/// the zeros before a number.
-pub fn plain_spelling(name: &str) -> String {
-    let plain = |character: char| match character {
-        '‘' | '’' | '`' | '´' => '\'',
-        '“' | '”' | '„' => '"',
-        '‐' | '‑' | '–' | '—' | '−' => '-',
-        other => other,
-    };
-    let name = name.chars().map(plain).nfkc().collect::<String>().to_lowercase();
-    let halves = name.split('/').map(|half| half.split_whitespace().join(" "));
-    let name = halves.filter(|half| !half.is_empty()).join("/");
-    if is_digits(&name) { format!("0{}", name.trim_start_matches('0')) } else { name }
 }
 
 impl Kind {

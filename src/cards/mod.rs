@@ -4,6 +4,7 @@
 mod alphabet;
 mod card;
 mod deck;
+mod error;
 mod kinds;
 mod list;
 mod notation;

@@ -1,12 +1,14 @@
 //! Cards as people write them, in Latin or Russian ranks.
 //!
 //! Three forms are read: ranks before their suit (`AhKh`, `10♠ A♠`), suit signs before their ranks (`♠Т7 ♣ТВ9`), and
-//! bare groups in the deck's suit order (`A7.AJ9.T.AKJ8`).
+//! bare groups in the deck's suit order (`A7.AJ9.T.AKJ8`). Cards that have only names are compared by [`plain_spelling`].
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use super::card::{Card, Rank, Suit};
 use crate::base::error::{BadInput, Result};
+use crate::base::number::is_digits;
 
 pub const JOKER: &str = "Jk";
 const FORMS: &str = "write cards as `Ah Kh`, as `♠A7 ♣AJ9`, or as one group a suit, like `A7.AJ9.T.AKJ8`";
@@ -96,6 +98,21 @@ fn check_ten(text: &str, upper: &str) -> Result<()> {
 /// Whether it may stand between two cards of a list.
 pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || character == ',' || character == ';'
+}
+
+/// What the spellings of one name have in common: not letter case, the style of quotes, dashes and slashes, spacing, or
+/// the zeros before a number.
+pub fn plain_spelling(name: &str) -> String {
+    let plain = |character: char| match character {
+        '‘' | '’' | '`' | '´' => '\'',
+        '“' | '”' | '„' => '"',
+        '‐' | '‑' | '–' | '—' | '−' => '-',
+        other => other,
+    };
+    let name = name.chars().map(plain).nfkc().collect::<String>().to_lowercase();
+    let halves = name.split('/').map(|half| half.split_whitespace().join(" "));
+    let name = halves.filter(|half| !half.is_empty()).join("/");
+    if is_digits(&name) { format!("0{}", name.trim_start_matches('0')) } else { name }
 }
 
 /// Text with its jokers taken out.

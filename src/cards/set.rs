@@ -164,6 +164,13 @@ impl CardSet {
     }
 }
 
+/// A name, with all the cards that have it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Mention {
+    pub name: String,
+    pub copies: CardSet,
+}
+
 /// The cards of an ordinary deck, which fit one word, after two of its suits change places.
 #[inline(always)]
 pub fn with_suits_swapped(cards: u64, suits: [usize; 2]) -> u64 {

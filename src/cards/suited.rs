@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::card::{Card, Rank, Suit};
-use super::deck::{DeckError, Mention};
+use super::error::DeckError;
 use super::notation::{JOKER, WrittenHand, parse_cards, parse_hand, parse_suits, take_out_jokers};
-use super::set::{CardSet, PLANE_BITS, RANK_BITS, Slot};
+use super::set::{CardSet, Mention, PLANE_BITS, RANK_BITS, Slot};
 use crate::base::error::{BadInput, Result};
 
 /// The slots of an ordinary deck that no rank has. Its jokers take the first of them, so that it still fits a word.

@@ -2,7 +2,6 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::Sheet;
 use super::grid::{Grid, Place, Room};
 use crate::base::error::Result;
 use crate::base::source::Source;
@@ -16,8 +15,8 @@ const BREAKS: [&str; 4] = ["br", "div", "li", "p"];
 /// HTML's own limit for `colspan`.
 const LONGEST_SPAN: usize = 1000;
 
-/// `None` if the text is no HTML.
-pub fn tables(source: &Source) -> Result<Option<Vec<Sheet>>> {
+/// The text of each table. `None` if the source is no HTML.
+pub fn tables(source: &Source) -> Result<Option<Vec<String>>> {
     let lower = source.text.to_ascii_lowercase();
     if !["<table", "<html", "<!doctype html"].iter().any(|tag| lower.contains(tag)) {
         return Ok(None);
@@ -36,7 +35,7 @@ pub fn tables(source: &Source) -> Result<Option<Vec<Sheet>>> {
     while !page.open.is_empty() {
         page.close_table()?;
     }
-    Ok(Some(page.closed.into_iter().map(|text| Sheet::new(String::new(), &source.name, text)).collect()))
+    Ok(Some(page.closed))
 }
 
 struct Page<'a> {
@@ -179,8 +178,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<String>> {
-        let sheets = tables(&Source { name: "t".into(), text: text.into() })?.unwrap();
-        Ok(sheets.iter().map(|sheet| sheet.source.text.clone()).collect())
+        Ok(tables(&Source { name: "t".into(), text: text.into() })?.unwrap())
     }
 
     #[test]

@@ -57,11 +57,13 @@ impl Document {
         let name = file.name.clone();
         #[cfg(not(target_family = "wasm"))]
         if let Some(sheets) = workbook::sheets(&file)? {
+            let sheets = sheets.into_iter().map(|sheet| Sheet::new(sheet.name, &name, sheet.text)).collect();
             return Ok(Document { name, sheets });
         }
         let source = file.into_text()?;
         #[cfg(not(target_family = "wasm"))]
-        if let Some(sheets) = html::tables(&source)? {
+        if let Some(tables) = html::tables(&source)? {
+            let sheets = tables.into_iter().map(|text| Sheet::new(String::new(), &name, text)).collect();
             return Ok(Document { name, sheets });
         }
         Ok(Document { sheets: vec![Sheet::new(String::new(), &name, source.text)], name })

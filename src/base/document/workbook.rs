@@ -5,7 +5,6 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 use zip::ZipArchive;
 
-use super::Sheet;
 use super::grid::{Grid, Place, Room, TooLarge};
 use crate::base::error::{BadInput, Result};
 use crate::base::limits;
@@ -23,8 +22,13 @@ struct Damaged(String, XlsxError);
 
 impl BadInput for Damaged {}
 
+pub struct Worksheet {
+    pub name: String,
+    pub text: String,
+}
+
 /// `None` if the file is no workbook.
-pub fn sheets(file: &Bytes) -> Result<Option<Vec<Sheet>>> {
+pub fn sheets(file: &Bytes) -> Result<Option<Vec<Worksheet>>> {
     let Ok(mut archive) = ZipArchive::new(Cursor::new(&file.bytes)) else { return Ok(None) };
     if archive.index_for_name(MAIN_PART).is_none() {
         return Ok(None);
@@ -55,7 +59,7 @@ pub fn sheets(file: &Bytes) -> Result<Option<Vec<Sheet>>> {
         for merged in workbook.merge_cells_by_sheet_name(&name).map_err(damaged)? {
             grid.merge(place(merged.start), place(merged.end), &mut room)?;
         }
-        sheets.extend(grid.into_text(&mut room)?.map(|text| Sheet::new(name, &file.name, text)));
+        sheets.extend(grid.into_text(&mut room)?.map(|text| Worksheet { name, text }));
     }
     Ok(Some(sheets))
 }

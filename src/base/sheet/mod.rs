@@ -6,12 +6,12 @@ mod rows;
 
 use itertools::Itertools;
 
-use super::error::{BadInput, Result};
-use super::source::Located;
 #[cfg(feature = "cli")]
 pub use named::Sheet;
+pub use rows::{Comments, Row, is_comment, rows};
+
+use super::error::{BadInput, Result};
 use rows::is_broken;
-pub use rows::{Comments, is_comment, rows};
 
 /// The header is looked for in this many rows.
 pub const TITLE_ROWS: usize = 50;
@@ -37,8 +37,6 @@ pub enum SheetError {
 }
 
 impl BadInput for SheetError {}
-
-pub type Row = Vec<Located<String>>;
 
 /// A column's name as it is compared: letter case, and spaces or hyphens for underscores, make no difference.
 pub fn folded(name: &str) -> String {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Comments, Row, STRAY_CELL_HELP, SheetError, TITLE_ROWS, check_row, check_titles, folded, rows};
+use super::rows::Row;
+use super::{Comments, STRAY_CELL_HELP, SheetError, TITLE_ROWS, check_row, check_titles, folded, rows};
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 

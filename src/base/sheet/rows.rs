@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 
-use super::Row;
 use crate::base::source::{Located, Span};
 
 /// Stand-ins while the text is split, for the `#` of a comment and for Markdown's `\|`. UTF-8 has no such bytes.
 const COMMENT: u8 = 0xff;
 const ESCAPED_BAR: [u8; 2] = [0xfe, b'!'];
+
+pub type Row = Vec<Located<String>>;
 
 /// What to do with a line that starts with `# `.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

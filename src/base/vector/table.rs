@@ -1,6 +1,7 @@
 //! A table that a whole column is looked up in.
 
-use super::{Column, Level};
+use super::Level;
+use super::column::Column;
 
 /// The length of a table that can be looked up in vector registers.
 pub const SHORT_TABLE: usize = 256;

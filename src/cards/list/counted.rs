@@ -1,7 +1,7 @@
 //! Headings that look like cards. Some sites write `24 LANDS` above the lands, but a sketch of a deck has it for the cards.
 
-use super::ListError;
 use super::card::CardLine;
+use super::error::ListError;
 use super::heading::Heading;
 use super::line::{Content, Line, is_double_spaced};
 use super::sections::{USUAL_SIZES, main_deck_size};

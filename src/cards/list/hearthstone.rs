@@ -1,7 +1,7 @@
 //! Hearthstone's export, whose cards stand in comments above a deck code: `# 2x (1) Name`.
 
-use super::ListError;
 use super::card::CardLine;
+use super::error::ListError;
 use super::heading::Heading;
 use super::line::{Content, Line};
 use crate::base::error::{BadInput, Result};

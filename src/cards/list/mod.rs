@@ -1,10 +1,12 @@
 //! Deck lists, as deck builders and game clients export them.
 //!
-//! Each line is read alone (`line`, `card`, `heading`) or by those below it (`counted`), and then the lines
+//! Each line is read alone (`classify`, `card`, `heading`) or by those below it (`counted`), and then the lines
 //! are sorted into the main deck and the rest (`sections`), and under their headings (`groups`).
 
 mod card;
+mod classify;
 mod counted;
+mod error;
 mod groups;
 mod heading;
 mod hearthstone;
@@ -19,49 +21,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub use error::EXPORT;
 pub use groups::{GroupDoubt, HeadingGroup};
 
-use super::kinds::plain_spelling;
+use super::notation::plain_spelling;
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::{DECK_CARDS, LIST_LINES};
-
-/// What to do with a link to a deck.
-pub const EXPORT: &str =
-    "open the deck in its builder or game, export it as text or as a .ydk file, and name that file";
-
-#[derive(Debug, thiserror::Error)]
-enum ListError {
-    #[error("line {0} of the deck list is no card, heading or comment")]
-    Unreadable(usize),
-    #[error("line {0} of the deck list has no number of copies, though others do")]
-    NoCount(usize),
-    #[error("the cards from line {0} of the deck list could be a sideboard, or more of the main deck")]
-    DoubtfulBreak(usize),
-    #[error("the number in line {0} of the deck list could be the copies, or part of the name")]
-    DoubtfulCount(usize),
-    #[error("line {0} of the deck list could be a heading, or a card of that name")]
-    DoubtfulHeading(usize),
-    #[error("line {0} of the deck list looks like a heading, but the cards below it are not so many")]
-    Miscounted(usize),
-    #[error("the cards under line {0} of the deck list could be tokens, or cards of the main deck that make them")]
-    DoubtfulTokens(usize),
-    #[error("by line {0} the deck list has more commanders or companions than a deck can")]
-    TooManyLeaders(usize),
-    #[error("line {0} of the deck list is a link or a deck code, which does not name the cards")]
-    Link(usize),
-    #[error("line {0} of the deck list is the header of a table with more than two columns")]
-    WideTable(usize),
-    #[error("line {0} of the deck list begins a second deck")]
-    SecondDeck(usize),
-    #[error("the deck list has no card in its main deck")]
-    NoMainDeck,
-    #[error("by line {0} the main deck has more cards than the limit of {DECK_CARDS}")]
-    TooManyCards(usize),
-    #[error("the deck list has more lines than the limit of {LIST_LINES}")]
-    TooManyLines,
-}
-
-impl BadInput for ListError {}
+use error::ListError;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct DeckList {
@@ -78,7 +44,7 @@ impl DeckList {
         if text.lines().count() > LIST_LINES {
             return Err(ListError::TooManyLines.into());
         }
-        let lines = line::read_all(text)?;
+        let lines = classify::read_all(text)?;
         let mut main = IndexMap::new();
         let mut others = IndexMap::new();
         let mut places = FxHashMap::default();

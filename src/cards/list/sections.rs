@@ -1,7 +1,7 @@
 //! Which cards of a list are its main deck.
 
-use super::ListError;
 use super::card::CardLine;
+use super::error::ListError;
 use super::heading::Heading;
 use super::line::{Content, Line, is_double_spaced};
 use crate::base::error::{BadInput, Error, Result};

@@ -10,6 +10,7 @@ mod tests;
 mod weights;
 
 pub use error::RangeError;
+pub use pattern::RANGE_SIZES;
+pub use read::ReadRange;
 #[cfg(feature = "cli")]
 pub use read::written_size;
-pub use read::{RANGE_SIZES, ReadRange};

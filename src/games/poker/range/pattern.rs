@@ -1,16 +1,19 @@
 //! An item that lists a hand's cards, some of them by rank alone or as any card: `AAxx ds`, `AsKsQx`, `Ax`.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::RANGE_SIZES;
 use super::error::omaha_size;
 use super::item::WrittenItem;
 use crate::base::error::Result;
 use crate::cards::{
     Card, CardSet, Deck, HandRange, PLANE_BITS, RANK_BITS, Rank, Suit, Suited, parse_ranks, parse_suits,
 };
+
+/// The cards that a hand of a range may have.
+pub const RANGE_SIZES: RangeInclusive<usize> = 2..=6;
 
 /// The fewest cards of an Omaha hand.
 pub const OMAHA_CARDS: usize = 4;

@@ -9,7 +9,6 @@
 //! ```
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
@@ -22,9 +21,6 @@ use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::RANGE_HANDS;
 use crate::base::number::Number;
 use crate::cards::{Deck, HandRange, RangeHand, Suited};
-
-/// The cards that a hand of a range may have.
-pub const RANGE_SIZES: RangeInclusive<usize> = 2..=6;
 
 /// A range, and what its writer should know about how it was read.
 pub struct ReadRange {

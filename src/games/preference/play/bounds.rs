@@ -4,7 +4,7 @@
 
 use super::guards::losers;
 use super::position::{DECLARER, MISERE, Position, TRUMPS, next};
-use super::search::Proof;
+use super::proof::Proof;
 
 /// Whether the declarer takes `target` tricks, if that is plain.
 #[inline(always)]

@@ -6,6 +6,7 @@ mod guards;
 mod line;
 mod order;
 mod position;
+mod proof;
 mod question;
 mod rules;
 mod search;

@@ -1,44 +1,12 @@
 //! The yes/no search: does the declarer take so many tricks?
-//!
-//! Each answer comes with the top cards of each suit whose ranks it rests on. It then holds however the lower cards lie
-//! (partition search), which lets one table entry serve many positions, and one small card stand for the others.
 
 use super::bounds::settle;
 use super::ducking::best_reply;
 use super::order::{Order, Traits};
-use super::position::{
-    DECLARER, MISERE, NO_TRUMP, Position, TOPS, TRUMPS, Trick, before, down_to, end_of_run, next, replies, whole_suit,
-};
+use super::position::{DECLARER, MISERE, NO_TRUMP, Position, TOPS, TRUMPS, Trick, before, down_to, next, replies};
+use super::proof::Proof;
 use super::rules::{Deal, MOST_CARDS, Strain};
 use super::table::Table;
-
-#[derive(Clone, Copy)]
-pub struct Proof {
-    pub is_reached: bool,
-    /// In each suit, every card down to the lowest whose rank mattered.
-    pub ranks: u32,
-    /// The cards that won the trick in progress by their rank, in any line of the proof.
-    winners: u32,
-}
-
-impl Proof {
-    pub fn new(is_reached: bool, ranks: u32) -> Proof {
-        Proof { is_reached, ranks, winners: 0 }
-    }
-
-    /// Takes in the `proof` that a card of `hand` fails. Returns the cards that are still worth trying.
-    #[inline(always)]
-    fn rule_out(&mut self, card: u32, hand: u32, proof: Proof) -> u32 {
-        self.ranks |= proof.ranks;
-        self.winners |= proof.winners;
-        if proof.winners & card != 0 {
-            // The rest of the run would have won by rank as well.
-            self.ranks |= down_to(end_of_run(card, hand));
-        }
-        // If this card's rank did not matter, the other small cards of its suit fail in the same way.
-        if proof.ranks & card == 0 { proof.ranks | !whole_suit(card) } else { !card }
-    }
-}
 
 /// What it remembers from earlier deals makes it faster, and changes no answer.
 pub struct Solver {

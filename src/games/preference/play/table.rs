@@ -4,7 +4,7 @@
 //! used. That does not depend on the deal, so the table is never cleared.
 
 use super::position::Position;
-use super::search::Proof;
+use super::proof::Proof;
 
 const BUCKET_BITS: u32 = 14;
 const ENTRIES: usize = 15;
