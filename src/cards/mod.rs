@@ -22,5 +22,5 @@ pub use list::{DeckList, EXPORT, HeadingGroup};
 pub use notation::is_separator;
 pub use notation::{JOKER, parse_ranks, parse_suits, written_suits};
 pub use range::{HandRange, RangeHand};
-pub use set::{CardSet, PLANE_BITS, RANK_BITS, Slot, with_ace_lowest, with_suits_swapped};
+pub use set::{CardSet, PLANE_BITS, RANK_BITS, Slot, ranks_held, top_rank, with_ace_lowest, with_suits_swapped};
 pub use suited::{JOKER_SLOTS, Suited};

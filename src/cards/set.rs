@@ -185,6 +185,21 @@ pub fn with_ace_lowest(ranks: u16) -> u16 {
     (ranks << 1 | ranks >> 12 & 1) & RANK_BITS
 }
 
+/// The ranks in a set of an ordinary deck, as a mask.
+pub fn ranks_held(cards: CardSet) -> u16 {
+    cards.suits().into_iter().fold(0, |ranks, suit| ranks | suit)
+}
+
+/// The value of the highest rank in a mask, or 0.
+#[inline(always)]
+pub fn top_rank(ranks: u16) -> u16 {
+    let mut smeared = ranks;
+    for shift in [1, 2, 4, 8] {
+        smeared |= smeared >> shift;
+    }
+    smeared.count_ones() as u16 + u16::from(ranks != 0)
+}
+
 impl Default for CardSet {
     fn default() -> CardSet {
         CardSet::EMPTY

@@ -4,6 +4,8 @@ use crate::base::error::{BadInput, Mistake};
 use crate::base::limits::{EXPANDED_NESTING, NESTING, OPERATIONS};
 use crate::base::number::ArithmeticError;
 
+pub const LOOKUP_USAGE: &str = "write `lookup(x, {'flush': 6, 'straight': 4}, 0)`";
+
 #[derive(Debug, thiserror::Error)]
 pub enum ExprError {
     #[error("unexpected `{0}`")]

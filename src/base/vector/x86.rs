@@ -5,8 +5,9 @@
 
 #![allow(unsafe_code)]
 
-use bytemuck::cast;
 use std::arch::x86_64::{self as arch, __m256i, __m512i};
+
+use bytemuck::cast;
 
 use super::column::Column;
 use super::lanes::{LANES, Lanes};

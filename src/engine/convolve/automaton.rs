@@ -12,8 +12,7 @@ use super::budget::{Budget, Failure};
 use super::outcomes::Block;
 use super::structure::{Fold, Structure, Term};
 use crate::base::number::Number;
-use crate::expr::evaluate::{Datum, compute};
-use crate::expr::graph::{Node, NodeId, Op};
+use crate::expr::graph::{Datum, Node, NodeId, Op, compute};
 
 /// Rough nanoseconds to find one transition, and to work out one final value.
 const TRANSITION_COST: f64 = 30.0;

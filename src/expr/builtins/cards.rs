@@ -5,16 +5,15 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
+use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use super::rank::rank;
-use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, binomial};
 use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, JOKER, parse_ranks, parse_suits};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Item, Labels, Operand, Origin, Reduction, Text, Value, Vocabulary};
-use crate::expr::evaluate::shape_code;
-use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
+use crate::expr::graph::{Graph, NodeId, Op, SetOperator, shape_code};
 
 /// More than any hand of a real game has.
 const MOST_SHAPES: usize = 200_000;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use super::preference::{by_suit, is_clean_misere, named, suits_in_auction};
-use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::cards::{CardSet, Rank};

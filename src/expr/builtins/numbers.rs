@@ -1,6 +1,6 @@
 //! Functions of numbers and lists.
 
-use super::{Body, Builtin, Decks, Takes};
+use super::builtin::{Body, Builtin, Decks, Takes};
 use crate::base::error::Result;
 use crate::base::number::Operator;
 use crate::base::source::Span;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use super::preference::{by_suit, hand_in, named, suits_in_auction};
-use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Body, Builtin, Decks, Takes};
+use super::builtin::{Body, Builtin, Decks, Takes};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Operator;
 use crate::base::source::Span;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use super::cards::subsets_of;
 use super::poker_kernels::{OmahaAfterFlop, OmahaLow};
 use super::rankings::{RankedCards, evaluator};
-use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::Result;
 use crate::base::number::{Number, Operator};
 use crate::base::source::Span;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::vector::{Column, ROWS};
-use crate::cards::CardSet;
-use crate::expr::graph::{Grid, Kernel, Reads, SetColumns, SetFunction, SuitColumns, ranks_held};
+use crate::cards::{CardSet, ranks_held};
+use crate::expr::graph::{Grid, Kernel, Reads, SetColumns, SetFunction, SuitColumns};
 use crate::games::poker::{
     BEST_LOW, Evaluator, Flushes, Game, KnownBoard, OmahaValue, Reading, Valuer, Wilds, omaha_low,
 };

@@ -1,6 +1,6 @@
 //! Preference's vocabulary.
 
-use super::{Body, Builtin, Decks, Takes, suited};
+use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;

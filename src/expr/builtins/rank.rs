@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::suited;
+use super::builtin::suited;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;

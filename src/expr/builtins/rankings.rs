@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::builtin::{Body, Builtin, Decks, Takes, check_size, suited};
 use super::poker_kernels::{AnyHand, HandCategory, HandStrength};
-use super::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::DECK_CARDS;
 use crate::base::number::Number;
@@ -191,7 +191,7 @@ impl RankedCards {
         let fits = HAND_SIZES.contains(sizes.start()) && HAND_SIZES.contains(sizes.end());
         if fits {
             // This guards the evaluator. What it costs also decides how a sample is cut up, and so its deals.
-            super::check_size(compiler, "category", self.cards, &HAND_SIZES, span);
+            check_size(compiler, "category", self.cards, &HAND_SIZES, span);
         }
         fits
     }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::{Builtin, Decks, TOPICS, Takes, describe_sizes};
+use super::TOPICS;
+use super::builtin::{Builtin, Decks, Takes, describe_sizes};
 
 fn defined_for(builtin: &Builtin) -> String {
     let sizes = builtin.parameters.iter().filter_map(|(name, takes)| match takes {

@@ -1,6 +1,6 @@
 //! Gin rummy's vocabulary.
 
-use super::{Body, Builtin, Decks, Takes};
+use super::builtin::{Body, Builtin, Decks, Takes};
 use crate::base::vector::Column;
 use crate::cards::CardSet;
 use crate::expr::compile::Value;

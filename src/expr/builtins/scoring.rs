@@ -1,8 +1,8 @@
 //! What a deal of preference is worth, in vists.
 
+use super::builtin::{Body, Builtin, Decks, Takes};
 use super::preference::named;
 use super::working::{Working, written};
-use super::{Body, Builtin, Decks, Takes};
 use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::expr::ExprError;

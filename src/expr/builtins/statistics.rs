@@ -1,6 +1,6 @@
 //! `P`, `E` and the other functions over all deals. Each leaves a placeholder in the graph for the engine to fill.
 
-use super::{Body, Builtin, Decks, Takes};
+use super::builtin::{Body, Builtin, Decks, Takes};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;

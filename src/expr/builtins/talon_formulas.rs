@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::builtin::{Body, Builtin, Decks, Takes};
 use super::scoring::{PLAYERS, SYSTEM};
 use super::working::{Working, written};
-use super::{Body, Builtin, Decks, Takes};
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Span;
 use crate::expr::ExprError;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::instruction::{Action, Instruction, Register, Width};
-use super::program::{Exact, Readout};
+use super::readout::{Exact, Readout};
 use crate::base::number::{Number, Operator};
 use crate::base::vector::SHORT_TABLE;
 use crate::expr::evaluate::Evaluator;

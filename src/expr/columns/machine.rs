@@ -4,11 +4,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::instruction::{Action, Instruction, Register, Width};
-use super::program::{Program, Readout};
+use super::program::Program;
+use super::readout::Readout;
 use crate::base::number::Number;
 use crate::base::vector::{Column, Level, ROWS};
-use crate::cards::CardSet;
-use crate::expr::graph::{Extreme, Layout, SetColumns, top_rank};
+use crate::cards::{CardSet, top_rank};
+use crate::expr::graph::{Extreme, Layout, SetColumns};
 
 /// The most results that an evaluator remembers.
 const REMEMBERED: usize = 1 << 15;

@@ -8,8 +8,10 @@ mod instruction;
 mod lower;
 mod machine;
 mod program;
+mod readout;
 mod rows;
 
 pub use machine::{DealColumns, Machine};
-pub use program::{Program, Readout};
+pub use program::Program;
+pub use readout::Readout;
 pub use rows::{Field, RowProgram};

@@ -1,24 +1,16 @@
 //! A card set as a key. Its code has a digit for each different card of the deck: how many copies the set holds.
 
-use std::sync::Arc;
-
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::Compiler;
-use super::context::Meaning;
-use super::value::{Operand, Value};
-use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::cards::{CardSet, Deck, Kinds};
-use crate::expr::graph::NodeId;
+use crate::cards::{CardSet, Deck};
 
 const NO_CARDS: &str = "-";
 
 /// The copies of each card, with what one of them adds to the code.
-fn digits(deck: &Deck) -> Vec<(CardSet, Number)> {
+pub(super) fn digits(deck: &Deck) -> Vec<(CardSet, Number)> {
     let mut worth = Number::ONE;
     let mut digits = Vec::new();
     for copies in deck.faces().into_iter().rev() {
@@ -56,27 +48,4 @@ pub fn read(deck: &Deck, text: &str) -> Option<CardSet> {
         return Some(CardSet::EMPTY);
     }
     deck.take(text, CardSet::EMPTY).ok().filter(|cards| !cards.is_empty())
-}
-
-impl Compiler<'_> {
-    /// As `unify`, but the operands may be card sets too.
-    pub fn unify_keys(&mut self, operands: &[Operand]) -> Result<(Vec<NodeId>, Meaning)> {
-        if !matches!(operands[0].value, Value::Cards(_)) {
-            return self.unify(operands);
-        }
-        let deck = self.workspace.setup.deck.clone();
-        if deck.kinds().is_some_and(Kinds::joins_printings) {
-            self.workspace.revisions.insert("printings add up in keys");
-        }
-        let digits = digits(&deck);
-        let graph = self.graph();
-        let mut codes = Vec::new();
-        for operand in operands {
-            let set = operand.cards()?;
-            let terms = digits.iter().map(|(copies, worth)| (worth.clone(), graph.len_within(set, *copies)));
-            let terms = terms.collect_vec();
-            codes.push(graph.linear(Number::ZERO, terms));
-        }
-        Ok((codes, Meaning::Cards(Arc::new(deck))))
-    }
 }

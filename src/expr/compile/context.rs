@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::card_keys;
-use super::labels::Labels;
-use super::partings::Parting;
-use super::steps::NamedStep;
+use super::meaning::Meaning;
+use super::value::Scalar;
 use crate::base::error::Error;
 use crate::base::number::Number;
 use crate::base::source::{Located, Span};
@@ -45,35 +43,6 @@ pub struct Definition {
     /// `None` for a plain name.
     pub arguments: Option<Vec<String>>,
     pub body: Expr,
-}
-
-/// The value of a parameter.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Scalar {
-    Number(Number),
-    Truth(bool),
-    Text(Arc<str>),
-}
-
-impl Scalar {
-    /// Different values give different text, which `Display` does not promise.
-    pub fn exactly(&self) -> String {
-        match self {
-            Scalar::Number(number) => number.to_ratio().to_string(),
-            Scalar::Truth(truth) => truth.to_string(),
-            Scalar::Text(text) => format!("{}:{text}", text.len()),
-        }
-    }
-}
-
-impl std::fmt::Display for Scalar {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Scalar::Number(number) => number.fmt(f),
-            Scalar::Truth(truth) => truth.fmt(f),
-            Scalar::Text(text) => text.fmt(f),
-        }
-    }
 }
 
 /// A parameter at one point of a sweep.
@@ -161,6 +130,26 @@ impl Faults {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Parting {
+    pub whole: NodeId,
+    pub chosen: NodeId,
+    pub rest: NodeId,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedStep {
+    pub name: String,
+    /// `None` until the step has been compiled.
+    pub value: Option<StepValue>,
+}
+
+#[derive(Clone, Debug)]
+pub enum StepValue {
+    Cards(NodeId),
+    Other(NodeId, Meaning),
+}
+
 /// All that is compiled for one setup. The points of a sweep share it, and with it whatever nodes they have in common.
 #[derive(Clone, Debug)]
 pub struct Workspace {
@@ -198,40 +187,6 @@ impl Workspace {
             faults: Faults::default(),
             origins: FxHashMap::default(),
             revisions: BTreeSet::new(),
-        }
-    }
-}
-
-/// How to show the numbers of a node.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Meaning {
-    Number,
-    Truth,
-    Label(Arc<Labels>),
-    /// A set of this deck's cards. Only a key can be one.
-    Cards(Arc<Deck>),
-}
-
-impl Meaning {
-    pub fn admits(&self, number: &Number) -> bool {
-        match self {
-            Meaning::Label(labels) => labels.text(number).is_some(),
-            Meaning::Cards(deck) => card_keys::cards_of(deck, number).is_some(),
-            Meaning::Number | Meaning::Truth => true,
-        }
-    }
-
-    pub fn scalar(&self, number: &Number) -> Scalar {
-        match self {
-            Meaning::Number => Scalar::Number(number.clone()),
-            Meaning::Truth => Scalar::Truth(!number.is_zero()),
-            Meaning::Label(labels) => {
-                Scalar::Text(labels.text(number).expect("a label node takes only its labels' codes").into())
-            }
-            Meaning::Cards(deck) => {
-                let cards = card_keys::cards_of(deck, number).expect("a key takes only the codes of sets");
-                Scalar::Text(card_keys::text_of(deck, cards).into())
-            }
         }
     }
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Compiler;
-use super::steps::StepValue;
+use super::context::StepValue;
 use super::value::Value;
 use crate::base::error::{BadInput, Error, Result};
 use crate::cards::{CardSet, Suited};

@@ -8,15 +8,14 @@ use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::expr::ExprError;
+use crate::expr::error::LOOKUP_USAGE;
 use crate::expr::graph::{Graph, NodeId};
 use crate::expr::syntax::{Call, Expr, ExprKind};
-
-pub const USAGE: &str = "write `lookup(x, {'flush': 6, 'straight': 4}, 0)`";
 
 impl<'a> Compiler<'a> {
     pub fn lookup(&mut self, call: &'a Call, span: Span) -> Result<Value> {
         if let Some(condition) = &call.condition {
-            return Err(ExprError::StrayCondition(call.name.value.clone()).at(condition.span).help(USAGE));
+            return Err(ExprError::StrayCondition(call.name.value.clone()).at(condition.span).help(LOOKUP_USAGE));
         }
         let sought = self.compile(&call.arguments[0])?;
         if !matches!(sought.value, Value::Number(_) | Value::Text(_) | Value::Label(..)) {
@@ -27,7 +26,11 @@ impl<'a> Compiler<'a> {
         let table = self.written_out(&call.arguments[1]);
         let entries = match &table.kind {
             ExprKind::Map(entries) if !entries.is_empty() => entries,
-            _ => return Err(ExprError::OutOfRange("a table in braces, with a key or more").at(table.span).help(USAGE)),
+            _ => {
+                return Err(ExprError::OutOfRange("a table in braces, with a key or more")
+                    .at(table.span)
+                    .help(LOOKUP_USAGE));
+            }
         };
 
         // A table that has a `let` name sees no local names, like any other definition.

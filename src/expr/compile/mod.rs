@@ -9,28 +9,31 @@ mod copies;
 mod folds;
 mod labels;
 mod lookup;
+mod meaning;
 mod names;
 mod operators;
 mod partings;
 mod steps;
+mod unify;
 mod value;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+#[cfg(feature = "cli")]
+pub use context::StepValue;
 pub use context::{
-    Binding, Definition, Faults, Meaning, Names, Output, Scalar, Setup, Statistic, StatisticInput, StatisticKind,
-    Workspace,
+    Binding, Definition, Faults, Names, Output, Setup, Statistic, StatisticInput, StatisticKind, Workspace,
 };
 pub use folds::Reduction;
 pub use labels::{Labels, Vocabulary};
+pub use meaning::Meaning;
 pub use names::{is_built_in_name, unknown_name};
-#[cfg(feature = "cli")]
-pub use steps::StepValue;
 pub use steps::{Aim, WrittenAction, WrittenStep, compile_stages};
-pub use value::{Item, Operand, Origin, Text, Value};
+pub use value::{Item, Operand, Origin, Scalar, Text, Value};
 
 use super::ExprError;
+use super::error::LOOKUP_USAGE;
 use super::graph::{Graph, NodeId};
 use super::syntax::{Expr, ExprKind, Logic};
 use crate::base::error::{BadInput, Error, Result};
@@ -242,7 +245,7 @@ impl<'a> Compiler<'a> {
             ExprKind::Label(text) => Value::Text(Text { text: text.as_str().into(), origin: Origin::Written(span) }),
             ExprKind::Name(name) => self.name(name, span)?,
             ExprKind::List(items) => self.list(items)?,
-            ExprKind::Map(_) => return Err(ExprError::StrayMap.at(span).help(lookup::USAGE)),
+            ExprKind::Map(_) => return Err(ExprError::StrayMap.at(span).help(LOOKUP_USAGE)),
             ExprKind::Range(ends) => Value::Range(self.compile(&ends[0])?.number()?, self.compile(&ends[1])?.number()?),
             ExprKind::Negate(operand) => {
                 let number = self.compile(operand)?.number()?;

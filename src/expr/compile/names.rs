@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, izip};
 
-use super::context::{Definition, Scalar};
-use super::value::{Item, Operand, Origin, Text, Value};
+use super::context::Definition;
+use super::value::{Item, Operand, Origin, Scalar, Text, Value};
 use super::{Compiler, Expanded, Local};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Span;

@@ -2,16 +2,10 @@
 //! cards that stay, and their number. So the other is put in those terms.
 
 use super::Compiler;
+use super::context::Parting;
 use crate::base::number::Number;
 use crate::expr::graph::{Graph, Node, NodeId, Op, SetOperator};
 use crate::expr::stages::{Action, Step};
-
-#[derive(Clone, Copy, Debug)]
-pub struct Parting {
-    pub whole: NodeId,
-    pub chosen: NodeId,
-    pub rest: NodeId,
-}
 
 impl Compiler<'_> {
     pub(super) fn difference(&mut self, whole: NodeId, part: NodeId) -> NodeId {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Compiler;
-use super::context::{Meaning, Names, Workspace};
-use super::partings::{Parting, reads_only_the_rest};
+use super::context::{NamedStep, Names, Parting, StepValue, Workspace};
+use super::partings::reads_only_the_rest;
 use super::value::{Operand, Value};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
@@ -40,19 +40,6 @@ pub struct Aim<E> {
     pub objective: E,
     pub extreme: Extreme,
     pub lookahead: Option<u32>,
-}
-
-#[derive(Clone, Debug)]
-pub struct NamedStep {
-    pub name: String,
-    /// `None` until the step has been compiled.
-    pub value: Option<StepValue>,
-}
-
-#[derive(Clone, Debug)]
-pub enum StepValue {
-    Cards(NodeId),
-    Other(NodeId, Meaning),
 }
 
 /// The steps, and in `workspace` the values of their names. Known cards are out of the deck from the start.

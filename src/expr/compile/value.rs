@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::context::Scalar;
 use super::labels::Labels;
 use crate::base::error::{BadInput, Error, Result};
+use crate::base::number::Number;
 use crate::base::source::{Located, Span};
 use crate::expr::ExprError;
 use crate::expr::graph::{Graph, NodeId};
@@ -117,6 +117,35 @@ impl Operand {
         match self.value {
             Value::Text(Text { origin: Origin::Written(span), .. }) => span,
             _ => self.span,
+        }
+    }
+}
+
+/// The value of a parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Number(Number),
+    Truth(bool),
+    Text(Arc<str>),
+}
+
+impl Scalar {
+    /// Different values give different text, which `Display` does not promise.
+    pub fn exactly(&self) -> String {
+        match self {
+            Scalar::Number(number) => number.to_ratio().to_string(),
+            Scalar::Truth(truth) => truth.to_string(),
+            Scalar::Text(text) => format!("{}:{text}", text.len()),
+        }
+    }
+}
+
+impl std::fmt::Display for Scalar {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Scalar::Number(number) => number.fmt(f),
+            Scalar::Truth(truth) => truth.fmt(f),
+            Scalar::Text(text) => text.fmt(f),
         }
     }
 }

@@ -1,114 +1,14 @@
-//! What is known of a node before any deal is made.
+//! Works out the facts of each node from those of its operands.
 
-use num_integer::Integer;
-
-use super::Graph;
+use super::bounds::{Grid, SetBounds};
 use super::node::{Extreme, Gives, Node, NodeId, Op, SetOperator, shape_factors};
+use super::{Content, Facts, Graph};
 use crate::base::limits::NUMBER_BITS;
 use crate::base::number::{Number, Operator};
-use crate::cards::CardSet;
+use crate::cards::{ranks_held, top_rank};
 
 /// What rounding a result may add to its size.
 const ROUNDING_BITS: u64 = 132;
-
-/// The exact numbers `low / scale` to `high / scale`. A node with a grid is computed in machine integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Grid {
-    pub low: i64,
-    pub high: i64,
-    pub scale: i64,
-}
-
-impl Grid {
-    pub const TRUTH: Grid = Grid::whole(0, 1);
-
-    pub const fn whole(low: i64, high: i64) -> Grid {
-        Grid { low, high, scale: 1 }
-    }
-
-    /// Leaves a spare bit, so that the difference of two steps fits too.
-    fn new(low: i128, high: i128, scale: i128) -> Option<Grid> {
-        let fit = |value: i128| (value.unsigned_abs() < 1 << 62).then_some(value as i64);
-        Some(Grid { low: fit(low)?, high: fit(high)?, scale: fit(scale)? })
-    }
-
-    pub fn of(number: &Number) -> Option<Grid> {
-        let (numerator, denominator) = number.small_parts().filter(|_| !number.is_rounded())?;
-        Grid::new(numerator.into(), numerator.into(), denominator.into())
-    }
-
-    pub fn points(self) -> u64 {
-        self.high.abs_diff(self.low) + 1
-    }
-
-    #[inline]
-    pub fn number(self, steps: i64) -> Number {
-        Number::fraction(steps.into(), self.scale.into())
-    }
-
-    /// The inverse of `number`.
-    #[inline]
-    pub fn steps(self, number: &Number) -> Option<i64> {
-        if self.scale == 1 { number.to_i64() } else { (number * &self.scale.into()).to_i64() }
-    }
-
-    /// Both grids on one scale.
-    #[inline]
-    pub fn aligned(self, other: Grid) -> Option<(Grid, Grid)> {
-        if self.scale == other.scale {
-            return Some((self, other));
-        }
-        let scale = i128::from(self.scale).lcm(&other.scale.into());
-        let rescaled = |grid: Grid| {
-            let factor = scale / i128::from(grid.scale);
-            Grid::new(i128::from(grid.low) * factor, i128::from(grid.high) * factor, scale)
-        };
-        rescaled(self).zip(rescaled(other))
-    }
-
-    pub fn union(self, other: Grid) -> Option<Grid> {
-        self.aligned(other).map(|(a, b)| Grid { low: a.low.min(b.low), high: a.high.max(b.high), scale: a.scale })
-    }
-
-    pub fn plus(self, other: Grid) -> Option<Grid> {
-        let (a, b) = self.aligned(other)?;
-        Grid::new((a.low + b.low).into(), (a.high + b.high).into(), a.scale.into())
-    }
-
-    pub fn times(self, other: Grid) -> Option<Grid> {
-        let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
-        let products = corners.map(|(a, b)| i128::from(a) * i128::from(b));
-        Grid::new(*products.iter().min()?, *products.iter().max()?, i128::from(self.scale) * i128::from(other.scale))
-    }
-
-    fn bits(self) -> u64 {
-        u64::from((self.low.unsigned_abs() | self.high.unsigned_abs() | self.scale.unsigned_abs()).ilog2()) + 1
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Facts {
-    pub content: Content,
-    pub depends_on_deal: bool,
-    pub depends_on_inputs: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Content {
-    /// `bits` bounds the size of numerator and denominator.
-    Number {
-        grid: Option<Grid>,
-        bits: u64,
-    },
-    Set(Box<SetBounds>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SetBounds {
-    pub least: usize,
-    pub most: usize,
-    pub possible: CardSet,
-}
 
 impl Graph {
     pub(super) fn facts_of(&self, node: &Node) -> Facts {
@@ -283,19 +183,4 @@ impl Graph {
     fn bits(&self, id: NodeId) -> u64 {
         if let Content::Number { bits, .. } = self.facts(id).content { bits } else { 1 }
     }
-}
-
-/// The ranks in a set of an ordinary deck, as a mask.
-pub fn ranks_held(cards: CardSet) -> u16 {
-    cards.suits().into_iter().fold(0, |ranks, suit| ranks | suit)
-}
-
-/// The value of the highest rank in a mask, or 0.
-#[inline(always)]
-pub fn top_rank(ranks: u16) -> u16 {
-    let mut smeared = ranks;
-    for shift in [1, 2, 4, 8] {
-        smeared |= smeared >> shift;
-    }
-    smeared.count_ones() as u16 + u16::from(ranks != 0)
 }

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::facts::Grid;
+use super::bounds::Grid;
 use crate::base::vector::{Column, Level};
 use crate::cards::CardSet;
 

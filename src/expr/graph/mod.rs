@@ -3,7 +3,9 @@
 //! Nodes are simplified as they are added, to a form that does not depend on how the expression was written. That is
 //! what lets the planner find structure in it.
 
+mod bounds;
 mod build;
+mod compute;
 mod extremes;
 mod facts;
 mod kernel;
@@ -14,15 +16,15 @@ mod sizes;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use bounds::{Grid, SetBounds};
 pub use build::TABLE_SIZE;
+pub use compute::{Datum, compute, shape_code};
 pub use extremes::Extremes;
-pub use facts::{Grid, SetBounds, ranks_held, top_rank};
 pub use kernel::{Kernel, Reads, SetColumns, SetFunction, SuitColumns};
 pub use layout::{Layout, Selection};
 pub use node::{Extreme, Gives, Node, NodeId, Op, SetOperator, StepResult, shape_factors};
 
 use crate::base::number::Number;
-use facts::Facts;
 
 #[derive(Clone, Debug)]
 pub struct Graph {
@@ -32,6 +34,24 @@ pub struct Graph {
     /// Every node asked for so far, and what it came to.
     known: FxHashMap<Node, NodeId>,
     effort: Effort,
+}
+
+/// What is known of a node before any deal is made.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub content: Content,
+    pub depends_on_deal: bool,
+    pub depends_on_inputs: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// `bits` bounds the size of numerator and denominator.
+    Number {
+        grid: Option<Grid>,
+        bits: u64,
+    },
+    Set(Box<SetBounds>),
 }
 
 /// The work of building a graph, which for a formula is that of working it out.

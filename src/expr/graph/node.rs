@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 
-use super::facts::{Grid, SetBounds};
+use super::bounds::{Grid, SetBounds};
 use super::kernel::Kernel;
 use super::layout::Selection;
 use crate::base::number::{Number, Operator};

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::compute::{Datum, compute};
 use super::node::{Extreme, Node, NodeId, Op, SetOperator};
 use super::{Graph, Selection};
 use crate::base::limits::NUMBER_BITS;
 use crate::base::number::{Number, Operator};
 use crate::cards::CardSet;
-use crate::expr::evaluate::{Datum, compute};
 
 impl Graph {
     pub(super) fn simplify(&mut self, mut node: Node) -> NodeId {

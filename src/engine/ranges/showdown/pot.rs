@@ -10,8 +10,8 @@ use super::trios::SIDES;
 use crate::base::number::{Number, Operator};
 use crate::engine::ranges::contest::common_grid;
 use crate::engine::ranges::reads::Reads;
-use crate::expr::evaluate::{Datum, Evaluator, compute};
-use crate::expr::graph::{Extreme, Graph, NodeId, Op};
+use crate::expr::evaluate::Evaluator;
+use crate::expr::graph::{Datum, Extreme, Graph, NodeId, Op, compute};
 
 const MOST_MARKS: usize = 10;
 /// The value of a hand that is not compared. Those of contestants are above it.
