@@ -61,6 +61,12 @@ pub fn listing(choices: &[&str]) -> String {
     }
 }
 
+/// The text as one argument of a command.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "_,=".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 /// The words of a text, in lower case and without accents.
 pub fn plain_words(text: &str) -> Vec<String> {
     let plain = text.nfkd().filter(|&c| !is_combining_mark(c)).collect::<String>().to_lowercase();

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Claim;
 use super::column::Column;
 use super::comparison::Comparison;
 use super::error::ClaimError;
@@ -59,29 +58,6 @@ pub struct ClaimedRow {
 }
 
 impl Check {
-    /// A check with no verdict yet.
-    pub(super) fn blank(claim: &Claim, name: String, published: &str) -> Check {
-        Check {
-            scenario: claim.context.scenario.name().to_owned(),
-            name,
-            published: published.to_owned(),
-            computed: None,
-            std_error: None,
-            as_printed: String::new(),
-            verdict: Verdict::Inconclusive,
-            passed: false,
-            is_sampled: false,
-            wants_more_samples: false,
-            source: claim.spec.source.clone(),
-            erratum: Erratum::default(),
-            remark: None,
-            comparison: None,
-            row: None,
-            is_absent: false,
-            reading: None,
-        }
-    }
-
     /// The claim's name; for a cell of a table, `NAME[key=value,…]`.
     pub fn name(&self) -> &str {
         &self.name
@@ -105,6 +81,11 @@ impl Check {
     /// Whether the verdict is acceptable or, for a known erratum, the correction is confirmed.
     pub fn passed(&self) -> bool {
         self.passed
+    }
+
+    /// How the published table that has the figure was read. A claim about one value has none.
+    pub fn reading(&self) -> Option<&Reading> {
+        self.reading.as_deref()
     }
 
     /// All that there is to say besides the verdict.
@@ -163,9 +144,33 @@ impl Check {
         Check { verdict: Verdict::Inconclusive, passed: false, remark: Some(remark), ..self }
     }
 
+    /// What it was set against may be another quantity, and so is not shown.
+    pub(super) fn unchecked(self, remark: String) -> Check {
+        Check {
+            verdict: Verdict::Unchecked,
+            passed: false,
+            remark: Some(remark),
+            computed: None,
+            std_error: None,
+            as_printed: String::new(),
+            is_sampled: false,
+            comparison: None,
+            row: None,
+            ..self
+        }
+    }
+
     /// Whether it says that a figure is wrong, which nobody has said before.
     pub(super) fn accuses(&self) -> bool {
         self.verdict == Verdict::Contradicted && !self.passed
+    }
+}
+
+impl Reading {
+    /// The readings of these checks, each once.
+    pub fn all_of<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Vec<&'a Reading> {
+        let shared = checks.into_iter().filter_map(|check| check.reading.as_ref());
+        shared.unique_by(|reading| Arc::as_ptr(reading)).map(Arc::as_ref).collect()
     }
 }
 

@@ -160,7 +160,7 @@ impl<'a> Judge<'a> {
         }
         let own_name = &self.claim.spec.name;
         let name = if parts.is_empty() { own_name.clone() } else { format!("{own_name}[{}]", parts.join(",")) };
-        Check { erratum: printed.erratum.clone(), ..Check::blank(self.claim, name, &printed.text.value) }
+        Check { erratum: printed.erratum.clone(), ..self.claim.blank_check(name, &printed.text.value) }
     }
 
     fn key_text(&self, printed: &Printed, key: usize) -> &str {

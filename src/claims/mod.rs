@@ -6,6 +6,7 @@ mod band;
 mod check;
 mod column;
 mod comparison;
+mod coverage;
 mod error;
 mod expected;
 mod figure;
@@ -27,9 +28,9 @@ pub use reading::Reading;
 pub use verdict::Verdict;
 
 use crate::base::error::Result;
-use crate::engine::{self, Answer};
+use crate::engine;
 use crate::expr::compile::Meaning;
-use crate::scenario::{ClaimSpec, Context, Scenario, Subject};
+use crate::scenario::{ClaimSpec, Context, Erratum, Scenario, Subject};
 use table::Published;
 
 /// A claim whose figures have been read, so that mistakes in them show before anything is computed.
@@ -58,17 +59,36 @@ impl<'a> Claim<'a> {
         self.spec.samples
     }
 
+    /// A check with no verdict yet.
+    fn blank_check(&self, name: String, published: &str) -> Check {
+        Check {
+            scenario: self.context.scenario.name().to_owned(),
+            name,
+            published: published.to_owned(),
+            computed: None,
+            std_error: None,
+            as_printed: String::new(),
+            verdict: Verdict::Inconclusive,
+            passed: false,
+            is_sampled: false,
+            wants_more_samples: false,
+            source: self.spec.source.clone(),
+            erratum: Erratum::default(),
+            remark: None,
+            comparison: None,
+            row: None,
+            is_absent: false,
+            reading: None,
+        }
+    }
+
     /// The one check that stands for the whole claim while it has no verdicts.
     pub fn unchecked(&self, remark: String) -> Check {
         let published = match &self.spec.subject {
             Subject::Value { published, .. } => published.value.as_str(),
             Subject::Table(_) => "",
         };
-        Check::blank(self, self.spec.name.clone(), published).unchecked(remark)
-    }
-
-    fn judge(&self, answer: &Answer) -> Result<Vec<Check>> {
-        table_verdicts::all(self, answer)
+        self.blank_check(self.spec.name.clone(), published).unchecked(remark)
     }
 }
 

@@ -1,18 +1,13 @@
 //! How a published table was read, and how much of it was checked.
 
 use std::fmt;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::table::{Grid, Role};
-use super::table_verdicts::Judged;
-use super::{Check, Claim, Verdict};
+use super::table::Grid;
 
 /// How many lines or columns a sentence lists.
 const LISTED: usize = 8;
-/// Fewer figures say nothing of the question that a table answers.
-const FEWEST_FOR_A_WARNING: usize = 4;
 
 /// How a published table was read, and how much of it was checked. `Display` gives what the command says of it on
 /// standard error, which is nothing for a table under our own column names.
@@ -38,89 +33,18 @@ const FEWEST_FOR_A_WARNING: usize = 4;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reading {
-    file: String,
-    grid: Grid,
-    figures: usize,
-    checked: usize,
+    pub(super) file: String,
+    pub(super) grid: Grid,
+    pub(super) figures: usize,
+    pub(super) checked: usize,
     /// The columns and lines that have figures with no verdict.
-    unchecked: Vec<String>,
-    left_out: Vec<String>,
+    pub(super) unchecked: Vec<String>,
+    pub(super) left_out: Vec<String>,
     /// The lines that `Display` gives.
-    remarks: Vec<String>,
+    pub(super) remarks: Vec<String>,
 }
 
 impl Reading {
-    pub(super) fn new(claim: &Claim, judged: &[Judged], grid: Grid) -> Reading {
-        let table = &claim.published;
-        let checks = || judged.iter().flat_map(|own| &own.checks);
-        let mut reading = Reading {
-            file: table.source.name.clone(),
-            grid,
-            figures: table.figures.len() + table.unread.len() + table.waived,
-            checked: checks().filter(|check| check.computed.is_some()).count(),
-            unchecked: Vec::new(),
-            left_out: Vec::new(),
-            remarks: Vec::new(),
-        };
-        for (at, Judged { series, checks, .. }) in judged.iter().enumerate() {
-            let unread = table.unread.iter().filter(|unread| unread.series == Some(at)).count();
-            let unchecked = unread + checks.iter().filter(|check| check.computed.is_none()).count();
-            if unchecked > 0 {
-                let under = if series.name.is_empty() { "of" } else { "under" };
-                reading.unchecked.push(format!("{unchecked} {under} {}", series.shown()));
-            }
-            match series.role {
-                Role::Skip => reading.left_out.push(format!("{} (waived)", series.shown())),
-                Role::Pays => reading.left_out.push(format!("{} (pays)", series.shown())),
-                Role::Other(content) if !content.is_empty() => {
-                    reading.left_out.push(format!("{} ({content})", series.shown()))
-                }
-                _ => {}
-            }
-        }
-        reading.left_out.extend(table.waived_lines.iter().map(|line| format!("line {line} (a comment)")));
-        let lines = table.unread.iter().filter(|unread| unread.series.is_none());
-        reading.unchecked.extend(lines.map(|unread| format!("line {}", unread.line)));
-
-        if !table.is_in_our_form || !table.skipped_lines.is_empty() {
-            reading.remarks.push(reading.description(claim, judged));
-        }
-        if reading.checked + table.waived < reading.figures {
-            reading.remarks.extend(reading.grid.lines());
-            reading.remarks.push(format!("if a role is wrong, or to waive a column, {}", reading.advice()));
-        }
-        for own in judged {
-            let agreement = own.agreement();
-            if agreement.nearly_all_differ() && agreement.agreeing + agreement.differing >= FEWEST_FOR_A_WARNING {
-                let (file, series) = (&reading.file, own.series.shown());
-                reading.remarks.push(format!(
-                    "warning: {file}: nearly all of {series} differ, so the table may answer another question"
-                ));
-            }
-        }
-        reading
-    }
-
-    fn description(&self, claim: &Claim, judged: &[Judged]) -> String {
-        let (table, is_of_frequencies) = (&claim.published, claim.context.question.values.is_empty());
-        let is_checked = |own: &&Judged| own.checks.iter().any(|check| check.verdict != Verdict::Unchecked);
-        let series = judged.iter().filter(is_checked).map(|own| &own.series);
-        let series = series.map(|series| format!("{} as {}", series.shown(), series.meaning(is_of_frequencies)));
-        let mut text =
-            format!("{}: read {}", self.file, table.key_places.iter().cloned().chain(series).unique().join(", "));
-        if !self.left_out.is_empty() {
-            text += &format!("; left out {}", listed(&self.left_out));
-        }
-        if !table.skipped_lines.is_empty() {
-            text += &format!("; skipped as text: line {}", listed(&table.skipped_lines));
-        }
-        text
-    }
-
-    pub(super) fn advice(&self) -> String {
-        self.grid.advice()
-    }
-
     /// The name of the table's file.
     pub fn file(&self) -> &str {
         &self.file
@@ -164,12 +88,6 @@ impl Reading {
         }
         text + "."
     }
-
-    /// The readings of these checks, each once.
-    pub fn all_of<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Vec<&'a Reading> {
-        let shared = checks.into_iter().filter_map(|check| check.reading.as_ref());
-        shared.unique_by(|reading| Arc::as_ptr(reading)).map(Arc::as_ref).collect()
-    }
 }
 
 impl fmt::Display for Reading {
@@ -178,14 +96,7 @@ impl fmt::Display for Reading {
     }
 }
 
-impl Check {
-    /// How the published table that has the figure was read. A claim about one value has none.
-    pub fn reading(&self) -> Option<&Reading> {
-        self.reading.as_deref()
-    }
-}
-
-fn listed(items: &[impl fmt::Display]) -> String {
+pub(super) fn listed(items: &[impl fmt::Display]) -> String {
     let first = items.iter().take(LISTED).join(", ");
     if items.len() <= LISTED { first } else { format!("{first} and {} more", items.len() - LISTED) }
 }

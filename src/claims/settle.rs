@@ -1,6 +1,6 @@
 //! Computes as much as a claim's verdicts need.
 
-use super::{Check, Claim, Verdict};
+use super::{Check, Claim, Verdict, table_verdicts};
 use crate::base::error::Result;
 use crate::base::units::grouped;
 use crate::engine::{GrowingSample, Task};
@@ -10,12 +10,12 @@ impl Claim<'_> {
     pub fn settle(&self, task: Task) -> Result<Vec<Check>> {
         // A precision or a time limit also gives a size: the most that it may take.
         if task.request.settings.samples.is_some() {
-            return self.judge(&task.answer()?);
+            return table_verdicts::all(self, &task.answer()?);
         }
         let mut sample = GrowingSample::new(task);
         loop {
             let answer = sample.answer()?;
-            let mut checks = self.judge(&answer)?;
+            let mut checks = table_verdicts::all(self, &answer)?;
             if !checks.iter().any(|check| check.wants_more_samples) {
                 return Ok(checks);
             }

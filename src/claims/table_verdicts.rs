@@ -14,7 +14,7 @@ use super::judge::Judge;
 use super::reading::Reading;
 use super::table::{COLUMN, Printed, Role, Series, key_readers};
 use super::totals::{Counted, OwnTotal};
-use super::trust::{self, Agreement};
+use super::trust::{self, Agreement, Judged};
 use super::{Check, Claim, Verdict};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
@@ -28,19 +28,6 @@ const OTHER_TOTAL: &str = "The outcomes of a staged deal are not equally likely,
 
 /// The keys of a figure for the parameters.
 type Point<'a> = &'a [Option<usize>];
-
-/// A series as it was judged.
-pub struct Judged<'a> {
-    pub series: Series,
-    pub figures: Vec<&'a Printed>,
-    pub checks: Vec<Check>,
-}
-
-impl Judged<'_> {
-    pub fn agreement(&self) -> Agreement {
-        Agreement::of(self.figures.iter().copied().zip(&self.checks))
-    }
-}
 
 pub fn all(claim: &Claim, answer: &Answer) -> Result<Vec<Check>> {
     let table = &claim.published;
@@ -192,7 +179,7 @@ fn observed_samples<'a>(judge: &mut Judge<'a>) -> Result<Vec<(Point<'a>, Vec<Cou
 fn fit(claim: &Claim, samples: &[(Point, Vec<Counted>)]) -> Check {
     let mut fit = Fit::default();
     samples.iter().for_each(|(_, rows)| fit.add_sample(rows));
-    let check = Check::blank(claim, format!("{}[fit]", claim.spec.name), LEAST_P_VALUE);
+    let check = claim.blank_check(format!("{}[fit]", claim.spec.name), LEAST_P_VALUE);
     let Some(p_value) = fit.p_value().and_then(Number::from_float) else {
         return check.inconclusive("There are too few deals for a test of fit.".to_owned());
     };
@@ -214,7 +201,7 @@ fn unread<'a>(claim: &'a Claim, reading: &'a Reading) -> impl Iterator<Item = Ch
         let column = series.map_or(String::new(), |series| format!(",{COLUMN}={}", series.name));
         let name = format!("{}[line={}{column}]", claim.spec.name, unread.line);
         let by_roles =
-            || format!("Its column is none that we compute. To check or to `skip` it, {}.", reading.advice());
-        Check::blank(claim, name, &unread.text).unchecked(unread.advice.map_or_else(by_roles, str::to_owned))
+            || format!("Its column is none that we compute. To check or to `skip` it, {}.", reading.grid.advice());
+        claim.blank_check(name, &unread.text).unchecked(unread.advice.map_or_else(by_roles, str::to_owned))
     })
 }

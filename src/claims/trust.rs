@@ -7,8 +7,7 @@ use super::column::Column;
 use super::error::ClaimError;
 use super::expected::Sense;
 use super::judge::Judge;
-use super::table::{Basis, Grid, Printed, Role};
-use super::table_verdicts::Judged;
+use super::table::{Basis, Grid, Printed, Role, Series};
 use super::{Check, Verdict};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
@@ -29,6 +28,19 @@ const TRIED_FIGURES: usize = 30;
 /// So many counts, each within 5% of one multiple of ours, show another total.
 const FEWEST_MULTIPLES: usize = 3;
 const SLACK: f64 = 0.05;
+
+/// A series as it was judged.
+pub struct Judged<'a> {
+    pub series: Series,
+    pub figures: Vec<&'a Printed>,
+    pub checks: Vec<Check>,
+}
+
+impl Judged<'_> {
+    pub fn agreement(&self) -> Agreement {
+        Agreement::of(self.figures.iter().copied().zip(&self.checks))
+    }
+}
 
 /// How many figures of a column agree with ours, and how many are called wrong.
 #[derive(Clone, Copy, Default)]
@@ -218,22 +230,4 @@ fn impossible_figures(judge: &Judge, judged: &Judged) -> Option<Doubt> {
     let alike = ratios.iter().filter(|&&own| (own / ratio - 1.0).abs() <= SLACK).count();
     let is_multiple = (ratio - 1.0).abs() > SLACK && alike >= FEWEST_MULTIPLES && 2 * alike > ratios.len();
     is_multiple.then_some(Doubt::OtherTotal(ratio))
-}
-
-impl Check {
-    /// What it was set against may be another quantity, and so is not shown.
-    pub(super) fn unchecked(self, remark: String) -> Check {
-        Check {
-            verdict: Verdict::Unchecked,
-            passed: false,
-            remark: Some(remark),
-            computed: None,
-            std_error: None,
-            as_printed: String::new(),
-            is_sampled: false,
-            comparison: None,
-            row: None,
-            ..self
-        }
-    }
 }

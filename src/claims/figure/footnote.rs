@@ -2,6 +2,8 @@
 
 const SIGNS: &str = "*†‡§¶⁽⁾ᵃᵇᶜᵈᵉ";
 pub(super) const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+/// The signs of a product. After one, raised digits are a power of ten and no mark.
+pub(super) const TIMES: [char; 7] = ['×', 'x', 'х', '*', '·', '⋅', '∙'];
 /// `[note 12]` and `[citation needed]` fit.
 const LONGEST_BRACKET: usize = 24;
 
@@ -28,7 +30,7 @@ fn without_last_mark(text: &str) -> Option<&str> {
     }
     if text.ends_with(is_raised) {
         let before = text.trim_end_matches(is_raised);
-        let times_ten = before.strip_suffix("10").is_some_and(|rest| rest.trim_end().ends_with(super::forms::TIMES));
+        let times_ten = before.strip_suffix("10").is_some_and(|rest| rest.trim_end().ends_with(TIMES));
         let is_power = times_ten || before.ends_with(['⁻', '⁺', '-', '−']);
         return (!is_power).then_some(before);
     }

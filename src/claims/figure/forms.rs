@@ -4,14 +4,14 @@ use std::cmp::Ordering::{self, Greater, Less};
 
 use itertools::Itertools;
 
-use super::decimal::simple;
-use super::footnote::{RAISED_DIGITS, without_footnote_marks};
-use super::{Decimal, Form, Numeric, Scale, decimal};
+use super::decimal::{Decimal, decimal, simple};
+use super::footnote::{RAISED_DIGITS, TIMES, without_footnote_marks};
+use super::numeric::{Form, Numeric};
+use super::scale::Scale;
 use crate::base::error::Result;
 use crate::base::number::{Number, is_digits};
 use crate::scenario::DecimalMark;
 
-pub(super) const TIMES: [char; 7] = ['×', 'x', 'х', '*', '·', '⋅', '∙'];
 const ABOUT: [&str; 14] = [
     "≈",
     "~",
@@ -120,21 +120,6 @@ pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Option<Numeric>> {
         numeric.form = Form::Bound { side, inclusive };
     }
     Ok(Some(numeric))
-}
-
-impl Numeric {
-    /// For a figure that is said to be approximate: "about 1,400" stands for 1,350 to 1,450.
-    pub fn take_zeros_as_rounded(&mut self) {
-        let Decimal { value, unit } = &mut self.printed;
-        if self.form != Form::Rounded || *unit != Number::ONE || value.is_zero() {
-            return;
-        }
-        // "About 100%" is not said of 60%.
-        let largest = if self.scale == Scale::percent() { 10.into() } else { value.abs() };
-        let units = (1..).map(Number::power_of_ten).take_while(|unit| *unit <= largest);
-        let divides = |unit: &Number| value.over(unit).is_some_and(|quotient| quotient.is_whole());
-        *unit = units.take_while(divides).last().unwrap_or(Number::ONE);
-    }
 }
 
 /// Whether a text works a number out, as `13 × 48` does. It may be a fraction, and holds no other figure.

@@ -4,17 +4,16 @@ mod decimal;
 mod footnote;
 mod forms;
 mod margin;
+mod numeric;
 mod scale;
 
-use std::cmp::Ordering;
-
-pub use decimal::{Decimal, MarksSeen, decimal};
+pub use decimal::{MarksSeen, decimal};
 pub use footnote::{starts_with_footnote_mark, without_footnote_marks};
 pub use forms::is_formula;
+pub use numeric::{Form, Numeric, Tolerance};
 pub use scale::Scale;
 
-use super::error::ClaimError;
-use crate::base::error::{BadInput, Result};
+use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::units::{grouped, short};
 use crate::expr::compile::Scalar;
@@ -27,47 +26,6 @@ pub struct Figure {
     pub text: String,
     /// `None` for a word, such as `true` or a label.
     pub numeric: Option<Numeric>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Numeric {
-    pub form: Form,
-    /// The number as printed: a percentage, or the N of "1 in N".
-    pub printed: Decimal,
-    pub scale: Scale,
-    pub tolerance: Option<Tolerance>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
-    Rounded,
-    Exact,
-    /// The plain value lies on this side of the figure, or also on it.
-    Bound {
-        side: Ordering,
-        inclusive: bool,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Tolerance {
-    Absolute(Number),
-    Relative(Number),
-}
-
-impl Tolerance {
-    pub fn parse(text: &str, mark: Option<DecimalMark>) -> Result<Tolerance> {
-        let unsigned = text.trim().trim_start_matches('±');
-        let percentage = unsigned.strip_suffix('%');
-        let size = decimal(percentage.unwrap_or(unsigned), mark)?.map(|decimal| decimal.value);
-        let Some(size) = size.filter(|size| !size.is_negative()) else {
-            return Err(ClaimError::NotATolerance(text.to_owned()).error().help("write `0.0001` or `\"2%\"`"));
-        };
-        Ok(match percentage {
-            Some(_) => Tolerance::Relative(&size * &Number::fraction(1, 100)),
-            None => Tolerance::Absolute(size),
-        })
-    }
 }
 
 impl Figure {
@@ -99,28 +57,5 @@ impl Figure {
             _ => shown.significant(6),
         };
         figure.scale.write(&digits)
-    }
-}
-
-impl Numeric {
-    /// Whether it is a number with no sign of its unit. A fraction is plainly a share.
-    pub fn is_bare(&self) -> bool {
-        self.scale == Scale::Plain && self.form != Form::Exact
-    }
-
-    /// The plain value of the figure; `None` for "1 in 0" and the like.
-    pub fn value(&self) -> Option<Number> {
-        self.scale.plain(&self.printed.value)
-    }
-
-    fn read_as(&self, scale: &Scale) -> Numeric {
-        let mut numeric = Numeric { scale: scale.clone(), ..self.clone() };
-        // Under "1 in", `> 1000` is a smaller chance.
-        if let Form::Bound { side, .. } = &mut numeric.form
-            && scale.falls() != self.scale.falls()
-        {
-            *side = side.reverse();
-        }
-        numeric
     }
 }

@@ -8,23 +8,50 @@ use super::cells::{Style, figure_among_words, has_number, may_hold_figure, split
 use super::columns::{Columns, Place};
 use super::figures::{FigureReader, Printed, Remarks};
 use super::grid::Grid;
-use super::keys::{KeyKind, KeyReader};
+use super::keys::{Key, KeyKind, KeyReader};
 use super::layout::{Layout, Line};
+use super::mark;
+use super::request::Request;
 use super::role::Role;
 use super::row_keys::RowKeys;
 use super::series::Series;
-use super::{Published, Request, mark};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
-use crate::base::source::{Located, Span};
+use crate::base::source::{Located, Source, Span};
 use crate::claims::error::ClaimError;
 use crate::claims::figure::{FORMS, Figure, Scale};
+use crate::scenario::{ClaimSpec, Context, DecimalMark};
 
 pub const ROW_IN_DOUBT: &str =
     "It is not clear which column each cell of its row is in. Put a dash in each cell that is empty.";
 const LINE_LIKE_A_ROW: &str = "This line could be a row, and was not read as one. If it is, write it as the other rows \
                                are written. If it is not, start it with `# `.";
 const FIGURE_IN_KEY: &str = "This figure stands in a key. Give it a column of its own, or remove it.";
+
+/// A published table whose figures have been read.
+pub struct Published {
+    pub figures: Vec<Printed>,
+    /// The numbers that cannot be judged.
+    pub unread: Vec<Unread>,
+    /// How many figures the user has waived. A line that is a comment counts as one.
+    pub waived: usize,
+    pub waived_lines: Vec<usize>,
+    /// For each of our key columns, the different texts that the table has for it.
+    pub key_texts: Vec<Vec<Located<String>>>,
+    /// The key of `by` along which a cumulative figure is summed.
+    pub summed_key: Option<usize>,
+    pub series: Vec<Series>,
+    /// The mark that the claim gives, or else that the figures show.
+    pub decimal: Option<DecimalMark>,
+    /// Whether it is a list or a grid under our own column names, which is taken at its word.
+    pub is_in_our_form: bool,
+    pub grid: Grid,
+    /// Where each key was found, in words.
+    pub key_places: Vec<String>,
+    /// The numbers of the lines that were skipped as text.
+    pub skipped_lines: Vec<usize>,
+    pub source: Arc<Source>,
+}
 
 /// A number that cannot be judged.
 pub struct Unread {
@@ -34,6 +61,41 @@ pub struct Unread {
     pub series: Option<usize>,
     /// What to do about it. `None` if `roles` is the way.
     pub advice: Option<&'static str>,
+}
+
+impl Published {
+    /// The figure of a claim about one value, as a table of one cell.
+    pub fn of_one(text: &Located<String>, spec: &ClaimSpec, context: &Context) -> Result<Published> {
+        let source = &context.scenario.source;
+        let series = Series::of_one(spec.decimal);
+        let printed = FigureReader::new(spec, &series, source)?.printed(text.clone(), spec.erratum.clone(), source)?;
+        // The parameters, and the name of the value.
+        let keys = context.sweep.axes().count() + 1;
+        Ok(Published {
+            figures: vec![Printed { keys: vec![None; keys], ..printed }],
+            unread: Vec::new(),
+            waived: 0,
+            waived_lines: Vec::new(),
+            key_texts: vec![Vec::new(); keys],
+            summed_key: None,
+            series: vec![series],
+            decimal: spec.decimal,
+            is_in_our_form: true,
+            grid: Grid::default(),
+            key_places: Vec::new(),
+            skipped_lines: Vec::new(),
+            source: Arc::clone(source),
+        })
+    }
+
+    /// What each of `key_texts` means.
+    pub fn read_keys(&self, readers: &[KeyReader]) -> Result<Vec<Vec<Key>>> {
+        let mut columns = Vec::new();
+        for (reader, texts) in readers.iter().zip(&self.key_texts) {
+            columns.push(reader.read_all(texts, self.decimal).map_err(|error| error.in_source(&self.source))?);
+        }
+        Ok(columns)
+    }
 }
 
 pub(super) fn read(

@@ -3,12 +3,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::account::Published;
 use super::columns::Columns;
 use super::figures::{FigureReader, Remarks};
 use super::keys::{Key, Rows};
 use super::layout::Layout;
+use super::request::{COLUMN, CORRECT, Request};
 use super::row_keys::RowKeys;
-use super::{COLUMN, CORRECT, Published, Request};
 use crate::base::error::{BadInput, Result};
 use crate::base::sheet::folded;
 use crate::base::source::Located;

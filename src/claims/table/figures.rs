@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::heading::is_approximate;
 use super::layout::{Layout, Line};
+use super::request::{CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use super::series::Series;
-use super::{CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, is_digits};
 use crate::base::source::{Located, Source};

@@ -2,18 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Request;
 use super::keys::KeyKind;
 use super::layout::Layout;
+use super::request::{AUTO, KEY, Request};
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Located;
 use crate::base::suggest::suggestion;
 use crate::claims::error::ClaimError;
-
-/// The role of a column that holds any one of our keys.
-pub const KEY: &str = "key";
-/// Leaves a column to its header and its cells, as if there were no `roles`.
-pub const AUTO: &str = "auto";
 
 /// Of a column that holds no key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,14 +78,6 @@ pub enum Given {
 }
 
 impl Request<'_> {
-    /// How many columns make one block, if `roles` is that of several blocks side by side.
-    pub(super) fn width_of_given_blocks(&self) -> Option<usize> {
-        let words = self.file.roles.iter().map(|word| word.value.as_str()).collect_vec();
-        let is_key = |word: &&&str| **word == KEY || self.keys.iter().any(|key| key.name == **word);
-        let repeats = |&width: &usize| words.chunks(width).all_equal();
-        (2..words.len()).find(repeats).filter(|_| words.iter().filter(is_key).count() > self.needed_keys().max(1))
-    }
-
     /// For each column, what `roles` says. It says nothing of figures in brackets unless it has room for them.
     pub(super) fn given_roles(&self, layout: &Layout) -> Result<Vec<Option<Given>>> {
         let words = &self.file.roles[..self.width_of_given_blocks().unwrap_or(self.file.roles.len())];

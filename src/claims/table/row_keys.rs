@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Request;
 use super::cells::Style;
 use super::columns::{Columns, Place};
 use super::heading::bound_sign;
 use super::keys::KeyReader;
 use super::layout::{Layout, Line};
+use super::request::Request;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Located;
 use crate::claims::error::ClaimError;

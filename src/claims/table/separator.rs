@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Request;
 use super::cells::Style;
 use super::keys::KeyReader;
+use super::request::Request;
 use crate::base::number::is_digits;
 use crate::base::sheet::{self, Comments, Row};
 use crate::base::source::{Located, Span};

@@ -2,20 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Assignment, Place};
+use super::{Assignment, HeaderKey, Place};
 use crate::base::sheet::folded;
 use crate::base::source::Located;
 use crate::claims::table::cells::split_brackets;
 use crate::claims::table::heading::{Heading, mentions};
 use crate::claims::table::keys::{KeyKind, KeyReader};
 use crate::claims::table::layout::Header;
-
-/// A header that holds the value of a key.
-pub struct HeaderKey {
-    pub text: Located<String>,
-    /// The rest of the header, which may say what the figures are.
-    pub rest: String,
-}
 
 /// The part of a header that is a value of the key: `4`, `5 cards`, or the brackets of `Probability (7 cards)`.
 pub(super) fn header_key(header: &Header, key: &KeyReader) -> Option<HeaderKey> {

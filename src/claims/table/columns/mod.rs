@@ -5,19 +5,16 @@ mod unnamed;
 
 use itertools::Itertools;
 
-use super::grid::shell_word;
 use super::heading::Heading;
 use super::keys::{KeyKind, KeyReader};
 use super::layout::{Header, Layout};
+use super::request::{COLUMN, CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use super::role::Given;
-use super::{COLUMN, CORRECT, DIFFERS, NOTE, PUBLISHED, Request};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::sheet::{SheetError, folded};
 use crate::base::source::Located;
-use crate::base::suggest::suggestion;
+use crate::base::suggest::{shell_word, suggestion};
 use crate::claims::error::ClaimError;
-use crate::claims::figure::without_footnote_marks;
-use across::HeaderKey;
 
 const OUR_COLUMNS: [&str; 5] = [PUBLISHED, CORRECT, NOTE, DIFFERS, COLUMN];
 /// So many cells of a column show whether it holds a key.
@@ -33,6 +30,13 @@ pub enum Place {
     InRoles,
     /// The key has one value, and is left out.
     Nowhere,
+}
+
+/// A header that holds the value of a key.
+pub struct HeaderKey {
+    pub text: Located<String>,
+    /// The rest of the header, which may say what the figures are.
+    pub rest: String,
 }
 
 pub struct Columns {
@@ -61,24 +65,6 @@ pub fn check_key_names(request: &Request) -> Result<()> {
 }
 
 impl Layout {
-    /// The column under a header. Names that differ only in letter case are told apart where the header has both.
-    pub fn column(&self, name: &str, others: &[&str]) -> Option<usize> {
-        let is_alike = |text: &str| {
-            folded(without_footnote_marks(text)) == folded(name) && (text == name || !others.contains(&text))
-        };
-        let exact = self.header.iter().position(|header| header.text.value == name);
-        exact
-            .or_else(|| self.header.iter().position(|header| is_alike(&header.text.value)))
-            .or_else(|| (0..self.header.len()).find(|&column| is_alike(&self.name(column))))
-    }
-
-    /// The error for a header that the claim names and the table lacks.
-    pub fn no_such_header(&self, name: &str) -> Error {
-        let names = (0..self.header.len()).map(|column| self.name(column)).collect_vec();
-        let error = ClaimError::MissingColumn(name.to_owned()).at(self.header[0].text.span);
-        error.help(suggestion(name, names.iter().map(String::as_str)))
-    }
-
     /// Whether most of a column's cells are values of the key.
     fn holds(&self, column: usize, key: &KeyReader) -> bool {
         let texts = self.lines.iter().map(|line| line.cells[column].value.as_str());

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::phrases::{self, Group};
-use super::{Key, Rows};
+use super::phrases::{self, Group, spelling};
+use super::rows::{Key, Rows};
 use crate::base::number::is_digits;
 use crate::base::sheet::folded;
 use crate::base::suggest::nearest_meaning;
@@ -28,26 +28,6 @@ pub struct LabelBook {
     spelt: FxHashMap<String, Option<usize>>,
     everyday: FxHashMap<String, Option<usize>>,
     vocabulary: Option<&'static Vocabulary>,
-}
-
-/// A label with no regard to letter case or to what stands between its words. Numbers stay apart.
-pub fn spelling(text: &str) -> String {
-    let mut spelt = String::new();
-    let mut is_after_gap = false;
-    for c in text.trim().chars().flat_map(char::to_lowercase) {
-        let is_gap = c.is_whitespace() || "_-‐‑–—−.,:'’\"«»„“”\u{ad}\u{fe0e}\u{fe0f}".contains(c);
-        if is_gap {
-            is_after_gap = true;
-            continue;
-        }
-        let parts_numbers = spelt.is_empty() || spelt.ends_with(|last: char| last.is_ascii_digit());
-        if is_after_gap && c.is_ascii_digit() && parts_numbers {
-            spelt.push('-');
-        }
-        spelt.push(if matches!(c, 'ё' | 'э') { 'е' } else { c });
-        is_after_gap = false;
-    }
-    spelt
 }
 
 fn enter(map: &mut FxHashMap<String, Option<usize>>, text: String, place: usize) {

@@ -1,30 +1,32 @@
 //! Which of our rows a printed key stands for.
 
 mod labels;
-mod listed;
 mod numbers;
 mod phrases;
+mod rows;
 mod split;
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::ops::Bound;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::grid::shell_word;
+pub use rows::{Key, Listed, Rows};
+
 use super::heading::mentions;
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::source::Located;
+use crate::base::suggest::shell_word;
 use crate::cards::Deck;
 use crate::claims::figure::without_footnote_marks;
 use crate::expr::compile::{Meaning, Scalar, card_keys};
 use crate::scenario::{ClaimSpec, Context, DecimalMark, LabelAlias, Subject};
-use labels::{LabelBook, spelling};
-pub use listed::Listed;
+use labels::LabelBook;
+use phrases::spelling;
+use rows::Reading;
 use split::Split;
 
 const NAME: &str = "name";
@@ -32,42 +34,6 @@ const NAME: &str = "name";
 const KEYS_WITH_HELP: usize = 50;
 /// A message lists our labels if there are no more than this.
 const LISTED_LABELS: usize = 16;
-
-/// Some of the rows of a computed table, by one of its keys.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Rows {
-    /// The key as results show it.
-    One(String),
-    Several(Vec<String>),
-    Between {
-        low: Bound<Number>,
-        high: Bound<Number>,
-    },
-    All,
-    /// Those that the published table does not list.
-    Rest,
-    Unknown {
-        written: String,
-        help: String,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub struct Key {
-    pub rows: Rows,
-    /// Why the key may mean something else. Such a key can confirm a figure, and cannot contradict it.
-    pub doubt: Option<String>,
-    /// What the key stands for if it takes in a row that the table lacks, as a straight flush does a royal one.
-    pub wider: Option<Rows>,
-    /// Whether it is read as a suit's split, such as `3-2`.
-    pub is_split: bool,
-}
-
-impl From<Rows> for Key {
-    fn from(rows: Rows) -> Key {
-        Key { rows, doubt: None, wider: None, is_split: false }
-    }
-}
 
 /// What a key column of the computed table is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -358,59 +324,5 @@ impl KeyReader {
         }
         // The figures' mark is used only where the key is in doubt without it.
         numbers::read(text, self.decimal).or_else(|error| numbers::read(text, table_mark).map_err(|_| error))
-    }
-}
-
-/// A key, and the word for what its number counts, as in `2 aces`.
-struct Reading {
-    key: Key,
-    noun: Option<String>,
-}
-
-impl From<Key> for Reading {
-    fn from(key: Key) -> Reading {
-        Reading { key, noun: None }
-    }
-}
-
-impl Rows {
-    fn of(keys: Vec<String>) -> Rows {
-        match keys.into_iter().unique().collect_vec() {
-            mut keys if keys.len() == 1 => Rows::One(keys.remove(0)),
-            keys => Rows::Several(keys),
-        }
-    }
-
-    /// Whether a row of the computed table is among these. What is left over depends on the other rows, and is not.
-    pub fn contain(&self, key: &Scalar) -> bool {
-        match (self, key) {
-            (Rows::One(own), _) => *own == key.to_string(),
-            (Rows::Several(own), _) => own.contains(&key.to_string()),
-            (Rows::Between { low, high }, Scalar::Number(number)) => {
-                std::ops::RangeBounds::contains(&(low.as_ref(), high.as_ref()), number)
-            }
-            (Rows::All, _) => true,
-            (Rows::Between { .. } | Rows::Rest | Rows::Unknown { .. }, _) => false,
-        }
-    }
-}
-
-/// What follows the column's name in the name of a claim: `=2`, `=0..1`, `>=5` or `=total`.
-impl fmt::Display for Rows {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use Bound::{Excluded, Included, Unbounded};
-        match self {
-            Rows::One(key) | Rows::Unknown { written: key, .. } => write!(f, "={key}"),
-            Rows::Several(keys) => write!(f, "={}", keys.join("+")),
-            Rows::Between { low: Included(low), high: Unbounded } => write!(f, ">={low}"),
-            Rows::Between { low: Excluded(low), high: Unbounded } => write!(f, ">{low}"),
-            Rows::Between { low: Unbounded, high: Included(high) } => write!(f, "<={high}"),
-            Rows::Between { low: Unbounded, high: Excluded(high) } => write!(f, "<{high}"),
-            Rows::Between { low: Included(low) | Excluded(low), high: Included(high) | Excluded(high) } => {
-                write!(f, "={low}..{high}")
-            }
-            Rows::All | Rows::Between { low: Unbounded, high: Unbounded } => f.write_str("=total"),
-            Rows::Rest => f.write_str("=other"),
-        }
     }
 }

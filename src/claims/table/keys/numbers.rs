@@ -5,7 +5,7 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 use itertools::Itertools;
 
 use super::phrases::{self, Group};
-use super::{Reading, Rows};
+use super::rows::{Reading, Rows};
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::claims::figure::decimal;

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::Rows;
-use super::labels::spelling;
+use super::rows::Rows;
 use crate::claims::table::cells::split_brackets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +76,26 @@ const AFTER_TOTAL: &str = "number of all possible hands deals combinations cases
                            вариантов blätter hände kombinationen";
 /// The weakest label goes by these words, but in a pay table so does all that wins nothing.
 const NOTHINGS: [&str; 6] = ["nothing", "bust", "nohand", "ничего", "неткомбинации", "nichts"];
+
+/// A label with no regard to letter case or to what stands between its words. Numbers stay apart.
+pub fn spelling(text: &str) -> String {
+    let mut spelt = String::new();
+    let mut is_after_gap = false;
+    for c in text.trim().chars().flat_map(char::to_lowercase) {
+        let is_gap = c.is_whitespace() || "_-‐‑–—−.,:'’\"«»„“”\u{ad}\u{fe0e}\u{fe0f}".contains(c);
+        if is_gap {
+            is_after_gap = true;
+            continue;
+        }
+        let parts_numbers = spelt.is_empty() || spelt.ends_with(|last: char| last.is_ascii_digit());
+        if is_after_gap && c.is_ascii_digit() && parts_numbers {
+            spelt.push('-');
+        }
+        spelt.push(if matches!(c, 'ё' | 'э') { 'е' } else { c });
+        is_after_gap = false;
+    }
+    spelt
+}
 
 /// Each phrase, with what it means.
 pub fn groups() -> impl Iterator<Item = (Group, &'static str)> {

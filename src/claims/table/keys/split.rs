@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Rows;
 use super::numbers::DASHES;
+use super::rows::Rows;
 
 /// No suit has more cards, even in two decks.
 const MOST_CARDS: u16 = 26;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{Layout, Line};
 use crate::claims::figure::starts_with_footnote_mark;
-use crate::claims::table::Request;
 use crate::claims::table::cells::{Style, has_chance, has_number, may_hold_figure, split_brackets};
 use crate::claims::table::keys::KeyReader;
+use crate::claims::table::request::Request;
 
 /// The first words of a title, or of a line below a table.
 const CAPTIONS: &str = "table figure fig page p source sources note notes copyright © updated last published retrieved \

@@ -1,22 +1,49 @@
 //! Tells the rows of a table from the text around them, and puts each cell under its column.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::aside::{Position, could_be_row};
-use super::header::Top;
+use super::header::{self, Top};
 use super::{Header, Layout, Line, align, spaced};
 use crate::base::error::{BadInput, Result};
 use crate::base::sheet::{self, Comments, SheetError};
-use crate::base::source::{Located, Span};
+use crate::base::source::{Located, Source, Span};
 use crate::claims::error::ClaimError;
-use crate::claims::table::Request;
 use crate::claims::table::cells::{Style, may_hold_figure};
 use crate::claims::table::heading::Heading;
 use crate::claims::table::keys::KeyReader;
+use crate::claims::table::request::Request;
 use crate::claims::table::separator::{COMMA, Separator};
 
-pub fn read(layout: &mut Layout, top: &Top, request: &Request) -> Result<()> {
-    let source = std::sync::Arc::clone(&layout.source);
+impl Layout {
+    /// `figures` is our own name for the column of figures.
+    pub fn find(source: &Arc<Source>, request: &Request, figures: &str) -> Result<Layout> {
+        let top = header::find(&source.text, request, figures)?;
+        let mut layout = Layout {
+            source: Arc::clone(source),
+            header: top.header.clone(),
+            lines: Vec::new(),
+            is_our_list: top.is_our_list,
+            skipped: Vec::new(),
+            waived: Vec::new(),
+            unread: Vec::new(),
+        };
+        if let Err(error) = read(&mut layout, &top, request) {
+            return Err(layout.grid().shown_with(error));
+        }
+        if !layout.is_our_list {
+            layout.stack_blocks(request);
+            layout.turn(request);
+            layout.split_double_columns(request);
+        }
+        Ok(layout)
+    }
+}
+
+fn read(layout: &mut Layout, top: &Top, request: &Request) -> Result<()> {
+    let source = Arc::clone(&layout.source);
     let mut lines = Vec::new();
     for row in top.separator.rows(&source.text, top.comments, request).skip(top.body_start) {
         // Comments may have been kept, for a header such as `# cards` or for ranks such as `# 1`.
@@ -82,7 +109,7 @@ fn account_for_asides(layout: &mut Layout, top: &Top, asides: &[Line], request: 
         }
     }
 
-    let source = std::sync::Arc::clone(&layout.source);
+    let source = Arc::clone(&layout.source);
     let row_starts: FxHashSet<usize> = layout.lines.iter().map(|line| line.span().start).collect();
     let below_header = layout.header[0].text.span.end;
     for start in source.text.match_indices("\n# ").map(|(at, _)| at + 1) {

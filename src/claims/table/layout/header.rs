@@ -9,9 +9,10 @@ use super::{Header, Line};
 use crate::base::error::{BadInput, Result};
 use crate::base::sheet::{Comments, Row, SheetError, TITLE_ROWS, folded};
 use crate::base::source::{Located, Span};
-use crate::claims::table::Request;
 use crate::claims::table::cells::{Style, has_number};
 use crate::claims::table::heading::Heading;
+use crate::claims::table::keys::KeyReader;
+use crate::claims::table::request::Request;
 use crate::claims::table::separator::{COMMA, Separator, TAB};
 
 /// So many rows are looked at to choose between separators.
@@ -79,7 +80,7 @@ pub fn find(text: &str, request: &Request, figures: &str) -> Result<Top> {
 pub fn has_keys<'a>(cells: impl Iterator<Item = &'a Located<String>>, request: &Request) -> bool {
     let texts = cells.skip(1).map(|cell| cell.value.as_str()).filter(|text| !text.is_empty()).collect_vec();
     let others = request.keys.len().saturating_sub(1);
-    let are_of = |key: &super::super::KeyReader| {
+    let are_of = |key: &KeyReader| {
         let fitting = texts.iter().filter(|text| key.fits(text)).count();
         fitting > 0 && 2 * (fitting + others) >= texts.len()
     };

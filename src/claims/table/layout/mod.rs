@@ -4,19 +4,25 @@ mod align;
 mod aside;
 mod body;
 mod header;
+mod reshape;
 mod spaced;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Request;
-use super::cells::{Style, figure_among_words, may_hold_figure, several_figures, split_brackets};
+use super::cells::Style;
 use super::grid::Grid;
-use super::heading::Heading;
-use crate::base::error::Result;
-use crate::base::sheet::Row;
+use super::request::Request;
+use crate::base::error::{BadInput, Error};
+use crate::base::sheet::{Row, folded};
 use crate::base::source::{Located, Source, Span};
+use crate::base::suggest::suggestion;
+use crate::claims::error::ClaimError;
+use crate::claims::figure::without_footnote_marks;
+
+/// A grid keeps so many of the first rows, and as many of the later ones that are last or in doubt.
+const SHOWN_ROWS: usize = 6;
 
 pub struct Layout {
     pub source: Arc<Source>,
@@ -116,27 +122,37 @@ impl Line {
 }
 
 impl Layout {
-    /// `figures` is our own name for the column of figures.
-    pub(super) fn find(source: &Arc<Source>, request: &Request, figures: &str) -> Result<Layout> {
-        let top = header::find(&source.text, request, figures)?;
-        let mut layout = Layout {
-            source: Arc::clone(source),
-            header: top.header.clone(),
-            lines: Vec::new(),
-            is_our_list: top.is_our_list,
-            skipped: Vec::new(),
-            waived: Vec::new(),
-            unread: Vec::new(),
+    /// The cells as they were read, with no roles yet.
+    pub fn grid(&self) -> Grid {
+        let (first, later) = self.lines.split_at(self.lines.len().min(SHOWN_ROWS));
+        let is_of_note = |&at: &usize| later[at].is_in_doubt || at + 1 == later.len();
+        let later = (0..later.len()).filter(is_of_note).take(SHOWN_ROWS).map(|at| &later[at]);
+        let lines = first.iter().chain(later);
+        let rows = lines.map(|line| line.cells.iter().map(|cell| cell.value.clone()).collect()).collect_vec();
+        Grid {
+            headers: (0..self.header.len()).map(|column| self.name(column)).collect(),
+            roles: Vec::new(),
+            omitted_rows: self.lines.len() - rows.len(),
+            rows,
+        }
+    }
+
+    /// The column under a header. Names that differ only in letter case are told apart where the header has both.
+    pub fn column(&self, name: &str, others: &[&str]) -> Option<usize> {
+        let is_alike = |text: &str| {
+            folded(without_footnote_marks(text)) == folded(name) && (text == name || !others.contains(&text))
         };
-        if let Err(error) = body::read(&mut layout, &top, request) {
-            return Err(Grid::without_roles(&layout).shown_with(error));
-        }
-        if !layout.is_our_list {
-            layout.stack_blocks(request);
-            layout.turn(request);
-            layout.split_double_columns(request);
-        }
-        Ok(layout)
+        let exact = self.header.iter().position(|header| header.text.value == name);
+        exact
+            .or_else(|| self.header.iter().position(|header| is_alike(&header.text.value)))
+            .or_else(|| (0..self.header.len()).find(|&column| is_alike(&self.name(column))))
+    }
+
+    /// The error for a header that the claim names and the table lacks.
+    pub fn no_such_header(&self, name: &str) -> Error {
+        let names = (0..self.header.len()).map(|column| self.name(column)).collect_vec();
+        let error = ClaimError::MissingColumn(name.to_owned()).at(self.header[0].text.span);
+        error.help(suggestion(name, names.iter().map(String::as_str)))
     }
 
     /// The name of a column in messages.
@@ -146,97 +162,6 @@ impl Layout {
             whole if whole.is_empty() => format!("column {}", column + 1),
             whole if header.is_in_brackets => format!("{whole} (in brackets)"),
             whole => whole,
-        }
-    }
-
-    /// The width after which the headers repeat. With no header, it is that after which further keys follow.
-    fn width_of_blocks(&self, request: &Request) -> Option<usize> {
-        let names = self.header.iter().map(Header::whole).collect_vec();
-        let column = |at: usize| self.lines.iter().map(move |line| &line.cells[at].value).filter(|key| !key.is_empty());
-        let is_next_key = |at: usize| {
-            let last = column(0).next_back().and_then(|key| key.parse::<i32>().ok());
-            let counts_on = last.is_some_and(|last| column(at).next() == Some(&(i64::from(last) + 1).to_string()));
-            counts_on || column(at).next().is_some_and(|key| request.is_label(key))
-        };
-        let repeats = |&width: &usize| match names[0].is_empty() {
-            true => names.len().is_multiple_of(width) && names.iter().all(String::is_empty) && is_next_key(width),
-            false => names.iter().enumerate().all(|(at, name)| *name == names[at % width]),
-        };
-        (2..names.len()).find(repeats)
-    }
-
-    /// A long table is often printed in two or three blocks, side by side.
-    fn stack_blocks(&mut self, request: &Request) {
-        let given = request.width_of_given_blocks().filter(|_| request.file.roles.len() == self.header.len());
-        let is_one_block = request.file.roles.len() == self.header.len() && given.is_none();
-        let Some(width) = given.or_else(|| self.width_of_blocks(request)).filter(|_| !is_one_block) else { return };
-        let mut stacked = Vec::new();
-        for start in (0..self.header.len()).step_by(width) {
-            for line in &self.lines {
-                let mut block = Line::new(line.cells.iter().skip(start).take(width).cloned().collect());
-                if block.filled() > 0 {
-                    block.widen(width);
-                    block.is_in_doubt = line.is_in_doubt;
-                    stacked.push(block);
-                }
-            }
-        }
-        self.header.truncate(width);
-        self.lines = stacked;
-    }
-
-    /// A short table is often printed across, with the keys in its first row and a row for each kind of figure.
-    fn turn(&mut self, request: &Request) {
-        // `1 in` is no key, though it reads as one that counts something.
-        let is_key = |text: &str| request.is_label(text) || request.is_key(text) && !Heading::read(text).is_plain;
-        if self.lines.iter().any(|line| is_key(&line.cells[0].value)) {
-            return;
-        }
-        let is_named = |line: &Line| line.styles[0] == Style::Text;
-        let names_kind =
-            |line: &Line| !line.styles[0].is_figure() && Heading::read(&line.cells[0].value).kind.is_some();
-        let has_row_names =
-            self.lines.iter().any(names_kind) || request.needed_keys() == 1 && self.lines.iter().all(is_named);
-        if !has_row_names || !header::has_keys(self.header.iter().map(|header| &header.text), request) {
-            return;
-        }
-        let mut columns: Vec<Row> = self.header.iter().map(|header| vec![header.text.clone()]).collect();
-        for line in &self.lines {
-            for (column, cell) in columns.iter_mut().zip(&line.cells) {
-                column.push(cell.clone());
-            }
-        }
-        self.header = columns.remove(0).into_iter().map(Header::new).collect();
-        let is_in_doubt = self.lines.iter().any(|line| line.is_in_doubt);
-        self.lines = columns.into_iter().map(|cells| Line { is_in_doubt, ..Line::new(cells) }).collect();
-    }
-
-    /// A column whose cells are like `4.75% (1 in 21)` becomes two, and so does one of keys like `Flush (5108 ways)`.
-    fn split_double_columns(&mut self, request: &Request) {
-        let parts = |cell: &Located<String>| {
-            let (head, remark) = split_brackets(&cell.value).unwrap_or_default();
-            let is_key =
-                !head.is_empty() && !request.is_label(&cell.value) && request.is_key(head) && !request.is_label(remark);
-            let in_key = figure_among_words(remark).filter(|figure| is_key && may_hold_figure(figure));
-            let texts = in_key.map(|figure| vec![&cell.value, figure]).or_else(|| several_figures(&cell.value))?;
-            Some(texts.into_iter().map(|text| Located::new(text.to_owned(), cell.span)).collect_vec())
-        };
-        for column in (0..self.header.len()).rev() {
-            let Some(width) = self.lines.iter().filter_map(|line| Some(parts(&line.cells[column])?.len())).max() else {
-                continue;
-            };
-            let is_lone_chance = |line: &Line| line.styles[column].is_chance() && parts(&line.cells[column]).is_none();
-            let is_of_chances = self.lines.iter().any(is_lone_chance);
-            let further = Header { is_in_brackets: true, ..self.header[column].clone() };
-            self.header.splice(column + 1..column + 1, vec![further; width - 1]);
-            for line in &mut self.lines {
-                let mut cells = parts(&line.cells[column]).unwrap_or_else(|| vec![line.cells[column].clone()]);
-                // The count in `304 = 4.26%` must not come to stand among percentages.
-                cells.sort_by_key(|cell| is_of_chances && !Style::of(&cell.value).is_chance());
-                cells.resize(width, Located::new(String::new(), line.span()));
-                line.styles.splice(column..=column, cells.iter().map(|cell| Style::of(&cell.value)));
-                line.cells.splice(column..=column, cells);
-            }
         }
     }
 }

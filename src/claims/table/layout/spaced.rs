@@ -8,9 +8,9 @@ use super::{Header, Layout, Line};
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Span};
 use crate::claims::error::ClaimError;
-use crate::claims::table::Request;
 use crate::claims::table::cells::Style;
 use crate::claims::table::heading::Heading;
+use crate::claims::table::request::Request;
 
 pub const USE_TABS: &str = "single spaces do not show where its cells end; put tabs between them";
 
