@@ -131,10 +131,9 @@ impl<'a> Expected<'a> {
         let wanted = sense.column(printed);
         let column = if sense.total.is_some() && wanted.is_count() { Column::Value } else { wanted };
         let mut found = match sense.series.role {
-            Role::AtLeast => self.and_beyond(picks, Ordering::Greater, column)?,
-            Role::AtMost => self.and_beyond(picks, Ordering::Less, column)?,
-            Role::MoreThan => self.beyond(picks, Ordering::Greater, column)?,
-            Role::LessThan => self.beyond(picks, Ordering::Less, column)?,
+            role @ (Role::AtLeast | Role::AtMost | Role::MoreThan | Role::LessThan) => {
+                self.tail(picks, role, column)?
+            }
             Role::Cumulative if !self.keys.is_total(printed) => self.running_sum(printed, column)?,
             Role::Return if self.keys.is_total(printed) => self.total_return(printed)?,
             Role::Return => self.own_return(printed, picks)?,
@@ -148,28 +147,20 @@ impl<'a> Expected<'a> {
         Ok(found)
     }
 
-    /// The rows that are picked, with all that are higher or all that are lower.
-    fn and_beyond(&mut self, picks: &[Pick], side: Ordering, column: Column) -> Result<Found> {
-        let (key, rows) = self.rows_and_beyond(picks, side)?;
-        let mut picks = picks.to_vec();
-        picks[key] = Pick::Among(&rows);
-        self.index.find(&picks, column)
-    }
-
-    /// The higher rows are all but those that are picked or lower.
-    fn beyond(&mut self, picks: &[Pick], side: Ordering, column: Column) -> Result<Found> {
-        let (key, rows) = self.rows_and_beyond(picks, side.reverse())?;
-        let mut others = Listed::default();
-        others.add(&rows);
-        let mut picks = picks.to_vec();
-        picks[key] = if matches!(rows, Rows::All | Rows::Unknown { .. }) { picks[key] } else { Pick::NoneOf(&others) };
-        self.index.find(&picks, column)
-    }
-
-    fn rows_and_beyond(&self, picks: &[Pick], side: Ordering) -> Result<(usize, Rows)> {
+    /// The sum of one end of the table. `MoreThan` is all but `AtMost`, and `LessThan` all but `AtLeast`.
+    fn tail(&mut self, picks: &[Pick], role: Role, column: Column) -> Result<Found> {
         let key = self.keys.table.summed_key.ok_or(ClaimError::Unordered)?;
         let Pick::Among(own) = picks[key] else { return Err(ClaimError::Unordered.error()) };
-        Ok((key, self.keys.readers[key].and_beyond(own, side).ok_or(ClaimError::Unordered)?))
+        let side = if matches!(role, Role::AtLeast | Role::LessThan) { Ordering::Greater } else { Ordering::Less };
+        let rows = self.keys.readers[key].and_beyond(own, side).ok_or(ClaimError::Unordered)?;
+        let mut listed = Listed::default();
+        listed.add(&rows);
+
+        let mut picks = picks.to_vec();
+        let is_complement =
+            matches!(role, Role::MoreThan | Role::LessThan) && !matches!(rows, Rows::All | Rows::Unknown { .. });
+        picks[key] = if is_complement { Pick::NoneOf(&listed) } else { Pick::Among(&rows) };
+        self.index.find(&picks, column)
     }
 
     fn running_sum(&mut self, printed: &Printed, column: Column) -> Result<Found> {

@@ -37,20 +37,14 @@ impl<'a> Judge<'a> {
     pub fn new(claim: &'a Claim, keys: &'a Keys<'a>, answer: &'a Answer) -> Judge<'a> {
         let table = keys.table;
         let meanings = answer.points.iter().flat_map(|point| &point.rows).map(|row| &row.meaning);
+        let judged = table.series.iter().filter(|series| series.role.is_judged());
         Judge {
             claim,
             table,
             keys,
             expected: Expected::new(keys, Index::new(&claim.context, keys.readers, answer)),
             words: KeyReader::of_words(claim.spec, meanings),
-            names_columns: table
-                .series
-                .iter()
-                .filter(|series| series.role.is_judged())
-                .map(|series| &series.name)
-                .unique()
-                .count()
-                > 1,
+            names_columns: !judged.map(|series| &series.name).all_equal(),
             tolerated: verdict::tolerated_errors(table.figures.len()),
         }
     }

@@ -12,57 +12,24 @@ pub struct Decimal {
     pub unit: Number,
 }
 
-/// What the numbers in a text show of the decimal mark.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct MarksSeen {
-    point: bool,
-    comma: bool,
+/// The decimal mark of each number in `text` that can be read in one way only.
+pub fn marks_shown(text: &str) -> impl Iterator<Item = DecimalMark> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
+    numbers.filter_map(|number| mark_shown(number.trim_end_matches(['.', ','])))
 }
 
-impl MarksSeen {
-    /// Notes each number in `text` that can be read in one way only.
-    pub fn look_at(&mut self, text: &str) {
-        for number in text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',') {
-            let number = number.trim_end_matches(['.', ',']);
-            let Some(last) = number.chars().rfind(|c| !c.is_ascii_digit()) else { continue };
-            if last == '.' && simple(number).is_some() {
-                self.note(DecimalMark::Point);
-                continue;
-            }
-            let read = |mark| decimal(number, Some(mark)).ok().flatten();
-            let Some(reading) = read(DecimalMark::Point) else { continue };
-            if read(DecimalMark::Comma).as_ref() != Some(&reading) {
-                continue;
-            }
-            let last_marks_decimals = reading.unit < Number::ONE;
-            self.note(if last_marks_decimals == (last == '.') { DecimalMark::Point } else { DecimalMark::Comma });
-        }
+fn mark_shown(number: &str) -> Option<DecimalMark> {
+    let last = number.chars().rfind(|c| !c.is_ascii_digit())?;
+    if last == '.' && simple(number).is_some() {
+        return Some(DecimalMark::Point);
     }
-
-    pub fn note(&mut self, mark: DecimalMark) {
-        match mark {
-            DecimalMark::Point => self.point = true,
-            DecimalMark::Comma => self.comma = true,
-        }
+    let read = |mark| decimal(number, Some(mark)).ok().flatten();
+    let reading = read(DecimalMark::Point)?;
+    if read(DecimalMark::Comma)? != reading {
+        return None;
     }
-
-    pub fn add(&mut self, other: MarksSeen) {
-        self.point |= other.point;
-        self.comma |= other.comma;
-    }
-
-    pub fn is_empty(self) -> bool {
-        !self.point && !self.comma
-    }
-
-    /// The mark, unless none was seen or both were.
-    pub fn settled(self) -> Option<DecimalMark> {
-        match (self.point, self.comma) {
-            (true, false) => Some(DecimalMark::Point),
-            (false, true) => Some(DecimalMark::Comma),
-            _ => None,
-        }
-    }
+    let last_marks_decimals = reading.unit < Number::ONE;
+    Some(if last_marks_decimals == (last == '.') { DecimalMark::Point } else { DecimalMark::Comma })
 }
 
 /// A short number of digits and perhaps a point, which reads the same with either decimal mark. Most figures are so,
@@ -129,6 +96,8 @@ pub fn decimal(text: &str, mark: Option<DecimalMark>) -> Result<Option<Decimal>>
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     fn read(text: &str, mark: Option<DecimalMark>) -> Option<String> {
@@ -178,11 +147,7 @@ mod tests {
 
     #[test]
     fn one_plain_number_settles_the_mark() {
-        let settled = |texts: &[&str]| {
-            let mut seen = MarksSeen::default();
-            texts.iter().for_each(|text| seen.look_at(text));
-            seen.settled()
-        };
+        let settled = |texts: &[&str]| texts.iter().flat_map(|text| marks_shown(text)).all_equal_value().ok();
         assert_eq!(settled(&["54,912", "1,098,240"]), Some(DecimalMark::Point));
         assert_eq!(settled(&["54,912", "46.3 to 1"]), Some(DecimalMark::Point));
         assert_eq!(settled(&["1.155", "3.233.230"]), Some(DecimalMark::Comma));

@@ -7,7 +7,7 @@ mod margin;
 mod numeric;
 mod scale;
 
-pub use decimal::{MarksSeen, decimal};
+pub use decimal::{decimal, marks_shown};
 pub use footnote::{starts_with_footnote_mark, without_footnote_marks};
 pub use forms::is_formula;
 pub use numeric::{Form, Numeric, Tolerance};

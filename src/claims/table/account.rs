@@ -8,7 +8,7 @@ use super::cells::{Style, figure_among_words, has_number, may_hold_figure, split
 use super::columns::{Columns, Place};
 use super::figures::{FigureReader, Printed, Remarks};
 use super::grid::Grid;
-use super::keys::{Key, KeyKind, KeyReader};
+use super::keys::{Key, KeyKind, KeyReader, read_keys};
 use super::layout::{Layout, Line};
 use super::mark;
 use super::request::Request;
@@ -90,11 +90,7 @@ impl Published {
 
     /// What each of `key_texts` means.
     pub fn read_keys(&self, readers: &[KeyReader]) -> Result<Vec<Vec<Key>>> {
-        let mut columns = Vec::new();
-        for (reader, texts) in readers.iter().zip(&self.key_texts) {
-            columns.push(reader.read_all(texts, self.decimal).map_err(|error| error.in_source(&self.source))?);
-        }
-        Ok(columns)
+        read_keys(readers, &self.key_texts, self.decimal).map_err(|error| error.in_source(&self.source))
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::account::Published;
 use super::columns::Columns;
 use super::figures::{FigureReader, Remarks};
-use super::keys::{Key, Rows};
+use super::keys::{Key, Rows, read_keys};
 use super::layout::Layout;
 use super::request::{COLUMN, CORRECT, Request};
 use super::row_keys::RowKeys;
@@ -39,12 +39,7 @@ pub(super) fn apply(
         own.read(line)?;
         rows.push((line, own.current.clone()));
     }
-    let own_keys: Vec<Vec<Key>> = request
-        .keys
-        .iter()
-        .zip(&own.texts)
-        .map(|(reader, texts)| reader.read_all(texts, table.decimal))
-        .try_collect()?;
+    let own_keys = read_keys(request.keys, &own.texts, table.decimal)?;
 
     for (line, row_keys) in rows {
         let erratum = remarks.read(line, &layout.source)?;

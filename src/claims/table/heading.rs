@@ -132,12 +132,7 @@ impl Heading {
 
 /// Whether a header says that its figures are rounded, as `Approx. odds` does.
 pub fn is_approximate(header: &str) -> bool {
-    let words = words(header);
-    mark_phrases(
-        "approx*, about, rounded, примерн*, приблизит*, ca, etwa, ungefähr",
-        &words,
-        &mut vec![false; words.len()],
-    )
+    has_phrase("approx*, about, rounded, примерн*, приблизит*, ca, etwa, ungefähr", &words(header))
 }
 
 /// How many make the whole in a column of `Kind::Percent`: 1,000 under `‰`, and 10,000 under `per 10,000 hands`.
@@ -173,8 +168,7 @@ pub fn bound_sign(header: &str) -> Option<char> {
         ('<', "less than, fewer than, <, менее, меньше, weniger als"),
     ];
     let words = words(header);
-    let is_there = |phrases: &str| mark_phrases(phrases, &words, &mut vec![false; words.len()]);
-    BOUNDS.into_iter().find(|(_, phrases)| is_there(phrases)).map(|(sign, _)| sign)
+    BOUNDS.into_iter().find(|(_, phrases)| has_phrase(phrases, &words)).map(|(sign, _)| sign)
 }
 
 pub fn is_ordinal(header: &str) -> bool {
@@ -206,6 +200,10 @@ fn words(header: &str) -> Vec<String> {
         spaced.push_str(" %");
     }
     spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+fn has_phrase(phrases: &str, words: &[String]) -> bool {
+    mark_phrases(phrases, words, &mut vec![false; words.len()])
 }
 
 /// Marks the words that belong to any of `phrases`, and says whether there were any.

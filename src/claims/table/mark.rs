@@ -7,35 +7,35 @@ use super::heading::{Heading, Kind};
 use super::layout::Layout;
 use super::role::Role;
 use super::series::{Basis, Series};
-use crate::claims::figure::{Figure, MarksSeen};
+use crate::claims::figure::{Figure, marks_shown};
 use crate::scenario::DecimalMark;
 
 /// Gives each series its mark, and returns the one that the whole table shows.
 pub fn settle(layout: &Layout, columns: &Columns, series: &mut [Series]) -> Option<DecimalMark> {
-    let mut in_table = MarksSeen::default();
+    let mut in_table = Vec::new();
     for own in series.iter_mut() {
         let texts = figures(layout, own);
-        let mut seen = MarksSeen::default();
-        texts.iter().for_each(|text| seen.look_at(text));
-        in_table.add(seen);
+        let seen = texts.iter().flat_map(|text| marks_shown(text)).collect_vec();
         let says_count = own.basis == Basis::Roles || Heading::read(&own.name).kind == Some(Kind::Count);
         let by_role = || by_role(own.role, &texts).filter(|_| own.role == Role::Count && says_count);
-        own.decimal = if seen.is_empty() { by_role() } else { seen.settled() };
+        own.decimal = if seen.is_empty() { by_role() } else { seen.iter().copied().all_equal_value().ok() };
+        in_table.extend(seen);
     }
     // Every mark now has three digits after it.
     if in_table.is_empty() && !columns.is_in_our_form {
         let judged = || series.iter().filter(|own| own.role.is_judged());
-        judged().filter_map(|own| by_role(own.role, &figures(layout, own))).for_each(|mark| in_table.note(mark));
+        in_table.extend(judged().filter_map(|own| by_role(own.role, &figures(layout, own))));
         // English words in a figure come with English marks.
         let is_english = |text: &str| text.contains(',') && (text.contains(" in ") || text.contains(" to "));
         if in_table.is_empty() && judged().flat_map(|own| figures(layout, own)).any(is_english) {
-            in_table.note(DecimalMark::Point);
+            in_table.push(DecimalMark::Point);
         }
     }
+    let of_table = in_table.into_iter().all_equal_value().ok();
     for own in series {
-        own.decimal = own.decimal.or(in_table.settled());
+        own.decimal = own.decimal.or(of_table);
     }
-    in_table.settled()
+    of_table
 }
 
 fn figures<'a>(layout: &'a Layout, series: &Series) -> Vec<&'a str> {

@@ -26,7 +26,6 @@ use crate::expr::compile::{Meaning, Scalar, card_keys};
 use crate::scenario::{ClaimSpec, Context, DecimalMark, LabelAlias, Subject};
 use labels::LabelBook;
 use phrases::spelling;
-use rows::Reading;
 use split::Split;
 
 const NAME: &str = "name";
@@ -104,6 +103,15 @@ pub fn key_readers<'a>(
     readers
 }
 
+/// What each text of each key column means.
+pub fn read_keys(
+    readers: &[KeyReader],
+    texts: &[Vec<Located<String>>],
+    mark: Option<DecimalMark>,
+) -> Result<Vec<Vec<Key>>> {
+    readers.iter().zip(texts).map(|(reader, texts)| reader.read_all(texts, mark)).collect()
+}
+
 impl KeyReader {
     fn new(spec: &ClaimSpec, name: &str, kind: KeyKind) -> KeyReader {
         let aliases = match &spec.subject {
@@ -131,7 +139,7 @@ impl KeyReader {
 
     /// Our label for a cell of such a table, or else advice.
     pub fn word(&self, text: &str) -> Result<String, String> {
-        match self.read(text, None).ok().flatten().map(|reading| reading.key.rows) {
+        match self.read(text, None).ok().flatten().map(|key| key.rows) {
             Some(Rows::One(label)) => Ok(label),
             _ => Err(self.help_for(text, true)),
         }
@@ -159,7 +167,7 @@ impl KeyReader {
 
     /// Whether the text names rows that this column has. `Total` would fit any column, and so does not count.
     pub fn fits(&self, text: &str) -> bool {
-        match self.read(text, Some(DecimalMark::Point)).ok().flatten().map(|read| read.key.rows) {
+        match self.read(text, Some(DecimalMark::Point)).ok().flatten().map(|key| key.rows) {
             Some(Rows::One(key)) => self.has_value(&key),
             Some(Rows::Several(_) | Rows::Between { .. }) => true,
             Some(Rows::All | Rows::Rest | Rows::Unknown { .. }) => false,
@@ -188,7 +196,7 @@ impl KeyReader {
     }
 
     /// The keys of one column. They are read together, since each is evidence of what the others are.
-    pub fn read_all(&self, texts: &[Located<String>], table_mark: Option<DecimalMark>) -> Result<Vec<Key>> {
+    fn read_all(&self, texts: &[Located<String>], table_mark: Option<DecimalMark>) -> Result<Vec<Key>> {
         let mut readings = Vec::new();
         for text in texts {
             readings.push(self.read(&text.value, table_mark).map_err(|error| error.at(text.span))?);
@@ -196,7 +204,7 @@ impl KeyReader {
         let splits = texts.iter().map(|text| self.split(&text.value)).collect_vec();
         let listed_splits: FxHashSet<Split> = splits.iter().flatten().copied().collect();
         let has_splits = Split::are_meant(&listed_splits);
-        let nouns = readings.iter().flatten().filter_map(|reading| reading.noun.as_deref());
+        let nouns = readings.iter().flatten().filter_map(|key| key.noun.as_deref());
         let counts_one_thing = nouns.map(|noun| noun.chars().take(3).collect::<String>()).all_equal();
 
         let mut keys = Vec::new();
@@ -206,13 +214,13 @@ impl KeyReader {
                 keys.push(Key { is_split: true, ..split.rows(&listed_splits).into() });
                 continue;
             }
-            let Some(Reading { mut key, noun }) = reading else {
+            let Some(mut key) = reading else {
                 unknown += 1;
                 let help = self.help_for(&text.value, unknown <= KEYS_WITH_HELP);
                 keys.push(Rows::Unknown { written: text.value.clone(), help }.into());
                 continue;
             };
-            if noun.is_some_and(|noun| !counts_one_thing && !mentions(&noun, &self.name)) {
+            if key.noun.as_ref().is_some_and(|noun| !counts_one_thing && !mentions(noun, &self.name)) {
                 key.doubt = Some(format!("the rows count different things, and `{}` may not be ours", text.value));
             }
             keys.push(key);
@@ -251,16 +259,16 @@ impl KeyReader {
         }
     }
 
-    fn read(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Reading>> {
+    fn read(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Key>> {
         let plain = without_footnote_marks(text);
         for alias in &self.aliases {
             let is_theirs = alias.theirs == text || spelling(&alias.theirs) == spelling(plain);
             if is_theirs && let Some(key) = self.read_ours(&alias.ours)? {
-                return Ok(Some(key.into()));
+                return Ok(Some(key));
             }
         }
         match self.labels.find(text) {
-            Some(label) => Ok(Some(Key::from(Rows::One(label.to_owned())).into())),
+            Some(label) => Ok(Some(Rows::One(label.to_owned()).into())),
             None => self.read_unaliased(plain, table_mark),
         }
     }
@@ -269,7 +277,7 @@ impl KeyReader {
     fn read_ours(&self, ours: &[String]) -> Result<Option<Key>> {
         let mut keys = Vec::new();
         for text in ours {
-            match self.read_unaliased(text, Some(DecimalMark::Point))?.map(|reading| reading.key.rows) {
+            match self.read_unaliased(text, Some(DecimalMark::Point))?.map(|key| key.rows) {
                 Some(rows) if ours.len() == 1 => return Ok(Some(rows.into())),
                 Some(Rows::One(key)) => keys.push(key),
                 Some(Rows::Several(more)) => keys.extend(more),
@@ -279,11 +287,11 @@ impl KeyReader {
         Ok(Some(Rows::of(keys).into()))
     }
 
-    fn read_unaliased(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Reading>> {
+    fn read_unaliased(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Key>> {
         if let Some(deck) = &self.deck
             && let Some(cards) = card_keys::read(deck, text)
         {
-            return Ok(Some(Key::from(Rows::One(card_keys::text_of(deck, cards))).into()));
+            return Ok(Some(Rows::One(card_keys::text_of(deck, cards)).into()));
         }
         if let Some(key) = self.read_plain(text, table_mark)? {
             return Ok(Some(key));
@@ -298,29 +306,24 @@ impl KeyReader {
             return self.read_plain(value, table_mark);
         }
         let Some((head, remark)) = phrases::split_remark(text) else { return Ok(None) };
-        let Some(mut reading) = self.read_plain(head, table_mark)? else { return Ok(None) };
-        let own = self.read_plain(remark, table_mark)?.map(|own| own.key.rows);
+        let Some(mut key) = self.read_plain(head, table_mark)? else { return Ok(None) };
+        let own = self.read_plain(remark, table_mark)?.map(|own| own.rows);
         // Our rows do not overlap, so leaving out another of them changes nothing. `Pair (not aces)` is another matter.
         let excludes_other_rows = phrases::is_exclusion(remark) && self.labels.is_mentioned_in(remark);
-        if own.as_ref() == Some(&reading.key.rows) || excludes_other_rows {
-            return Ok(Some(reading));
+        if own.as_ref() == Some(&key.rows) || excludes_other_rows {
+            return Ok(Some(key));
         }
-        match self.labels.including(&reading.key.rows, remark) {
-            Some(rows) => reading.key.rows = rows,
-            None => reading.key.doubt = Some(format!("the words `{remark}` may make it another row than ours")),
+        match self.labels.including(&key.rows, remark) {
+            Some(rows) => key.rows = rows,
+            None => key.doubt = Some(format!("the words `{remark}` may make it another row than ours")),
         }
-        Ok(Some(reading))
+        Ok(Some(key))
     }
 
-    fn read_plain(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Reading>> {
-        if let Some(key) = self.labels.read(text) {
-            return Ok(Some(key.into()));
-        }
-        if let Some(rows) = phrases::total_or_rest(text) {
-            return Ok(Some(Key::from(rows).into()));
-        }
-        if matches!(self.numbers, Numbers::None) {
-            return Ok(None);
+    fn read_plain(&self, text: &str, table_mark: Option<DecimalMark>) -> Result<Option<Key>> {
+        let in_words = self.labels.read(text).or_else(|| phrases::total_or_rest(text).map(Key::from));
+        if in_words.is_some() || matches!(self.numbers, Numbers::None) {
+            return Ok(in_words);
         }
         // The figures' mark is used only where the key is in doubt without it.
         numbers::read(text, self.decimal).or_else(|error| numbers::read(text, table_mark).map_err(|_| error))

@@ -5,7 +5,7 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 use itertools::Itertools;
 
 use super::phrases::{self, Group};
-use super::rows::{Reading, Rows};
+use super::rows::{Key, Rows};
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::claims::figure::decimal;
@@ -32,9 +32,9 @@ const NUMBER_WORDS: [&str; 14] = [
 /// `2 high cards` has two words for what is counted. More are a sentence.
 const MOST_NOUNS: usize = 2;
 
-pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Option<Reading>> {
+pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Option<Key>> {
     if let Some(number) = number(text, mark)? {
-        return Ok(Some(Reading { key: Rows::One(number.to_string()).into(), noun: None }));
+        return Ok(Some(Rows::One(number.to_string()).into()));
     }
     let (mut pattern, mut numbers, mut nouns) = (Vec::new(), Vec::new(), Vec::new());
     for token in tokens(text) {
@@ -52,7 +52,7 @@ pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Option<Reading>> {
     let pattern = pattern.join(" ");
     let group = phrases::groups().find(|&(_, phrase)| phrase == pattern).map(|(group, _)| group);
     let rows = group.and_then(|group| rows(group, &numbers));
-    Ok(rows.map(|rows| Reading { key: rows.into(), noun: nouns.pop() }))
+    Ok(rows.map(|rows| Key { noun: nouns.pop(), ..rows.into() }))
 }
 
 fn spelt_number(word: &str) -> Option<Number> {
@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     fn shown(text: &str) -> Option<String> {
-        read(text, None).unwrap().map(|reading| reading.key.rows.to_string())
+        read(text, None).unwrap().map(|key| key.rows.to_string())
     }
 
     #[test]

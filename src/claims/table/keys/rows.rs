@@ -79,23 +79,13 @@ pub struct Key {
     pub wider: Option<Rows>,
     /// Whether it is read as a suit's split, such as `3-2`.
     pub is_split: bool,
+    /// The word for what its number counts, as in `2 aces`.
+    pub noun: Option<String>,
 }
 
 impl From<Rows> for Key {
     fn from(rows: Rows) -> Key {
-        Key { rows, doubt: None, wider: None, is_split: false }
-    }
-}
-
-/// A key, and the word for what its number counts, as in `2 aces`.
-pub struct Reading {
-    pub key: Key,
-    pub noun: Option<String>,
-}
-
-impl From<Key> for Reading {
-    pub fn from(key: Key) -> Reading {
-        Reading { key, noun: None }
+        Key { rows, doubt: None, wider: None, is_split: false, noun: None }
     }
 }
 
