@@ -18,9 +18,7 @@ pub use card::{Card, Rank, Suit};
 pub use deck::Deck;
 pub use kinds::Kinds;
 pub use list::{DeckList, EXPORT, HeadingGroup};
-#[cfg(feature = "cli")]
-pub use notation::is_separator;
-pub use notation::{JOKER, parse_ranks, parse_suits, written_suits};
+pub use notation::{JOKER, is_separator, parse_ranks, parse_suits, written_suits};
 pub use range::{HandRange, RangeHand};
 pub use set::{CardSet, PLANE_BITS, RANK_BITS, Slot, ranks_held, top_rank, with_ace_lowest, with_suits_swapped};
 pub use suited::{JOKER_SLOTS, Suited};

@@ -10,7 +10,7 @@ use super::rank::rank;
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, binomial};
 use crate::base::source::{Located, Span};
-use crate::cards::{CardSet, Deck, JOKER, parse_ranks, parse_suits};
+use crate::cards::{CardSet, Deck, JOKER, is_separator, parse_ranks, parse_suits};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Item, Labels, Operand, Origin, Reduction, Text, Value, Vocabulary};
 use crate::expr::graph::{Graph, NodeId, Op, SetOperator, shape_code};
@@ -273,7 +273,6 @@ fn points(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<
 fn card_values(deck: &Deck, text: &str) -> Result<Vec<(CardSet, Number)>> {
     let mut values: Vec<(CardSet, Number)> = Vec::new();
     let tidy = text.split('=').map(str::trim).join("=");
-    let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let mut rest = tidy.trim_matches(is_separator);
     while !rest.is_empty() {
         // Only the name of a named card may have a space.

@@ -12,7 +12,7 @@ use crate::base::number::{Number, Operator};
 use crate::base::source::Span;
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
 use crate::expr::graph::{Extreme, Graph, Kernel, NodeId, Op, SetOperator};
-use crate::games::poker::{KnownBoard, OmahaValue, StartingHand};
+use crate::games::poker::{HandValue, KnownBoard, StartingHand};
 
 const OMAHA: &[(&str, Takes)] = &[("hole", Takes::Sized(4..=6)), ("board", Takes::Sized(3..=5))];
 
@@ -23,7 +23,7 @@ pub const BUILTINS: &[Builtin] = &[
         decks: Decks::Suited,
         help: "the strength of the best five with exactly two from `hole` and three from `board`",
         body: Body::Native(|compiler, arguments, _| {
-            best_in_omaha(compiler, arguments, OmahaValue::Strength).map(Value::Number)
+            best_in_omaha(compiler, arguments, HandValue::Strength).map(Value::Number)
         }),
     },
     Builtin {
@@ -32,7 +32,7 @@ pub const BUILTINS: &[Builtin] = &[
         decks: Decks::Suited,
         help: "the category of the same five",
         body: Body::Native(|compiler, arguments, _| {
-            let place = best_in_omaha(compiler, arguments, OmahaValue::Category)?;
+            let place = best_in_omaha(compiler, arguments, HandValue::Category)?;
             Ok(Value::Label(place, RankedCards::of(compiler, arguments[0].cards()?).categories(compiler)))
         }),
     },
@@ -70,7 +70,7 @@ static STARTING_HAND_WORDS: Vocabulary = Vocabulary {
     includes: &[],
 };
 
-fn best_in_omaha(compiler: &mut Compiler, arguments: &[Operand], value: OmahaValue) -> Result<NodeId> {
+fn best_in_omaha(compiler: &mut Compiler, arguments: &[Operand], value: HandValue) -> Result<NodeId> {
     let (hole, board) = (arguments[0].cards()?, arguments[1].cards()?);
     if let Some(kernel) = after_flop(compiler, hole, board, value) {
         return Ok(compiler.graph().add(Op::Kernel(Kernel::new(kernel)), [hole, board]));
@@ -81,14 +81,14 @@ fn best_in_omaha(compiler: &mut Compiler, arguments: &[Operand], value: OmahaVal
         let present = compiler.graph().all([has_two, has_three]);
         let five = compiler.graph().combine(SetOperator::Union, two, three);
         let five = RankedCards::of(compiler, five);
-        let worth = if value == OmahaValue::Category { five.category(compiler) } else { five.strength(compiler) };
+        let worth = if value == HandValue::Category { five.category(compiler) } else { five.strength(compiler) };
         values.push(compiler.graph().choose(present, worth, Graph::FALSE));
     }
     Ok(compiler.graph().any(values))
 }
 
 /// A table of the boards that are left takes some milliseconds, which pays where an Omaha range is dealt.
-fn after_flop(compiler: &mut Compiler, hole: NodeId, board: NodeId, value: OmahaValue) -> Option<OmahaAfterFlop> {
+fn after_flop(compiler: &mut Compiler, hole: NodeId, board: NodeId, value: HandValue) -> Option<OmahaAfterFlop> {
     let (deck, evaluator) = (suited(compiler), evaluator(compiler));
     let graph = compiler.graph();
     let has_omaha_range = graph.layout().ranges.iter().any(|(_, range)| range.hand_size() > 2);

@@ -6,7 +6,7 @@ use crate::base::vector::{Column, ROWS};
 use crate::cards::{CardSet, ranks_held};
 use crate::expr::graph::{Grid, Kernel, Reads, SetColumns, SetFunction, SuitColumns};
 use crate::games::poker::{
-    BEST_LOW, Evaluator, Flushes, Game, KnownBoard, OmahaValue, Reading, Valuer, Wilds, omaha_low,
+    BEST_LOW, Evaluator, Flushes, Game, HandValue, KnownBoard, Reading, Valuer, Wilds, omaha_low,
 };
 
 /// Suits matter only to a hand that has a flush.
@@ -19,26 +19,24 @@ fn reads(flushes: Flushes) -> Reads {
     }
 }
 
-/// The place in the ranking of the category of a hand's best five.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct HandCategory {
-    evaluator: Arc<Evaluator>,
-    flushes: Flushes,
+/// The category or the strength of the best five among five to seven cards.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BestFive {
+    pub evaluator: Arc<Evaluator>,
+    pub value: HandValue,
+    pub flushes: Flushes,
 }
 
-impl HandCategory {
-    pub fn kernel(evaluator: Arc<Evaluator>) -> Kernel {
-        Kernel::new(HandCategory { evaluator, flushes: Flushes::Counted })
-    }
-}
-
-impl SetFunction for HandCategory {
+impl SetFunction for BestFive {
     fn range(&self) -> Grid {
-        Grid::whole(0, 9)
+        match self.value {
+            HandValue::Category => Grid::whole(0, 9),
+            HandValue::Strength => Grid::whole(1, self.evaluator.strongest().into()),
+        }
     }
 
     fn cost(&self) -> f64 {
-        0.5
+        if self.value == HandValue::Category { 0.5 } else { 1.3 }
     }
 
     fn reads(&self) -> Reads {
@@ -46,12 +44,18 @@ impl SetFunction for HandCategory {
     }
 
     fn evaluate(&self, sets: &[CardSet], _: &[u16]) -> u16 {
-        self.evaluator.category(sets[0].suits(), self.flushes)
+        match self.value {
+            HandValue::Category => self.evaluator.category(sets[0].suits(), self.flushes),
+            HandValue::Strength => self.evaluator.strength(sets[0].suits(), self.flushes),
+        }
     }
 
     #[inline(always)]
     fn run(&self, columns: &SetColumns, out: &mut Column<u16>) {
-        self.evaluator.categories(columns.suits(0), self.flushes, out);
+        match self.value {
+            HandValue::Category => self.evaluator.categories(columns.suits(0), self.flushes, out),
+            HandValue::Strength => self.evaluator.strengths(columns.suits(0), self.flushes, out),
+        }
     }
 
     fn suit_thresholds(&self) -> Option<Vec<usize>> {
@@ -59,53 +63,7 @@ impl SetFunction for HandCategory {
     }
 
     fn without_suits(&self) -> Option<Kernel> {
-        let evaluator = Arc::clone(&self.evaluator);
-        Some(Kernel::new(HandCategory { evaluator, flushes: Flushes::Ignored }))
-    }
-}
-
-/// The place of a hand's best five among all classes of hands.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct HandStrength {
-    evaluator: Arc<Evaluator>,
-    flushes: Flushes,
-}
-
-impl HandStrength {
-    pub fn kernel(evaluator: Arc<Evaluator>) -> Kernel {
-        Kernel::new(HandStrength { evaluator, flushes: Flushes::Counted })
-    }
-}
-
-impl SetFunction for HandStrength {
-    fn range(&self) -> Grid {
-        Grid::whole(1, self.evaluator.strongest().into())
-    }
-
-    fn cost(&self) -> f64 {
-        1.3
-    }
-
-    fn reads(&self) -> Reads {
-        reads(self.flushes)
-    }
-
-    fn evaluate(&self, sets: &[CardSet], _: &[u16]) -> u16 {
-        self.evaluator.strength(sets[0].suits(), self.flushes)
-    }
-
-    #[inline(always)]
-    fn run(&self, columns: &SetColumns, out: &mut Column<u16>) {
-        self.evaluator.strengths(columns.suits(0), self.flushes, out);
-    }
-
-    fn suit_thresholds(&self) -> Option<Vec<usize>> {
-        Some(vec![FLUSH_SIZE])
-    }
-
-    fn without_suits(&self) -> Option<Kernel> {
-        let evaluator = Arc::clone(&self.evaluator);
-        Some(Kernel::new(HandStrength { evaluator, flushes: Flushes::Ignored }))
+        Some(Kernel::new(BestFive { flushes: Flushes::Ignored, ..self.clone() }))
     }
 }
 
@@ -186,8 +144,8 @@ pub struct OmahaAfterFlop {
 impl SetFunction for OmahaAfterFlop {
     fn range(&self) -> Grid {
         match self.board.value {
-            OmahaValue::Category => Grid::whole(0, 9),
-            OmahaValue::Strength => Grid::whole(0, self.board.evaluator.strongest().into()),
+            HandValue::Category => Grid::whole(0, 9),
+            HandValue::Strength => Grid::whole(0, self.board.evaluator.strongest().into()),
         }
     }
 

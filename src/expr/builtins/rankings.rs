@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::builtin::{Body, Builtin, Decks, Takes, check_size, suited};
-use super::poker_kernels::{AnyHand, HandCategory, HandStrength};
+use super::poker_kernels::{AnyHand, BestFive};
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::DECK_CARDS;
 use crate::base::number::Number;
@@ -11,8 +11,8 @@ use crate::base::source::Span;
 use crate::cards::{CardSet, Rank};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
-use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
-use crate::games::poker::{Category, Evaluator, Game, HAND_SIZES, Ranking, Reading, Valuer, Wilds};
+use crate::expr::graph::{Graph, Kernel, NodeId, Op, SetOperator};
+use crate::games::poker::{Category, Evaluator, Flushes, Game, HAND_SIZES, HandValue, Ranking, Reading, Valuer, Wilds};
 
 const HIGH: &[(&str, Takes)] =
     &[("cards", Takes::Cards), ("wild", Takes::Optional(&Takes::Other)), ("'bug'", Takes::Optional(&Takes::Other))];
@@ -158,16 +158,14 @@ impl RankedCards {
 
     pub fn category(&self, compiler: &mut Compiler) -> NodeId {
         if self.suits_the_evaluator(compiler) {
-            let kernel = HandCategory::kernel(evaluator(compiler));
-            return compiler.graph().add(Op::Kernel(kernel), [self.cards]);
+            return self.best_five(compiler, HandValue::Category);
         }
         self.value(compiler, Game::High(compiler.workspace.setup.ranking), Reading::Category)
     }
 
     pub fn strength(&self, compiler: &mut Compiler) -> NodeId {
         if self.suits_the_evaluator(compiler) {
-            let kernel = HandStrength::kernel(evaluator(compiler));
-            return compiler.graph().add(Op::Kernel(kernel), [self.cards]);
+            return self.best_five(compiler, HandValue::Strength);
         }
         let game = Game::High(compiler.workspace.setup.ranking);
         let whole = self.value(compiler, game, Reading::Strength);
@@ -176,6 +174,11 @@ impl RankedCards {
         }
         let hundredths = self.value(compiler, game, Reading::Hundredths);
         compiler.graph().linear(Number::ZERO, [(Number::ONE, whole), (Number::fraction(1, 100), hundredths)])
+    }
+
+    fn best_five(&self, compiler: &mut Compiler, value: HandValue) -> NodeId {
+        let kernel = Kernel::new(BestFive { evaluator: evaluator(compiler), value, flushes: Flushes::Counted });
+        compiler.graph().add(Op::Kernel(kernel), [self.cards])
     }
 
     /// Whether they are five to seven cards of a plain deck, none of them wild.

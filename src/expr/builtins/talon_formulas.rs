@@ -13,6 +13,13 @@ use crate::expr::graph::Graph;
 use crate::games::preference::FormulaError;
 
 const STAKES: (&str, Takes) = ("stakes", Takes::Other);
+const N: (&str, Takes) = number("N");
+const X: (&str, Takes) = number("X");
+const K: (&str, Takes) = number("K");
+const KT: (&str, Takes) = number("Kt");
+const L: (&str, Takes) = number("L");
+const M: (&str, Takes) = number("m");
+const F: (&str, Takes) = number("F");
 
 const fn number(name: &'static str) -> (&'static str, Takes) {
     (name, Takes::Number)
@@ -28,16 +35,7 @@ pub const BUILTINS: &[Builtin] = &[
     },
     Builtin {
         name: "talon_chance",
-        parameters: &[
-            number("gain"),
-            number("N"),
-            number("X"),
-            number("K"),
-            number("Kt"),
-            number("L"),
-            number("m"),
-            number("F"),
-        ],
+        parameters: &[number("gain"), N, X, K, KT, L, M, F],
         decks: Decks::Any,
         help: "the formula's probability that the talon adds `gain` tricks, 0 to 4, to a hand with these \
                [features](preference.md#features)",
@@ -45,32 +43,14 @@ pub const BUILTINS: &[Builtin] = &[
     },
     Builtin {
         name: "talon_formula",
-        parameters: &[
-            STAKES,
-            number("N"),
-            number("X"),
-            number("K"),
-            number("Kt"),
-            number("L"),
-            number("m"),
-            number("F"),
-        ],
+        parameters: &[STAKES, N, X, K, KT, L, M, F],
         decks: Decks::Any,
         help: "the expected value of bidding: each of the five `stakes` times its `talon_chance`",
         body: Body::Native(formula),
     },
     Builtin {
         name: "talon_break_even",
-        parameters: &[
-            STAKES,
-            number("target"),
-            number("N"),
-            number("K"),
-            number("Kt"),
-            number("L"),
-            number("m"),
-            number("F"),
-        ],
+        parameters: &[STAKES, number("target"), N, K, KT, L, M, F],
         decks: Decks::Any,
         help: "the X at which `talon_formula` rises to `target`, which is 0 or the value of an all-pass",
         body: Body::Native(break_even),
@@ -85,14 +65,14 @@ pub const BUILTINS: &[Builtin] = &[
     },
     Builtin {
         name: "one_hole_misere",
-        parameters: &[number("N"), number("X")],
+        parameters: &[N, X],
         decks: Decks::Any,
         help: "the expected value, as a part of its stake, of a misère whose one hole `X` of the `N` unseen cards mend",
         body: Body::Written("talon_formula([-1, 1, 1, 1, 1], N, X, 0, 0, 0, 0, 0)"),
     },
     Builtin {
         name: "one_hole_break_even",
-        parameters: &[number("N")],
+        parameters: &[N],
         decks: Decks::Any,
         help: "the X at which `one_hole_misere` is 0",
         body: Body::Written("talon_break_even([-1, 1, 1, 1, 1], 0, N, 0, 0, 0, 0, 0)"),

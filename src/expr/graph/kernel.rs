@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::bounds::Grid;
@@ -108,7 +109,7 @@ impl<F: SetFunction + Eq + Hash> AnySetFunction for F {
     }
 }
 
-/// A [`SetFunction`] as a node holds it. See there for what the methods mean.
+/// A [`SetFunction`] as a node holds it.
 #[derive(Clone, Debug)]
 pub struct Kernel(Arc<dyn AnySetFunction>);
 
@@ -117,28 +118,8 @@ impl Kernel {
         Kernel(Arc::new(function))
     }
 
-    pub fn range(&self) -> Grid {
-        self.0.range()
-    }
-
-    pub fn cost(&self) -> f64 {
-        self.0.cost()
-    }
-
     pub fn sees_ranks_only(&self) -> bool {
         self.0.reads() == Reads::Ranks
-    }
-
-    pub fn is_search(&self) -> bool {
-        self.0.is_search()
-    }
-
-    pub fn at_least(&self, target: i64) -> Option<Kernel> {
-        self.0.at_least(target)
-    }
-
-    pub fn suit_thresholds(&self) -> Option<Vec<usize>> {
-        self.0.suit_thresholds()
     }
 
     /// A kernel with no thresholds stays as it is.
@@ -146,16 +127,16 @@ impl Kernel {
         self.0.without_suits().unwrap_or_else(|| self.clone())
     }
 
-    pub fn planes(&self) -> usize {
-        self.0.planes()
-    }
-
-    pub fn evaluate(&self, sets: &[CardSet], counts: &[u16]) -> u16 {
-        self.0.evaluate(sets, counts)
-    }
-
     pub fn run(&self, level: Level, columns: &SetColumns, out: &mut Column<u16>) {
         self.0.run_at(level, columns, out);
+    }
+}
+
+impl Deref for Kernel {
+    type Target = dyn SetFunction;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
     }
 }
 

@@ -22,6 +22,13 @@ const PATTERNS: usize = 1 << 16;
 /// Where a run of five ranks from the ten shows in the result of `runs`.
 pub const BROADWAY: u16 = 1 << 9;
 
+/// What an evaluator is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HandValue {
+    Category,
+    Strength,
+}
+
 /// Counting by ranks first values every hand as if there were no flushes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flushes {

@@ -20,10 +20,10 @@ mod valuer;
 mod valuer_tests;
 
 pub use category::{Category, Game, Ranking};
-pub use evaluator::{Evaluator, Flushes, HAND_SIZES};
+pub use evaluator::{Evaluator, Flushes, HAND_SIZES, HandValue};
 pub use hand::Wilds;
 pub use low::{BEST_LOW, omaha_low};
-pub use omaha::{KnownBoard, OmahaValue};
+pub use omaha::KnownBoard;
 #[cfg(feature = "cli")]
 pub use range::written_size;
 pub use range::{RANGE_SIZES, RangeError, ReadRange};

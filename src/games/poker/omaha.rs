@@ -4,7 +4,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use super::evaluator::{Evaluator, Flushes};
+use super::evaluator::{Evaluator, Flushes, HandValue};
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{HandRange, PLANE_BITS, RangeHand};
 
@@ -12,17 +12,11 @@ use crate::cards::{HandRange, PLANE_BITS, RangeHand};
 const PAIRS: usize = 4 * ROWS;
 const MOST_HOLE_CARDS: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OmahaValue {
-    Category,
-    Strength,
-}
-
 /// Sets of cards are words here, as the deck is ordinary.
 #[derive(Debug)]
 pub struct KnownBoard {
     pub evaluator: Arc<Evaluator>,
-    pub value: OmahaValue,
+    pub value: HandValue,
     deck: u64,
     known: u64,
     /// The cards still to come: two at most.
@@ -45,7 +39,7 @@ fn board_index(cards: u64) -> usize {
 
 impl KnownBoard {
     /// Equal boards share their table for as long as one is in use.
-    pub fn new(evaluator: Arc<Evaluator>, value: OmahaValue, deck: u64, known: u64, to_come: usize) -> Arc<KnownBoard> {
+    pub fn new(evaluator: Arc<Evaluator>, value: HandValue, deck: u64, known: u64, to_come: usize) -> Arc<KnownBoard> {
         static IN_USE: Mutex<Vec<Weak<KnownBoard>>> = Mutex::new(Vec::new());
         let board = KnownBoard { evaluator, value, deck, known, to_come, values: OnceLock::new() };
         let mut in_use = IN_USE.lock().expect("no panic while the list is held");
@@ -112,8 +106,8 @@ impl KnownBoard {
                 }
                 let mut values = Column([0; ROWS]);
                 match self.value {
-                    OmahaValue::Category => self.evaluator.categories(fives.each_ref(), Flushes::Counted, &mut values),
-                    OmahaValue::Strength => self.evaluator.strengths(fives.each_ref(), Flushes::Counted, &mut values),
+                    HandValue::Category => self.evaluator.categories(fives.each_ref(), Flushes::Counted, &mut values),
+                    HandValue::Strength => self.evaluator.strengths(fives.each_ref(), Flushes::Counted, &mut values),
                 }
                 best.iter_mut().zip(values.iter()).for_each(|(best, &value)| *best = value.max(*best));
             },

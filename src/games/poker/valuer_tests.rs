@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::{Category, Evaluator, Flushes, Game, KnownBoard, OmahaValue, Ranking, Reading, Valuer, Wilds};
+use super::{Category, Evaluator, Flushes, Game, HandValue, KnownBoard, Ranking, Reading, Valuer, Wilds};
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{Card, CardSet, Rank, Slot, Suit, Suited};
 use crate::testing::{cases, generator};
@@ -229,7 +229,7 @@ fn a_known_board_gives_the_best_two_and_three() {
         let known = slots.sample(&mut random, 3 + seed as usize % 3).copied().collect_vec();
         let (all, to_come) = (set(&slots).words()[0], 5 - known.len());
         let board_of = |value| KnownBoard::new(evaluator.clone(), value, all, set(&known).words()[0], to_come);
-        let [categories, strengths] = [OmahaValue::Category, OmahaValue::Strength].map(board_of);
+        let [categories, strengths] = [HandValue::Category, HandValue::Strength].map(board_of);
 
         let rest = (set(&slots) - set(&known)).iter().collect_vec();
         for nth in 0..300 {
