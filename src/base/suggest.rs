@@ -1,6 +1,6 @@
 //! "Did you mean" for names, keys and labels.
 //!
-//! A wrong hint is worse than none, since people follow it. So a hint is given only for what a slip of the pen explains,
+//! A wrong hint is worse than none, since people follow it. So a hint is given only for what a typo explains,
 //! and only if one choice fits best.
 
 use itertools::Itertools;
@@ -12,11 +12,11 @@ const LISTED: usize = 16;
 /// Comparing two texts takes the product of their lengths.
 const MOST_LETTERS: usize = 200;
 /// The fewest letters of a word in which one may be missing, extra or out of place.
-const LETTERS_FOR_A_SLIP: usize = 3;
+const LETTERS_FOR_A_TYPO: usize = 3;
 /// The same for a wrong letter. Short words differ by one on purpose, as `min` and `man` do.
 const LETTERS_FOR_A_WRONG_ONE: usize = 4;
-/// The same for any wrong letter, or two slips.
-const LETTERS_FOR_TWO_SLIPS: usize = 8;
+/// The same for any wrong letter, or two typos.
+const LETTERS_FOR_TWO_TYPOS: usize = 8;
 /// They leave a word's sense as it is: `exactly`.
 const ENDINGS: [&str; 2] = ["es", "ly"];
 const KEYBOARD_ROWS: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
@@ -34,10 +34,10 @@ pub fn nearest_meaning<T: PartialEq>(
 ) -> Option<T> {
     let word = Spelling::of(word);
     let fits = spellings.into_iter().filter_map(|(spelling, meaning)| {
-        let slips = word.slips_from(&Spelling::of(spelling.as_ref()))?;
-        Some((slips, meaning))
+        let typos = word.typos_from(&Spelling::of(spelling.as_ref()))?;
+        Some((typos, meaning))
     });
-    let best = fits.min_set_by_key(|&(slips, _)| slips);
+    let best = fits.min_set_by_key(|&(typos, _)| typos);
     best.into_iter().map(|(_, meaning)| meaning).all_equal_value().ok()
 }
 
@@ -94,8 +94,8 @@ impl Spelling {
         }
     }
 
-    /// How many slips make this of `meant`. `None` if it may as well be another word.
-    fn slips_from(&self, meant: &Spelling) -> Option<usize> {
+    /// How many typos make this of `meant`. `None` if it may as well be another word.
+    fn typos_from(&self, meant: &Spelling) -> Option<usize> {
         if self.letters.is_empty() && meant.letters.is_empty() {
             // `4-4-1-4` for `4-4-4-1`.
             let has_same_numbers =
@@ -106,11 +106,11 @@ impl Spelling {
         if self.numbers != meant.numbers || (both_have_initials && self.initials != meant.initials) {
             return None;
         }
-        slips(&self.letters, &meant.letters)
+        typos(&self.letters, &meant.letters)
     }
 }
 
-fn slips(written: &[char], meant: &[char]) -> Option<usize> {
+fn typos(written: &[char], meant: &[char]) -> Option<usize> {
     if written == meant {
         return Some(0);
     }
@@ -119,23 +119,23 @@ fn slips(written: &[char], meant: &[char]) -> Option<usize> {
         return Some(2);
     }
     let length = written.len();
-    if !(LETTERS_FOR_A_SLIP..=MOST_LETTERS).contains(&length) || length.abs_diff(meant.len()) > 2 {
+    if !(LETTERS_FOR_A_TYPO..=MOST_LETTERS).contains(&length) || length.abs_diff(meant.len()) > 2 {
         return None;
     }
     // People seldom get a first letter wrong, and many words differ in nothing else: `land` and `hand`.
     let starts_alike = meant.first() == Some(&written[0]) || meant.starts_with(&[written[1], written[0]]);
-    let slips = strsim::osa_distance(&String::from_iter(written), &String::from_iter(meant));
+    let typos = strsim::osa_distance(&String::from_iter(written), &String::from_iter(meant));
     let (extra, missing) = (surplus(written, meant), surplus(meant, written));
-    let is_likely = match (slips, &extra[..], &missing[..]) {
-        (1, &[wrong], &[right]) if length < LETTERS_FOR_TWO_SLIPS => {
+    let is_likely = match (typos, &extra[..], &missing[..]) {
+        (1, &[wrong], &[right]) if length < LETTERS_FOR_TWO_TYPOS => {
             length >= LETTERS_FOR_A_WRONG_ONE && are_often_confused(wrong, right)
         }
         (1, ..) => true,
         // Two wrong letters make another word: `maximize` and `minimize`.
-        (2, ..) => length >= LETTERS_FOR_TWO_SLIPS && extra.len() + missing.len() <= 2,
+        (2, ..) => length >= LETTERS_FOR_TWO_TYPOS && extra.len() + missing.len() <= 2,
         _ => false,
     };
-    (starts_alike && is_likely).then_some(slips)
+    (starts_alike && is_likely).then_some(typos)
 }
 
 /// The letters that `word` has more often than `other`.
@@ -167,8 +167,8 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_of_the_pen_is_recognised() {
-        let slips = [
+    fn a_typo_is_recognised() {
+        let typos = [
             ("hnd", "hand"),
             ("ahnd", "hand"),
             ("pocker", "poker"),
@@ -182,8 +182,8 @@ mod tests {
             ("стрет", "стрит"),
             ("4-4-1-4", "4-4-4-1"),
         ];
-        for (written, meant) in slips {
-            assert_eq!(nearest(written, slips.map(|(_, meant)| meant)), Some(meant), "{written}");
+        for (written, meant) in typos {
+            assert_eq!(nearest(written, typos.map(|(_, meant)| meant)), Some(meant), "{written}");
         }
     }
 

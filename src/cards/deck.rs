@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::error::DeckError;
 use super::kinds::Kinds;
 use super::notation::is_lone_ranks;
-use super::set::{CardSet, Mention};
+use super::set::{CardSet, NamedCards};
 use super::suited::Suited;
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::DECK_CARDS;
@@ -95,10 +95,10 @@ impl Deck {
         self.faces().into_iter().chain(printings).filter(|copies| copies.len() > 1).collect()
     }
 
-    fn mentions(&self, text: &str, elsewhere: CardSet) -> Result<Vec<Mention>> {
+    fn look_up(&self, text: &str, elsewhere: CardSet) -> Result<Vec<NamedCards>> {
         match self {
-            Deck::Suited(suited) => suited.mentions(text, elsewhere),
-            Deck::Kinds(kinds) => kinds.mentions(text),
+            Deck::Suited(suited) => suited.look_up(text, elsewhere),
+            Deck::Kinds(kinds) => kinds.look_up(text),
         }
     }
 
@@ -110,7 +110,7 @@ impl Deck {
     /// The same, where an `x` is not to be one of the cards that are `elsewhere` either.
     pub fn take_beside(&self, text: &str, taken: CardSet, elsewhere: CardSet) -> Result<CardSet> {
         let mut hand = CardSet::EMPTY;
-        for Mention { name, copies } in self.mentions(text, taken | elsewhere)? {
+        for NamedCards { name, copies } in self.look_up(text, taken | elsewhere)? {
             match ((copies - taken - hand).first(), copies.len()) {
                 (Some(slot), _) => hand.insert(slot),
                 (None, 1) => return Err(DeckError::UsedTwice(name).error().help("a card can be in one place only")),
@@ -132,12 +132,12 @@ impl Deck {
             let help = "give each card its suit, as in `As Kh`, or name the ranks, as in `aces kings`";
             return Err(DeckError::LoneRanks(text.to_owned()).error().help(help));
         }
-        let mentions = self.mentions(text, CardSet::EMPTY)?;
-        if let Some(twice) = mentions.iter().duplicates().next() {
+        let found = self.look_up(text, CardSet::EMPTY)?;
+        if let Some(twice) = found.iter().duplicates().next() {
             let help = "`cards` means every copy; name a card once";
             return Err(DeckError::UsedTwice(twice.name.clone()).error().help(help));
         }
-        Ok(mentions.into_iter().map(|mention| mention.copies).collect())
+        Ok(found.into_iter().map(|named| named.copies).collect())
     }
 
     /// What stands between the cards of a [list](Deck::list).

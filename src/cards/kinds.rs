@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::error::DeckError;
 use super::list::{DeckList, GroupDoubt, HeadingGroup, bare_names};
 use super::notation::{is_separator, plain_spelling};
-use super::set::{CardSet, Mention, Slot};
+use super::set::{CardSet, NamedCards, Slot};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::suggest::{did_you_mean, listing, nearest};
 
@@ -18,7 +18,7 @@ pub struct Kinds {
     printings: Vec<Kind>,
     /// For each slot, the place of its card in `kinds`.
     kind_of_slot: Vec<usize>,
-    groups: Vec<Mention>,
+    groups: Vec<NamedCards>,
     /// The groups that the headings of a list make. Any other name hides one.
     headings: Vec<(HeadingGroup, CardSet)>,
     /// The cards of a list that are not dealt, as in a sideboard. Only messages use them.
@@ -86,7 +86,7 @@ impl Kinds {
     }
 
     pub fn add_group(&mut self, name: &str, cards: CardSet) {
-        self.groups.push(Mention { name: name.to_owned(), copies: cards });
+        self.groups.push(NamedCards { name: name.to_owned(), copies: cards });
     }
 
     pub(super) fn cards(&self) -> CardSet {
@@ -190,10 +190,10 @@ impl Kinds {
     }
 
     /// Each card that `text` names. A name may have spaces and commas itself, so the longest that fits is taken.
-    pub(super) fn mentions(&self, text: &str) -> Result<Vec<Mention>> {
+    pub(super) fn look_up(&self, text: &str) -> Result<Vec<NamedCards>> {
         let most_words =
             self.kinds_and_printings().map(|kind| kind.name.split(is_separator).count()).max().unwrap_or(0);
-        let mut mentions = Vec::new();
+        let mut found = Vec::new();
         let mut rest = text.trim_matches(is_separator);
         while !rest.is_empty() {
             let word_ends = rest.match_indices(is_separator).map(|(at, _)| at).chain([rest.len()]);
@@ -203,10 +203,10 @@ impl Kinds {
             else {
                 return Err(self.unknown(self.meant_name(rest, &word_ends)));
             };
-            mentions.push(Mention { name: kind.name.clone(), copies: kind.cards() });
+            found.push(NamedCards { name: kind.name.clone(), copies: kind.cards() });
             rest = rest[end..].trim_start_matches(is_separator);
         }
-        Ok(mentions)
+        Ok(found)
     }
 
     /// The start of `text` that was most likely meant as one name.

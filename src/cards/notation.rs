@@ -1,7 +1,7 @@
 //! Cards as people write them, in Latin or Russian ranks.
 //!
 //! Three forms are read: ranks before their suit (`AhKh`, `10♠ A♠`), suit signs before their ranks (`♠Т7 ♣ТВ9`), and
-//! bare groups in the deck's suit order (`A7.AJ9.T.AKJ8`). Cards that have only names are compared by [`plain_spelling`].
+//! bare groups in the deck's suit order (`A7.AJ9.T.AKJ8`). Other cards are known by the spelling of their names.
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;

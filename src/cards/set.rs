@@ -166,7 +166,7 @@ impl CardSet {
 
 /// A name, with all the cards that have it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Mention {
+pub(super) struct NamedCards {
     pub name: String,
     pub copies: CardSet,
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::card::{Card, Rank, Suit};
 use super::error::DeckError;
 use super::notation::{JOKER, WrittenHand, parse_cards, parse_hand, parse_suits, take_out_jokers};
-use super::set::{CardSet, Mention, PLANE_BITS, RANK_BITS, Slot};
+use super::set::{CardSet, NamedCards, PLANE_BITS, RANK_BITS, Slot};
 use crate::base::error::{BadInput, Result};
 
 /// The slots of an ordinary deck that no rank has. Its jokers take the first of them, so that it still fits a word.
@@ -164,7 +164,7 @@ impl Suited {
     }
 
     /// Each card that `text` names.
-    pub(super) fn mentions(&self, text: &str, elsewhere: CardSet) -> Result<Vec<Mention>> {
+    pub(super) fn look_up(&self, text: &str, elsewhere: CardSet) -> Result<Vec<NamedCards>> {
         let written = take_out_jokers(text);
         // With no joker in the deck, `JK` can only be two ranks.
         let (cards, jokers) = match self.jokers {
@@ -178,7 +178,7 @@ impl Suited {
             return Err(DeckError::NoSuchCard(JOKER.to_owned()).error().help(help));
         }
 
-        let mut mentions = vec![Mention { name: JOKER.to_owned(), copies: self.joker_set() }; jokers];
+        let mut found = vec![NamedCards { name: JOKER.to_owned(), copies: self.joker_set() }; jokers];
         for card in cards? {
             let copies = self.copies_of(card);
             if copies.is_empty() {
@@ -187,9 +187,9 @@ impl Suited {
                 let help = format!("it has {ranks} in suits {suits}");
                 return Err(DeckError::NoSuchCard(card.to_string()).error().help(help));
             }
-            mentions.push(Mention { name: card.to_string(), copies });
+            found.push(NamedCards { name: card.to_string(), copies });
         }
-        Ok(mentions)
+        Ok(found)
     }
 
     /// The cards of each suit, high to low.

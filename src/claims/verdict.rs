@@ -84,8 +84,8 @@ pub fn judge(figure: &Figure, estimate: &Estimate, meaning: &Meaning, tolerated:
         }
         None => {
             let figure = figure.numeric.as_ref()?;
-            let trial = Trial { figure, band: Band::of(figure, estimate.quantity), estimate, tolerated };
-            (trial.verdict(), trial.is_final())
+            let test = FigureTest { figure, band: Band::of(figure, estimate.quantity), estimate, tolerated };
+            (test.verdict(), test.is_final())
         }
     };
     Some(match check_sample(estimate).and(verdict) {
@@ -114,7 +114,7 @@ fn check_sample(estimate: &Estimate) -> Result<(), &'static str> {
 }
 
 /// A numeric figure set against an estimate.
-struct Trial<'a> {
+struct FigureTest<'a> {
     figure: &'a Numeric,
     band: Band,
     estimate: &'a Estimate,
@@ -122,9 +122,9 @@ struct Trial<'a> {
     tolerated: f64,
 }
 
-impl Trial<'_> {
+impl FigureTest<'_> {
     fn verdict(&self) -> Result<Verdict, &'static str> {
-        let Trial { band, estimate, .. } = self;
+        let FigureTest { band, estimate, .. } = self;
         let is_inside = |value: &Number| band.distance(value).is_none();
         let ends =
             estimate.interval.and_then(|(low, high)| Some([Number::from_float(low)?, Number::from_float(high)?]));
@@ -179,7 +179,7 @@ impl Trial<'_> {
     }
 
     fn is_near(&self) -> bool {
-        let Trial { figure, estimate, .. } = self;
+        let FigureTest { figure, estimate, .. } = self;
         let is_within_a_unit =
             |shown: Number| (&shown - &figure.printed.value).abs().compare(&figure.printed.unit).is_lt();
         let is_close = |published: Number| {

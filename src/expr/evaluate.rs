@@ -10,8 +10,8 @@ use crate::cards::CardSet;
 #[derive(Clone, Debug)]
 pub struct Evaluator {
     leaves: Vec<NodeId>,
-    /// Operands are indices into the values: first the leaves, then the steps.
-    steps: Vec<(Op, Vec<usize>)>,
+    /// Operands are indices into the values: first the leaves, then the operations.
+    operations: Vec<(Op, Vec<usize>)>,
     roots: Vec<usize>,
 }
 
@@ -24,9 +24,9 @@ impl Evaluator {
             Ok(leaf) => leaf,
             Err(_) => leaves.len() + inner.partition_point(|earlier| earlier < id),
         };
-        let step = |&id: &NodeId| (graph.node(id).op.clone(), graph.node(id).operands.iter().map(index).collect());
-        let (steps, roots) = (inner.iter().map(step).collect(), roots.iter().map(index).collect());
-        Evaluator { leaves, steps, roots }
+        let operation = |&id: &NodeId| (graph.node(id).op.clone(), graph.node(id).operands.iter().map(index).collect());
+        let (operations, roots) = (inner.iter().map(operation).collect(), roots.iter().map(index).collect());
+        Evaluator { leaves, operations, roots }
     }
 
     pub fn leaves(&self) -> &[NodeId] {
@@ -34,14 +34,14 @@ impl Evaluator {
     }
 
     pub fn steps(&self) -> usize {
-        self.steps.len()
+        self.operations.len()
     }
 
     /// The roots' values, from those of the leaves and, if anything reads it, a deal.
     pub fn run(&self, leaves: impl IntoIterator<Item = Number>, deal: &[CardSet]) -> Vec<Number> {
-        let mut values = Vec::with_capacity(self.leaves.len() + self.steps.len());
+        let mut values = Vec::with_capacity(self.leaves.len() + self.operations.len());
         values.extend(leaves.into_iter().map(Datum::Number));
-        for (op, operands) in &self.steps {
+        for (op, operands) in &self.operations {
             let value = compute(op, &operands.iter().map(|&operand| &values[operand]).collect_vec(), deal);
             values.push(value);
         }

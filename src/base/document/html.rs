@@ -2,7 +2,7 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::grid::{Grid, Place, Room};
+use super::cells::{Budget, Cells, Position};
 use crate::base::error::Result;
 use crate::base::source::Source;
 
@@ -21,7 +21,7 @@ pub fn tables(source: &Source) -> Result<Option<Vec<String>>> {
     if !["<table", "<html", "<!doctype html"].iter().any(|tag| lower.contains(tag)) {
         return Ok(None);
     }
-    let mut page = Page { room: Room::new(&source.name), open: Vec::new(), closed: Vec::new(), hidden: None };
+    let mut page = Page { budget: Budget::new(&source.name), open: Vec::new(), closed: Vec::new(), hidden: None };
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     for Ok(token) in Tokenizer::new_with_emitter(&source.text, emitter) {
@@ -39,9 +39,9 @@ pub fn tables(source: &Source) -> Result<Option<Vec<String>>> {
 }
 
 struct Page<'a> {
-    room: Room<'a>,
+    budget: Budget<'a>,
     /// A table may stand in a cell of another. The innermost is last.
-    open: Vec<Table>,
+    open: Vec<OpenTable>,
     closed: Vec<String>,
     hidden: Option<Hidden>,
 }
@@ -54,8 +54,8 @@ struct Hidden {
 }
 
 #[derive(Default)]
-struct Table {
-    grid: Grid,
+struct OpenTable {
+    cells: Cells,
     rows: usize,
     next_column: usize,
     cell: Option<Cell>,
@@ -63,8 +63,8 @@ struct Table {
 
 struct Cell {
     text: String,
-    first: Place,
-    last: Place,
+    first: Position,
+    last: Position,
     /// Whether its text now goes into a `<sup>`.
     is_raised: bool,
 }
@@ -102,10 +102,10 @@ impl Page<'_> {
             return Ok(());
         }
         match (&*name, self.open.last_mut()) {
-            ("table", _) => self.open.push(Table::default()),
-            ("tr", Some(table)) => table.start_row(&mut self.room)?,
-            ("td" | "th", Some(table)) => table.start_cell(tag, &mut self.room)?,
-            ("sup", Some(Table { cell: Some(cell), .. })) => cell.is_raised = true,
+            ("table", _) => self.open.push(OpenTable::default()),
+            ("tr", Some(table)) => table.start_row(&mut self.budget)?,
+            ("td" | "th", Some(table)) => table.start_cell(tag, &mut self.budget)?,
+            ("sup", Some(OpenTable { cell: Some(cell), .. })) => cell.is_raised = true,
             (name, _) if BREAKS.contains(&name) => self.write(" "),
             _ => {}
         }
@@ -121,8 +121,8 @@ impl Page<'_> {
         }
         match (name, self.open.last_mut()) {
             ("table", _) => self.close_table()?,
-            ("td" | "th" | "tr", Some(table)) => table.end_cell(&mut self.room)?,
-            ("sup", Some(Table { cell: Some(cell), .. })) => cell.is_raised = false,
+            ("td" | "th" | "tr", Some(table)) => table.end_cell(&mut self.budget)?,
+            ("sup", Some(OpenTable { cell: Some(cell), .. })) => cell.is_raised = false,
             (name, _) if BREAKS.contains(&name) => self.write(" "),
             _ => {}
         }
@@ -130,46 +130,46 @@ impl Page<'_> {
     }
 
     fn write(&mut self, text: &str) {
-        if let (Some(Table { cell: Some(cell), .. }), None) = (self.open.last_mut(), &self.hidden) {
+        if let (Some(OpenTable { cell: Some(cell), .. }), None) = (self.open.last_mut(), &self.hidden) {
             cell.text.extend(text.chars().map(|c| if cell.is_raised { raised(c) } else { c }));
         }
     }
 
     fn close_table(&mut self) -> Result<()> {
         if let Some(mut table) = self.open.pop() {
-            table.end_cell(&mut self.room)?;
-            self.closed.extend(table.grid.into_text(&mut self.room)?);
+            table.end_cell(&mut self.budget)?;
+            self.closed.extend(table.cells.into_text(&mut self.budget)?);
         }
         Ok(())
     }
 }
 
-impl Table {
-    fn start_row(&mut self, room: &mut Room) -> Result<()> {
-        self.end_cell(room)?;
+impl OpenTable {
+    fn start_row(&mut self, budget: &mut Budget) -> Result<()> {
+        self.end_cell(budget)?;
         self.rows += 1;
         self.next_column = 0;
         Ok(())
     }
 
-    fn start_cell(&mut self, tag: &StartTag<()>, room: &mut Room) -> Result<()> {
-        self.end_cell(room)?;
+    fn start_cell(&mut self, tag: &StartTag<()>, budget: &mut Budget) -> Result<()> {
+        self.end_cell(budget)?;
         self.rows = self.rows.max(1);
-        let mut first = Place { row: self.rows - 1, column: self.next_column };
-        while self.grid.is_taken(first) {
+        let mut first = Position { row: self.rows - 1, column: self.next_column };
+        while self.cells.is_taken(first) {
             first.column += 1;
         }
         let span = |name| attribute(tag, name).and_then(|span| span.parse().ok()).unwrap_or(1).clamp(1, LONGEST_SPAN);
-        let last = Place { row: first.row + span("rowspan") - 1, column: first.column + span("colspan") - 1 };
+        let last = Position { row: first.row + span("rowspan") - 1, column: first.column + span("colspan") - 1 };
         self.next_column = last.column + 1;
         self.cell = Some(Cell { text: String::new(), first, last, is_raised: false });
         Ok(())
     }
 
-    fn end_cell(&mut self, room: &mut Room) -> Result<()> {
+    fn end_cell(&mut self, budget: &mut Budget) -> Result<()> {
         let Some(cell) = self.cell.take() else { return Ok(()) };
-        self.grid.put(cell.first, &cell.text, room)?;
-        self.grid.merge(cell.first, cell.last, room)
+        self.cells.put(cell.first, &cell.text, budget)?;
+        self.cells.merge(cell.first, cell.last, budget)
     }
 }
 

@@ -2,7 +2,7 @@
 
 // The live page is handed text only, and is smaller without these.
 #[cfg(not(target_family = "wasm"))]
-mod grid;
+mod cells;
 #[cfg(not(target_family = "wasm"))]
 mod html;
 #[cfg(not(target_family = "wasm"))]
@@ -35,20 +35,20 @@ impl BadInput for DocumentError {}
 #[derive(Clone, Debug)]
 pub struct Document {
     pub name: String,
-    sheets: Vec<Sheet>,
+    sheets: Vec<Table>,
 }
 
 /// One table of a document.
 #[derive(Clone, Debug)]
-struct Sheet {
+struct Table {
     /// That of a worksheet. The tables of a page have only their numbers.
     name: String,
     source: Arc<Source>,
 }
 
-impl Sheet {
-    fn new(name: String, file: &str, text: String) -> Sheet {
-        Sheet { name, source: Arc::new(Source { name: file.to_owned(), text }) }
+impl Table {
+    fn new(name: String, file: &str, text: String) -> Table {
+        Table { name, source: Arc::new(Source { name: file.to_owned(), text }) }
     }
 }
 
@@ -57,16 +57,16 @@ impl Document {
         let name = file.name.clone();
         #[cfg(not(target_family = "wasm"))]
         if let Some(sheets) = workbook::sheets(&file)? {
-            let sheets = sheets.into_iter().map(|sheet| Sheet::new(sheet.name, &name, sheet.text)).collect();
+            let sheets = sheets.into_iter().map(|sheet| Table::new(sheet.name, &name, sheet.text)).collect();
             return Ok(Document { name, sheets });
         }
         let source = file.into_text()?;
         #[cfg(not(target_family = "wasm"))]
         if let Some(tables) = html::tables(&source)? {
-            let sheets = tables.into_iter().map(|text| Sheet::new(String::new(), &name, text)).collect();
+            let sheets = tables.into_iter().map(|text| Table::new(String::new(), &name, text)).collect();
             return Ok(Document { name, sheets });
         }
-        Ok(Document { sheets: vec![Sheet::new(String::new(), &name, source.text)], name })
+        Ok(Document { sheets: vec![Table::new(String::new(), &name, source.text)], name })
     }
 
     /// The table of this name or number, or else the only one.
@@ -84,7 +84,7 @@ impl Document {
         found.map(|sheet| Arc::clone(&sheet.source)).map_err(|error| self.with_list(error.error()))
     }
 
-    fn find(&self, wanted: &str) -> Option<&Sheet> {
+    fn find(&self, wanted: &str) -> Option<&Table> {
         let by_number = || self.sheets.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
         self.sheets.iter().find(|sheet| sheet.name.to_lowercase() == wanted.to_lowercase()).or_else(by_number)
     }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 use zip::ZipArchive;
 
-use super::grid::{Grid, Place, Room, TooLarge};
+use super::cells::{Budget, Cells, Position, TooLarge};
 use crate::base::error::{BadInput, Result};
 use crate::base::limits;
 use crate::base::number::Number;
@@ -40,32 +40,32 @@ pub fn sheets(file: &Bytes) -> Result<Option<Vec<Worksheet>>> {
 
     let damaged = |cause| Damaged(file.name.clone(), cause).error().help("open it, and save it again or as CSV");
     let mut workbook = Xlsx::new(Cursor::new(&file.bytes)).map_err(damaged)?;
-    let mut room = Room::new(&file.name);
+    let mut budget = Budget::new(&file.name);
     let mut sheets = Vec::new();
     for name in workbook.sheet_names() {
-        let mut grid = Grid::default();
-        let mut cells = match workbook.worksheet_cells_reader(&name) {
+        let mut cells = Cells::default();
+        let mut reader = match workbook.worksheet_cells_reader(&name) {
             Err(XlsxError::NotAWorksheet(_)) => continue,
-            cells => cells.map_err(damaged)?,
+            reader => reader.map_err(damaged)?,
         };
-        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-            let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             let text = shown(cell.get_value(), format.map(|format| format.format_code.as_str()));
             if !text.is_empty() {
-                grid.put(place(cell.get_position()), &text, &mut room)?;
+                cells.put(position(cell.get_position()), &text, &mut budget)?;
             }
         }
-        drop(cells);
+        drop(reader);
         for merged in workbook.merge_cells_by_sheet_name(&name).map_err(damaged)? {
-            grid.merge(place(merged.start), place(merged.end), &mut room)?;
+            cells.merge(position(merged.start), position(merged.end), &mut budget)?;
         }
-        sheets.extend(grid.into_text(&mut room)?.map(|text| Worksheet { name, text }));
+        sheets.extend(cells.into_text(&mut budget)?.map(|text| Worksheet { name, text }));
     }
     Ok(Some(sheets))
 }
 
-fn place((row, column): (u32, u32)) -> Place {
-    Place { row: row as usize, column: column as usize }
+fn position((row, column): (u32, u32)) -> Position {
+    Position { row: row as usize, column: column as usize }
 }
 
 fn shown(value: &DataRef, format: Option<&str>) -> String {

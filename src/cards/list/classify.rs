@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::card::{CardLine, unquoted};
 use super::error::{EXPORT, ListError};
 use super::heading::{Heading, may_name_a_card};
-use super::line::{Content, Line, has_comment_mark};
+use super::line::{Line, LineKind, has_comment_mark};
 use super::{counted, hearthstone, sheet};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::is_digits;
@@ -27,15 +27,15 @@ pub fn read_all(text: &str) -> Result<Vec<Line<'_>>> {
     let has_count_column = has_header(&lines)?;
     let mut is_about = false;
     for line in &mut lines {
-        line.content = match content_of(line.text) {
-            Some(Content::Card(CardLine { copies: None, .. })) | None if is_about => Content::Comment,
-            Some(content) => content,
+        line.kind = match kind_of(line.text) {
+            Some(LineKind::Card(CardLine { copies: None, .. })) | None if is_about => LineKind::Comment,
+            Some(kind) => kind,
             None => return Err(ListError::Unreadable(line.number).at(line.span).help(FORMS)),
         };
-        is_about = match line.content {
-            Content::Heading(heading) => heading == Heading::About,
-            Content::Card(_) => false,
-            Content::Blank | Content::Comment => is_about,
+        is_about = match line.kind {
+            LineKind::Heading(heading) => heading == Heading::About,
+            LineKind::Card(_) => false,
+            LineKind::Blank | LineKind::Comment => is_about,
         };
     }
     counted::find_headings(&mut lines)?;
@@ -44,7 +44,7 @@ pub fn read_all(text: &str) -> Result<Vec<Line<'_>>> {
     Ok(lines)
 }
 
-/// The lines, whose content is yet to be read.
+/// The lines, whose kind is yet to be read.
 fn split(text: &str) -> Vec<Line<'_>> {
     let is_padding = |c: char| c.is_whitespace() || ['\u{200b}', '\u{feff}', ',', ';'].contains(&c);
     let mut lines = Vec::new();
@@ -52,7 +52,7 @@ fn split(text: &str) -> Vec<Line<'_>> {
     for (number, written) in (1..).zip(text.split('\n')) {
         let span = Span { start, end: start + written.len() };
         start = span.end + 1;
-        lines.push(Line { number, span, text: unquoted(written.trim_matches(is_padding)), content: Content::Blank });
+        lines.push(Line { number, span, text: unquoted(written.trim_matches(is_padding)), kind: LineKind::Blank });
     }
     lines
 }
@@ -89,9 +89,9 @@ fn is_link(text: &str) -> bool {
     !text.contains(' ') && (text.contains("://") || text.starts_with("www."))
 }
 
-fn content_of(text: &str) -> Option<Content<'_>> {
+fn kind_of(text: &str) -> Option<LineKind<'_>> {
     if text.is_empty() {
-        return Some(Content::Blank);
+        return Some(LineKind::Blank);
     }
     if sheet::starts_with_error(text) {
         return None;
@@ -105,14 +105,14 @@ fn content_of(text: &str) -> Option<Content<'_>> {
     // `2 drops:` is a heading.
     let is_counted = !is_comment && !text.ends_with(':') && card.is_some_and(|card| card.copies.is_some());
     match Heading::parse(text) {
-        Some(Heading::Total) => Some(Content::Heading(Heading::Total)),
+        Some(Heading::Total) => Some(LineKind::Heading(Heading::Total)),
         // `24 Lands` may be a card, but `// 24 Lands` and `15 Sideboard` are headings.
         Some(heading) if !is_counted || ["sideboard", "maybeboard"].iter().any(|word| lower.ends_with(word)) => {
-            Some(Content::Heading(heading))
+            Some(LineKind::Heading(heading))
         }
-        _ if is_comment || NOTES.iter().any(|note| lower.starts_with(note)) => Some(Content::Comment),
-        _ if !is_counted && is_own_heading(text) => Some(Content::Heading(Heading::Own)),
-        _ => card.map(Content::Card),
+        _ if is_comment || NOTES.iter().any(|note| lower.starts_with(note)) => Some(LineKind::Comment),
+        _ if !is_counted && is_own_heading(text) => Some(LineKind::Heading(Heading::Own)),
+        _ => card.map(LineKind::Card),
     }
 }
 
@@ -129,24 +129,24 @@ fn check_cards_named_as_headings(lines: &[Line], text: &str) -> Result<()> {
     let mut follows_card = false;
     for line in lines {
         let written = text[line.span.start..line.span.end].trim();
-        let is_doubtful = match line.content {
+        let is_doubtful = match line.kind {
             // `// 2 Conspiracy` may be a card that was taken out.
-            Content::Heading(Heading::Aside) if has_counts => {
+            LineKind::Heading(Heading::Aside) if has_counts => {
                 let card = CardLine::parse(written.trim_start_matches(['/', '#', ' ']));
                 card.is_some_and(|card| card.copies.is_some() && may_name_a_card(card.name))
             }
-            Content::Heading(_) => !has_counts && follows_card && may_name_a_card(written),
-            Content::Blank | Content::Comment | Content::Card(_) => false,
+            LineKind::Heading(_) => !has_counts && follows_card && may_name_a_card(written),
+            LineKind::Blank | LineKind::Comment | LineKind::Card(_) => false,
         };
         if is_doubtful {
             let help =
                 "end a heading with a colon and give it no number; for a card, give every line its number of copies";
             return Err(ListError::DoubtfulHeading(line.number).at(line.span).help(help));
         }
-        follows_card = match line.content {
-            Content::Card(_) => true,
-            Content::Blank => follows_card && are_cards_apart,
-            Content::Comment | Content::Heading(_) => false,
+        follows_card = match line.kind {
+            LineKind::Card(_) => true,
+            LineKind::Blank => follows_card && are_cards_apart,
+            LineKind::Comment | LineKind::Heading(_) => false,
         };
     }
     Ok(())

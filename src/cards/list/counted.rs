@@ -3,7 +3,7 @@
 use super::card::CardLine;
 use super::error::ListError;
 use super::heading::Heading;
-use super::line::{Content, Line, is_double_spaced};
+use super::line::{Line, LineKind, is_double_spaced};
 use super::sections::{USUAL_SIZES, main_deck_size};
 use crate::base::error::{BadInput, Result};
 
@@ -76,6 +76,6 @@ fn are_headings(candidates: &[Candidate], lines: &[Line]) -> Result<bool> {
 
 fn make_headings(candidates: &[Candidate], lines: &mut [Line]) {
     for candidate in candidates {
-        lines[candidate.at].content = Content::Heading(Heading::Type);
+        lines[candidate.at].kind = LineKind::Heading(Heading::Type);
     }
 }

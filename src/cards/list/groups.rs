@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::heading::Heading;
-use super::line::{Content, Line, is_double_spaced};
+use super::line::{Line, LineKind, is_double_spaced};
 use crate::base::number::is_digits;
 use crate::base::suggest::plain_words;
 
@@ -61,7 +61,7 @@ pub fn of_headings(lines: &[Line], places: &FxHashMap<usize, usize>) -> Vec<Head
     sections.retain(|section| !section.members.is_empty());
     for (at, section) in sections.iter().enumerate() {
         // A comment above the whole deck is its title.
-        let is_title = matches!(section.heading.content, Content::Comment) && section.members.len() == places.len();
+        let is_title = matches!(section.heading.kind, LineKind::Comment) && section.members.len() == places.len();
         if is_title {
             continue;
         }
@@ -83,9 +83,9 @@ fn sections<'a>(lines: &'a [Line<'a>], places: &FxHashMap<usize, usize>) -> Vec<
         let follows_gap = blanks > spacing;
         blanks = if line.is_blank() { blanks.saturating_add(1) } else { 0 };
         is_broken |= blanks > spacing;
-        match line.content {
-            Content::Blank => {}
-            Content::Card(card) => {
+        match line.kind {
+            LineKind::Blank => {}
+            LineKind::Card(card) => {
                 if let (Some(section), Some(&place)) = (&mut open, places.get(&line.number)) {
                     let follows_break = is_broken && !section.members.is_empty();
                     let copies = card.copies.unwrap_or(1);
@@ -94,14 +94,14 @@ fn sections<'a>(lines: &'a [Line<'a>], places: &FxHashMap<usize, usize>) -> Vec<
                 }
             }
             // Where headings are not written as comments, a comment may be a remark or the start of other cards.
-            Content::Comment if open.as_ref().is_some_and(|section| !section.heading.is_marked_as_comment()) => {
+            LineKind::Comment if open.as_ref().is_some_and(|section| !section.heading.is_marked_as_comment()) => {
                 is_broken = true;
             }
-            Content::Comment if !is_heading(line, follows_gap) => is_broken = true,
-            Content::Comment | Content::Heading(Heading::Type | Heading::Own) => {
+            LineKind::Comment if !is_heading(line, follows_gap) => is_broken = true,
+            LineKind::Comment | LineKind::Heading(Heading::Type | Heading::Own) => {
                 sections.extend(open.replace(Section { heading: line, members: Vec::new() }));
             }
-            Content::Heading(_) => sections.extend(open.take()),
+            LineKind::Heading(_) => sections.extend(open.take()),
         }
     }
     sections.extend(open);
@@ -132,7 +132,7 @@ impl Title {
         let before_number = text.trim_end_matches(|c: char| c.is_ascii_digit());
         // The number in `Turn 1` is a word of the name.
         let is_count =
-            before_number.trim_end().ends_with(is_mark) || matches!(heading.content, Content::Heading(Heading::Type));
+            before_number.trim_end().ends_with(is_mark) || matches!(heading.kind, LineKind::Heading(Heading::Type));
         let count = text[before_number.len()..].parse().ok().filter(|_| is_count);
         let name = if count.is_some() { before_number } else { text };
         let mut words = name.split(is_mark).filter(|word| !word.is_empty()).map(str::to_owned).collect_vec();
@@ -145,7 +145,7 @@ impl Section<'_> {
     fn group(&self, is_last: bool) -> Option<HeadingGroup> {
         let Title { mut words, mut count } = Title::of(self.heading);
         // The number in `24 Lands` is a count, and that in `2 drops` is a word of the name.
-        let is_type = matches!(self.heading.content, Content::Heading(Heading::Type));
+        let is_type = matches!(self.heading.kind, LineKind::Heading(Heading::Type));
         let leading = words.first()?.parse().ok().filter(|&number| is_type || number == copies(&self.members));
         if leading.is_some() && count.is_none() && words.len() > 1 {
             count = leading;

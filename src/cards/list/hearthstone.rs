@@ -3,7 +3,7 @@
 use super::card::CardLine;
 use super::error::ListError;
 use super::heading::Heading;
-use super::line::{Content, Line};
+use super::line::{Line, LineKind};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::is_digits;
 
@@ -26,7 +26,7 @@ pub fn cards(lines: Vec<Line>) -> Result<Vec<Line>> {
                     .at(line.span)
                     .help("keep each deck in a file of its own"));
             }
-            Some(card) => cards.push(Line { content: Content::Card(card), ..line }),
+            Some(card) => cards.push(Line { kind: LineKind::Card(card), ..line }),
             // Passed over, it would leave the deck short.
             None if copies_and_rest(line.text).is_some() => {
                 return Err(ListError::Unreadable(line.number).at(line.span).help("write a card as `# 2x (1) Name`"));

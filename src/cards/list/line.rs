@@ -15,11 +15,11 @@ pub struct Line<'a> {
     pub span: Span,
     /// Without the spaces, separators and quotes around it.
     pub text: &'a str,
-    pub content: Content<'a>,
+    pub kind: LineKind<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Content<'a> {
+pub enum LineKind<'a> {
     Blank,
     Comment,
     Heading(Heading),
@@ -28,7 +28,7 @@ pub enum Content<'a> {
 
 impl<'a> Line<'a> {
     pub fn card(&self) -> Option<CardLine<'a>> {
-        if let Content::Card(card) = self.content { Some(card) } else { None }
+        if let LineKind::Card(card) = self.kind { Some(card) } else { None }
     }
 
     pub fn is_blank(&self) -> bool {

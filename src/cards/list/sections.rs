@@ -3,7 +3,7 @@
 use super::card::CardLine;
 use super::error::ListError;
 use super::heading::Heading;
-use super::line::{Content, Line, is_double_spaced};
+use super::line::{Line, LineKind, is_double_spaced};
 use crate::base::error::{BadInput, Error, Result};
 
 /// The sizes of whole decks. Commanders leave 98 or 99 cards to deal.
@@ -12,7 +12,7 @@ const USUAL_SIDEBOARD: u64 = 15;
 /// Two commanders and a companion.
 const MOST_LEADERS: u64 = 3;
 
-pub struct Placed<'a> {
+pub struct PlacedCard<'a> {
     pub line: &'a Line<'a>,
     pub card: CardLine<'a>,
     pub is_dealt: bool,
@@ -24,7 +24,7 @@ pub struct Placed<'a> {
 
 /// Where the reading of a list stands.
 struct Reader<'a> {
-    placed: Vec<Placed<'a>>,
+    placed: Vec<PlacedCard<'a>>,
     part: Heading,
     /// The cards under the heading of the part.
     in_part: u64,
@@ -35,7 +35,7 @@ struct Reader<'a> {
     follows_words: bool,
 }
 
-pub fn place_cards<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Placed<'a>>> {
+pub fn place_cards<'a>(lines: &'a [Line<'a>]) -> Result<Vec<PlacedCard<'a>>> {
     let mut reader = Reader {
         placed: Vec::new(),
         part: Heading::Main,
@@ -47,12 +47,12 @@ pub fn place_cards<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Placed<'a>>> {
         follows_words: false,
     };
     for line in lines {
-        match line.content {
-            Content::Heading(Heading::Total) => {}
-            Content::Comment => reader.follows_words = true,
-            Content::Blank => reader.gap += 1,
-            Content::Heading(heading) => reader.begin(heading, line)?,
-            Content::Card(card) => reader.add(card, line)?,
+        match line.kind {
+            LineKind::Heading(Heading::Total) => {}
+            LineKind::Comment => reader.follows_words = true,
+            LineKind::Blank => reader.gap += 1,
+            LineKind::Heading(heading) => reader.begin(heading, line)?,
+            LineKind::Card(card) => reader.add(card, line)?,
         }
     }
     let Reader { mut placed, names_sideboard, .. } = reader;
@@ -68,7 +68,7 @@ pub fn place_cards<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Placed<'a>>> {
 
 /// `None` if the lines cannot be placed.
 pub fn main_deck_size(lines: &[Line]) -> Option<u64> {
-    Some(place_cards(lines).ok()?.iter().filter(|placed| placed.is_dealt).map(Placed::copies).sum())
+    Some(place_cards(lines).ok()?.iter().filter(|placed| placed.is_dealt).map(PlacedCard::copies).sum())
 }
 
 impl<'a> Reader<'a> {
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
             self.part = Heading::Main;
         }
         let is_dealt = !self.part.sets_aside() && card.part.is_none();
-        let placed = Placed { line, card, is_dealt, gap, follows_words: self.follows_words };
+        let placed = PlacedCard { line, card, is_dealt, gap, follows_words: self.follows_words };
         self.in_part += placed.copies();
         self.dealt += if is_dealt { placed.copies() } else { 0 };
         if self.part == Heading::Leader && self.in_part > MOST_LEADERS {
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Placed<'_> {
+impl PlacedCard<'_> {
     fn copies(&self) -> u64 {
         self.card.copies.unwrap_or(1).into()
     }
@@ -122,9 +122,9 @@ impl Placed<'_> {
 }
 
 /// A few cards after a whole deck, under words that we do not know, are likely a sideboard.
-fn check_for_unnamed_sideboard(placed: &[Placed]) -> Result<()> {
+fn check_for_unnamed_sideboard(placed: &[PlacedCard]) -> Result<()> {
     let dealt = || placed.iter().filter(|placed| placed.is_dealt);
-    let all: u64 = dealt().map(Placed::copies).sum();
+    let all: u64 = dealt().map(PlacedCard::copies).sum();
     let mut before = 0;
     for placed in dealt().filter(|_| !USUAL_SIZES.contains(&all)) {
         if placed.follows_words && USUAL_SIZES.contains(&before) && all - before <= USUAL_SIDEBOARD {
@@ -136,15 +136,15 @@ fn check_for_unnamed_sideboard(placed: &[Placed]) -> Result<()> {
 }
 
 /// With no heading to say so, a sideboard follows a blank line. But people also part the types of card with one.
-fn part_at_blank_line(placed: &mut [Placed], is_double_spaced: bool) -> Result<()> {
-    let mut dealt: Vec<&mut Placed> = placed.iter_mut().filter(|placed| placed.is_dealt).collect();
+fn part_at_blank_line(placed: &mut [PlacedCard], is_double_spaced: bool) -> Result<()> {
+    let mut dealt: Vec<&mut PlacedCard> = placed.iter_mut().filter(|placed| placed.is_dealt).collect();
     // Pasting may put a blank line after every line.
     let least_gap = dealt.iter().skip(1).map(|placed| placed.gap).min().unwrap_or(0);
     let spacing = if dealt.len() > 2 { least_gap.max(is_double_spaced.into()) } else { 0 };
     let breaks: Vec<usize> = (1..dealt.len()).filter(|&at| dealt[at].gap > spacing).collect();
     let Some(&first) = breaks.first() else { return Ok(()) };
 
-    let size = |cards: &[&mut Placed]| cards.iter().map(|placed| placed.copies()).sum::<u64>();
+    let size = |cards: &[&mut PlacedCard]| cards.iter().map(|placed| placed.copies()).sum::<u64>();
     let is_whole_up_to = |end: usize| USUAL_SIZES.contains(&size(&dealt[..end]));
     let (before, after) = (size(&dealt[..first]), size(&dealt[first..]));
     let is_whole = is_whole_up_to(dealt.len());

@@ -5,6 +5,7 @@
 mod builtin;
 mod cards;
 mod declaring;
+mod let_block;
 mod numbers;
 mod open_play;
 mod order;
@@ -21,7 +22,6 @@ mod statistics;
 pub mod synonyms;
 mod talon_formulas;
 mod talon_hands;
-mod working;
 
 use std::sync::LazyLock;
 

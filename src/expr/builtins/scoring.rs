@@ -1,8 +1,8 @@
 //! What a deal of preference is worth, in vists.
 
 use super::builtin::{Body, Builtin, Decks, Takes};
+use super::let_block::{LetBlock, written};
 use super::preference::named;
-use super::working::{Working, written};
 use crate::base::error::Result;
 use crate::base::source::Span;
 use crate::expr::ExprError;
@@ -56,28 +56,28 @@ pub const BUILTINS: &[Builtin] = &[
     },
 ];
 
-fn begin(working: &mut Working) -> Result<()> {
-    working.require(written!("players in 3..4"), ExprError::OutOfRange("3 or 4 players"))?;
-    working.define("scale", written!("if system == 'leningrad' then 2 else 1"))?;
-    working.define("point", written!("if system == 'sochi_undivided' then 10 else 10 * (players - 1) / players"))
+fn begin(block: &mut LetBlock) -> Result<()> {
+    block.require(written!("players in 3..4"), ExprError::OutOfRange("3 or 4 players"))?;
+    block.define("scale", written!("if system == 'leningrad' then 2 else 1"))?;
+    block.define("point", written!("if system == 'sochi_undivided' then 10 else 10 * (players - 1) / players"))
 }
 
-fn define_price(working: &mut Working) -> Result<()> {
-    working.require(written!("level in 6..10"), ExprError::OutOfRange("a contract of 6 to 10 tricks"))?;
-    working.define("price", written!("2 * (level - 5)"))
+fn define_price(block: &mut LetBlock) -> Result<()> {
+    block.require(written!("level in 6..10"), ExprError::OutOfRange("a contract of 6 to 10 tricks"))?;
+    block.define("price", written!("2 * (level - 5)"))
 }
 
-fn require_tricks(working: &mut Working) -> Result<()> {
-    working.require(written!("tricks in 0..10"), ExprError::OutOfRange("a whole number of tricks from 0 to 10"))
+fn require_tricks(block: &mut LetBlock) -> Result<()> {
+    block.require(written!("tricks in 0..10"), ExprError::OutOfRange("a whole number of tricks from 0 to 10"))
 }
 
 fn contract_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = Working::new(compiler, &["system", "players", "level", "tricks"], arguments, span);
-    begin(&mut working)?;
-    define_price(&mut working)?;
-    require_tricks(&mut working)?;
-    working.define("down", written!("max(level - tricks, 0)"))?;
-    working.define(
+    let mut block = LetBlock::new(compiler, &["system", "players", "level", "tricks"], arguments, span);
+    begin(&mut block)?;
+    define_price(&mut block)?;
+    require_tricks(&mut block)?;
+    block.define("down", written!("max(level - tricks, 0)"))?;
+    block.define(
         "consolation",
         written!(
             "if system == 'rostov' then 10 * (players - 1)
@@ -85,16 +85,16 @@ fn contract_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) ->
              else price * (players - 1)"
         ),
     )?;
-    working.value(written!(
+    block.value(written!(
         "scale * (point * price * (if down == 0 then 1 else -down) - price * (10 - tricks) - consolation * down)"
     ))
 }
 
 fn misere_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = Working::new(compiler, &["system", "players", "tricks"], arguments, span);
-    begin(&mut working)?;
-    require_tricks(&mut working)?;
-    working.value(written!("scale * point * 10 * (if tricks == 0 then 1 else -tricks)"))
+    let mut block = LetBlock::new(compiler, &["system", "players", "tricks"], arguments, span);
+    begin(&mut block)?;
+    require_tricks(&mut block)?;
+    block.value(written!("scale * point * 10 * (if tricks == 0 then 1 else -tricks)"))
 }
 
 fn defence_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
@@ -103,40 +103,40 @@ fn defence_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> 
     let left_call = named(compiler, &arguments[6], "a defender's call", &CALLS)?;
     let right_call = named(compiler, &arguments[7], "a defender's call", &CALLS)?;
     let names = ["system", "players", "level", "seat", "left_tricks", "right_tricks"];
-    let mut working = Working::new(compiler, &names, arguments, span);
-    working.bind("is_left", Value::Truth(seat[0]));
-    working.bind("left_whists", Value::Truth(left_call[0]));
-    working.bind("left_halves", Value::Truth(left_call[1]));
-    working.bind("right_whists", Value::Truth(right_call[0]));
-    working.bind("right_halves", Value::Truth(right_call[1]));
+    let mut block = LetBlock::new(compiler, &names, arguments, span);
+    block.bind("is_left", Value::Truth(seat[0]));
+    block.bind("left_whists", Value::Truth(left_call[0]));
+    block.bind("left_halves", Value::Truth(left_call[1]));
+    block.bind("right_whists", Value::Truth(right_call[0]));
+    block.bind("right_halves", Value::Truth(right_call[1]));
 
-    begin(&mut working)?;
-    define_price(&mut working)?;
-    working.require(
+    begin(&mut block)?;
+    define_price(&mut block)?;
+    block.require(
         written!("left_tricks in 0..10 and right_tricks in 0..10 and left_tricks + right_tricks <= 10"),
         ExprError::OutOfRange("whole numbers of tricks, 10 at most for the two defenders"),
     )?;
-    working.require(
+    block.require(
         written!("not left_halves and (not right_halves or (not left_whists and level <= 7))"),
         ExprError::OutOfRange("`half` only from `right`, after a pass, against a six or a seven"),
     )?;
-    define_defence(&mut working)?;
-    working.value(written!(
+    define_defence(&mut block)?;
+    block.value(written!(
         "(if is_left then left_score else right_score) - (declarer_score + left_score + right_score) / players
          + scale * price * written_tricks + down * (if system == 'rostov' then 10 else scale * price)"
     ))
 }
 
 /// The undertricks, each player's pool and mountain in vists, and the tricks that the one defender writes.
-fn define_defence(working: &mut Working) -> Result<()> {
-    working.define("taken", written!("left_tricks + right_tricks"))?;
-    working.define("duty", written!("if level == 6 then 4 else if level == 7 then 2 else 1"))?;
-    working.define("is_played", written!("left_whists or right_whists"))?;
-    working.define("down", written!("if is_played then max(level - (10 - taken), 0) else 0"))?;
-    working.define("declarer_score", written!("10 * scale * price * (if down == 0 then 1 else -down)"))?;
+fn define_defence(block: &mut LetBlock) -> Result<()> {
+    block.define("taken", written!("left_tricks + right_tricks"))?;
+    block.define("duty", written!("if level == 6 then 4 else if level == 7 then 2 else 1"))?;
+    block.define("is_played", written!("left_whists or right_whists"))?;
+    block.define("down", written!("if is_played then max(level - (10 - taken), 0) else 0"))?;
+    block.define("declarer_score", written!("10 * scale * price * (if down == 0 then 1 else -down)"))?;
 
-    working.define("short", written!("if is_played then max(duty - taken, 0) else 0"))?;
-    working.define(
+    block.define("short", written!("if is_played then max(duty - taken, 0) else 0"))?;
+    block.define(
         "left_short",
         written!(
             "if not left_whists then 0
@@ -145,11 +145,11 @@ fn define_defence(working: &mut Working) -> Result<()> {
              else min(short, max(duty / 2 - left_tricks, 0))"
         ),
     )?;
-    working.define("fine", written!("if system == 'rostov' then 5 * price else 10 * price"))?;
-    working.define("left_score", written!("-fine * left_short"))?;
-    working.define("right_score", written!("-fine * (short - left_short)"))?;
+    block.define("fine", written!("if system == 'rostov' then 5 * price else 10 * price"))?;
+    block.define("left_score", written!("-fine * left_short"))?;
+    block.define("right_score", written!("-fine * (short - left_short)"))?;
 
-    working.define(
+    block.define(
         "written_tricks",
         written!(
             "if left_whists and right_whists then (if is_left then left_tricks else right_tricks)
@@ -162,15 +162,15 @@ fn define_defence(working: &mut Working) -> Result<()> {
 }
 
 fn all_pass_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = Working::new(compiler, &["system", "players", "tricks"], arguments, span);
+    let mut block = LetBlock::new(compiler, &["system", "players", "tricks"], arguments, span);
     if !matches!(arguments[2].value, Value::List(_) | Value::Range(..)) {
         arguments[2].number()?;
-        working.define("tricks", written!("[tricks]"))?;
+        block.define("tricks", written!("[tricks]"))?;
     }
-    begin(&mut working)?;
-    working.require(
+    begin(&mut block)?;
+    block.require(
         written!("any(taken in tricks: true) and all(taken in tricks: 0 <= taken <= 10)"),
         ExprError::OutOfRange("0 to 10 tricks, or a rising range of them such as `4..5`"),
     )?;
-    working.value(written!("scale * (100 / players - 10 * mean(tricks))"))
+    block.value(written!("scale * (100 / players - 10 * mean(tricks))"))
 }

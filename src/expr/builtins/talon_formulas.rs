@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::builtin::{Body, Builtin, Decks, Takes};
+use super::let_block::{LetBlock, written};
 use super::scoring::{PLAYERS, SYSTEM};
-use super::working::{Working, written};
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Span;
 use crate::expr::ExprError;
@@ -81,16 +81,16 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn talon_class(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
     compiler.workspace.revisions.insert("deliberate all-pass");
-    Working::new(compiler, &["value", "all_pass"], arguments, span).value(written!(
+    LetBlock::new(compiler, &["value", "all_pass"], arguments, span).value(written!(
         "if value >= 0 and value >= all_pass then 'talon' else if value > all_pass then 'neither' else 'all_pass'"
     ))
 }
 
 fn stakes(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = Working::new(compiler, &["system", "players", "n"], arguments, span);
+    let mut block = LetBlock::new(compiler, &["system", "players", "n"], arguments, span);
     let help = "`talon_value` counts the talons of any hand";
-    working.require(written!("n in 5..9"), FormulaError::Tricks.error().help(help))?;
-    working.value(written!(
+    block.require(written!("n in 5..9"), FormulaError::Tricks.error().help(help))?;
+    block.value(written!(
         "[contract_value(system, players, n + 1, n),
           contract_value(system, players, n + 1, n + 1),
           contract_value(system, players, min(n + 2, 10), min(n + 2, 10)),
@@ -105,7 +105,7 @@ fn with_stakes<'c, 'a>(
     names: &[&'static str],
     arguments: &[Operand],
     span: Span,
-) -> Result<Working<'c, 'a>> {
+) -> Result<LetBlock<'c, 'a>> {
     const NAMES: [&str; 5] = ["c0", "c1", "c2", "c3", "c4"];
     let items = if let Value::List(items) = &arguments[0].value { &items[..] } else { &[] };
     let stakes = items.iter().filter(|item| item.present == Graph::TRUE && matches!(item.value, Value::Number(_)));
@@ -114,41 +114,41 @@ fn with_stakes<'c, 'a>(
         let error = ExprError::OutOfRange("a list of five stakes, for a gain of 0 to 4 tricks").at(arguments[0].span);
         return Err(error.help("`talon_stakes(system, players, n)` gives them by the rules"));
     }
-    let mut working = Working::new(compiler, names, &arguments[1..], span);
-    NAMES.into_iter().zip(stakes).for_each(|(name, stake)| working.bind(name, stake));
-    Ok(working)
+    let mut block = LetBlock::new(compiler, names, &arguments[1..], span);
+    NAMES.into_iter().zip(stakes).for_each(|(name, stake)| block.bind(name, stake));
+    Ok(block)
 }
 
 /// The checks that do not need X.
-fn check_counts(working: &mut Working) -> Result<()> {
-    working.require(written!("N in 2..22"), FormulaError::Unseen)?;
-    working.require(written!("all(c in [K, Kt, L, m, F]: c >= 0 and c == floor(c))"), FormulaError::NotCounts)?;
-    working.require(written!("Kt <= K"), FormulaError::TrumpsAboveDoubles)
+fn check_counts(block: &mut LetBlock) -> Result<()> {
+    block.require(written!("N in 2..22"), FormulaError::Unseen)?;
+    block.require(written!("all(c in [K, Kt, L, m, F]: c >= 0 and c == floor(c))"), FormulaError::NotCounts)?;
+    block.require(written!("Kt <= K"), FormulaError::TrumpsAboveDoubles)
 }
 
 /// Defines `w0` to `w4`, the ordered talons that add so many tricks, and whether they are `possible`.
-fn count_talons(working: &mut Working) -> Result<()> {
-    working.define("w0", written!("(N - X) * (N - X - 1) - 2 * L"))?;
-    working.define("w1", written!("2 * (X - K) * (N - X) + 2 * L - 2 * m"))?;
-    working.define("w2", written!("(X - K) * (X - K - 1) + 2 * K * (N - X) + 2 * m - 2 * F"))?;
-    working.define("w3", written!("2 * K * (X - K) + 2 * F + Kt * (Kt - 1)"))?;
-    working.define("w4", written!("K * (K - 1) - Kt * (Kt - 1)"))?;
-    working.define("possible", written!("min(w0, w1, w2, w3, w4) >= 0"))
+fn count_talons(block: &mut LetBlock) -> Result<()> {
+    block.define("w0", written!("(N - X) * (N - X - 1) - 2 * L"))?;
+    block.define("w1", written!("2 * (X - K) * (N - X) + 2 * L - 2 * m"))?;
+    block.define("w2", written!("(X - K) * (X - K - 1) + 2 * K * (N - X) + 2 * m - 2 * F"))?;
+    block.define("w3", written!("2 * K * (X - K) + 2 * F + Kt * (Kt - 1)"))?;
+    block.define("w4", written!("K * (K - 1) - Kt * (Kt - 1)"))?;
+    block.define("possible", written!("min(w0, w1, w2, w3, w4) >= 0"))
 }
 
-fn check_and_count_talons(working: &mut Working) -> Result<()> {
-    check_counts(working)?;
-    working.require(written!("0 <= X <= N"), FormulaError::Helpful)?;
-    working.require(written!("K <= X"), FormulaError::DoublesAboveHelpful)?;
-    count_talons(working)?;
-    working.require(written!("possible"), FormulaError::NegativeProbability)
+fn check_and_count_talons(block: &mut LetBlock) -> Result<()> {
+    check_counts(block)?;
+    block.require(written!("0 <= X <= N"), FormulaError::Helpful)?;
+    block.require(written!("K <= X"), FormulaError::DoublesAboveHelpful)?;
+    count_talons(block)?;
+    block.require(written!("possible"), FormulaError::NegativeProbability)
 }
 
 fn chance(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = Working::new(compiler, &["gain", "N", "X", "K", "Kt", "L", "m", "F"], arguments, span);
-    working.require(written!("gain in 0..4"), ExprError::OutOfRange("a gain of 0 to 4 tricks"))?;
-    check_and_count_talons(&mut working)?;
-    working.value(written!(
+    let mut block = LetBlock::new(compiler, &["gain", "N", "X", "K", "Kt", "L", "m", "F"], arguments, span);
+    block.require(written!("gain in 0..4"), ExprError::OutOfRange("a gain of 0 to 4 tricks"))?;
+    check_and_count_talons(&mut block)?;
+    block.value(written!(
         "(if gain == 0 then w0 else if gain == 1 then w1 else if gain == 2 then w2 else if gain == 3 then w3 else w4)
          / (N * (N - 1))"
     ))
@@ -156,18 +156,18 @@ fn chance(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<
 
 /// Formula 5б. With Kt at 0 or 1 it is 5а.
 fn formula(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = with_stakes(compiler, &["N", "X", "K", "Kt", "L", "m", "F"], arguments, span)?;
-    check_and_count_talons(&mut working)?;
-    working.value(written!("(c0 * w0 + c1 * w1 + c2 * w2 + c3 * w3 + c4 * w4) / (N * (N - 1))"))
+    let mut block = with_stakes(compiler, &["N", "X", "K", "Kt", "L", "m", "F"], arguments, span)?;
+    check_and_count_talons(&mut block)?;
+    block.value(written!("(c0 * w0 + c1 * w1 + c2 * w2 + c3 * w3 + c4 * w4) / (N * (N - 1))"))
 }
 
 /// Formula 5б.2. With a target of 0 it is 5б.1.
 fn break_even(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = with_stakes(compiler, &["target", "N", "K", "Kt", "L", "m", "F"], arguments, span)?;
-    check_counts(&mut working)?;
-    working.define("A", written!("c2 - 2 * c1 + c0"))?;
-    working.define("B", written!("2 * K * c3 - (4 * K + 1) * c2 + 2 * (K + N) * c1 - (2 * N - 1) * c0"))?;
-    working.define(
+    let mut block = with_stakes(compiler, &["target", "N", "K", "Kt", "L", "m", "F"], arguments, span)?;
+    check_counts(&mut block)?;
+    block.define("A", written!("c2 - 2 * c1 + c0"))?;
+    block.define("B", written!("2 * K * c3 - (4 * K + 1) * c2 + 2 * (K + N) * c1 - (2 * N - 1) * c0"))?;
+    block.define(
         "C",
         written!(
             "c4 * (K * (K - 1) - Kt * (Kt - 1)) - c3 * (2 * K * K - 2 * F - Kt * (Kt - 1))
@@ -175,16 +175,16 @@ fn break_even(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Res
              + c0 * (N * N - N - 2 * L) - N * (N - 1) * target"
         ),
     )?;
-    working.define("D", written!("B * B - 4 * A * C"))?;
-    working.require(written!("if A == 0 then B > 0 else D >= 0"), FormulaError::NoRoot)?;
-    working.define("root", written!("if A == 0 then -C / B else (sqrt(D) - B) / (2 * A)"))?;
-    working.require(written!("K <= root <= N"), FormulaError::NoRoot)?;
+    block.define("D", written!("B * B - 4 * A * C"))?;
+    block.require(written!("if A == 0 then B > 0 else D >= 0"), FormulaError::NoRoot)?;
+    block.define("root", written!("if A == 0 then -C / B else (sqrt(D) - B) / (2 * A)"))?;
+    block.require(written!("K <= root <= N"), FormulaError::NoRoot)?;
     // Between whole numbers a count of pairs can dip below zero, so it is enough that the next whole X is possible.
-    working.define("X", written!("root"))?;
-    count_talons(&mut working)?;
-    working.define("possible_at_root", written!("possible"))?;
-    working.define("X", written!("ceil(root)"))?;
-    count_talons(&mut working)?;
-    working.require(written!("possible_at_root or possible"), FormulaError::NegativeProbability)?;
-    working.value(written!("root"))
+    block.define("X", written!("root"))?;
+    count_talons(&mut block)?;
+    block.define("possible_at_root", written!("possible"))?;
+    block.define("X", written!("ceil(root)"))?;
+    count_talons(&mut block)?;
+    block.require(written!("possible_at_root or possible"), FormulaError::NegativeProbability)?;
+    block.value(written!("root"))
 }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::builtin::{Body, Builtin, Decks, Takes};
+use super::let_block::{LetBlock, written};
 use super::preference::hand_in;
 use super::scoring::{PLAYERS, SYSTEM};
-use super::working::{Working, written};
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Span;
 use crate::base::vector::Column;
@@ -114,14 +114,14 @@ fn begin<'c, 'a>(
     first: &[&'static str],
     arguments: &[Operand],
     span: Span,
-) -> Result<Working<'c, 'a>> {
+) -> Result<LetBlock<'c, 'a>> {
     let [hand, seen] = sets(compiler, &arguments[first.len()..], span)?;
-    let mut working = Working::new(compiler, first, arguments, span);
-    working.bind("hand", Value::Cards(hand));
-    working.bind("seen", Value::Cards(seen));
-    working.define("n", written!("weight(hand, 'practical')"))?;
-    working.define("N", written!("22 - len(seen)"))?;
-    Ok(working)
+    let mut block = LetBlock::new(compiler, first, arguments, span);
+    block.bind("hand", Value::Cards(hand));
+    block.bind("seen", Value::Cards(seen));
+    block.define("n", written!("weight(hand, 'practical')"))?;
+    block.define("N", written!("22 - len(seen)"))?;
+    Ok(block)
 }
 
 fn feature(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
@@ -143,9 +143,9 @@ fn feature(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result
 fn estimate(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
     let mut count = |feature| measure(compiler, TalonMeasure::Feature(feature), &arguments[2..], span);
     let counts: Vec<Value> = Feature::ALL.into_iter().map(&mut count).try_collect()?;
-    let mut working = begin(compiler, &["system", "players"], arguments, span)?;
-    Feature::ALL.into_iter().zip(counts).for_each(|(feature, count)| working.bind(feature.symbol(), count));
-    working.value(written!("talon_formula(talon_stakes(system, players, n), N, X, K, Kt, L, m, F)"))
+    let mut block = begin(compiler, &["system", "players"], arguments, span)?;
+    Feature::ALL.into_iter().zip(counts).for_each(|(feature, count)| block.bind(feature.symbol(), count));
+    block.value(written!("talon_formula(talon_stakes(system, players, n), N, X, K, Kt, L, m, F)"))
 }
 
 fn count(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
@@ -161,9 +161,9 @@ fn count(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<V
 }
 
 fn value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let mut working = begin(compiler, &["system", "players"], arguments, span)?;
-    working.define("bid", written!("min(max(n + 1, 6), 10)"))?;
-    working.value(written!(
+    let mut block = begin(compiler, &["system", "players"], arguments, span)?;
+    block.define("bid", written!("min(max(n + 1, 6), 10)"))?;
+    block.value(written!(
         "sum(t in 0..10: talon_count(t, hand, seen) * contract_value(system, players, max(bid, t), t))
          / (N * (N - 1) / 2)"
     ))

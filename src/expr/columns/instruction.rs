@@ -23,15 +23,15 @@ pub struct Register {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
-    pub action: Action,
-    /// Of the result, and of the inputs unless the action says otherwise.
+    pub opcode: Opcode,
+    /// Of the result, and of the inputs unless the opcode says otherwise.
     pub width: Width,
     pub inputs: Vec<Register>,
 }
 
 /// Arithmetic wraps, which is harmless: the grid says that the final result fits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Action {
+pub enum Opcode {
     /// A column of [`super::DealColumns`].
     Dealt(usize),
     Constant(i64),

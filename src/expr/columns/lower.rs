@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::instruction::{Action, Instruction, Register, Width};
-use super::readout::{Exact, Readout};
+use super::instruction::{Instruction, Opcode, Register, Width};
+use super::readout::{ExactEvaluator, Readout};
 use crate::base::number::{Number, Operator};
 use crate::base::vector::SHORT_TABLE;
 use crate::expr::evaluate::Evaluator;
@@ -26,7 +26,7 @@ pub struct Lowering<'a> {
     pub planes: usize,
     pub code: Vec<Instruction>,
     pub tables: Vec<Vec<i64>>,
-    pub evaluators: Vec<(Exact, Grid)>,
+    pub evaluators: Vec<(ExactEvaluator, Grid)>,
     emitted: FxHashMap<Instruction, Register>,
     numbers: FxHashMap<NodeId, Register>,
     sets: FxHashMap<NodeId, Vec<Plane>>,
@@ -49,13 +49,13 @@ impl<'a> Lowering<'a> {
     pub fn require(&mut self, condition: NodeId) {
         self.lower_below(&[condition]);
         let holds = self.number(condition, Grid::TRUTH, Width::Narrow);
-        self.emit(Action::Require, Width::Narrow, [holds]);
+        self.emit(Opcode::Require, Width::Narrow, [holds]);
     }
 
     pub fn readout(&mut self, outputs: &[NodeId]) -> Readout {
         self.lower_below(outputs);
         let graph = self.graph;
-        let exact = Exact::new(graph, Evaluator::new(graph, outputs, |id| graph.grid(id).is_some()));
+        let exact = ExactEvaluator::new(graph, Evaluator::new(graph, outputs, |id| graph.grid(id).is_some()));
         let keys = exact.grids.iter().try_fold(1, |keys: u64, grid| keys.checked_mul(grid.points()));
         let leaves = exact.evaluator.leaves().iter().copied().zip(exact.grids.iter().copied());
         let Some(keys) = keys.filter(|&keys| keys <= PACKED_KEYS) else {
@@ -77,7 +77,7 @@ impl<'a> Lowering<'a> {
         let mut next_column = |lowering: &mut Self, width: Width| {
             let index = supplied[width as usize];
             supplied[width as usize] += 1;
-            (lowering.emit(Action::Dealt(index), width, []), Register { index, width })
+            (lowering.emit(Opcode::Dealt(index), width, []), Register { index, width })
         };
         if let Some(grid) = self.graph.grid(id) {
             let (register, column) = next_column(self, Width::of(grid));
@@ -103,24 +103,24 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn emit(&mut self, action: Action, width: Width, inputs: impl Into<Vec<Register>>) -> Register {
-        let instruction = Instruction { action, width, inputs: inputs.into() };
+    fn emit(&mut self, opcode: Opcode, width: Width, inputs: impl Into<Vec<Register>>) -> Register {
+        let instruction = Instruction { opcode, width, inputs: inputs.into() };
         *self.emitted.entry(instruction).or_insert_with_key(|instruction| {
             self.code.push(instruction.clone());
             Register { index: self.code.len() - 1, width }
         })
     }
 
-    fn narrow(&mut self, action: Action, inputs: impl Into<Vec<Register>>) -> Register {
-        self.emit(action, Width::Narrow, inputs)
+    fn narrow(&mut self, opcode: Opcode, inputs: impl Into<Vec<Register>>) -> Register {
+        self.emit(opcode, Width::Narrow, inputs)
     }
 
     fn constant(&mut self, value: i64, width: Width) -> Register {
-        self.emit(Action::Constant(if width == Width::Narrow { (value as i16).into() } else { value }), width, [])
+        self.emit(Opcode::Constant(if width == Width::Narrow { (value as i16).into() } else { value }), width, [])
     }
 
     fn constant_in(&self, register: Register) -> Option<i64> {
-        if let Action::Constant(value) = self.code[register.index].action { Some(value) } else { None }
+        if let Opcode::Constant(value) = self.code[register.index].opcode { Some(value) } else { None }
     }
 
     fn lower_below(&mut self, roots: &[NodeId]) {
@@ -137,7 +137,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A number that has been lowered, as steps of `grid` in a column of `width`.
+    /// A number that has been lowered, as its numerator on `grid`, in a column of `width`.
     fn number(&mut self, id: NodeId, grid: Grid, width: Width) -> Register {
         let factor = grid.scale / self.graph.grid(id).expect("only numbers with a grid have a column").scale;
         let register = self.converted(self.numbers[&id], width);
@@ -148,7 +148,7 @@ impl<'a> Lowering<'a> {
         match self.constant_in(register) {
             _ if register.width == width => register,
             Some(value) => self.constant(value, width),
-            None => self.emit(Action::Convert, width, [register]),
+            None => self.emit(Opcode::Convert, width, [register]),
         }
     }
 
@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
             sum = match (self.constant_in(sum), self.constant_in(term)) {
                 (Some(sum), Some(term)) => self.constant(sum.wrapping_add(term.wrapping_mul(factor)), width),
                 (Some(0), None) if factor == 1 => term,
-                _ => self.emit(Action::AddTimes(factor), width, [term, sum]),
+                _ => self.emit(Opcode::AddTimes(factor), width, [term, sum]),
             };
         }
         sum
@@ -174,41 +174,41 @@ impl<'a> Lowering<'a> {
             Op::Sum { offset, factors } => self.lower_sum(offset, factors, operands, grid)?,
             Op::Extreme(extreme) => {
                 let (width, columns) = self.on_one_grid(operands)?;
-                columns.into_iter().reduce(|a, b| self.emit(Action::Extreme(*extreme), width, [a, b]))?
+                columns.into_iter().reduce(|a, b| self.emit(Opcode::Extreme(*extreme), width, [a, b]))?
             }
             Op::Less | Op::Equal => {
                 let (width, columns) = self.on_one_grid(operands)?;
-                self.emit(if *op == Op::Less { Action::Less } else { Action::Equal }, width, columns)
+                self.emit(if *op == Op::Less { Opcode::Less } else { Opcode::Equal }, width, columns)
             }
             Op::If => {
                 let (width, branches) = self.on_one_grid(&operands[1..])?;
                 let condition = self.number(operands[0], Grid::TRUTH, width);
-                self.emit(Action::If, width, [condition, branches[0], branches[1]])
+                self.emit(Opcode::If, width, [condition, branches[0], branches[1]])
             }
             Op::Apply(Operator::Multiply) => {
                 let factors = operands.iter().map(|factor| self.converted(self.numbers[factor], width)).collect_vec();
-                self.emit(Action::Multiply, width, factors)
+                self.emit(Opcode::Multiply, width, factors)
             }
             Op::Table(table) => {
                 let domain = graph.grid(operands[0]).filter(|domain| domain.points() <= TABLE_SIZE as u64)?;
                 // An argument indexes the table by its low bits, which differ within so short a range.
                 let size = (domain.points() as usize).next_power_of_two().max(SHORT_TABLE);
                 let mut entries = vec![grid.low; size];
-                for steps in domain.low..=domain.high {
-                    entries[steps as usize % size] = grid.steps(table.get(&domain.number(steps)))?;
+                for numerator in domain.low..=domain.high {
+                    entries[numerator as usize % size] = grid.numerator(table.get(&domain.number(numerator)))?;
                 }
                 let index = self.tables.iter().position(|known| *known == entries).unwrap_or_else(|| {
                     self.tables.push(entries);
                     self.tables.len() - 1
                 });
                 let argument = self.number(operands[0], domain, Width::Narrow);
-                self.emit(Action::Lookup(index), width, [argument])
+                self.emit(Opcode::Lookup(index), width, [argument])
             }
             Op::Shape { most } => {
                 let (_, mut lengths) = self.on_one_grid(operands)?;
                 for (a, b) in (0..lengths.len()).tuple_combinations() {
                     [lengths[a], lengths[b]] = [Extreme::Max, Extreme::Min]
-                        .map(|end| self.narrow(Action::Extreme(end), [lengths[a], lengths[b]]));
+                        .map(|end| self.narrow(Opcode::Extreme(end), [lengths[a], lengths[b]]));
                 }
                 let lengths = lengths.into_iter().map(|length| self.converted(length, width)).collect_vec();
                 self.linear(0, shape_factors(operands.len(), *most).into_iter().zip(lengths), width)
@@ -219,11 +219,11 @@ impl<'a> Lowering<'a> {
             }
             Op::TopRank => {
                 let ranks = self.ranks(operands[0]);
-                self.narrow(Action::TopRank, [ranks])
+                self.narrow(Opcode::TopRank, [ranks])
             }
             Op::Holding { shift } => {
                 let ranks = self.ranks(operands[0]);
-                self.narrow(Action::ShiftRight(*shift), [ranks])
+                self.narrow(Opcode::ShiftRight(*shift), [ranks])
             }
             Op::Kernel(kernel) => {
                 let mut inputs = Vec::new();
@@ -233,7 +233,7 @@ impl<'a> Lowering<'a> {
                         None => inputs.extend((0..kernel.planes()).map(|plane| self.bits(operand, plane))),
                     }
                 }
-                self.narrow(Action::Kernel(kernel.clone()), inputs)
+                self.narrow(Opcode::Kernel(kernel.clone()), inputs)
             }
             Op::Input(_) | Op::Apply(_) | Op::Fails(_) => return None,
             Op::Step(_) => unreachable!("a step is supplied"),
@@ -249,9 +249,9 @@ impl<'a> Lowering<'a> {
 
     fn lower_sum(&mut self, offset: &Number, factors: &[Number], terms: &[NodeId], grid: Grid) -> Option<Register> {
         let width = Width::of(grid);
-        let mut sum = self.constant(grid.steps(offset)?, width);
+        let mut sum = self.constant(grid.numerator(offset)?, width);
         for (factor, &term) in factors.iter().zip(terms) {
-            let times = grid.steps(&(factor * &self.graph.grid(term)?.number(1)))?;
+            let times = grid.numerator(&(factor * &self.graph.grid(term)?.number(1)))?;
             sum = match self.graph.node(term) {
                 // A count that is supplied comes without its set.
                 Node { op: Op::Len, operands } if width == Width::Narrow && self.sets.contains_key(&operands[0]) => {
@@ -268,18 +268,21 @@ impl<'a> Lowering<'a> {
 
     fn evaluate(&mut self, id: NodeId, grid: Grid) -> Register {
         let graph = self.graph;
-        let exact = Exact::new(graph, Evaluator::new(graph, &[id], |below| below != id && graph.grid(below).is_some()));
+        let exact = ExactEvaluator::new(
+            graph,
+            Evaluator::new(graph, &[id], |below| below != id && graph.grid(below).is_some()),
+        );
         let leaves = exact.evaluator.leaves().iter().map(|leaf| self.converted(self.numbers[leaf], Width::Wide));
         let leaves = leaves.collect_vec();
         self.evaluators.push((exact, grid));
-        self.emit(Action::Evaluate(self.evaluators.len() - 1), Width::Wide, leaves)
+        self.emit(Opcode::Evaluate(self.evaluators.len() - 1), Width::Wide, leaves)
     }
 
     /// `sum` plus `times` the size of `set`.
     fn count(&mut self, set: NodeId, times: u16, sum: Register) -> Register {
         let planes = self.sets[&set].clone().into_iter().filter(|plane| plane.mask != 0);
         planes
-            .fold(sum, |sum, Plane { register, mask }| self.narrow(Action::CountBits { mask, times }, [register, sum]))
+            .fold(sum, |sum, Plane { register, mask }| self.narrow(Opcode::CountBits { mask, times }, [register, sum]))
     }
 
     fn ranks(&mut self, set: NodeId) -> Register {
@@ -289,7 +292,7 @@ impl<'a> Lowering<'a> {
 
     fn union(&mut self, columns: Vec<Register>) -> Register {
         let columns = columns.into_iter().filter(|&column| self.constant_in(column) != Some(0)).collect_vec();
-        let union = columns.into_iter().reduce(|a, b| self.narrow(Action::Or, [a, b]));
+        let union = columns.into_iter().reduce(|a, b| self.narrow(Opcode::Or, [a, b]));
         union.unwrap_or_else(|| self.constant(0, Width::Narrow))
     }
 
@@ -304,7 +307,7 @@ impl<'a> Lowering<'a> {
         match (mask, self.constant(mask.into(), Width::Narrow)) {
             (0, zero) => zero,
             (u16::MAX, _) => register,
-            (_, mask) => self.narrow(Action::And, [register, mask]),
+            (_, mask) => self.narrow(Opcode::And, [register, mask]),
         }
     }
 
@@ -324,21 +327,21 @@ impl<'a> Lowering<'a> {
                 let sides = [self.bits(operands[0], plane), self.bits(operands[1], plane)];
                 match operator {
                     SetOperator::Union => self.union(sides.to_vec()),
-                    SetOperator::Intersection => self.narrow(Action::And, sides),
-                    SetOperator::Difference => self.narrow(Action::AndNot, sides),
+                    SetOperator::Intersection => self.narrow(Opcode::And, sides),
+                    SetOperator::Difference => self.narrow(Opcode::AndNot, sides),
                 }
             }
             Op::If => {
                 let condition = self.number(operands[0], Grid::TRUTH, Width::Narrow);
                 let inputs = [condition, self.bits(operands[1], plane), self.bits(operands[2], plane)];
-                self.narrow(Action::If, inputs)
+                self.narrow(Opcode::If, inputs)
             }
             Op::Lowest | Op::WithoutLowest => {
                 let earlier = (0..plane).map(|earlier| self.bits(operands[0], earlier)).collect();
                 let (earlier, bits) = (self.union(earlier), self.bits(operands[0], plane));
-                let (zero, lowest) = (self.constant(0, Width::Narrow), self.narrow(Action::LowestBit, [bits]));
-                let lowest = self.narrow(Action::If, [earlier, zero, lowest]);
-                if *op == Op::Lowest { lowest } else { self.narrow(Action::AndNot, [bits, lowest]) }
+                let (zero, lowest) = (self.constant(0, Width::Narrow), self.narrow(Opcode::LowestBit, [bits]));
+                let lowest = self.narrow(Opcode::If, [earlier, zero, lowest]);
+                if *op == Op::Lowest { lowest } else { self.narrow(Opcode::AndNot, [bits, lowest]) }
             }
             Op::Step(_) => unreachable!("a step is supplied"),
             Op::Constant(_)
@@ -381,10 +384,10 @@ impl<'a> Lowering<'a> {
     fn dealt(&mut self, place: usize, plane: usize) -> Register {
         let layout = self.graph.layout();
         if place < layout.stored().len() {
-            return self.narrow(Action::Dealt(place * self.planes + plane), []);
+            return self.narrow(Opcode::Dealt(place * self.planes + plane), []);
         }
         let others = (0..place).map(|other| self.dealt(other, plane)).collect();
         let inputs = [self.constant(layout.free.plane(plane).into(), Width::Narrow), self.union(others)];
-        self.narrow(Action::AndNot, inputs)
+        self.narrow(Opcode::AndNot, inputs)
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::instruction::{Action, Instruction, Register, Width};
+use super::instruction::{Instruction, Opcode, Register, Width};
 use super::program::Program;
 use super::readout::Readout;
 use crate::base::number::Number;
@@ -37,32 +37,32 @@ struct Bank<T> {
     spare: Box<Column<T>>,
 }
 
-impl<T: Lane> Bank<T> {
+impl<T: Element> Bank<T> {
     fn new(columns: usize) -> Bank<T> {
         Bank { columns: vec![Column::filled(T::of(0)); columns], spare: Column::filled(T::of(0)) }
     }
 
-    /// The actions that mean the same in both widths.
+    /// The opcodes that mean the same in both widths.
     #[inline(always)]
-    fn arithmetic(&mut self, Instruction { action, inputs, .. }: &Instruction) {
+    fn arithmetic(&mut self, Instruction { opcode, inputs, .. }: &Instruction) {
         let out = &mut *self.spare;
-        if let Action::Constant(value) = action {
+        if let Opcode::Constant(value) = opcode {
             return out.fill(T::of(*value));
         }
         let (a, b) = (&*self.columns[inputs[0].index], &*self.columns[inputs[1].index]);
-        match *action {
-            Action::AddTimes(1) => out.set(|row| b[row].plus(a[row])),
-            Action::AddTimes(factor) => out.set(|row| b[row].plus(a[row].times(T::of(factor)))),
-            Action::Multiply => out.set(|row| a[row].times(b[row])),
-            Action::Extreme(Extreme::Min) => out.set(|row| T::pick(a[row].less(b[row]), a[row], b[row])),
-            Action::Extreme(Extreme::Max) => out.set(|row| T::pick(a[row].less(b[row]), b[row], a[row])),
-            Action::Less => out.set(|row| T::of(a[row].less(b[row]).into())),
-            Action::Equal => out.set(|row| T::of((a[row] == b[row]).into())),
-            Action::If => {
+        match *opcode {
+            Opcode::AddTimes(1) => out.set(|row| b[row].plus(a[row])),
+            Opcode::AddTimes(factor) => out.set(|row| b[row].plus(a[row].times(T::of(factor)))),
+            Opcode::Multiply => out.set(|row| a[row].times(b[row])),
+            Opcode::Extreme(Extreme::Min) => out.set(|row| T::pick(a[row].less(b[row]), a[row], b[row])),
+            Opcode::Extreme(Extreme::Max) => out.set(|row| T::pick(a[row].less(b[row]), b[row], a[row])),
+            Opcode::Less => out.set(|row| T::of(a[row].less(b[row]).into())),
+            Opcode::Equal => out.set(|row| T::of((a[row] == b[row]).into())),
+            Opcode::If => {
                 let c = &*self.columns[inputs[2].index];
                 out.set(|row| T::pick(a[row] != T::of(0), b[row], c[row]));
             }
-            _ => unreachable!("the other actions have one width"),
+            _ => unreachable!("the other opcodes have one width"),
         }
     }
 
@@ -72,7 +72,7 @@ impl<T: Lane> Bank<T> {
     }
 }
 
-trait Lane: Copy + Eq {
+trait Element: Copy + Eq {
     fn of(value: i64) -> Self;
     fn plus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
@@ -84,9 +84,9 @@ trait Lane: Copy + Eq {
     }
 }
 
-macro_rules! lane {
+macro_rules! element {
     ($stored:ty, $signed:ty) => {
-        impl Lane for $stored {
+        impl Element for $stored {
             #[inline(always)]
             fn of(value: i64) -> Self {
                 value as Self
@@ -106,8 +106,8 @@ macro_rules! lane {
         }
     };
 }
-lane!(u16, i16);
-lane!(i64, i64);
+element!(u16, i16);
+element!(i64, i64);
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, level: Level) -> Machine<'p> {
@@ -173,21 +173,21 @@ impl<'p> Machine<'p> {
         &self.narrow.columns[readout.columns[0].index]
     }
 
-    /// Puts one row of a readout that is not packed into `steps`.
+    /// Puts one row of a readout that is not packed into `numerators`.
     #[inline]
-    pub fn read_row(&self, readout: &Readout, row: usize, steps: &mut Vec<i64>) {
-        steps.clear();
-        steps.extend(readout.columns.iter().map(|column| self.wide.columns[column.index][row]));
+    pub fn read_row(&self, readout: &Readout, row: usize, numerators: &mut Vec<i64>) {
+        numerators.clear();
+        numerators.extend(readout.columns.iter().map(|column| self.wide.columns[column.index][row]));
     }
 
     /// What tells one row of a readout from another, packed or not.
     pub fn row_key(&self, readout: &Readout, row: usize) -> Vec<i64> {
-        let mut steps = Vec::new();
+        let mut numerators = Vec::new();
         match readout.packed_keys {
-            Some(_) => steps.push(self.keys(readout)[row].into()),
-            None => self.read_row(readout, row, &mut steps),
+            Some(_) => numerators.push(self.keys(readout)[row].into()),
+            None => self.read_row(readout, row, &mut numerators),
         }
-        steps
+        numerators
     }
 
     /// The outputs in one row.
@@ -195,9 +195,9 @@ impl<'p> Machine<'p> {
         if readout.packed_keys.is_some() {
             return readout.unpack(self.keys(readout)[row].into());
         }
-        let mut steps = Vec::new();
-        self.read_row(readout, row, &mut steps);
-        readout.values(&steps)
+        let mut numerators = Vec::new();
+        self.read_row(readout, row, &mut numerators);
+        readout.values(&numerators)
     }
 
     /// Returns the number of live rows.
@@ -207,12 +207,16 @@ impl<'p> Machine<'p> {
 
     /// The same, but it may end the live rows after the first `wanted` that meet the conditions.
     pub fn run_for(&mut self, wanted: u64) -> usize {
-        let last_condition = self.program.steps.iter().rposition(|(step, _)| matches!(step.action, Action::Require));
+        let last_condition = self
+            .program
+            .instructions
+            .iter()
+            .rposition(|(instruction, _)| matches!(instruction.opcode, Opcode::Require));
         self.level.run(
             #[inline(always)]
             || {
-                for (at, (instruction, target)) in self.program.steps.iter().enumerate() {
-                    if matches!(instruction.action, Action::Require) {
+                for (at, (instruction, target)) in self.program.instructions.iter().enumerate() {
+                    if matches!(instruction.opcode, Opcode::Require) {
                         let holds = &self.narrow.columns[instruction.inputs[0].index];
                         self.live.iter_mut().zip(holds.iter()).for_each(|(live, holds)| *live &= holds);
                         if self.live_rows() == 0 {
@@ -243,26 +247,26 @@ impl<'p> Machine<'p> {
     fn run_narrow(&mut self, instruction: &Instruction) {
         let (columns, out) = (&self.narrow.columns, &mut *self.narrow.spare);
         let inputs = &instruction.inputs;
-        if matches!(instruction.action, Action::Convert) {
+        if matches!(instruction.opcode, Opcode::Convert) {
             let wide = &*self.wide.columns[inputs[0].index];
             return out.set(|row| wide[row] as u16);
         }
         let (a, b) = (&*columns[inputs[0].index], &*columns[inputs[1.min(inputs.len() - 1)].index]);
-        match instruction.action {
-            Action::And => out.set(|row| a[row] & b[row]),
-            Action::Or => out.set(|row| a[row] | b[row]),
-            Action::AndNot => out.set(|row| a[row] & !b[row]),
-            Action::LowestBit => out.set(|row| a[row] & a[row].wrapping_neg()),
-            Action::ShiftRight(shift) => out.set(|row| a[row] >> (shift % 16)),
-            Action::TopRank => out.set(|row| top_rank(a[row])),
-            Action::CountBits { mask, times } if mask.is_power_of_two() => {
+        match instruction.opcode {
+            Opcode::And => out.set(|row| a[row] & b[row]),
+            Opcode::Or => out.set(|row| a[row] | b[row]),
+            Opcode::AndNot => out.set(|row| a[row] & !b[row]),
+            Opcode::LowestBit => out.set(|row| a[row] & a[row].wrapping_neg()),
+            Opcode::ShiftRight(shift) => out.set(|row| a[row] >> (shift % 16)),
+            Opcode::TopRank => out.set(|row| top_rank(a[row])),
+            Opcode::CountBits { mask, times } if mask.is_power_of_two() => {
                 out.set(|row| b[row].wrapping_add(u16::pick(a[row] & mask != 0, times, 0)));
             }
-            Action::CountBits { mask, times } => {
+            Opcode::CountBits { mask, times } => {
                 out.set(|row| b[row].wrapping_add(((a[row] & mask).count_ones() as u16).wrapping_mul(times)));
             }
-            Action::Lookup(table) => self.program.tables[table].narrow.look_up(self.level, a, out),
-            Action::Kernel(ref kernel) => {
+            Opcode::Lookup(table) => self.program.tables[table].narrow.look_up(self.level, a, out),
+            Opcode::Kernel(ref kernel) => {
                 let all: SmallVec<[&Column<u16>; 16]> = inputs.iter().map(|input| &*columns[input.index]).collect();
                 kernel.run(self.level, &SetColumns { all: &all, live: &self.live }, out);
             }
@@ -272,17 +276,17 @@ impl<'p> Machine<'p> {
 
     #[inline(always)]
     fn run_wide(&mut self, instruction: &Instruction) {
-        match instruction.action {
-            Action::Convert => {
+        match instruction.opcode {
+            Opcode::Convert => {
                 let narrow = &*self.narrow.columns[instruction.inputs[0].index];
                 self.wide.spare.set(|row| (narrow[row] as i16).into());
             }
-            Action::Lookup(table) => {
+            Opcode::Lookup(table) => {
                 let (table, at) =
                     (&self.program.tables[table].wide, &*self.narrow.columns[instruction.inputs[0].index]);
                 self.wide.spare.set(|row| table[usize::from(at[row]) & (table.len() - 1)]);
             }
-            Action::Evaluate(evaluator) => self.evaluate(evaluator, &instruction.inputs),
+            Opcode::Evaluate(evaluator) => self.evaluate(evaluator, &instruction.inputs),
             _ => self.wide.arithmetic(instruction),
         }
     }
@@ -292,13 +296,14 @@ impl<'p> Machine<'p> {
         if remembered.len() > REMEMBERED {
             remembered.clear();
         }
-        let mut steps = Vec::with_capacity(inputs.len());
+        let mut numerators = Vec::with_capacity(inputs.len());
         for row in (0..ROWS).filter(|&row| self.live[row] != 0) {
-            steps.clear();
-            steps.extend(inputs.iter().map(|input| self.wide.columns[input.index][row]));
-            self.wide.spare[row] = remembered.get(&steps[..]).copied().unwrap_or_else(|| {
-                let value = grid.steps(&exact.run(steps.iter().copied())[0]).expect("a node's value is on its grid");
-                remembered.insert(steps[..].into(), value);
+            numerators.clear();
+            numerators.extend(inputs.iter().map(|input| self.wide.columns[input.index][row]));
+            self.wide.spare[row] = remembered.get(&numerators[..]).copied().unwrap_or_else(|| {
+                let value =
+                    grid.numerator(&exact.run(numerators.iter().copied())[0]).expect("a node's value is on its grid");
+                remembered.insert(numerators[..].into(), value);
                 value
             });
         }

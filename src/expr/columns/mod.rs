@@ -1,8 +1,8 @@
 //! Evaluates a graph for a column of deals at a time, in machine integers.
 //!
-//! A set is one 16-bit column a plane. A number with a grid is a column of its steps, 16 bits wide where they fit and
-//! 64 otherwise. Numbers with no grid never enter a column: they are worked out from the columns below them, once for
-//! each distinct row.
+//! A set is one 16-bit column a plane. A number with a grid is a column of its numerators, 16 bits wide where they fit
+//! and 64 otherwise. Numbers with no grid never enter a column: they are worked out from the columns below them, once
+//! for each distinct row.
 
 mod instruction;
 mod lower;

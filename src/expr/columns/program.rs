@@ -2,31 +2,31 @@
 
 use itertools::Itertools;
 
-use super::instruction::{Action, Instruction, Register, Width};
+use super::instruction::{Instruction, Opcode, Register, Width};
 use super::lower::Lowering;
-use super::readout::{Exact, Readout};
+use super::readout::{ExactEvaluator, Readout};
 use crate::base::vector::LookupTable;
 use crate::expr::graph::{Graph, Grid, NodeId, Op};
 
 /// One table, for results of either width.
 #[derive(Debug)]
-pub(super) struct Table {
+pub(super) struct TableEntries {
     pub narrow: LookupTable,
     pub wide: Vec<i64>,
 }
 
-impl Table {
-    fn new(wide: Vec<i64>) -> Table {
-        Table { narrow: LookupTable::new(wide.iter().map(|&entry| entry as u16).collect()), wide }
+impl TableEntries {
+    fn new(wide: Vec<i64>) -> TableEntries {
+        TableEntries { narrow: LookupTable::new(wide.iter().map(|&entry| entry as u16).collect()), wide }
     }
 }
 
 #[derive(Debug)]
 pub struct Program {
     /// Each instruction and the column that it writes.
-    pub(super) steps: Vec<(Instruction, usize)>,
-    pub(super) tables: Vec<Table>,
-    pub(super) evaluators: Vec<(Exact, Grid)>,
+    pub(super) instructions: Vec<(Instruction, usize)>,
+    pub(super) tables: Vec<TableEntries>,
+    pub(super) evaluators: Vec<(ExactEvaluator, Grid)>,
     /// The narrow columns are the deal's, then these constants, then the working ones.
     pub(super) constants: Vec<u16>,
     pub(super) planes: usize,
@@ -63,8 +63,8 @@ impl Program {
         let Lowering { code, tables, evaluators, planes, .. } = lowering;
         let [dealt_columns, supplied_wide_columns] = supplied;
         let mut program = Program {
-            steps: Vec::new(),
-            tables: tables.into_iter().map(Table::new).collect(),
+            instructions: Vec::new(),
+            tables: tables.into_iter().map(TableEntries::new).collect(),
             evaluators,
             constants: Vec::new(),
             planes,
@@ -88,7 +88,7 @@ impl Program {
             .chain(&self.results)
             .for_each(|out| last_reader[out.index] = Some(usize::MAX));
         for (at, instruction) in code.iter().enumerate().rev() {
-            if instruction.action == Action::Require {
+            if instruction.opcode == Opcode::Require {
                 last_reader[at] = Some(at);
             }
             if last_reader[at].is_some() {
@@ -100,9 +100,9 @@ impl Program {
         }
         let mut assigned = vec![None; code.len()];
         for (at, instruction) in code.iter().enumerate().filter(|&(at, _)| last_reader[at].is_some()) {
-            match (&instruction.action, instruction.width) {
-                (Action::Dealt(column), _) => assigned[at] = Some(*column),
-                (Action::Constant(value), Width::Narrow) => {
+            match (&instruction.opcode, instruction.width) {
+                (Opcode::Dealt(column), _) => assigned[at] = Some(*column),
+                (Opcode::Constant(value), Width::Narrow) => {
                     assigned[at] = Some(self.dealt_columns + self.constants.len());
                     self.constants.push(*value as u16);
                 }
@@ -130,12 +130,12 @@ impl Program {
                 used[bank] += 1;
                 used[bank] - 1
             });
-            if instruction.action == Action::Require {
+            if instruction.opcode == Opcode::Require {
                 free[bank].push(target);
             }
             assigned[at] = Some(target);
             let inputs = instruction.inputs.iter().map(|input| column_of(&assigned, input)).collect();
-            self.steps.push((Instruction { inputs, ..instruction }, target));
+            self.instructions.push((Instruction { inputs, ..instruction }, target));
         }
         for column in self.readouts.iter_mut().flat_map(|readout| &mut readout.columns).chain(&mut self.results) {
             *column = column_of(&assigned, column);
@@ -151,24 +151,26 @@ impl Program {
 
     /// The part of the cost that goes to searches: in the conditions, and after them.
     pub fn search_costs(&self) -> [f64; 2] {
-        let outputs = self.steps.iter().rposition(|(step, _)| step.action == Action::Require).unwrap_or(0);
-        let search = |(step, _): &(Instruction, usize)| match &step.action {
-            Action::Kernel(kernel) if kernel.is_search() => kernel.cost(),
+        let outputs =
+            self.instructions.iter().rposition(|(instruction, _)| instruction.opcode == Opcode::Require).unwrap_or(0);
+        let search = |(instruction, _): &(Instruction, usize)| match &instruction.opcode {
+            Opcode::Kernel(kernel) if kernel.is_search() => kernel.cost(),
             _ => 0.0,
         };
-        [&self.steps[..outputs], &self.steps[outputs..]].map(|steps| steps.iter().map(search).sum())
+        [&self.instructions[..outputs], &self.instructions[outputs..]]
+            .map(|instructions| instructions.iter().map(search).sum())
     }
 
     /// The cost without tallying.
     pub fn step_cost(&self) -> f64 {
-        let step = |(instruction, _): &(Instruction, usize)| match (&instruction.action, instruction.width) {
-            (Action::Kernel(kernel), _) => kernel.cost(),
-            (Action::Evaluate(index), _) => 15.0 + 5.0 * self.evaluators[*index].0.evaluator.steps() as f64,
-            (Action::Lookup(_), _) => 0.4,
+        let cost = |(instruction, _): &(Instruction, usize)| match (&instruction.opcode, instruction.width) {
+            (Opcode::Kernel(kernel), _) => kernel.cost(),
+            (Opcode::Evaluate(index), _) => 15.0 + 5.0 * self.evaluators[*index].0.evaluator.steps() as f64,
+            (Opcode::Lookup(_), _) => 0.4,
             (_, Width::Wide) => 0.25,
-            (Action::CountBits { .. } | Action::TopRank, _) => 0.08,
+            (Opcode::CountBits { .. } | Opcode::TopRank, _) => 0.08,
             (_, Width::Narrow) => 0.04,
         };
-        self.steps.iter().map(step).sum()
+        self.instructions.iter().map(cost).sum()
     }
 }

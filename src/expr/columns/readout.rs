@@ -5,27 +5,27 @@ use crate::base::number::Number;
 use crate::expr::evaluate::Evaluator;
 use crate::expr::graph::{Graph, Grid};
 
-/// Works out numbers exactly from the steps in some columns.
+/// Works out numbers exactly from the numerators in some columns.
 #[derive(Debug)]
-pub struct Exact {
+pub struct ExactEvaluator {
     pub evaluator: Evaluator,
     pub grids: Vec<Grid>,
 }
 
-impl Exact {
-    pub fn new(graph: &Graph, evaluator: Evaluator) -> Exact {
-        Exact { grids: evaluator.leaves().iter().filter_map(|&leaf| graph.grid(leaf)).collect(), evaluator }
+impl ExactEvaluator {
+    pub fn new(graph: &Graph, evaluator: Evaluator) -> ExactEvaluator {
+        ExactEvaluator { grids: evaluator.leaves().iter().filter_map(|&leaf| graph.grid(leaf)).collect(), evaluator }
     }
 
-    pub fn run(&self, steps: impl IntoIterator<Item = i64>) -> Vec<Number> {
-        self.evaluator.run(self.grids.iter().zip(steps).map(|(grid, steps)| grid.number(steps)), &[])
+    pub fn run(&self, numerators: impl IntoIterator<Item = i64>) -> Vec<Number> {
+        self.evaluator.run(self.grids.iter().zip(numerators).map(|(grid, numerator)| grid.number(numerator)), &[])
     }
 }
 
 /// Where a group of outputs is found after a run, and how to read it.
 #[derive(Debug)]
 pub struct Readout {
-    pub(super) exact: Exact,
+    pub(super) exact: ExactEvaluator,
     pub(super) columns: Vec<Register>,
     /// If the outputs are packed into one narrow column, the number of its possible values.
     pub packed_keys: Option<usize>,
@@ -43,17 +43,17 @@ impl Readout {
     }
 
     /// The outputs in a row with these columns.
-    pub fn values(&self, steps: &[i64]) -> Vec<Number> {
-        self.exact.run(steps.iter().copied())
+    pub fn values(&self, numerators: &[i64]) -> Vec<Number> {
+        self.exact.run(numerators.iter().copied())
     }
 
     /// The outputs in a row with this packed key.
     pub fn unpack(&self, key: usize) -> Vec<Number> {
         let mut rest = key as u64;
         self.exact.run(self.exact.grids.iter().map(|grid| {
-            let step = rest % grid.points();
+            let digit = rest % grid.points();
             rest /= grid.points();
-            grid.low + step as i64
+            grid.low + digit as i64
         }))
     }
 }

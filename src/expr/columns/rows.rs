@@ -12,7 +12,7 @@ const PLANES_A_WORD: usize = 64 / PLANE_BITS;
 /// Rough nanoseconds to move one value between a row and a column.
 const MOVE_COST: f64 = 1.0;
 
-/// Where a row holds a node. A set takes the words from there on. A number takes one, for its steps on its grid.
+/// Where a row holds a node. A set takes the words from there on. A number takes one, for its numerator on its grid.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub node: NodeId,

@@ -130,8 +130,9 @@ impl Faults {
     }
 }
 
+/// A set that a choice splits in two.
 #[derive(Clone, Copy, Debug)]
-pub struct Parting {
+pub struct Partition {
     pub whole: NodeId,
     pub chosen: NodeId,
     pub rest: NodeId,
@@ -164,7 +165,7 @@ pub struct Workspace {
     /// The steps of a staged deal, at the point that is being compiled.
     pub steps: Vec<NamedStep>,
     /// One for each of its choices of a subset.
-    pub partings: Vec<Parting>,
+    pub partitions: Vec<Partition>,
     /// The cards of each set that has an order, one by one.
     pub orders: FxHashMap<NodeId, Vec<NodeId>>,
 }
@@ -181,7 +182,7 @@ impl Workspace {
         Workspace {
             graph,
             steps: Vec::new(),
-            partings: Vec::new(),
+            partitions: Vec::new(),
             orders,
             setup,
             faults: Faults::default(),

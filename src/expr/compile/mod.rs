@@ -12,7 +12,7 @@ mod lookup;
 mod meaning;
 mod names;
 mod operators;
-mod partings;
+mod partitions;
 mod steps;
 mod unify;
 mod value;
@@ -50,7 +50,7 @@ pub struct Compiler<'a> {
     locals: Vec<Local<'a>>,
     /// Inside a built-in that is written in the language: where the user called it. The user's names are hidden there.
     built_in_call: Option<Span>,
-    definitions: FxHashMap<&'a str, Expanded>,
+    definitions: FxHashMap<&'a str, CompiledDefinition>,
     /// The card sets that have been written as the name of a group.
     named_groups: FxHashSet<NodeId>,
     /// Fault nodes of what has been compiled in the current branch.
@@ -73,7 +73,7 @@ struct Local<'a> {
 
 /// A `let` name that has been compiled before.
 #[derive(Clone)]
-struct Expanded {
+struct CompiledDefinition {
     value: Value,
     fault: NodeId,
     operations: u64,

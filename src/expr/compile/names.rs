@@ -4,7 +4,7 @@ use itertools::{Itertools, izip};
 
 use super::context::Definition;
 use super::value::{Item, Operand, Origin, Scalar, Text, Value};
-use super::{Compiler, Expanded, Local};
+use super::{CompiledDefinition, Compiler, Local};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::source::Span;
 use crate::base::suggest::{did_you_mean, nearest, nearest_meaning};
@@ -115,7 +115,7 @@ impl<'a> Compiler<'a> {
         } else {
             let before = self.operations;
             let (value, fault) = self.branch(|compiler| compiler.expand(body, vec![]))?;
-            let expanded = Expanded { value, fault, operations: self.operations - before };
+            let expanded = CompiledDefinition { value, fault, operations: self.operations - before };
             self.definitions.insert(name, expanded.clone());
             expanded
         };

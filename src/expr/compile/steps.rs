@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Compiler;
-use super::context::{NamedStep, Names, Parting, StepValue, Workspace};
-use super::partings::reads_only_the_rest;
+use super::context::{NamedStep, Names, Partition, StepValue, Workspace};
+use super::partitions::reads_only_the_rest;
 use super::value::{Operand, Value};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
@@ -60,35 +60,35 @@ fn compile_with<'a>(
     names: Names<'a>,
     workspace: &mut Workspace,
 ) -> Result<Vec<Step>> {
-    workspace.partings.clear();
+    workspace.partitions.clear();
     workspace.steps = written.iter().map(|step| NamedStep { name: step.name.value.clone(), value: None }).collect();
     let known: CardSet = written.iter().map(|step| step.known).collect();
     let undealt = Pack { cards: workspace.setup.deck.cards() - known, barred: workspace.graph.cards(CardSet::EMPTY) };
-    let mut dealer = StepCompiler { steps: Vec::new(), undealt, discards: discards.to_vec() };
+    let mut builder = StepBuilder { steps: Vec::new(), undealt, discards: discards.to_vec() };
 
     let mut aims = Vec::new();
     for (at, step) in written.iter().enumerate() {
         let mut compiler = Compiler::new(workspace, names);
         compiler.current_step = Some(at);
-        let value = dealer.add(&mut compiler, step, at)?;
+        let value = builder.add(&mut compiler, step, at)?;
         workspace.steps[at].value = Some(value);
-        aims.extend(step.aim.map(|aim| (dealer.steps.len() - 1, aim)));
+        aims.extend(step.aim.map(|aim| (builder.steps.len() - 1, aim)));
     }
     for (at, aim) in aims {
-        let step = &mut dealer.steps[at];
+        let step = &mut builder.steps[at];
         step.rule = Some(Compiler::new(workspace, names).rule(aim, &step.name)?);
     }
-    Ok(dealer.steps)
+    Ok(builder.steps)
 }
 
-struct StepCompiler {
+struct StepBuilder {
     steps: Vec<Step>,
     /// The cards that no step has dealt so far.
     undealt: Pack,
     discards: Vec<usize>,
 }
 
-impl StepCompiler {
+impl StepBuilder {
     /// `at` is the place of `written` in the deal.
     fn add<'a>(&mut self, compiler: &mut Compiler<'a>, written: &WrittenStep<'a>, at: usize) -> Result<StepValue> {
         let known = compiler.graph().cards(written.known);
@@ -204,12 +204,12 @@ impl StepCompiler {
             let options = compiler.options(list, name)?;
             let graph = compiler.graph();
             let is_empty = match &options {
-                Options::Subsets { size: None, .. } => Graph::FALSE,
-                Options::Subsets { of, size: Some(size) } => {
+                Alternatives::Subsets { size: None, .. } => Graph::FALSE,
+                Alternatives::Subsets { of, size: Some(size) } => {
                     let cards = graph.len(*of);
                     graph.less(cards, *size)
                 }
-                Options::Items { present, .. } => {
+                Alternatives::Items { present, .. } => {
                     let has_one = graph.any(present.iter().copied());
                     graph.not(has_one)
                 }
@@ -221,7 +221,7 @@ impl StepCompiler {
 
         let graph = compiler.graph();
         match options {
-            Options::Subsets { of, mut size } => {
+            Alternatives::Subsets { of, mut size } => {
                 let is_discard = self.discards.contains(&self.steps.len());
                 if let Some(size) = size.as_mut().filter(|_| is_discard) {
                     let terms = [(Number::ONE, graph.len(of)), (Number::whole(-1), *size)];
@@ -235,10 +235,10 @@ impl StepCompiler {
                 let result = self.result(graph, Gives::Cards(bounds));
                 self.push(name, result, fault, Action::Subset { of, size });
                 let rest = graph.combine(SetOperator::Difference, of, result);
-                compiler.workspace.partings.push(Parting { whole: of, chosen: result, rest });
+                compiler.workspace.partitions.push(Partition { whole: of, chosen: result, rest });
                 Ok(StepValue::Cards(if is_discard { rest } else { result }))
             }
-            Options::Items { present, values } => {
+            Alternatives::Items { present, values } => {
                 let result = self.result(graph, Gives::Item(present.len()));
                 self.push(name, result, fault, Action::Item { present });
                 let value = Located::new(compiler.value_at(result, &values, list.span)?, list.span);
@@ -253,7 +253,7 @@ impl StepCompiler {
 }
 
 /// What a choice is among. Subsets stay unlisted, so that the engine sees what they are.
-enum Options {
+enum Alternatives {
     Subsets { of: NodeId, size: Option<NodeId> },
     Items { present: Vec<NodeId>, values: Vec<Operand> },
 }
@@ -310,7 +310,7 @@ impl<'a> Compiler<'a> {
         Ok(graph.sum(counts))
     }
 
-    fn options(&mut self, list: &'a Expr, step: &Located<String>) -> Result<Options> {
+    fn options(&mut self, list: &'a Expr, step: &Located<String>) -> Result<Alternatives> {
         if let ExprKind::Call(call) = &self.written_out(list).kind
             && call.name.value == "subsets"
             && self.names.definitions.get("subsets").is_none_or(|own| own.arguments.is_none())
@@ -319,11 +319,11 @@ impl<'a> Compiler<'a> {
         {
             let of = self.in_one_deal(cards)?.cards()?;
             let size = size.first().map(|size| self.step_size(size, 0, step)).transpose()?;
-            return Ok(Options::Subsets { of, size });
+            return Ok(Alternatives::Subsets { of, size });
         }
         let list = self.in_one_deal(list)?;
         if let Value::Cards(of) = list.value {
-            return Ok(Options::Subsets { of, size: Some(Graph::TRUE) });
+            return Ok(Alternatives::Subsets { of, size: Some(Graph::TRUE) });
         }
         let help = "write a list such as `['hit', 'stand']`, `0..3` or `subsets(hand)`";
         let items = match list.value {
@@ -334,7 +334,7 @@ impl<'a> Compiler<'a> {
             return Err(ExprError::NothingToChoose(step.value.clone()).at(list.span).help(help));
         }
         let present = items.iter().map(|item| item.present).collect();
-        Ok(Options::Items {
+        Ok(Alternatives::Items {
             present,
             values: items.into_iter().map(|item| Located::new(item.value, list.span)).collect(),
         })
@@ -355,7 +355,7 @@ fn union(graph: &mut Graph, a: NodeId, b: NodeId) -> NodeId {
 
 /// Of a set of `size` of the `cards`. A size that is out of bounds is a fault, and so deals nothing.
 fn size_bounds(graph: &Graph, size: NodeId, cards: CardSet) -> SetBounds {
-    let within = |steps: i64| steps.clamp(0, cards.len() as i64) as usize;
+    let within = |size: i64| size.clamp(0, cards.len() as i64) as usize;
     let (low, high) = graph.grid(size).map_or((0, 0), |grid| (grid.low, grid.high));
     SetBounds { least: within(low), most: within(high), possible: cards }
 }

@@ -14,7 +14,7 @@ use crate::cards::Kinds;
 use crate::expr::graph::{Graph, NodeId};
 
 /// Shorter labels are too often one letter apart on purpose.
-const SLIP_LENGTH: usize = 5;
+const SHORTEST_MISSPELT: usize = 5;
 
 impl Compiler<'_> {
     /// The nodes of numbers, truth values or labels, which must all be of one type, in one common coding.
@@ -76,7 +76,7 @@ impl Compiler<'_> {
         Ok((nodes, Meaning::Label(common)))
     }
 
-    /// As `unify`, for a comparison: there a label that the other side can never be is a slip of the pen.
+    /// As `unify`, for a comparison: there a label that the other side can never be is a typo.
     pub(super) fn unify_compared(&mut self, left: &Operand, right: &Operand) -> Result<(NodeId, NodeId, Meaning)> {
         let mut sides = [left.clone(), right.clone()];
         for (side, other) in [(0, right), (1, left)] {
@@ -86,7 +86,7 @@ impl Compiler<'_> {
                     self.refuse_label(&sides[side], labels.unknown(&label.text))?;
                     sides[side].value = other.value.clone();
                 }
-                Value::Text(Text { origin: Origin::Parameter(Some(values)), .. }) => check_slip(&sides[side], values)?,
+                Value::Text(Text { origin: Origin::Parameter(Some(values)), .. }) => check_typo(&sides[side], values)?,
                 Value::Text(Text { origin: Origin::Deck, .. }) => self.check_card_name(label)?,
                 _ => {}
             }
@@ -130,10 +130,10 @@ impl Compiler<'_> {
 }
 
 /// A sweep may leave out a value that an expression allows for, so only a near miss counts as misspelt.
-fn check_slip(operand: &Operand, values: &[Scalar]) -> Result<()> {
+fn check_typo(operand: &Operand, values: &[Scalar]) -> Result<()> {
     let Value::Text(Text { text, origin: Origin::Written(span) }) = &operand.value else { return Ok(()) };
     let values = values.iter().filter_map(|value| if let Scalar::Text(value) = value { Some(&**value) } else { None });
-    let is_word = text.chars().count() >= SLIP_LENGTH && !text.contains(|c: char| c.is_ascii_digit());
+    let is_word = text.chars().count() >= SHORTEST_MISSPELT && !text.contains(|c: char| c.is_ascii_digit());
     if is_word && values.clone().map(|value| strsim::osa_distance(value, text)).min() == Some(1) {
         return Err(unknown_label(text, "a value of this parameter", values).at(*span));
     }

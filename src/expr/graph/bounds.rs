@@ -5,7 +5,8 @@ use num_integer::Integer;
 use crate::base::number::Number;
 use crate::cards::CardSet;
 
-/// The exact numbers `low / scale` to `high / scale`. A node with a grid is computed in machine integers.
+/// The fractions `n / scale` for each whole `n` from `low` to `high`. A node with a grid is computed in fixed point: a
+/// machine integer holds its numerator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     pub low: i64,
@@ -20,7 +21,7 @@ impl Grid {
         Grid { low, high, scale: 1 }
     }
 
-    /// Leaves a spare bit, so that the difference of two steps fits too.
+    /// Leaves a spare bit, so that the difference of two numerators fits too.
     fn new(low: i128, high: i128, scale: i128) -> Option<Grid> {
         let fit = |value: i128| (value.unsigned_abs() < 1 << 62).then_some(value as i64);
         Some(Grid { low: fit(low)?, high: fit(high)?, scale: fit(scale)? })
@@ -36,13 +37,13 @@ impl Grid {
     }
 
     #[inline]
-    pub fn number(self, steps: i64) -> Number {
-        Number::fraction(steps.into(), self.scale.into())
+    pub fn number(self, numerator: i64) -> Number {
+        Number::fraction(numerator.into(), self.scale.into())
     }
 
     /// The inverse of `number`.
     #[inline]
-    pub fn steps(self, number: &Number) -> Option<i64> {
+    pub fn numerator(self, number: &Number) -> Option<i64> {
         if self.scale == 1 { number.to_i64() } else { (number * &self.scale.into()).to_i64() }
     }
 
@@ -80,6 +81,7 @@ impl Grid {
     }
 }
 
+/// A set has from `least` to `most` cards, all of them among the `possible` ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SetBounds {
     pub least: usize,

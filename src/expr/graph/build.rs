@@ -100,7 +100,7 @@ impl Graph {
             }
             _ => {
                 let domain = self.grid(argument).filter(|grid| grid.points() <= TABLE_SIZE as u64)?;
-                let values = (domain.low..=domain.high).map(|steps| function(&domain.number(steps)));
+                let values = (domain.low..=domain.high).map(|numerator| function(&domain.number(numerator)));
                 (Table::new(domain, values.collect()), argument)
             }
         };

@@ -15,8 +15,8 @@ use super::{Graph, SetBounds};
 use crate::base::number::{Number, Operator};
 use crate::cards::CardSet;
 
-/// The part of itself by which a float may have strayed from the exact number.
-const HAIR: f64 = 1e-9;
+/// The relative error that a float may have.
+const FLOAT_ERROR: f64 = 1e-9;
 
 /// No deal gives a value outside these. An end is infinite if nothing is known of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,14 +77,14 @@ impl Extremes {
     }
 }
 
-/// Cards of which a sum counts some, each with a weight.
+/// A set in which a sum counts cards: a place of the layout, or a node.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Holder {
+enum CountedSet {
     Place(usize),
     Set(NodeId),
 }
 
-struct Analysis<'a> {
+struct IntervalAnalysis<'a> {
     graph: &'a Graph,
     known: FxHashMap<NodeId, Extremes>,
 }
@@ -97,7 +97,7 @@ impl Graph {
 
     /// The same, when the `inputs` may be anywhere within their extremes.
     pub fn extremes_given(&self, roots: &[NodeId], inputs: FxHashMap<NodeId, Extremes>) -> FxHashMap<NodeId, Extremes> {
-        let mut analysis = Analysis { graph: self, known: inputs };
+        let mut analysis = IntervalAnalysis { graph: self, known: inputs };
         for id in self.below(roots).into_iter().filter(|&id| !self.is_set(id)) {
             let mut extremes = analysis.of_operation(id);
             if let Some((low, high)) = self.bounds(id) {
@@ -110,7 +110,7 @@ impl Graph {
     }
 }
 
-impl Analysis<'_> {
+impl IntervalAnalysis<'_> {
     fn of_operation(&self, id: NodeId) -> Extremes {
         let node = self.graph.node(id);
         let operand = |at: usize| self.known[&node.operands[at]];
@@ -137,8 +137,8 @@ impl Analysis<'_> {
         }
     }
 
-    /// What jumps, as a function of inputs. A number of the deal often lies just on a jump, where floats cannot tell the
-    /// side, so it gets looser bounds. The end of an input's interval is not as sharp as that anyway.
+    /// A step function of inputs, such as `<` or `floor`. A number of the deal often lies just on a jump,
+    /// where floats cannot tell the side, so it gets looser bounds. The end of an input's interval is less sharp anyway.
     fn of_step_function(&self, id: NodeId) -> Option<Extremes> {
         let node = Some(self.graph.node(id)).filter(|_| self.graph.facts(id).depends_on_inputs)?;
         let (a, b) = (*self.known.get(node.operands.first()?)?, *self.known.get(node.operands.last()?)?);
@@ -179,7 +179,7 @@ impl Analysis<'_> {
                 let logarithm = libm::lgamma(most + 1.0) - libm::lgamma(taken + 1.0) - libm::lgamma(most - taken + 1.0);
                 Extremes::around([0.0, libm::exp(logarithm).ceil()])
             }
-            // Floats may be a hair off, and must not be rounded to the wrong side.
+            // Floats may be slightly off, and must not be rounded to the wrong side.
             Operator::Floor | Operator::Ceil | Operator::Round => Extremes::around([a.low - 1.0, a.high + 1.0]),
             Operator::Sqrt => rising(|value| value.max(0.0).sqrt()),
         }
@@ -222,55 +222,55 @@ impl Analysis<'_> {
     /// Counts within one hand are taken together: it cannot be all aces and all kings at once.
     fn of_sum(&self, offset: &Number, factors: &[Number], terms: &[NodeId]) -> Extremes {
         let mut sum = Extremes::only(offset.to_f64());
-        let mut counts: BTreeMap<Holder, Vec<(CardSet, f64)>> = BTreeMap::new();
+        let mut counts: BTreeMap<CountedSet, Vec<(CardSet, f64)>> = BTreeMap::new();
         for (factor, &term) in factors.iter().map(Number::to_f64).zip(terms) {
             match self.counted_by(term) {
                 Some(parts) => {
-                    for (holder, cards) in parts {
-                        counts.entry(holder).or_default().push((cards, factor));
+                    for (counted, cards) in parts {
+                        counts.entry(counted).or_default().push((cards, factor));
                     }
                 }
                 None => sum = sum.plus(self.known[&term].times(Extremes::only(factor))),
             }
         }
-        counts.into_iter().fold(sum, |sum, (holder, weights)| sum.plus(of_weights(self.bounds_of(holder), &weights)))
+        counts.into_iter().fold(sum, |sum, (counted, weights)| sum.plus(of_weights(self.bounds_of(counted), &weights)))
     }
 
     /// If the term is a number of cards: the cards that count, wherever they are held.
-    fn counted_by(&self, term: NodeId) -> Option<Vec<(Holder, CardSet)>> {
+    fn counted_by(&self, term: NodeId) -> Option<Vec<(CountedSet, CardSet)>> {
         let graph = self.graph;
         let set = Some(graph.node(term)).filter(|node| node.op == Op::Len)?.operands[0];
         if let Some(selection) = graph.selection(set).filter(|selection| selection.certain().is_empty()) {
             return Some(
-                selection.places_read().map(|place| (Holder::Place(place), selection.masks()[place])).collect(),
+                selection.places_read().map(|place| (CountedSet::Place(place), selection.masks()[place])).collect(),
             );
         }
         let intersection = Some(graph.node(set)).filter(|node| node.op == Op::Combine(SetOperator::Intersection))?;
         let fixed = intersection.operands.iter().position(|&operand| graph.is_constant(operand))?;
         let cards = graph.set_bounds(intersection.operands[fixed]).possible;
-        Some(vec![(Holder::Set(intersection.operands[1 - fixed]), cards)])
+        Some(vec![(CountedSet::Set(intersection.operands[1 - fixed]), cards)])
     }
 
-    fn bounds_of(&self, holder: Holder) -> SetBounds {
+    fn bounds_of(&self, counted: CountedSet) -> SetBounds {
         let layout = self.graph.layout();
-        match holder {
-            Holder::Place(place) => {
+        match counted {
+            CountedSet::Place(place) => {
                 SetBounds { least: layout.sizes[place], most: layout.sizes[place], possible: layout.free }
             }
-            Holder::Set(set) => self.graph.set_bounds(set),
+            CountedSet::Set(set) => self.graph.set_bounds(set),
         }
     }
 }
 
 /// A table lists its argument's whole grid, of which hands of the right size may reach only a part.
 fn of_table(table: &Table, argument: Extremes) -> Extremes {
-    let is_reached = |steps: i64| {
-        let value = steps as f64 / table.domain.scale as f64;
-        let slack = HAIR * value.abs().max(1.0);
+    let is_reached = |numerator: i64| {
+        let value = numerator as f64 / table.domain.scale as f64;
+        let slack = FLOAT_ERROR * value.abs().max(1.0);
         argument.low - slack <= value && value <= argument.high + slack
     };
     let entries = (table.domain.low..).zip(&table.values);
-    Extremes::around(entries.filter(|&(steps, _)| is_reached(steps)).map(|(_, value)| value.to_f64()))
+    Extremes::around(entries.filter(|&(numerator, _)| is_reached(numerator)).map(|(_, value)| value.to_f64()))
 }
 
 /// The lightest and the heaviest that a hand can be. A card has the weights of all the sets that it is in.

@@ -2,7 +2,7 @@
 
 use super::bounds::{Grid, SetBounds};
 use super::node::{Extreme, Gives, Node, NodeId, Op, SetOperator, shape_factors};
-use super::{Content, Facts, Graph};
+use super::{Bounds, Facts, Graph};
 use crate::base::limits::NUMBER_BITS;
 use crate::base::number::{Number, Operator};
 use crate::cards::{ranks_held, top_rank};
@@ -15,15 +15,15 @@ impl Graph {
         let operands = || node.operands.iter().map(|id| &self.facts[id.index()]);
         let dealt = matches!(&node.op, Op::Cards(selection) if !selection.uncertain().is_empty())
             || matches!(node.op, Op::Step(_));
-        let content = match self.set_bounds_of(node) {
-            Some(bounds) => Content::Set(Box::new(bounds)),
+        let bounds = match self.set_bounds_of(node) {
+            Some(bounds) => Bounds::Set(Box::new(bounds)),
             None => {
                 let grid = self.grid_of(node);
-                Content::Number { grid, bits: grid.map_or_else(|| self.bits_of(node).min(NUMBER_BITS), Grid::bits) }
+                Bounds::Number { grid, bits: grid.map_or_else(|| self.bits_of(node).min(NUMBER_BITS), Grid::bits) }
             }
         };
         Facts {
-            content,
+            bounds,
             depends_on_deal: dealt || operands().any(|facts| facts.depends_on_deal),
             depends_on_inputs: matches!(node.op, Op::Input(_)) || operands().any(|facts| facts.depends_on_inputs),
         }
@@ -154,7 +154,7 @@ impl Graph {
     }
 
     pub fn is_set(&self, id: NodeId) -> bool {
-        matches!(self.facts(id).content, Content::Set(_))
+        matches!(self.facts(id).bounds, Bounds::Set(_))
     }
 
     pub fn is_constant(&self, id: NodeId) -> bool {
@@ -162,7 +162,7 @@ impl Graph {
     }
 
     pub fn grid(&self, id: NodeId) -> Option<Grid> {
-        if let Content::Number { grid, .. } = self.facts(id).content { grid } else { None }
+        if let Bounds::Number { grid, .. } = self.facts(id).bounds { grid } else { None }
     }
 
     /// The least and the greatest value, where they are known.
@@ -174,13 +174,13 @@ impl Graph {
     }
 
     pub fn set_bounds(&self, id: NodeId) -> SetBounds {
-        match &self.facts(id).content {
-            Content::Set(bounds) => **bounds,
-            Content::Number { .. } => unreachable!("the compiler checks types"),
+        match &self.facts(id).bounds {
+            Bounds::Set(bounds) => **bounds,
+            Bounds::Number { .. } => unreachable!("the compiler checks types"),
         }
     }
 
     fn bits(&self, id: NodeId) -> u64 {
-        if let Content::Number { bits, .. } = self.facts(id).content { bits } else { 1 }
+        if let Bounds::Number { bits, .. } = self.facts(id).bounds { bits } else { 1 }
     }
 }

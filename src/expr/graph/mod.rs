@@ -39,13 +39,13 @@ pub struct Graph {
 /// What is known of a node before any deal is made.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    pub content: Content,
+    pub bounds: Bounds,
     pub depends_on_deal: bool,
     pub depends_on_inputs: bool,
 }
 
 #[derive(Clone, Debug)]
-pub enum Content {
+pub enum Bounds {
     /// `bits` bounds the size of numerator and denominator.
     Number {
         grid: Option<Grid>,

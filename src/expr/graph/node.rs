@@ -166,8 +166,8 @@ impl Table {
     /// No deal gives an argument outside the domain, but analyses that ignore hand sizes may try one.
     #[inline]
     pub fn get(&self, argument: &Number) -> &Number {
-        let step = self.domain.steps(argument).unwrap_or(0).clamp(self.domain.low, self.domain.high);
-        &self.values[(step - self.domain.low) as usize]
+        let numerator = self.domain.numerator(argument).unwrap_or(0).clamp(self.domain.low, self.domain.high);
+        &self.values[(numerator - self.domain.low) as usize]
     }
 }
 

@@ -44,7 +44,7 @@ impl Graph {
             // A node that no rule knows stays as it is, which is always right.
             _ => None,
         };
-        simpler.unwrap_or_else(|| self.settle(node))
+        simpler.unwrap_or_else(|| self.fold_or_tabulate(node))
     }
 
     fn datum(&self, id: NodeId) -> Option<Datum> {
@@ -55,8 +55,9 @@ impl Graph {
         }
     }
 
-    /// The last step: a node with one possible value is a constant, and a slow one of one small number is a table.
-    fn settle(&mut self, node: Node) -> NodeId {
+    /// The last rules. A node with one possible value becomes a constant. A slow function of one number with few values
+    /// becomes a table.
+    fn fold_or_tabulate(&mut self, node: Node) -> NodeId {
         let grid = self.grid_of(&node);
         if let Some(grid) = grid.filter(|grid| grid.points() == 1) {
             return self.number(grid.number(grid.low));
@@ -105,7 +106,7 @@ impl Graph {
         match operands[..] {
             [] => self.number(offset),
             [term] if offset == Number::ZERO && factors[0] == Number::ONE => term,
-            _ => self.settle(Node { op: Op::Sum { offset, factors }, operands }),
+            _ => self.fold_or_tabulate(Node { op: Op::Sum { offset, factors }, operands }),
         }
     }
 
@@ -141,7 +142,7 @@ impl Graph {
         }
         match operands[..] {
             [only] => only,
-            _ => self.settle(Node { op: Op::Extreme(extreme), operands }),
+            _ => self.fold_or_tabulate(Node { op: Op::Extreme(extreme), operands }),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Built-ins that are written in the language in several steps, with names for the parts and checks between them.
+//! Built-ins that are written in the language as a sequence of `let` bindings, with checks between them.
 
 use crate::base::error::{Error, Result};
 use crate::base::source::Span;
@@ -17,18 +17,18 @@ macro_rules! written {
 }
 pub(super) use written;
 
-pub struct Working<'c, 'a> {
+pub struct LetBlock<'c, 'a> {
     compiler: &'c mut Compiler<'a>,
     names: Vec<(&'static str, Value)>,
-    /// Whether every check so far holds. Later steps count only there, so a failure is reported by its first cause.
-    sound: NodeId,
+    /// Whether every check so far holds. Later bindings count only there, so a failure is reported by its first cause.
+    checks_hold: NodeId,
     call: Span,
 }
 
-impl<'c, 'a> Working<'c, 'a> {
+impl<'c, 'a> LetBlock<'c, 'a> {
     pub fn new(compiler: &'c mut Compiler<'a>, names: &[&'static str], arguments: &[Operand], call: Span) -> Self {
         let names = names.iter().zip(arguments).map(|(&name, argument)| (name, argument.value.clone())).collect();
-        Working { compiler, names, sound: Graph::TRUE, call }
+        LetBlock { compiler, names, checks_hold: Graph::TRUE, call }
     }
 
     /// A later value of a name hides an earlier one.
@@ -46,14 +46,14 @@ impl<'c, 'a> Working<'c, 'a> {
         let holds = Operand::new(self.value(condition)?, self.call).truth()?;
         let graph = self.compiler.graph();
         let fails = graph.not(holds);
-        let fails_first = graph.all([self.sound, fails]);
-        self.sound = graph.all([self.sound, holds]);
+        let fails_first = graph.all([self.checks_hold, fails]);
+        self.checks_hold = graph.all([self.checks_hold, holds]);
         self.compiler.raise(fails_first, otherwise, self.call);
         Ok(())
     }
 
     pub fn value(&mut self, expr: &'static Expr) -> Result<Value> {
         let (names, call) = (self.names.clone(), self.call);
-        self.compiler.guarded(self.sound, |compiler| compiler.expand_built_in(expr, names, call))
+        self.compiler.guarded(self.checks_hold, |compiler| compiler.expand_built_in(expr, names, call))
     }
 }

@@ -1,25 +1,25 @@
-//! A chosen subset and the rest of its set. People write a game by either, and the engine is quick with only one: the
-//! cards that stay, and their number. So the other is put in those terms.
+//! A choice of a subset partitions a set into the chosen cards and the rest. People write a game by either part, but
+//! the engine is quick only with the cards that are kept. So the complement and its size are put in terms of those.
 
 use super::Compiler;
-use super::context::Parting;
+use super::context::Partition;
 use crate::base::number::Number;
 use crate::expr::graph::{Graph, Node, NodeId, Op, SetOperator};
 use crate::expr::stages::{Action, Step};
 
 impl Compiler<'_> {
     pub(super) fn difference(&mut self, whole: NodeId, part: NodeId) -> NodeId {
-        match self.workspace.partings.iter().find(|parting| parting.whole == whole && parting.rest == part) {
-            Some(parting) => parting.chosen,
+        match self.workspace.partitions.iter().find(|partition| partition.whole == whole && partition.rest == part) {
+            Some(partition) => partition.chosen,
             None => self.graph().combine(SetOperator::Difference, whole, part),
         }
     }
 
     /// The number of cards in a set.
     pub fn size_of(&mut self, set: NodeId) -> NodeId {
-        let parting = self.workspace.partings.iter().copied().find(|parting| parting.rest == set);
+        let partition = self.workspace.partitions.iter().copied().find(|partition| partition.rest == set);
         let graph = self.graph();
-        let Some(Parting { whole, chosen, .. }) = parting else { return graph.len(set) };
+        let Some(Partition { whole, chosen, .. }) = partition else { return graph.len(set) };
         let terms = [(Number::ONE, graph.len(whole)), (Number::whole(-1), graph.len(chosen))];
         graph.linear(Number::ZERO, terms)
     }
