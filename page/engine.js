@@ -1,4 +1,4 @@
-// The engine, as the page sees it. `src/cli/page` has the same types.
+// The engine, as the page sees it. `bindings/wasm` has the same types.
 
 /**
  * @typedef {object} Work A scenario, and how to compute it.
@@ -6,7 +6,7 @@
  * @property {string} text
  * @property {Record<string, string>} files
  * @property {[string, string][]} set
- * @property {string[]} flags
+ * @property {Record<string, string>} settings Any of `method`, `samples`, `seed` and `rng`, as typed.
  * @property {string} [only] The one table that is wanted.
  */
 
@@ -14,7 +14,7 @@
 
 /**
  * @typedef {{ kind: "catalogue" } | { kind: "describe" | "plan", work: Work } | { kind: "run", work: Work, claims: Claims }
- *   | { kind: "deals", work: Work, count: number } | { kind: "command", words: string[] }} Request
+ *   | { kind: "deals", work: Work, count: number } | { kind: "equity" | "bid", form: Record<string, string> }} Request
  */
 
 /** @typedef {{ message: string, place: [number, number] | null }} Failure */

@@ -22,11 +22,12 @@ export function valueOf({ key, usual = "" }) {
 }
 
 /**
- * @param {Field} field whose key is a word, a dot and the name of a flag
- * @returns {string}
+ * @param {Field[]} fields whose keys are a word, a dot and the engine's name for the field
+ * @returns {Record<string, string>} the values of those that are not empty, by that name
  */
-export function flagOf(field) {
-  return `--${field.key.split(".")[1]}=${valueOf(field).trim()}`;
+export function filledIn(fields) {
+  const pairs = fields.map((field) => [field.key.split(".")[1], valueOf(field).trim()]);
+  return Object.fromEntries(pairs.filter(([, value]) => value !== ""));
 }
 
 /**

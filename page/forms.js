@@ -1,24 +1,23 @@
-// Small forms for the commands `equity` and `bid`.
+// Small forms for poker equity and a preference bid. `bindings/wasm/src/forms.rs` reads their fields.
 
 import { html, remark } from "../src/output/report/page/dom.js";
 import { Activity, fromEngine, markStale } from "./activity.js";
-import { control, flagOf, followQuestion, named, valueOf } from "./fields.js";
+import { control, filledIn, followQuestion, named, valueOf } from "./fields.js";
 
 /**
  * @typedef {object} Form
- * @property {string} command
+ * @property {"equity" | "bid"} kind
  * @property {string} introduction
- * @property {import("./fields.js").Field} subject Each of its lines is an argument.
- * @property {import("./fields.js").Field[]} flags Each key ends in the name of a flag.
- * @property {(flags: string[]) => string[]} [longFlags] Those to add that make it take long, if any.
+ * @property {import("./fields.js").Field[]} fields
+ * @property {(form: Record<string, string>) => boolean} [takesLong]
  */
 
 /** @type {Form} */
 const EQUITY = {
-  command: "equity",
+  kind: "equity",
   introduction: "Each player is known cards such as AhKh, a range such as QQ+, AKs or AAxx, or random.",
-  subject: { key: "equity.players", label: "players, one a line", usual: "AhKh\nQQ+, AKs", lines: 3 },
-  flags: [
+  fields: [
+    { key: "equity.players", label: "players, one a line", usual: "AhKh\nQQ+, AKs", lines: 3 },
     { key: "equity.board", label: "board", hint: "e.g. Kc7d2h" },
     { key: "equity.dead", label: "dead cards" },
     { key: "equity.game", label: "game", usual: "holdem", options: named(["holdem", "omaha", "omaha_hilo", "short", "short_trips"]) },
@@ -28,40 +27,35 @@ const EQUITY = {
 
 /** @type {Form} */
 const BID = {
-  command: "bid",
+  kind: "bid",
   introduction: "Should a preference hand bid for the talon? Give ten cards as four groups in the order ♠ ♣ ♦ ♥, or with suit signs.",
-  subject: { key: "bid.hand", label: "hand", usual: "A7 AJ9 10 AKJ8" },
-  flags: [
+  fields: [
+    { key: "bid.hand", label: "hand", usual: "A7 AJ9 10 AKJ8" },
     { key: "bid.seen", label: "cards seen elsewhere", hint: "e.g. ♥7 ♦AK" },
     { key: "bid.system", label: "scoring", usual: "sochi", options: named(["sochi", "leningrad", "rostov", "sochi_undivided"]) },
     { key: "bid.players", label: "players", usual: "4", options: named(["3", "4"]) },
     { key: "bid.pass-tricks", label: "tricks in an all-pass", hint: "e.g. 4-5" },
     { key: "bid.seat", label: "play it out openly (slow)", options: [["", "no"], ["first", "as first hand"], ["second", "as second hand"], ["third", "as third hand"]] },
   ],
-  longFlags: (flags) => (flags.some((flag) => flag.startsWith("--seat")) ? ["--play"] : []),
+  takesLong: (form) => "seat" in form,
 };
 
 /**
  * @param {Form} form
  * @returns {import("./main.js").Tool["show"]}
  */
-function showing({ command, introduction, subject, flags, longFlags }) {
+function showing({ kind, introduction, fields, takesLong }) {
   return (place, { module }) => {
-    const [activity, results] = [new Activity(module, "Compute"), html("div", { class: `results ${command}` })];
-    const fields = [subject, ...flags];
+    const [activity, results] = [new Activity(module, "Compute"), html("div", { class: `results ${kind}` })];
     const compute = html("button", { type: "button" }, ["Compute"]);
     const controls = html("div", { class: "controls" }, [...fields.map(control), compute, activity.status]);
     place.append(remark(introduction), controls, activity.messages, results);
 
     /** @param {boolean} isAsked */
     async function update(isAsked) {
-      const given = flags.filter((flag) => valueOf(flag).trim() !== "").map(flagOf);
-      const long = longFlags?.(given) ?? [];
-      if (long.length > 0 && !isAsked) return activity.wait("This takes half a minute or so.");
-      const lines = valueOf(subject).split("\n").filter((line) => line.trim() !== "");
-      // As Markdown, nothing is cut to fit a terminal.
-      const words = ["dealodds", command, "--threads=1", "--format=markdown", ...given, ...long, "--", ...lines];
-      const reply = await activity.perform({ kind: "command", words }, isAsked);
+      const form = filledIn(fields);
+      if (takesLong?.(form) && !isAsked) return activity.wait("This takes half a minute or so.");
+      const reply = await activity.perform({ kind, form }, isAsked);
       if (reply.value === undefined) return;
       const views = fromEngine(reply.value);
       // The advice is printed last, where a terminal shows it. A page is read from the top.

@@ -45,16 +45,16 @@ function freshSeed() {
 
 /**
  * @param {import("./engine.js").Bundled[]} catalogue
- * @param {string[]} flags
+ * @param {Record<string, string>} settings
  * @returns {import("./engine.js").Work}
  */
-function workOf(catalogue, flags) {
+function workOf(catalogue, settings) {
   return {
     name: "special_deals",
     text: bundledText(catalogue, "special_deals.toml") ?? "",
     files: {},
     set: [["kind", valueOf(KIND)], ["talon_kind", valueOf(TALON)]],
-    flags: [`--rng=${valueOf(GENERATOR)}`, ...flags],
+    settings: { rng: valueOf(GENERATOR), ...settings },
     only: TABLE,
   };
 }
@@ -76,9 +76,10 @@ function showCards(place, { module, catalogue }) {
   async function deal(isAsked) {
     if (waiting.length === 0) {
       isDrawing = true;
-      const work = workOf(catalogue, [`--seed=${freshSeed()}`]);
+      const work = workOf(catalogue, { seed: freshSeed() });
+      const { value } = await activity.perform({ kind: "deals", work, count: DEALS_AT_A_TIME }, isAsked);
       /** @type {import("../src/output/report/page/gallery.js").Gallery | undefined} */
-      const gallery = (await activity.perform({ kind: "deals", work, count: DEALS_AT_A_TIME }, isAsked)).value;
+      const gallery = value && JSON.parse(value);
       isDrawing = false;
       const point = gallery?.points[0];
       if (gallery && !point) zones.replaceChildren(remark("There is no such deal."));
@@ -210,10 +211,10 @@ export function showGenerator(place, loaded) {
     const text = bundledText(catalogue, "clean_games_published.csv") ?? "";
     /** @type {import("./engine.js").Claims} */
     const claims = isPublished ? { kind: "pasted", table: TABLE, text, keys: "samples = 3_000_000" } : { kind: "none" };
-    const exact = await activity.perform({ kind: "run", work: workOf(catalogue, ["--method=exact"]), claims }, isAsked);
+    const exact = await activity.perform({ kind: "run", work: workOf(catalogue, { method: "exact" }), claims }, isAsked);
     if (exact.value === undefined) return;
-    const flags = ["--method=sample", `--samples=${valueOf(COUNT)}`, `--seed=${valueOf(SEED)}`];
-    const sample = await activity.perform({ kind: "run", work: workOf(catalogue, flags), claims: { kind: "none" } }, isAsked);
+    const settings = { method: "sample", samples: valueOf(COUNT), seed: valueOf(SEED) };
+    const sample = await activity.perform({ kind: "run", work: workOf(catalogue, settings), claims: { kind: "none" } }, isAsked);
     if (sample.value === undefined) return;
     showComparison(fromEngine(sample.value), fromEngine(exact.value), results);
     markStale(results, false);

@@ -1,4 +1,4 @@
-// What wasm-bindgen writes for `src/cli/page`. `scripts/build-page` gives it this name.
+// What wasm-bindgen writes for `bindings/wasm`. `scripts/build-page` gives it this name.
 
 declare module "dealodds-wasm" {
   export function initSync(options: { module: WebAssembly.Module }): unknown;

@@ -5,7 +5,7 @@ import { html, remark } from "../src/output/report/page/dom.js";
 import { showParts } from "../src/output/report/page/parts.js";
 import { Activity, fromEngine, markStale } from "./activity.js";
 import { Editor } from "./editor.js";
-import { control, flagOf, followQuestion, named, valueOf } from "./fields.js";
+import { control, filledIn, followQuestion, named, valueOf } from "./fields.js";
 import { claimsWanted, PasteBoxes } from "./pasting.js";
 import { Source } from "./source.js";
 
@@ -20,7 +20,7 @@ import { Source } from "./source.js";
 /** Seconds, as the planner reckons them for the program, of tables that are computed without being asked for. */
 const QUICK = 0.5;
 
-/** @type {import("./fields.js").Field[]} Each key ends in the name of a flag. */
+/** @type {import("./fields.js").Field[]} */
 const SETTINGS = [
   { key: "run.method", label: "method", options: [["", "as written"], ...named(["auto", "exact", "sample"])] },
   { key: "run.samples", label: "samples", hint: "as written" },
@@ -112,7 +112,7 @@ class Workbench {
     };
 
     /** @type {Description | undefined} */
-    const description = await perform({ kind: "describe", work: { name, text, files: {}, set: [], flags: [] } });
+    const description = await perform({ kind: "describe", work: { name, text, files: {}, set: [], settings: {} } });
     if (!description) return;
     this.#showControls(description);
     const filled = (/** @type {[string, string][]} */ pairs) => pairs.filter(([, value]) => value.trim() !== "");
@@ -121,7 +121,7 @@ class Workbench {
       text,
       files: Object.fromEntries(filled(description.files.map((path) => [path, valueOf(this.#source.file(path))]))),
       set: filled(description.parameters.map((parameter) => [parameter.name, valueOf(parameterField(parameter)).trim()])),
-      flags: SETTINGS.filter(valueOf).map(flagOf),
+      settings: filledIn(SETTINGS),
     };
     if (!isAsked) {
       const seconds = await perform({ kind: "plan", work });

@@ -1,4 +1,4 @@
-// Runs the engine, so that the page stays free. `src/cli/page/host.rs` says what `host` is for.
+// Runs the engine, so that the page stays free. `bindings/wasm/src/host.rs` says what `host` is for.
 
 import { answer, initSync } from "dealodds-wasm";
 
@@ -7,26 +7,19 @@ const REPORT_INTERVAL = 100;
 
 /** @type {string[]} */
 let notes = [];
-let progress = { label: "", done: 0 };
 let reported = 0;
 let panic = "";
 
-function report() {
-  if (performance.now() - reported < REPORT_INTERVAL) return;
-  reported = performance.now();
-  postMessage({ progress });
-}
-
 Object.assign(globalThis, {
   host: {
-    say: (/** @type {string} */ message) => notes.push(message),
-    begin(/** @type {string} */ label) {
-      progress = { label, done: 0 };
-      report();
+    say(/** @type {string} */ message) {
+      // Several claims may read one file, and once is enough to hear of it.
+      if (!(message.startsWith("warning") && notes.includes(message))) notes.push(message);
     },
-    advance(/** @type {number} */ part) {
-      progress.done += part;
-      report();
+    progress(/** @type {string} */ label, /** @type {number} */ done) {
+      if (performance.now() - reported < REPORT_INTERVAL) return;
+      reported = performance.now();
+      postMessage({ progress: { label, done } });
     },
     panicked: (/** @type {string} */ message) => (panic = message),
   },

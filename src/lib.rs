@@ -29,6 +29,8 @@
 //! [`Table::typed_rows`] and [`Check::value`] give results as [`Cell`]s: big integers, fractions and estimates.
 //! [`Scenario::attach`] gives a scenario its published tables from memory.
 //!
+//! [`Ask`], [`Equity`] and the questions of [`preference`] need no scenario.
+//!
 //! The default feature `cli` brings the command line. A program that only computes can do without it.
 //!
 //! The scenario format, the expression language and the commands are described in the `docs` folder of the repository.
@@ -36,8 +38,6 @@
 mod base;
 mod batch;
 mod cards;
-// Only the report draws a `Comparison`.
-#[cfg_attr(not(feature = "cli"), expect(unused_imports))]
 mod claims;
 #[cfg(feature = "cli")]
 mod cli;
@@ -45,13 +45,12 @@ mod engine;
 mod expr;
 mod games;
 mod output;
-#[cfg(feature = "cli")]
 mod questions;
 mod scenario;
 #[cfg(test)]
 mod testing;
 
-pub use base::error::{Error, ErrorKind};
+pub use base::error::{Error, ErrorKind, Location};
 pub use batch::{Cancel, Options, Plan, Progress};
 pub use cards::{Card, Rank, Suit};
 pub use claims::{Check, Reading, Verdict};
@@ -59,12 +58,12 @@ pub use claims::{Check, Reading, Verdict};
 pub use cli::{command_line, command_line_with};
 pub use num_bigint::BigInt;
 pub use num_rational::BigRational;
-pub use output::Table;
-#[cfg(feature = "cli")]
-pub use output::View;
+pub use output::report::{Chapter, Gallery};
 pub use output::typed::{Cell, Estimate};
-#[cfg(feature = "cli")]
-pub use questions::{Against, Ask, Equity, EquitySplit, PokerGame};
+pub use output::{Table, View};
+pub use questions::{
+    Against, Ask, Equity, EquityAnswer, EquityRow, EquitySplit, Hint, PokerGame, QuestionError, Words, preference,
+};
 pub use scenario::{Approach as Method, Generator, Scenario};
 
 use batch::Runner;
@@ -87,4 +86,9 @@ pub fn verify(scenario: &Scenario, options: &Options) -> Result<Vec<Check>, Erro
         log::warn!("{}: {warning}", scenario.name());
     }
     Ok(checks)
+}
+
+/// Draws `count` deals that meet a scenario's `given`, for a page to show. `None` if it has no `[deal]`.
+pub fn example_deals(scenario: &Scenario, count: u64, options: &Options) -> Result<Option<Gallery>, Error> {
+    Runner::new(options, &options.listener)?.example_deals(scenario, count)
 }

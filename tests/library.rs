@@ -1,6 +1,10 @@
 //! The public API as another crate sees it. It needs no feature.
 
-use dealodds::{BigInt, BigRational, Cell, ErrorKind, Estimate, Method, Options, Scenario, Table};
+use dealodds::preference::{BidQuestion, Call, DeclareQuestion, Place, Seat, SolveQuestion, Strain};
+use dealodds::{
+    Ask, BigInt, BigRational, Cancel, Cell, Equity, EquitySplit, Error, ErrorKind, Estimate, Hint, Method, Options,
+    QuestionError, Scenario, Table,
+};
 
 const ACES: &str = r#"
 deck = "poker"
@@ -221,4 +225,92 @@ fn what_no_file_may_hold_cannot_be_attached() {
     assert!(refusal(BOOK_PATH, &vec![b' '; (16 << 20) + 1]).contains("larger than the limit of 16 MiB"));
     assert!(refusal(BOOK_PATH, b"PK\x03\x04\0\0\0\0\x08\0").contains("is not text"));
     assert!(refusal("no such folder/bok.csv", b"").contains(&format!("did you mean `{BOOK_PATH}`?")));
+}
+
+#[test]
+fn a_scenario_can_be_narrowed_to_one_table_with_its_claims() {
+    let text = format!("{ACES}[[table]]\nname = 'kings'\nby = {{ held = 'len(hand & kings)' }}\n{BOOK}");
+    let mut scenario = Scenario::parse("pocket", &text).unwrap();
+    assert!(scenario.keep_table("king").unwrap_err().to_string().contains("did you mean `kings`?"));
+    scenario.keep_table("kings").unwrap();
+    assert!(!scenario.has_claims());
+    assert_eq!(
+        dealodds::run(&scenario, &Options::new()).unwrap().iter().map(Table::name).collect::<Vec<_>>(),
+        ["kings"]
+    );
+}
+
+#[test]
+fn a_claim_that_is_added_has_the_decimal_mark_of_its_scenario_and_messages_that_point_at_its_keys() {
+    let mut scenario = Scenario::parse("pocket", &format!("decimal = ','\n{ACES}")).unwrap();
+    for (keys, at_fault) in [("unit = 'miles'", "'miles'"), ("file = 'other'", "file"), ("unit = '%'\n= 1", "")] {
+        let error = scenario.claim_table("aces", "book", keys).unwrap_err();
+        let location = error.location().unwrap();
+        assert_eq!((location.file, &location.text[location.bytes]), ("pocket", at_fault), "{error}");
+    }
+    scenario.claim_table("aces", "book", "").unwrap();
+    scenario.attach("book", "held;count\n0;1.128\n").unwrap();
+    assert!(dealodds::verify(&scenario, &Options::new()).unwrap()[0].passed());
+}
+
+#[test]
+fn equity_has_a_typed_row_for_each_group() {
+    let mut equity = Equity::new(["AhKh", "QQ"]);
+    equity.board = "2h 7h 9c 3s".to_owned();
+    equity.by = Some(EquitySplit::Category);
+    let answer = equity.answer(&Options::new()).unwrap();
+    let flush = answer.rows().iter().find(|row| row.player() == 0 && row.group() == Some("flush")).unwrap();
+    // Nine hearts are left beside three pairs of queens, and eight beside the three with the queen of hearts.
+    assert_eq!([flush.wins(), flush.ties(), flush.total(), flush.equity()], [51, 0, 51, 1].map(integer));
+}
+
+#[test]
+fn a_question_is_refused_with_a_typed_cause_and_in_no_program_s_words() {
+    let options = Options::new();
+    let bid = |change: fn(&mut BidQuestion)| {
+        let mut question = BidQuestion::new("A7.AJ9.T.AKJ8");
+        change(&mut question);
+        question.answer(&options).unwrap_err()
+    };
+    let cases: [(Error, QuestionError); 8] = [
+        (Ask::new().scenario().unwrap_err(), QuestionError::NoQuestion),
+        (Equity::new(["AA"]).answer(&options).unwrap_err(), QuestionError::PokerPlayers(1)),
+        (bid(|question| question.seen.push("As".to_owned())), QuestionError::HeldAndSeen("♠A".to_owned())),
+        (bid(|question| question.play = true), QuestionError::PlayWithoutSeat),
+        (bid(|question| question.rules.players = 5), QuestionError::PreferencePlayers(5)),
+        (bid(|question| question.layouts = Some(0)), QuestionError::Layouts(0)),
+        (
+            DeclareQuestion::new("A7.AJ9.T.AKJ8", Place::First).answer(&options).unwrap_err(),
+            QuestionError::HandWithTalonSize(10),
+        ),
+        (
+            SolveQuestion::new(["As Ks", "Qs", "Js"], Strain::NoTrump, Seat::Left).answer().unwrap_err(),
+            QuestionError::UnequalHands([2, 1, 1]),
+        ),
+    ];
+    for (error, cause) in cases {
+        assert_eq!(error.question_error(), Some(&cause));
+        assert!(!error.to_string().contains("--"), "{error}");
+    }
+}
+
+#[test]
+fn advice_leaves_its_hints_to_the_caller() {
+    let mut question = BidQuestion::new("KQ9.QJ9.KJ.QJ");
+    question.seat = Some(Place::First);
+    let answer = question.answer(&Options::new()).unwrap();
+    assert_eq!((answer.call(), answer.all_pass_vists()), (Call::Pass, None));
+    assert_eq!(
+        answer.advice(|hint| format!("{hint:?}")),
+        "Pass: bidding 6 loses 61.40 vists on average; GivePassTricks."
+    );
+    assert!(answer.advice(Hint::plain).contains("tricks in an all-pass"));
+}
+
+#[test]
+fn open_play_can_be_cancelled() {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    let question = DeclareQuestion::new("A7.AJ9.T87.AKJ8", Place::Second);
+    assert_eq!(question.answer(&Options::new().cancel_with(cancel)).unwrap_err().kind(), ErrorKind::Interrupted);
 }

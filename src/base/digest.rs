@@ -12,7 +12,6 @@ pub fn hex_digest(bytes: &[u8]) -> String {
 }
 
 /// The first four bytes of SHA-256.
-#[cfg(feature = "cli")]
 pub fn short_digest(bytes: &[u8]) -> u32 {
     Sha256::digest(bytes).iter().take(4).fold(0, |word, &byte| word << 8 | u32::from(byte))
 }

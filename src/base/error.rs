@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::source::{Source, Span};
 
@@ -49,6 +50,30 @@ struct Details {
     help: Option<String>,
 }
 
+/// The words that an [`Error`] points at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location<'a> {
+    /// The path of the file, or the name of a scenario that was parsed from text.
+    pub file: &'a str,
+    /// Its whole text.
+    pub text: &'a str,
+    /// Where the words are in `text`.
+    pub bytes: Range<usize>,
+}
+
+impl<'a> Location<'a> {
+    fn snippet(self) -> Snippet<'a, Annotation<'a>> {
+        let Location { file, text, bytes } = self;
+        if !file.is_empty() {
+            return Snippet::source(text).path(file).annotation(AnnotationKind::Primary.span(bytes));
+        }
+        // With no file, the lines above the value at fault are not counted.
+        let line = text[..bytes.start].rfind('\n').map_or(0, |end| end + 1);
+        Snippet::source(&text[line..]).annotation(AnnotationKind::Primary.span(bytes.start - line..bytes.end - line))
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} {}: {cause}", path.display())]
 struct FileError {
@@ -84,10 +109,16 @@ impl Error {
         self.0.cause.to_string()
     }
 
-    /// Where it points, if that is in the text of this name.
-    #[cfg(page)]
-    pub(crate) fn place_in(&self, name: &str) -> Option<(&Source, Span)> {
-        self.0.source.as_deref().filter(|source| source.name == name).zip(self.0.span)
+    /// The words that it points at, if they are in a scenario or another file.
+    pub fn location(&self) -> Option<Location<'_>> {
+        self.place().filter(|place| !place.file.is_empty())
+    }
+
+    /// As [`Error::location`], in any source.
+    fn place(&self) -> Option<Location<'_>> {
+        let (Source { name, text }, span) = self.0.source.as_deref().zip(self.0.span)?;
+        let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        Some(Location { file: name, text, bytes: boundary(span.start)..boundary(span.end) })
     }
 
     pub(crate) fn mistake(&self) -> Mistake {
@@ -123,16 +154,11 @@ impl Error {
     pub(crate) fn render(&self, colour: bool) -> String {
         let Details { span, source, notes, help, .. } = &*self.0;
         let title = match (source, span) {
-            (Some(source), None) => format!("{}: {}", source.name, self.message()),
+            (Some(source), None) if source.is_file() => format!("{}: {}", source.name, self.message()),
             _ => self.message(),
         };
         let mut group = Group::with_title(Level::ERROR.primary_title(title));
-        if let (Some(source), Some(span)) = (source, span) {
-            let boundary = |at: usize| (0..=at.min(source.text.len())).rfind(|&at| source.text.is_char_boundary(at));
-            let range = boundary(span.start).unwrap_or(0)..boundary(span.end).unwrap_or(0);
-            let snippet = Snippet::source(&source.text).path(&source.name);
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(range)));
-        }
+        group = group.elements(self.place().map(Location::snippet));
         group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
         group = group.elements(help.iter().map(|help| Level::HELP.message(help)));
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])

@@ -2,11 +2,31 @@
 
 use std::ops::Range;
 
-/// A file's text, or text made from the command line, with the name that messages give it.
+use itertools::Itertools;
+
+/// A text that messages point into, with the name that they give it.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub name: String,
     pub text: String,
+}
+
+impl Source {
+    /// The values that a caller gave, one a line. Nobody has seen this text, so messages name neither it nor its lines.
+    pub fn without_file(text: String) -> Source {
+        Source { name: String::new(), text }
+    }
+
+    pub fn is_file(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// For messages: the words at `span` in backticks, and their line in a file.
+    pub fn quote(&self, span: Span) -> String {
+        let words = self.text.get(span.start..span.end).unwrap_or_default().split_whitespace().join(" ");
+        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        if self.is_file() { format!("`{words}` in line {line}") } else { format!("`{words}`") }
+    }
 }
 
 /// A range of bytes in a [`Source`].

@@ -13,6 +13,7 @@ mod disk;
 mod error;
 #[cfg(feature = "cli")]
 mod files;
+mod gallery;
 #[cfg(feature = "cli")]
 mod inputs;
 #[cfg(feature = "cli")]
@@ -47,7 +48,6 @@ pub use error::BatchError;
 pub use files::{write_file, write_new_file};
 #[cfg(feature = "cli")]
 pub use inputs::{Inputs, OTHER_FOLDER};
-#[cfg(feature = "cli")]
 pub use listener::Observer;
 pub use listener::{Cancel, Progress};
 pub use options::Options;

@@ -1,20 +1,12 @@
 //! Gathers all that the report shows of a scenario.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
 use super::files::stage;
-use super::{BatchError, Runner};
-use crate::base::control::Control;
+use super::runner::Runner;
 use crate::base::error::{ErrorKind, Result};
-use crate::engine::{Examples, Request};
-use crate::output::report::{self, Chapter, Gallery, GalleryPoint, Report};
-use crate::scenario::{Context, Generator, Question, Scenario, Settings};
-
-/// Example deals are drawn for sweeps of up to this many points, as each point is planned and stored apart.
-const GALLERY_POINTS: usize = 200;
+use crate::output::report::{self, Chapter, Report};
+use crate::scenario::Scenario;
 
 impl Runner<'_> {
     /// `deals` is the number of example deals for each point and generator.
@@ -28,44 +20,6 @@ impl Runner<'_> {
         };
         Ok(chapter)
     }
-
-    pub fn example_deals(&self, scenario: &Scenario, deals: u64) -> Result<Option<Gallery>> {
-        self.on(scenario, "deals", |control| self.gallery(scenario, deals, control))
-    }
-
-    fn gallery(&self, scenario: &Scenario, deals: u64, control: Control) -> Result<Option<Gallery>> {
-        if deals == 0 || !scenario.has_zones() {
-            return Ok(None);
-        }
-        let question = Question::default();
-        let context = scenario.context(&question, scenario.parameters.clone())?;
-        if context.sweep.points() > GALLERY_POINTS {
-            return Err(BatchError::TooManyGalleryPoints(GALLERY_POINTS).into());
-        }
-        let request = self.request(&context, None);
-        let request = Request { settings: Settings { samples: Some(deals), ..request.settings }, ..request };
-        let points = (0..context.sweep.points()).collect();
-        Ok(Some(Gallery {
-            points: control.try_map(points, |index| gallery_point(&context, index, &request, control))?,
-            wording: context.wording(),
-            settings: request.settings,
-            sweep: context.sweep,
-        }))
-    }
-}
-
-fn gallery_point(context: &Context, index: usize, request: &Request, control: Control) -> Result<Option<GalleryPoint>> {
-    let Some(examples) = Examples::plan(context, index, request, control)? else { return Ok(None) };
-    let draw = |generator| -> Result<_> {
-        let (settings, mut deals) = (Settings { generator: Some(generator), ..request.settings }, Vec::new());
-        let keep = |zones| {
-            deals.push(zones);
-            ControlFlow::<()>::Continue(())
-        };
-        examples.draw(settings, control, keep).map(|_| (generator, deals))
-    };
-    let deals = Generator::NAMED.into_iter().map(|(_, generator)| draw(generator)).try_collect()?;
-    Ok(Some(GalleryPoint { deals, deck: examples.setup.deck, names: examples.names }))
 }
 
 pub fn report_path(out: &Path) -> PathBuf {

@@ -51,7 +51,6 @@ impl Deck {
         Ok(Deck::Kinds(Arc::new(Kinds::new(counts))))
     }
 
-    #[cfg(feature = "cli")]
     pub fn preference() -> Deck {
         Deck::Suited(Suited::preference())
     }

@@ -1,6 +1,5 @@
 //! Cards, sets of cards, decks and the ways that players write them.
 
-#[cfg(feature = "cli")]
 mod alphabet;
 mod card;
 mod deck;
@@ -12,7 +11,6 @@ mod range;
 mod set;
 mod suited;
 
-#[cfg(feature = "cli")]
 pub use alphabet::Alphabet;
 pub use card::{Card, Rank, Suit};
 pub use deck::Deck;

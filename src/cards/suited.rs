@@ -146,7 +146,6 @@ impl Suited {
     }
 
     /// The cards that `text` names outright, and not by an `x`. None, if it cannot be read.
-    #[cfg(feature = "cli")]
     pub fn named_in(&self, text: &str) -> CardSet {
         let named = parse_hand(text, &self.suits).map_or(Vec::new(), |written| written.named);
         named.into_iter().map(|card| self.copies_of(card)).collect()

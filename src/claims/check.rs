@@ -48,7 +48,6 @@ pub struct Check {
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the report marks rows"))]
 pub struct ClaimedRow {
     /// Its place in the scenario.
     pub table: usize,

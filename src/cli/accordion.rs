@@ -8,13 +8,13 @@ use itertools::Itertools;
 
 use super::console::Console;
 use super::error::CommandError;
+use super::progress::Progress;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 use crate::base::text;
 use crate::batch::{Inputs, Options, Runner, write_file};
 use crate::cards::{CardSet, Deck, Suited, is_separator};
-use crate::cli::progress::Progress;
-use crate::scenario::Draft;
+use crate::scenario::{Fields, Scenario};
 
 /// The zone, whose cards they are, and how many.
 const LINES: [(&str, &str, usize); 3] =
@@ -50,21 +50,29 @@ impl Accordion {
         let source = Arc::new(text::read_argument(input)?);
         let hands = read_hands(&source).map_err(|error| error.in_source(&source))?;
 
-        let mut draft = Draft::default();
-        draft.text("deck", "poker").section("deal").set("to_come", 2);
-        LINES.iter().zip(&hands).for_each(|((zone, ..), cards)| _ = draft.text(zone, cards));
-        let value = if self.kickers { "strength" } else { "category" };
-        draft.section("let").text("value(hand)", &format!("{value}(hand + flop + to_come)"));
-        let chances = [">", "==", "<"].map(|relation| format!("P(value(hero) {relation} value(villain))"));
-        draft.section("[table]").text("name", "chances").list("values", chances.iter().map(String::as_str));
-
-        let tables = Runner::new(&Options::new().threads(1), &Progress::HIDDEN)?.run(&draft.finish("accordion")?)?;
+        let tables = Runner::new(&Options::new().threads(1), &Progress::HIDDEN)?.run(&self.scenario(hands)?)?;
         let line = tables[0].values()?.iter().map(|chance| chance.fixed(DECIMALS)).join(" ");
         match output {
             Some(path) => write_file(path, |out| writeln!(out, "{line}"))?,
             None => console.print(|out| writeln!(out, "{line}")),
         }
         Ok(())
+    }
+
+    /// Its table has the first player's chances to win, to tie and to lose.
+    fn scenario(&self, hands: Vec<String>) -> Result<Scenario> {
+        let mut deal = Fields::new().with("to_come", 2);
+        for ((zone, ..), cards) in LINES.into_iter().zip(hands) {
+            deal.add(zone, cards);
+        }
+        let value = if self.kickers { "strength" } else { "category" };
+        let chances = [">", "==", "<"].map(|relation| format!("P(value(hero) {relation} value(villain))"));
+        let fields = Fields::new()
+            .with("deck", "poker")
+            .with("deal", deal)
+            .with("let", Fields::new().with("value(hand)", format!("{value}(hand + flop + to_come)")))
+            .with("table", vec![Fields::new().with("name", "chances").with("values", chances.to_vec())]);
+        Scenario::from_fields("accordion", &fields)
     }
 }
 

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use clap::ColorChoice;
 
+use super::format::Format;
+use super::hints;
 use crate::base::error::{Error, ErrorKind};
 use crate::claims::{Check, Reading};
-use crate::output::{Format, Table, View, checks_table, csv, json, markdown, terminal};
+use crate::output::{Table, View, checks_table, csv, json, markdown, terminal};
 
 /// The highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,9 +24,6 @@ pub enum Status {
 pub struct Console {
     status: Status,
     is_open: bool,
-    /// A page takes these in place of standard output.
-    #[cfg(page)]
-    pub views: Vec<View>,
 }
 
 /// Such a terminal, as in an editor's shell, shows escape codes as they are.
@@ -44,19 +43,12 @@ pub fn colour_of_help() -> ColorChoice {
 
 /// A message that cannot be written is not worth stopping for.
 pub fn say(message: &str) {
-    #[cfg(page)]
-    super::page::host::say(message);
     let _ = writeln!(io::stderr(), "{message}");
 }
 
 impl Console {
     pub fn new() -> Console {
-        Console {
-            status: Status::Done,
-            is_open: true,
-            #[cfg(page)]
-            views: Vec::new(),
-        }
+        Console { status: Status::Done, is_open: true }
     }
 
     fn raise(&mut self, status: Status) {
@@ -64,7 +56,7 @@ impl Console {
     }
 
     pub fn fail(&mut self, error: &Error) {
-        say(&error.render(wants_colour()));
+        say(&error.clone().worded(hints::with_flags).render(wants_colour()));
         self.raise(match error.kind() {
             ErrorKind::Input => Status::BadInput,
             ErrorKind::Machine => Status::MachineFailure,
@@ -120,8 +112,6 @@ impl Console {
     }
 
     pub fn print_view(&mut self, format: Format, view: &View) {
-        #[cfg(page)]
-        self.views.push(view.clone());
         self.print(
             |out| if format == Format::Markdown { markdown::write(view, out) } else { terminal::write(view, out) },
         );

@@ -9,12 +9,12 @@ use itertools::Itertools;
 
 use super::console::{Console, say};
 use super::flags::{assignment, named, samples};
+use super::progress::Progress;
 use super::scenarios::{tell_of_deck_list, warn_of};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Result};
 use crate::batch::{Options, Runner};
 use crate::cards::Alphabet;
-use crate::cli::progress::Progress;
 use crate::engine::{EngineError, Examples};
 use crate::expr::ExprError;
 use crate::output::deals::{self, DealFormat, DealWriter};

@@ -4,9 +4,10 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::{Computing, Printing, named};
+use super::format::Format;
 use super::progress::Progress;
 use crate::base::error::Result;
-use crate::output::{Format, equity};
+use crate::output::View;
 use crate::questions::{self, EquitySplit, PokerGame};
 
 const EXAMPLES: &str = "\
@@ -15,6 +16,14 @@ Examples:
   dealodds equity AsAh random random --board Kc7d2h --by category
   dealodds equity AsAh2s3h KdKcQdJc --game omaha_hilo
   dealodds equity 'AAxx, KKxx ds' 9s8s7d6d --game omaha --board Ts5d2c";
+
+/// The columns of the narrowest terminal in common use.
+const TERMINAL_WIDTH: usize = 80;
+/// The spaces that a terminal's table puts around a cell.
+const PADDING: usize = 2;
+const HAND_COLUMN: usize = 1;
+/// Room for five known cards with spaces between them.
+const SHORTEST_HAND: usize = 14;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -45,13 +54,35 @@ impl Equity {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let Equity { players, board, dead, game, by, computing, printing } = self;
         let question = questions::Equity { players, board, dead, game, by };
-        let tables = question.tables(&computing.options(), &Progress { quiet: printing.quiet })?;
-        let players = &question.players;
+        let answer = question.answer_for(&computing.options(), &Progress { quiet: printing.quiet })?;
         match printing.format() {
-            format @ (Format::Csv | Format::Json) => console.print_table(format, &equity::table(players, &tables)?),
-            Format::Markdown => console.print_view(Format::Markdown, &equity::view(players, &tables)?),
-            Format::Table => console.print_view(Format::Table, &equity::fitted(equity::view(players, &tables)?)),
+            format @ (Format::Csv | Format::Json) => console.print_table(format, &answer.table()),
+            Format::Markdown => console.print_view(Format::Markdown, &answer.view()),
+            Format::Table => console.print_view(Format::Table, &fitted(answer.view())),
         }
         Ok(())
     }
+}
+
+/// Cuts long ranges short, to the room that the other columns leave in a terminal.
+fn fitted(mut view: View) -> View {
+    let mut room = TERMINAL_WIDTH.saturating_sub(PADDING * view.header.len());
+    for column in (0..view.header.len()).filter(|&column| column != HAND_COLUMN) {
+        let widths = view.rows.iter().chain([&view.header]).map(|row| row[column].chars().count());
+        room = room.saturating_sub(widths.max().unwrap_or(0));
+    }
+    for row in &mut view.rows {
+        row[HAND_COLUMN] = shortened(&row[HAND_COLUMN], room.max(SHORTEST_HAND));
+    }
+    view
+}
+
+/// Ends between two items if it can, as part of one would read as another hand or weight.
+fn shortened(range: &str, width: usize) -> String {
+    if range.chars().count() <= width {
+        return range.to_owned();
+    }
+    let start: String = range.chars().take(width - 1).collect();
+    let end = start.rfind([',', ' ']).map_or(start.len(), |separator| separator + 1);
+    format!("{}…", &start[..end])
 }

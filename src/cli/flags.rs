@@ -6,11 +6,11 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::format::Format;
 use crate::base::limits;
 use crate::base::number::Number;
 use crate::batch::Options;
 use crate::engine::{FIRST_STREAM, Precision, SUMMAND_STREAM};
-use crate::output::Format;
 use crate::scenario::{Approach, Generator, Settings};
 
 const STREAMS: RangeInclusive<i64> = FIRST_STREAM as i64..=SUMMAND_STREAM as i64;

@@ -14,21 +14,18 @@ mod equity;
 mod error;
 mod examples;
 mod flags;
+mod format;
+mod hints;
 mod merge;
 mod new;
-mod notation;
-mod open_play;
-#[cfg(page)]
-mod page;
 mod plan;
+mod preference;
 mod printer;
-#[cfg_attr(page, path = "page/progress.rs")]
 mod progress;
 mod report;
 mod run;
 mod scenarios;
 mod schema;
-#[cfg_attr(page, path = "page/signals.rs")]
 mod signals;
 mod solve;
 mod verify;

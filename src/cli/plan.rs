@@ -4,13 +4,14 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::{Computing, Printing};
+use super::format::Format;
+use super::progress::Progress;
 use super::scenarios::{Scenarios, warn_of};
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::units::duration;
 use crate::batch::{self, Runner};
-use crate::cli::progress::Progress;
-use crate::output::{Cell, Format, Table, View};
+use crate::output::{Cell, Table, View};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  dealodds plan scenarios\n  dealodds plan big.toml --method exact")]

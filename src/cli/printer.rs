@@ -3,8 +3,9 @@
 use super::console::Console;
 use super::error::CommandError;
 use super::flags::Printing;
+use super::format::Format;
 use crate::base::error::{BadInput, Result};
-use crate::output::{Format, Table, View, json};
+use crate::output::{Table, View, json};
 use crate::scenario::Scenario;
 
 /// A terminal shows no more rows than this of a table that is also in a file.

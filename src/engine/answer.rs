@@ -18,7 +18,6 @@ pub struct Answer {
     /// In the order of the sweep.
     pub points: Vec<PointAnswer>,
     /// One for each method that was used.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub accounts: Vec<Account>,
     pub warnings: Vec<String>,
     /// Whether some choices were made on sampled continuations.

@@ -61,6 +61,7 @@ pub enum Dealt {
 }
 
 impl Dealt {
+    #[cfg(feature = "cli")]
     pub fn cards(&self) -> CardSet {
         match self {
             Dealt::Cards(cards) => *cards,

@@ -158,7 +158,6 @@ impl Job {
     }
 
     /// A job that tallies nothing but the number of deals, and keeps every place of the workspace.
-    #[cfg(feature = "cli")]
     pub fn counting(workspace: &Workspace, point: &Point) -> Job {
         Job {
             graph: workspace.graph.clone(),

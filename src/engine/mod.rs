@@ -3,7 +3,6 @@
 //! A module imports only from the groups below its own.
 
 // Whole questions.
-#[cfg(feature = "cli")]
 mod examples;
 mod task;
 
@@ -45,7 +44,6 @@ mod work;
 pub use answer::{Answer, PointAnswer, Row};
 pub use bundle::{Preview, check};
 pub use error::EngineError;
-#[cfg(feature = "cli")]
 pub use examples::{Dealt, Examples};
 pub use ledger::Ledger;
 #[cfg(feature = "cli")]
@@ -54,7 +52,6 @@ pub use plan::Account;
 pub use request::{Precision, Request};
 #[cfg(feature = "cli")]
 pub use sample::{FIRST_STREAM, SUMMAND_STREAM};
-#[cfg(feature = "cli")]
 pub use stats::SampleError;
 pub use stats::{Arms, Estimate, FURTHER_ERRORS, Quantity, Z_95};
 pub use task::{GrowingSample, Task};

@@ -2,8 +2,6 @@
 
 use std::num::NonZeroU64;
 
-use itertools::Itertools;
-
 use super::cost::{Cost, Price};
 use super::tally::Summary;
 use super::work::{Chunks, Finished, Strides};
@@ -46,9 +44,7 @@ impl Explanation {
     /// The reason, with the obstacle quoted from the scenario.
     pub fn describe(&self, scenario: &Source) -> String {
         let Some(span) = self.obstacle else { return self.reason.clone() };
-        let quoted = scenario.text.get(span.start..span.end).unwrap_or_default().split_whitespace().join(" ");
-        let line = scenario.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        format!("{}; the cause is `{quoted}` in line {line}", self.reason)
+        format!("{}; the cause is {}", self.reason, scenario.quote(span))
     }
 }
 

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::cell::Cell;
 use super::results::method;
-use super::table::{Cell, Table};
+use super::table::Table;
 use super::view::View;
 use crate::claims::{Check, Reading, Verdict};
 
@@ -22,6 +23,7 @@ pub enum Confirmed {
 }
 
 /// The table of `claims.csv`.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn checks_table<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Table {
     let row = |check: &Check| {
         vec![

@@ -4,7 +4,17 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::table::{Cell, Table};
+use super::cell::Cell;
+use super::table::Table;
+
+impl Table {
+    /// The CSV file.
+    pub fn to_csv(&self) -> String {
+        let mut bytes = Vec::new();
+        write(self, &mut bytes).expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("cells are text")
+    }
+}
 
 /// A spreadsheet runs text that starts like a formula, unless an apostrophe stands before it. A signed figure is safe.
 fn inert(text: &str) -> Cow<'_, str> {

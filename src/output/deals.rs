@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::table::Cell;
+use super::cell::Cell;
 use super::view::View;
 use super::{csv, json, markdown, pbn, terminal};
 use crate::cards::{Alphabet, Deck};

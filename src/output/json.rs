@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::table::{Cell, Table};
+use super::cell::Cell;
+use super::table::Table;
 
 fn literal(cell: &Cell) -> String {
     match cell {

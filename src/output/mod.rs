@@ -1,42 +1,29 @@
 //! Results as tables, and tables in each format.
 
-#[cfg(feature = "cli")]
+mod cell;
 mod checks;
 pub mod csv;
 #[cfg(feature = "cli")]
 pub mod deals;
 #[cfg(feature = "cli")]
-pub mod equity;
-#[cfg(feature = "cli")]
-mod format;
-#[cfg(feature = "cli")]
 pub mod json;
-#[cfg(feature = "cli")]
 mod keys;
-#[cfg(feature = "cli")]
-mod listed;
 #[cfg(feature = "cli")]
 pub mod markdown;
 #[cfg(feature = "cli")]
 pub mod pbn;
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program writes the whole report"))]
 pub mod report;
 mod results;
-#[cfg(feature = "cli")]
 mod shown;
 mod table;
-#[cfg(feature = "cli")]
 pub mod terminal;
 pub mod typed;
-#[cfg(feature = "cli")]
 mod view;
 
+pub use cell::Cell;
 #[cfg(feature = "cli")]
 pub use checks::{Confirmed, checks_table, checks_view};
-#[cfg(feature = "cli")]
-pub use format::Format;
-#[cfg(feature = "cli")]
-pub use table::Cell;
+pub use results::method;
 pub use table::Table;
-#[cfg(feature = "cli")]
-pub use view::View;
+pub use view::{View, provenance};

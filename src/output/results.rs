@@ -1,14 +1,12 @@
 //! The answer to a scenario's table, laid out in the fixed columns.
 
-use super::table::{Body, Cell, Table};
-use crate::base::error::Result;
+use super::cell::Cell;
 use crate::base::number::Number;
 use crate::engine::{Answer, Row};
 use crate::expr::compile::{Meaning, Scalar};
-use crate::scenario::{Context, FREQUENCY_COLUMNS, Settings, Sweep, TableSpec, VALUE_COLUMNS};
+use crate::scenario::{Settings, Sweep};
 
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a page shows the title and the like"))]
 pub struct Results {
     pub title: Option<String>,
     /// The swept parameters, then the `by` columns.
@@ -23,32 +21,6 @@ pub struct Results {
     pub is_weighted: bool,
     /// If so, counts are over a common denominator, and are no numbers of deals either.
     pub is_staged: bool,
-}
-
-impl Table {
-    pub(crate) fn computed(
-        spec: &TableSpec,
-        context: &Context,
-        settings: Settings,
-        mut answer: Answer,
-    ) -> Result<Table> {
-        let ranges = context.range_notes();
-        answer.warnings.extend(ranges.warnings);
-        let results = Results {
-            title: spec.title.clone(),
-            keys: context.key_columns()?,
-            values: spec.question.values.iter().map(|(name, _)| name.value.clone()).collect(),
-            pivot: spec.pivot.as_ref().map(|pivot| pivot.value.clone()),
-            sweep: context.sweep.clone(),
-            settings,
-            answer,
-            is_weighted: ranges.is_weighted,
-            is_staged: context.is_staged(),
-        };
-        let fixed = if results.values.is_empty() { &FREQUENCY_COLUMNS[..] } else { &VALUE_COLUMNS };
-        let columns = results.keys.iter().cloned().chain(fixed.iter().map(|&column| column.to_owned())).collect();
-        Ok(Table { name: spec.name.clone(), columns, body: Body::Computed(Box::new(results)) })
-    }
 }
 
 pub fn method(is_sampled: bool) -> Cell {

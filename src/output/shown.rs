@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Confirmed, Table, View, checks_view, report, terminal};
+use super::checks::{Confirmed, checks_view};
+use super::table::Table;
+use super::view::View;
+use super::{report, terminal};
 use crate::claims::{Check, Reading};
 
 impl View {

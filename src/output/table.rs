@@ -1,94 +1,69 @@
 //! A table of cells, as it goes into a CSV file.
 
-use std::fmt;
-use std::ops::RangeInclusive;
-
 use itertools::Either;
 
+use super::cell::Cell;
 use super::results::Results;
+use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::engine::Estimate;
-use crate::expr::compile::Scalar;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    /// It does not apply.
-    Empty,
-    Text(String),
-    Truth(bool),
-    Number(Number),
-    /// A whole number that may be too long for a float, so JSON gets it as a string.
-    Count(Number),
-    /// A number that rests on a sample. It is written as any other.
-    Sampled(Box<Sampled>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sampled {
-    pub value: Number,
-    pub std_error: Option<f64>,
-    pub interval: Option<RangeInclusive<f64>>,
-}
-
-impl Cell {
-    pub fn text(text: impl Into<String>) -> Cell {
-        Some(text.into()).filter(|text| !text.is_empty()).map_or(Cell::Empty, Cell::Text)
-    }
-
-    /// A share of a sample is a fraction too, but must not pass for the exact value.
-    pub fn estimate(estimate: &Estimate) -> Cell {
-        let value = estimate.value.clone();
-        if !estimate.is_sampled {
-            return Cell::Number(value);
-        }
-        let interval = estimate.interval.map(|(low, high)| low..=high);
-        Cell::Sampled(Box::new(Sampled { value, std_error: estimate.std_error, interval }))
-    }
-
-    pub fn float(value: Option<f64>) -> Cell {
-        value.and_then(Number::from_float).map_or(Cell::Empty, Cell::Number)
-    }
-}
-
-impl From<Scalar> for Cell {
-    fn from(scalar: Scalar) -> Cell {
-        match scalar {
-            Scalar::Number(number) => Cell::Number(number),
-            Scalar::Truth(truth) => Cell::Truth(truth),
-            Scalar::Text(text) => Cell::text(&*text),
-        }
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Cell::Empty => Ok(()),
-            Cell::Text(text) => text.fmt(f),
-            Cell::Truth(truth) => truth.fmt(f),
-            Cell::Number(number) | Cell::Count(number) => number.fmt(f),
-            Cell::Sampled(sampled) => sampled.value.fmt(f),
-        }
-    }
-}
+use crate::engine::Answer;
+use crate::scenario::{Context, FREQUENCY_COLUMNS, Settings, TableSpec, VALUE_COLUMNS};
 
 /// A computed table, with the columns of its CSV file.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub(super) name: String,
     pub(super) columns: Vec<String>,
-    pub(super) body: Body,
+    body: Body,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Body {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+enum Body {
     Listed(Vec<Vec<Cell>>),
     /// Cells are made as they are read, since there may be millions.
     Computed(Box<Results>),
 }
 
 impl Table {
+    pub(crate) fn computed(
+        spec: &TableSpec,
+        context: &Context,
+        settings: Settings,
+        mut answer: Answer,
+    ) -> Result<Table> {
+        let ranges = context.range_notes();
+        answer.warnings.extend(ranges.warnings);
+        let results = Results {
+            title: spec.title.clone(),
+            keys: context.key_columns()?,
+            values: spec.question.values.iter().map(|(name, _)| name.value.clone()).collect(),
+            pivot: spec.pivot.as_ref().map(|pivot| pivot.value.clone()),
+            sweep: context.sweep.clone(),
+            settings,
+            answer,
+            is_weighted: ranges.is_weighted,
+            is_staged: context.is_staged(),
+        };
+        let fixed = if results.values.is_empty() { &FREQUENCY_COLUMNS[..] } else { &VALUE_COLUMNS };
+        let columns = results.keys.iter().cloned().chain(fixed.iter().map(|&column| column.to_owned())).collect();
+        Ok(Table { name: spec.name.clone(), columns, body: Body::Computed(Box::new(results)) })
+    }
+
+    /// A table that is put together from the values of others.
+    pub(crate) fn listed(name: &str, columns: &[&str], rows: Vec<Vec<Cell>>) -> Table {
+        Table {
+            name: name.to_owned(),
+            columns: columns.iter().map(|&column| column.to_owned()).collect(),
+            body: Body::Listed(rows),
+        }
+    }
+
+    /// The value or probability of each row, exactly.
+    pub(crate) fn values(&self) -> Result<Vec<Number>> {
+        let rows = self.results().into_iter().flat_map(Results::rows);
+        rows.map(|(_, row)| Ok(row.estimate.clone()?.value)).collect()
+    }
+
     /// The table's name in its scenario.
     pub fn name(&self) -> &str {
         &self.name
@@ -103,13 +78,6 @@ impl Table {
     /// To compute with them, take [`Table::typed_rows`].
     pub fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         self.cells().map(|row| row.iter().map(Cell::to_string).collect())
-    }
-
-    /// The CSV file.
-    pub fn to_csv(&self) -> String {
-        let mut bytes = Vec::new();
-        super::csv::write(self, &mut bytes).expect("writing to memory cannot fail");
-        String::from_utf8(bytes).expect("cells are text")
     }
 
     /// What a reader should know, such as values that are undefined.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::cell::Cell;
 use super::results::{Results, fraction};
-use super::table::{Cell, Table};
+use super::table::Table;
 use crate::base::number::Number;
 use crate::base::units::{grouped, short};
 use crate::engine::{Estimate, Row};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::scenario::Draft;
+use crate::scenario::{Data, Fields};
 
 /// A published table, and how to read it where its headers do not say. The fields are keys of a `[[claim]]`.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +37,9 @@ pub struct Against {
 }
 
 impl Against {
-    pub(super) fn write_claim(&self, draft: &mut Draft, table: &str) {
-        draft.section("[claim]").text("name", table).text("table", table).text("file", &self.file);
+    /// The claim about the table of this name.
+    pub(super) fn claim(&self, table: &str) -> Fields {
+        let mut claim = Fields::new().with("name", table).with("table", table).with("file", self.file.as_str());
         let texts = [
             ("sheet", &self.sheet),
             ("tolerance", &self.tolerance),
@@ -49,29 +50,31 @@ impl Against {
         ];
         for (key, text) in texts {
             if let Some(text) = text {
-                draft.text(key, text);
+                claim.add(key, text.as_str());
             }
         }
         if !self.roles.is_empty() {
-            draft.list("roles", self.roles.iter().map(String::as_str));
+            claim.add("roles", self.roles.clone());
         }
         if let Some(unit) = self.round_to {
-            draft.set("round_to", format!("{unit:?}"));
+            claim.add("round_to", Data::Number(format!("{unit:?}")));
         }
         if let Some(samples) = self.source_samples {
-            draft.set("samples", samples);
+            claim.add("samples", Data::Number(samples.to_string()));
         }
         if self.observed {
-            draft.set("observed", true);
+            claim.add("observed", Data::Truth(true));
         }
-        draft.section("claim.key_columns");
+
+        let mut key_columns = Fields::new();
         for (key, header) in &self.key_columns {
-            draft.text(key, header);
+            key_columns.add(key, header.as_str());
         }
-        draft.section("claim.labels");
+        let mut labels = Fields::new();
         for theirs in self.labels.iter().map(|(theirs, _)| theirs).unique() {
             let pairs = self.labels.iter().filter(|(own, _)| own == theirs);
-            draft.list(theirs, pairs.map(|(_, ours)| ours.as_str()));
+            labels.add(theirs, pairs.map(|(_, ours)| ours.as_str()).collect_vec());
         }
+        claim.with("key_columns", key_columns).with("labels", labels)
     }
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use toml::de::DeValue;
 
-use super::Against;
-use crate::base::error::{BadInput, Result};
-use crate::base::stack;
+use super::against::Against;
+use super::error::QuestionError;
+use crate::base::error::Result;
+use crate::base::number::Number;
 use crate::cards::Deck;
 use crate::expr::syntax::is_name;
-use crate::scenario::{Draft, Scenario};
+use crate::scenario::{Data, Fields, Scenario};
 
 /// Of the scenario, its table and its claim.
 const NAME: &str = "ask";
@@ -46,12 +46,6 @@ struct Entry {
     name: String,
     text: String,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("there is no question")]
-struct NoQuestion;
-
-impl BadInput for NoQuestion {}
 
 impl Entry {
     fn new(name: &str, text: &str) -> Entry {
@@ -133,63 +127,64 @@ impl Ask {
     /// The scenario that has this question as its one table.
     pub fn scenario(&self) -> Result<Scenario> {
         if self.values.is_empty() && self.by.is_empty() {
-            return Err(NoQuestion.error().help("give an expression such as \"P(…)\", or `--by EXPRESSION`"));
+            return Err(QuestionError::NoQuestion.with_hint());
         }
-        // Texts are read as TOML, which may nest deeply.
-        stack::with_room(|| self.draft()).finish(NAME)
+        Scenario::from_fields(NAME, &self.fields())
     }
 
-    fn draft(&self) -> Draft {
-        let mut draft = Draft::default();
+    fn fields(&self) -> Fields {
+        let mut fields = Fields::new();
         if let Some(deck) = &self.deck {
-            draft.set("deck", deck_in_toml(deck));
+            fields.add("deck", typed_deck(deck));
         }
         if let Some(ranking) = &self.ranking {
-            draft.set("ranking", in_toml(ranking));
+            fields.add("ranking", typed(ranking));
         }
-        draft.list("given", self.given.iter().map(String::as_str));
-        for (section, entries) in [("params", &self.parameters), ("deal", &self.zones)] {
-            draft.section(section);
-            for entry in entries {
-                draft.set(&entry.name, in_toml(&entry.text));
-            }
-        }
-        draft.section("let");
-        for definition in &self.definitions {
-            draft.text(&definition.name, &definition.text);
-        }
+        fields.add("given", self.given.clone());
+        fields.add("params", section(&self.parameters, typed));
+        fields.add("deal", section(&self.zones, typed));
+        fields.add("let", section(&self.definitions, expression));
 
-        draft.section("[table]").text("name", NAME);
-        for (section, entries) in [("table.by", &self.by), ("table.values", &self.values)] {
+        let mut table = Fields::new().with("name", NAME);
+        for (key, entries) in [("by", &self.by), ("values", &self.values)] {
             if !entries.is_empty() {
-                draft.section(section);
-            }
-            for entry in entries.iter().unique() {
-                draft.text(&entry.name, &entry.text);
+                table.add(key, section(entries.iter().unique(), expression));
             }
         }
+        fields.add("table", vec![table]);
         if let Some(against) = &self.against {
-            against.write_claim(&mut draft, NAME);
+            fields.add("claim", vec![against.claim(NAME)]);
         }
-        draft
+        fields
     }
 }
 
-fn in_toml(text: &str) -> String {
-    let is_number = |text: &str| {
-        DeValue::parse(text.trim()).is_ok_and(|value| value.get_ref().is_integer() || value.get_ref().is_float())
-    };
-    match text.split_once("..") {
-        Some((from, to)) if is_number(from) && is_number(to) => format!("{{ from = {from}, to = {to} }}"),
-        _ if DeValue::parse(text).is_ok() => text.to_owned(),
-        _ => Draft::quoted(text),
+fn section<'a>(entries: impl IntoIterator<Item = &'a Entry>, read: fn(&str) -> Data) -> Fields {
+    let mut fields = Fields::new();
+    for Entry { name, text } in entries {
+        fields.add(name, read(text));
+    }
+    fields
+}
+
+fn expression(text: &str) -> Data {
+    text.into()
+}
+
+/// A value as a file has it, a range such as `12..22`, or else text.
+fn typed(text: &str) -> Data {
+    let number = |text: &str| Number::parse(text.trim()).map(|_| Data::Number(text.trim().to_owned()));
+    match text.split_once("..").and_then(|(from, to)| number(from).zip(number(to))) {
+        Some((from, to)) => Fields::new().with("from", from).with("to", to).into(),
+        None => Data::Typed(text.to_owned()),
     }
 }
 
-fn deck_in_toml(text: &str) -> String {
+/// As [`typed`], or the path of a deck list.
+fn typed_deck(text: &str) -> Data {
     let is_other = Deck::NAMES.contains(&text) || text.trim_start().starts_with(['{', '"', '\'']);
     if !is_other && (text.contains(['.', '/', '\\']) || Path::new(text).is_file()) {
-        return format!("{{ list = {} }}", Draft::quoted(text));
+        return Fields::new().with("list", text).into();
     }
-    in_toml(text)
+    typed(text)
 }

@@ -2,23 +2,15 @@
 //!
 //! Its values wait until a question needs them, since a deck list may be attached after the scenario is read.
 
-use std::ops::Range;
-
 use indexmap::IndexSet;
 
-use super::{Parameters, Scenario, ScenarioError};
+use super::error::ScenarioError;
+use super::model::Scenario;
+use super::parameters::Parameters;
 use crate::base::error::{BadInput, Result};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Names, Scalar, Setup, Workspace};
 use crate::expr::syntax::Expr;
-
-/// The place of the expression in a parameter's text, if that asks for names. It may have the braces of a template.
-/// Any other text is a label.
-pub fn expression_place(text: &str) -> Option<Range<usize>> {
-    let has_braces = text.starts_with('{') && text.ends_with('}');
-    let place = if has_braces { 1..text.len() - 1 } else { 0..text.len() };
-    text[place.clone()].trim_start().starts_with("names(").then_some(place)
-}
 
 impl Scenario {
     /// Gives their values to those of the `parameters` that are such sweeps and for which `is_used` holds.

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::document::{Entry, Section, choose};
-use super::question::Context;
-use super::{Question, Scenario, ScenarioError, Settings, TableSpec};
+use super::error::ScenarioError;
+use super::question::{Question, TableSpec};
+use super::settings::Settings;
 use crate::base::error::{BadInput, Result};
 use crate::base::limits;
 use crate::base::number::Number;
@@ -29,7 +30,7 @@ pub struct ClaimSpec {
     /// The trials that the source's estimate rests on.
     pub samples: Option<u64>,
     pub erratum: Erratum,
-    at: Vec<(Located<String>, Scalar)>,
+    pub(super) at: Vec<(Located<String>, Scalar)>,
 }
 
 #[derive(Clone, Debug)]
@@ -226,36 +227,5 @@ impl ClaimSpec {
     /// The value that `at` gives a parameter.
     pub fn pinned_value(&self, parameter: &str) -> Option<&Scalar> {
         self.at.iter().find(|(name, _)| name.value == parameter).map(|(_, value)| value)
-    }
-
-    /// If so, it is about other figures than any table of the scenario has.
-    pub fn changes_a_fixed_parameter(&self, scenario: &Scenario) -> bool {
-        let is_changed = |(name, value): &(Located<String>, Scalar)| {
-            let parameter = scenario.parameters.find(&name.value);
-            parameter.is_some_and(|parameter| {
-                !parameter.swept && (parameter.is_set_by_cases() || parameter.values[0] != *value)
-            })
-        };
-        self.at.iter().any(is_changed)
-    }
-
-    /// The claim's question, with the parameters of `at` fixed.
-    pub fn context<'a>(&'a self, scenario: &'a Scenario) -> Result<Context<'a>> {
-        let mut parameters = scenario.parameters.clone();
-        for (name, value) in &self.at {
-            parameters.replace(&name.value, vec![value.clone()]).map_err(|error| error.at(name.span))?;
-        }
-        let question = match &self.subject {
-            Subject::Table(file) => return scenario.context(&scenario.tables[file.table].question, parameters),
-            Subject::Value { question, .. } => question,
-        };
-        let context = scenario.context(question, parameters)?;
-        if let Some(axis) = context.sweep.axes().find(|axis| axis.values.len() > 1) {
-            let example =
-                if let Scalar::Text(text) = &axis.values[0] { format!("{text:?}") } else { axis.values[0].to_string() };
-            let help = format!("add `at = {{ {} = {example} }}`", axis.name);
-            return Err(ScenarioError::NotPinned(axis.name.to_string()).at(self.span).help(help));
-        }
-        Ok(context)
     }
 }

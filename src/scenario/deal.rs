@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::ScenarioError;
 use super::deck::DeckSpec;
 use super::document::Entry;
+use super::error::ScenarioError;
 use super::ranges::RangeSpec;
 use super::template::{Scope, Template};
 use super::zone::{Extent, ZoneSpec};
@@ -24,7 +24,6 @@ use crate::games::poker::{RangeError, Ranking};
 pub struct DealSpec {
     zones: Vec<(Located<String>, ZoneSpec)>,
     /// Where each zone's cards are written.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) spans: Vec<Span>,
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::ScenarioError;
 use super::document::{Entry, Section, choose};
+use super::error::ScenarioError;
 use super::list_file::ListFile;
 use super::template::{Scope, Template};
 use crate::base::error::{BadInput, Result};
@@ -52,7 +52,7 @@ struct Group {
 
 impl DeckCards {
     fn read(entry: Entry, folder: &Path) -> Result<DeckCards> {
-        if !entry.value.is_table() {
+        if !entry.is_section() {
             return Ok(DeckCards::Named(Template::read(entry)?));
         }
         let section = entry.section()?.only(&KEYS)?;
@@ -86,9 +86,9 @@ fn read_groups(root: Section, deck: Entry) -> Result<Vec<Group>> {
     }
     let Some(groups) = inside.or(root.get("groups")) else { return Ok(Vec::new()) };
     // The cards of a .ydk file are numbers.
-    let card = |card: Entry| match card.value.is_integer() {
-        true => Ok(Located::new(card.number()?.to_string(), card.span)),
-        false => card.string(),
+    let card = |card: Entry| match card.number() {
+        Ok(number) if number.is_whole() => Ok(Located::new(number.to_string(), card.span)),
+        _ => card.string(),
     };
     let cards = |cards: Entry| cards.list().unwrap_or_else(|| vec![cards]).into_iter().map(card).collect();
     Ok(groups.section()?.named(cards)?.into_iter().map(|(name, cards)| Group { name, cards }).collect())

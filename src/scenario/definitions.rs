@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ScenarioError;
 use super::document::{Section, require_name};
+use super::error::ScenarioError;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Located;
 use crate::expr::ExprError;

@@ -1,107 +1,48 @@
-//! TOML values with their places in the file, read with messages that point at them.
+//! A scenario as keys and values with their places in its source, read with messages that point at them.
 
-use std::ops::Deref;
-
-use itertools::Itertools;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::ScenarioError;
+use super::error::ScenarioError;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::number::Number;
 use crate::base::source::{Located, Span};
-use crate::base::stack;
 use crate::base::suggest::suggestion;
 use crate::expr::compile::Scalar;
 use crate::expr::syntax::{Expr, is_name, parse};
 
+/// A value, and where the source has it.
+pub type Node = Located<Value>;
+
+pub enum Value {
+    Text(String),
+    /// `None` if it is infinite or too long.
+    Number(Option<Number>),
+    Truth(bool),
+    Date,
+    List(Vec<Node>),
+    /// In the order written. No key is there twice.
+    Section(Vec<(Located<String>, Node)>),
+}
+
+/// One value of a document.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
-    pub value: &'a DeValue<'a>,
+    value: &'a Value,
     pub span: Span,
-    /// The whole file.
+    /// The whole source.
     text: &'a str,
 }
 
+/// A value that has keys.
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
-    table: &'a DeTable<'a>,
+    entries: &'a [(Located<String>, Node)],
     pub span: Span,
     text: &'a str,
-}
-
-/// A parsed file. Its sections may nest thousands deep, so that even dropping them takes room on the stack.
-pub struct Document<'a>(DeTable<'a>);
-
-impl<'a> Deref for Document<'a> {
-    type Target = DeTable<'a>;
-
-    fn deref(&self) -> &DeTable<'a> {
-        &self.0
-    }
-}
-
-impl Drop for Document<'_> {
-    fn drop(&mut self) {
-        stack::with_room(|| self.0.clear());
-    }
-}
-
-pub fn parse_document(text: &str) -> Result<Document<'_>> {
-    match stack::with_room(|| DeTable::parse(text)) {
-        Ok(table) => Ok(Document(table.into_inner())),
-        Err(cause) => {
-            let span = Span::from(cause.span().unwrap_or_default());
-            Err(ScenarioError::Toml(cause.message().to_owned()).at(span).help(syntax_help(text, span.start)))
-        }
-    }
-}
-
-/// `text` with spaces in place of `key = [...]`, to which TOML lets no `[[key]]` be added. The rest keeps its place.
-#[cfg(page)]
-pub fn without_inline_list(text: &str, key: &str) -> String {
-    let mut text_without = text.to_owned();
-    let Ok(document) = parse_document(text) else { return text_without };
-    for (name, list) in document.iter() {
-        let is_inline = name.span().end < list.span().start;
-        if name.get_ref() == key && is_inline {
-            let place = name.span().start..list.span().end;
-            let spaces = text[place.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
-            text_without.replace_range(place, &String::from_iter(spaces));
-        }
-    }
-    text_without
-}
-
-/// `stop` is where the parser gave up.
-fn syntax_help(text: &str, stop: usize) -> &'static str {
-    let (before, rest) = text.split_at_checked(stop).unwrap_or_default();
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_between_digits = |at: usize, mark: char| {
-        text[..at].ends_with(is_digit) && text[at..].strip_prefix(mark).is_some_and(|rest| rest.starts_with(is_digit))
-    };
-    // The parser stops at the comma, or inside braces after the digits that follow it.
-    let earlier_comma = before.trim_end().trim_end_matches(is_digit).strip_suffix(',').map(str::len);
-    let digits = rest.len() - rest.trim_start_matches(is_digit).len();
-    if earlier_comma.into_iter().chain([before.len()]).any(|at| is_between_digits(at, ',')) {
-        "this comma could be a decimal or a thousands mark; write `1.5` or `1_500`"
-    } else if digits > 0 && is_between_digits(stop + digits, ' ') {
-        "put commas between numbers, and `_` between thousands, as in `[1_000, 2_000]`"
-    } else {
-        "each line is `key = value` with text in double quotes, and a key appears once in its section"
-    }
 }
 
 impl<'a> Section<'a> {
-    pub fn root(table: &'a DeTable<'a>, text: &'a str) -> Section<'a> {
-        Section { table, span: Span::default(), text }
-    }
-
     /// In the order written.
     pub fn entries(self) -> impl Iterator<Item = (Located<String>, Entry<'a>)> {
-        let located = |key: &Spanned<std::borrow::Cow<str>>| Located::new(key.get_ref().to_string(), key.span());
-        let in_order = self.table.iter().sorted_by_key(|(key, _)| key.span().start);
-        in_order.map(move |(key, value)| (located(key), Entry::new(value, self.text)))
+        self.entries.iter().map(move |(key, node)| (key.clone(), Entry::new(node, self.text)))
     }
 
     /// The entries of a section whose keys are the author's own names.
@@ -121,7 +62,8 @@ impl<'a> Section<'a> {
     }
 
     pub fn get(self, key: &str) -> Option<Entry<'a>> {
-        self.table.get(key).map(|value| Entry::new(value, self.text))
+        let (_, node) = self.entries.iter().find(|(own, _)| own.value == key)?;
+        Some(Entry::new(node, self.text))
     }
 
     pub fn optional<T>(self, key: &str, read: impl FnOnce(Entry<'a>) -> Result<T>) -> Result<Option<T>> {
@@ -150,18 +92,31 @@ impl<'a> Section<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(value: &'a Spanned<DeValue<'a>>, text: &'a str) -> Entry<'a> {
-        Entry { value: value.get_ref(), span: value.span().into(), text }
+    /// `text` is the source that the node's places are in.
+    pub fn new(node: &'a Node, text: &'a str) -> Entry<'a> {
+        Entry { value: &node.value, span: node.span, text }
+    }
+
+    pub fn is_section(self) -> bool {
+        matches!(self.value, Value::Section(_))
+    }
+
+    pub fn as_text(self) -> Option<&'a str> {
+        if let Value::Text(text) = self.value { Some(text) } else { None }
+    }
+
+    pub fn as_truth(self) -> Option<bool> {
+        if let Value::Truth(truth) = self.value { Some(*truth) } else { None }
     }
 
     pub fn mismatch(self, expected: &'static str) -> Error {
         let found = match self.value {
-            DeValue::String(_) => "text",
-            DeValue::Integer(_) | DeValue::Float(_) => "a number",
-            DeValue::Boolean(_) => "a truth value",
-            DeValue::Datetime(_) => "a date",
-            DeValue::Array(_) => "a list",
-            DeValue::Table(_) => "a section",
+            Value::Text(_) => "text",
+            Value::Number(_) => "a number",
+            Value::Truth(_) => "a truth value",
+            Value::Date => "a date",
+            Value::List(_) => "a list",
+            Value::Section(_) => "a section",
         };
         ScenarioError::WrongType { expected, found }.at(self.span).help(match expected {
             "text" | "an expression" => "put it in double quotes",
@@ -172,12 +127,13 @@ impl<'a> Entry<'a> {
     }
 
     pub fn section(self) -> Result<Section<'a>> {
-        let table = self.value.as_table().ok_or_else(|| self.mismatch("a section"))?;
-        Ok(Section { table, span: self.span, text: self.text })
+        let Value::Section(entries) = self.value else { return Err(self.mismatch("a section")) };
+        Ok(Section { entries, span: self.span, text: self.text })
     }
 
     pub fn list(self) -> Option<Vec<Entry<'a>>> {
-        Some(self.value.as_array()?.iter().map(|item| Entry::new(item, self.text)).collect())
+        let Value::List(items) = self.value else { return None };
+        Some(items.iter().map(|item| Entry::new(item, self.text)).collect())
     }
 
     /// Whether nothing but a comma stands between this entry and the next.
@@ -186,7 +142,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn string(self) -> Result<Located<String>> {
-        Ok(Located::new(self.value.as_str().ok_or_else(|| self.mismatch("text"))?.to_owned(), self.span))
+        Ok(Located::new(self.as_text().ok_or_else(|| self.mismatch("text"))?.to_owned(), self.span))
     }
 
     pub fn plain_string(self) -> Result<String> {
@@ -195,15 +151,8 @@ impl<'a> Entry<'a> {
 
     /// Exactly as written: `0.1` is one tenth.
     pub fn number(self) -> Result<Number> {
-        let number = match self.value {
-            DeValue::Integer(whole) if whole.radix() != 10 => {
-                u64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Number::from)
-            }
-            DeValue::Integer(whole) => Number::parse(whole.as_str()),
-            DeValue::Float(float) => Number::parse(float.as_str()),
-            _ => return Err(self.mismatch("a number")),
-        };
-        number.ok_or_else(|| ScenarioError::Expected("a finite number of at most 65536 bits").at(self.span))
+        let Value::Number(number) = self.value else { return Err(self.mismatch("a number")) };
+        number.clone().ok_or_else(|| ScenarioError::Expected("a finite number of at most 65536 bits").at(self.span))
     }
 
     pub fn whole(self, range: std::ops::RangeInclusive<u64>, expected: &'static str) -> Result<u64> {
@@ -216,9 +165,9 @@ impl<'a> Entry<'a> {
 
     pub fn scalar(self) -> Result<Scalar> {
         match self.value {
-            DeValue::String(text) => Ok(Scalar::Text(text.as_ref().into())),
-            DeValue::Boolean(truth) => Ok(Scalar::Truth(*truth)),
-            DeValue::Integer(_) | DeValue::Float(_) => Ok(Scalar::Number(self.number()?)),
+            Value::Text(text) => Ok(Scalar::Text(text.as_str().into())),
+            Value::Truth(truth) => Ok(Scalar::Truth(*truth)),
+            Value::Number(_) => Ok(Scalar::Number(self.number()?)),
             _ => Err(self.mismatch("a single value")),
         }
     }
@@ -230,8 +179,8 @@ impl<'a> Entry<'a> {
     /// A string, or a bare number or truth value.
     pub fn expression(self) -> Result<Expr> {
         match self.value {
-            DeValue::String(text) => self.expression_in(text, 0..text.len()),
-            DeValue::Integer(_) | DeValue::Float(_) | DeValue::Boolean(_) => {
+            Value::Text(text) => self.expression_in(text, 0..text.len()),
+            Value::Number(_) | Value::Truth(_) => {
                 parse(&self.text[self.span.start..self.span.end], &|at| self.span.start + at)
             }
             _ => Err(self.mismatch("an expression")),
@@ -267,6 +216,10 @@ pub fn require_name(name: &Located<String>) -> Result<()> {
 
 /// For each byte of a string's value and for its end, where it is in the string as written, quotes and escapes included.
 fn offsets(written: &str, decoded: &str) -> Vec<usize> {
+    // Text that came from no file has no quotes.
+    if written == decoded {
+        return (0..=decoded.len()).collect();
+    }
     let mut at = if written.starts_with("\"\"\"") || written.starts_with("'''") { 3 } else { 1 };
     let rest = |at: usize| written.get(at..).unwrap_or("");
     if at == 3 {
@@ -298,6 +251,7 @@ mod tests {
     #[test]
     fn offsets_step_over_quotes_and_escapes() {
         assert_eq!(offsets(r#""a\"b""#, "a\"b"), [1, 2, 4, 5]);
+        assert_eq!(offsets("'a'", "'a'"), [0, 1, 2, 3]);
         assert_eq!(offsets("'a\\b'", "a\\b"), [1, 2, 3, 4]);
         assert_eq!(offsets("\"\"\"\na \\\n  \\u0422b\"\"\"", "a Тb"), [4, 5, 10, 10, 16, 17]);
     }

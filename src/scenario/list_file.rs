@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::ScenarioError;
+use super::error::ScenarioError;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 use crate::base::text;

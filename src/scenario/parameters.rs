@@ -1,19 +1,18 @@
 //! `[params]` and `[[case]]`, and the points of a sweep.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use toml::de::DeValue;
 
-use super::ScenarioError;
-use super::card_names::expression_place;
-use super::document::{Entry, Section, require_name};
+use super::document::{Entry, Section, Value, require_name};
+use super::error::ScenarioError;
+use super::syntax::parse_value;
 use super::values::{distinct_values, kind, read_values, stepped};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::SWEEP_POINTS;
 use crate::base::number::Number;
 use crate::base::source::{Located, Span};
-use crate::base::stack;
 use crate::base::suggest::suggestion;
 use crate::expr::compile::{Binding, Scalar};
 use crate::expr::syntax::{Expr, parse};
@@ -45,7 +44,6 @@ pub struct Sweep {
     /// Indices of parameters; the first changes slowest.
     axes: Vec<usize>,
     /// Indices of the other parameters that the question uses.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     fixed: Vec<usize>,
     points: usize,
 }
@@ -94,7 +92,7 @@ impl Parameters {
         for (name, entry) in root.optional("params", Entry::section)?.into_iter().flat_map(Section::entries) {
             require_name(&name)?;
             let (values, swept) = read_values(entry)?;
-            let listed = entry.value.as_str().and_then(|text| Some(entry.expression_in(text, expression_place(text)?)));
+            let listed = entry.as_text().and_then(|text| Some(entry.expression_in(text, expression_place(text)?)));
             let card_names = listed.transpose()?;
             let parameter = Parameter::new(&name, values, swept || card_names.is_some());
             parameters.0.push(Parameter { card_names, ..parameter });
@@ -155,13 +153,8 @@ impl Parameters {
     }
 
     pub(super) fn set(&mut self, name: &str, text: &str) -> Result<()> {
-        // The text is read as TOML, which may nest deeply.
-        stack::with_room(|| self.set_from_text(name, text))
-    }
-
-    fn set_from_text(&mut self, name: &str, text: &str) -> Result<()> {
         let parameter = self.require(name)?;
-        let list = DeValue::parse(text).ok().filter(|value| value.get_ref().is_array());
+        let list = parse_value(text, 0).ok().filter(|node| matches!(node.value, Value::List(_)));
         let ends =
             text.split_once("..").and_then(|(from, to)| Number::parse(from.trim()).zip(Number::parse(to.trim())));
         let values = match (&list, ends, parameter.parse(text)) {
@@ -231,6 +224,14 @@ impl Parameters {
     }
 }
 
+/// The place of the expression in a parameter's text, if that asks for names. It may have the braces of a template.
+/// Any other text is a label.
+fn expression_place(text: &str) -> Option<Range<usize>> {
+    let has_braces = text.starts_with('{') && text.ends_with('}');
+    let place = if has_braces { 1..text.len() - 1 } else { 0..text.len() };
+    text[place.clone()].trim_start().starts_with("names(").then_some(place)
+}
+
 impl Sweep {
     pub fn points(&self) -> usize {
         self.points
@@ -257,7 +258,6 @@ impl Sweep {
     }
 
     /// The parameters that the question uses and no column shows: `players = 4`, or `k = 2 (draw), 3 (play)` by case.
-    #[cfg(feature = "cli")]
     pub fn describe_fixed(&self) -> Vec<String> {
         let describe = |Parameter { name, values, by_case, .. }: &Parameter| match &by_case[..] {
             [] => format!("{name} = {}", values[0]),

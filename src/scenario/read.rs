@@ -1,47 +1,81 @@
-//! Reads a whole file, and checks what needs no computing: that names exist and do not clash.
+//! Reads a whole scenario, from a file or from fields, and checks what needs no computing.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::claim::{ClaimSpec, DecimalMark};
 use super::deal::DealSpec;
 use super::deck::DeckSpec;
-use super::document::{Entry, Section, parse_document};
-use super::parameters::Parameter;
+use super::definitions;
+use super::document::{Entry, Node, Section};
+use super::error::ScenarioError;
+use super::fields::{Fields, check_keys};
+use super::model::Scenario;
+use super::names::{check_clashes, check_names};
+use super::parameters::Parameters;
+use super::question::TableSpec;
+use super::settings::Settings;
+use super::syntax::parse_section;
 use super::tidy::tidied;
-use super::{
-    ClaimSpec, DecimalMark, Parameters, Question, Scenario, ScenarioError, Settings, Subject, TableSpec, definitions,
-};
 use crate::base::digest::hex_digest;
 use crate::base::error::{BadInput, Result};
-use crate::base::source::{Located, Source, Span};
-use crate::expr::builtins;
-use crate::expr::compile::{Names, Scalar, is_built_in_name, unknown_name};
-use crate::expr::syntax::{Expr, Mention, is_name};
+use crate::base::source::Source;
+use crate::base::text;
+use crate::expr::compile::Names;
 
 pub(super) const KEYS: [&str; 14] = [
     "version", "title", "deck", "groups", "ranking", "given", "decimal", "params", "case", "deal", "let", "table",
     "claim", "run",
 ];
 
-/// Keys that change results, and that `[let]`, `[params]`, `[[case]]` and `[deal]` would take for names.
-const MISPLACEABLE: [&str; 3] = ["given", "ranking", "decimal"];
+impl Scenario {
+    /// Reads a scenario file. The scenario is named after the file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Scenario> {
+        let path = path.as_ref();
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        from_text(Scenario::name_of(path), text::read_file(path)?, folder)
+    }
 
-pub fn scenario(name: String, source: Source, folder: PathBuf) -> Result<Scenario> {
-    let source = Arc::new(Source { text: tidied(&source.text), ..source });
-    let scenario = read(name, &source, folder).and_then(|scenario| {
-        check_clashes(&scenario)?;
-        check_names(&scenario)?;
-        Ok(scenario)
-    });
-    scenario.map_err(|error| error.in_source(&source))
+    /// Reads a scenario from its text. Its side files are looked for in the current folder, unless they are
+    /// [attached](Scenario::attach).
+    pub fn parse(name: &str, text: &str) -> Result<Scenario> {
+        from_text(name.to_owned(), Source { name: name.to_owned(), text: text.to_owned() }, PathBuf::new())
+    }
+
+    /// A scenario that has no file. Its messages quote the value at fault, and name no file or line.
+    pub(crate) fn from_fields(name: &str, fields: &Fields) -> Result<Scenario> {
+        let mut listing = String::new();
+        let document = fields.to_document(&mut listing);
+        let source = Arc::new(Source::without_file(listing));
+        let origin = Origin { name: name.to_owned(), hash: fields.hash(), source: &source, folder: PathBuf::new() };
+        check_keys(&document).and_then(|()| read(&document, origin)).map_err(|error| error.in_source(&source))
+    }
+
+    pub(crate) fn name_of(path: &Path) -> String {
+        path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
 }
 
-fn read(name: String, source: &Arc<Source>, folder: PathBuf) -> Result<Scenario> {
-    let document = parse_document(&source.text)?;
-    let root = Section::root(&document, &source.text);
+/// Where a document comes from.
+struct Origin<'a> {
+    name: String,
+    hash: String,
+    source: &'a Arc<Source>,
+    folder: PathBuf,
+}
+
+fn from_text(name: String, source: Source, folder: PathBuf) -> Result<Scenario> {
+    let source = Arc::new(Source { text: tidied(&source.text), ..source });
+    let origin = Origin { name, hash: hex_digest(source.text.as_bytes()), source: &source, folder };
+    let document = parse_section(&source.text, 0);
+    document.and_then(|document| read(&document, origin)).map_err(|error| error.in_source(&source))
+}
+
+fn read(document: &Node, Origin { name, hash, source, folder }: Origin) -> Result<Scenario> {
+    let root = Entry::new(document, &source.text).section()?;
     root.optional("version", |entry| match entry.whole(0..=u64::MAX, "a whole number")? {
         1 => Ok(()),
         version => Err(ScenarioError::Version(version).at(entry.span).help("a newer release of dealodds may read it")),
@@ -50,16 +84,17 @@ fn read(name: String, source: &Arc<Source>, folder: PathBuf) -> Result<Scenario>
     root.only(&KEYS)?;
     let tables: Vec<TableSpec> = root.repeated("table")?.into_iter().map(TableSpec::read).try_collect()?;
     let decimal = DecimalMark::read(root)?;
-    Ok(Scenario {
+    let scenario = Scenario {
         name,
         title: root.optional("title", Entry::plain_string)?,
-        text_hash: hex_digest(source.text.as_bytes()),
+        text_hash: hash,
         source: Arc::clone(source),
         attached: Default::default(),
         deck: DeckSpec::read(root, &folder)?,
         folder,
         deal: root.optional("deal", DealSpec::read)?.unwrap_or_default(),
         given: root.optional("given", Entry::expressions)?.unwrap_or_default(),
+        decimal,
         parameters: Parameters::read(root)?,
         definitions: root.optional("let", |entry| definitions::read(entry.section()?))?.unwrap_or_default(),
         claims: root
@@ -70,7 +105,10 @@ fn read(name: String, source: &Arc<Source>, folder: PathBuf) -> Result<Scenario>
         tables,
         overrides: Vec::new(),
         settings: root.optional("run", Settings::read)?.unwrap_or_default(),
-    })
+    };
+    check_clashes(&scenario)?;
+    check_names(&scenario)?;
+    Ok(scenario)
 }
 
 /// All else rests on the deck, so a wrong one is named first, and even if no question needs it. Other mistakes that
@@ -80,131 +118,4 @@ fn check_deck(root: Section) -> Result<()> {
     // The parameters let the message tell that `deck = "game"` lacks its braces.
     let parameters = Parameters::read(root).unwrap_or_default().sweep(|_| false)?.bindings(0);
     deck.check(Names { definitions: &FxHashMap::default(), parameters: &parameters, aliases: &[] })
-}
-
-fn questions(scenario: &Scenario) -> impl Iterator<Item = &Question> {
-    let claimed = scenario.claims.iter().filter_map(|claim| match &claim.subject {
-        Subject::Value { question, .. } => Some(question),
-        Subject::Table(_) => None,
-    });
-    scenario.tables.iter().map(|table| &table.question).chain(claimed)
-}
-
-fn deals(scenario: &Scenario) -> impl Iterator<Item = &DealSpec> {
-    [&scenario.deal].into_iter().chain(questions(scenario).filter_map(|question| question.deal.as_ref()))
-}
-
-fn check_clashes(scenario: &Scenario) -> Result<()> {
-    let taken = |name: &str, span: Span, other| {
-        ScenarioError::NameTaken { name: name.to_owned(), other }.at(span).help("give it another name")
-    };
-    // Table names are file names, and some systems ignore letter case in those.
-    if let Some(table) = scenario.tables.iter().duplicates_by(|table| table.name.to_lowercase()).next() {
-        return Err(taken(&table.name, table.question.span, "another table"));
-    }
-    if let Some(claim) = scenario.claims.iter().duplicates_by(|claim| &claim.name).next() {
-        return Err(taken(&claim.name, claim.span, "another claim"));
-    }
-    let mut owners: FxHashMap<&str, &'static str> =
-        scenario.parameters.iter().map(|parameter| (&*parameter.name, "a parameter")).collect();
-    let kinds = scenario.deck.iter().flat_map(DeckSpec::kinds).map(|name| (name, "a kind of card"));
-    let kinds = kinds.chain(scenario.deck.iter().flat_map(DeckSpec::groups).map(|name| (name, "a group")));
-    let zones = deals(scenario).flat_map(DealSpec::names).map(|name| (name, "a zone"));
-    let defined = definitions::in_order(&scenario.definitions).filter(|definition| definition.arguments.is_none());
-    for (Located { value: name, span }, owner) in
-        kinds.chain(zones).chain(defined.map(|plain| (&plain.name, "a `let`")))
-    {
-        if let Some(other) = owners.insert(name, owner).filter(|&other| other != owner) {
-            return Err(taken(name, *span, other));
-        }
-    }
-    match deals(scenario).flat_map(DealSpec::names).next() {
-        Some(zone) if scenario.deck.is_none() => Err(ScenarioError::Needs("[deal]", "deck")
-            .at(zone.span)
-            .help("add `deck = \"poker\"` above the first section")),
-        _ => Ok(()),
-    }
-}
-
-/// The names that the scenario defines, each with whether it is a function.
-fn own_names(scenario: &Scenario) -> Vec<(&str, bool)> {
-    let kinds = scenario.deck.iter().flat_map(|deck| deck.kinds().chain(deck.groups()));
-    let kinds = kinds.filter(|kind| is_name(&kind.value));
-    let aliases = questions(scenario).flat_map(|question| question.each.iter().map(|(name, _)| name));
-    let values = kinds.chain(deals(scenario).flat_map(DealSpec::names)).chain(aliases).map(|name| name.value.as_str());
-    let values = values.chain(scenario.parameters.iter().map(|parameter| &*parameter.name)).map(|name| (name, false));
-    let defined = definitions::in_order(&scenario.definitions);
-    values.chain(defined.map(|own| (own.name.value.as_str(), own.arguments.is_some()))).collect()
-}
-
-/// All but those of `[let]`.
-fn expressions(scenario: &Scenario) -> impl Iterator<Item = &Expr> {
-    let asked = questions(scenario).flat_map(|question| question.expressions().chain(&question.given));
-    let templates =
-        scenario.deck.iter().flat_map(DeckSpec::expressions).chain(deals(scenario).flat_map(DealSpec::expressions));
-    let lists = scenario.parameters.iter().filter_map(|parameter| parameter.card_names.as_ref());
-    scenario.given.iter().chain(templates).chain(lists).chain(asked)
-}
-
-fn mentions(scenario: &Scenario) -> impl Iterator<Item = Mention<'_>> {
-    let in_definitions = definitions::in_order(&scenario.definitions).flat_map(definitions::mentions);
-    expressions(scenario).flat_map(|expr| expr.mentions(&[])).chain(in_definitions)
-}
-
-/// Every name and text that may be looked up in the deck.
-pub(super) fn names_for_the_deck(scenario: &Scenario) -> Vec<&str> {
-    // Zones and the names of `each` may hold in some tables only, so they hide nothing for certain.
-    let is_own = |name: &str| {
-        let is_group = scenario.deck.iter().flat_map(DeckSpec::groups).any(|group| group.value == name);
-        let is_defined = scenario.definitions.get(name).is_some_and(|own| own.arguments.is_none());
-        is_group || is_defined || scenario.parameters.find(name).is_some()
-    };
-    let names =
-        mentions(scenario).filter(|mention| !mention.called && !is_own(mention.name)).map(|mention| mention.name);
-
-    let bodies = scenario.definitions.values().map(|definition| &definition.body);
-    let labels = expressions(scenario).chain(bodies).flat_map(Expr::labels);
-    let claims_and_parameters = scenario.claims.iter().cartesian_product(scenario.parameters.iter().collect_vec());
-    let pinned = claims_and_parameters.filter_map(|(claim, parameter)| claim.pinned_value(&parameter.name));
-    let values = scenario.parameters.iter().flat_map(Parameter::all_values).chain(pinned);
-    let values = values.filter_map(|value| if let Scalar::Text(text) = value { Some(&**text) } else { None });
-    // The text of `points` has a name before each `=`, and a number after it.
-    let valued =
-        |text| str::split(text, '=').enumerate().map(|(at, part)| if at == 0 { part } else { after_number(part) });
-    let grouped = scenario.deck.iter().flat_map(DeckSpec::grouped_names);
-    names.chain(labels.chain(values).flat_map(valued)).chain(grouped).collect()
-}
-
-fn after_number(text: &str) -> &str {
-    text.trim_start().split_once([' ', ',', ';']).map_or("", |(_, rest)| rest)
-}
-
-/// Catches a misspelt name even in a `let` that nothing uses, or a claim that this command does not compute.
-fn check_names(scenario: &Scenario) -> Result<()> {
-    let own = own_names(scenario);
-    let known: FxHashSet<(&str, bool)> = own.iter().copied().collect();
-    let mut used = FxHashSet::default();
-    for mention in mentions(scenario) {
-        used.insert(mention.name);
-        let built_in =
-            if mention.called { builtins::find(mention.name).is_some() } else { is_built_in_name(mention.name) };
-        let may_be_card = !mention.called && scenario.deck.as_ref().is_some_and(|deck| deck.list().is_some());
-        if !built_in && !may_be_card && !known.contains(&(mention.name, mention.called)) {
-            return Err(unknown_name(mention.name, mention.called, own.into_iter()).at(mention.span));
-        }
-    }
-    check_misplaced(scenario, &used)
-}
-
-/// TOML gives a key to the section above it, so a `given` written too low would be a name that nothing uses.
-fn check_misplaced(scenario: &Scenario, used: &FxHashSet<&str>) -> Result<()> {
-    let defined = definitions::in_order(&scenario.definitions).map(|definition| &definition.name);
-    let names = defined.chain(deals(scenario).flat_map(DealSpec::names)).map(|name| (name.value.as_str(), name.span));
-    let mut names = names.chain(scenario.parameters.iter().map(|parameter| (&*parameter.name, parameter.span)));
-    match names.find(|(name, _)| MISPLACEABLE.contains(name) && !used.contains(name)) {
-        Some((name, span)) => Err(ScenarioError::Misplaced(name.to_owned())
-            .at(span)
-            .help("a key belongs to the section above it; move this line above the first `[section]`")),
-        None => Ok(()),
-    }
 }

@@ -6,9 +6,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{
-    Approach, ClaimSpec, FigureUnit, Generator, SCHEMA, Scenario, ScenarioError, Settings, Subject, TableSpec,
-};
+use super::error::ScenarioError;
+use super::{Approach, ClaimSpec, FigureUnit, Generator, SCHEMA, Scenario, Settings, Subject, TableSpec};
 use super::{deck, read, values, zone};
 use crate::base::limits;
 use crate::cards::Deck;

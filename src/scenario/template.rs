@@ -1,7 +1,7 @@
 //! The values in `deck` and `[deal]`, which may depend on parameters.
 
-use super::ScenarioError;
 use super::document::Entry;
+use super::error::ScenarioError;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Span};
 use crate::cards::Deck;
@@ -26,7 +26,7 @@ pub struct Scope<'a> {
 
 impl Template {
     pub fn read(entry: Entry) -> Result<Template> {
-        match entry.value.as_str() {
+        match entry.as_text() {
             Some(text) if text.starts_with('{') && text.ends_with('}') => {
                 Ok(Template::Braced(entry.expression_in(text, 1..text.len() - 1)?))
             }

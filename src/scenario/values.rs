@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::ScenarioError;
 use super::document::Entry;
+use super::error::ScenarioError;
 use crate::base::error::{BadInput, Result};
 use crate::base::limits::SWEEP_POINTS;
 use crate::base::number::Number;
@@ -28,7 +28,7 @@ pub fn read_values(entry: Entry) -> Result<(Vec<Scalar>, bool)> {
         check_commas(&items)?;
         return Ok((distinct_values(&items)?, true));
     }
-    if !entry.value.is_table() {
+    if !entry.is_section() {
         return Ok((vec![entry.scalar()?], false));
     }
     let range = entry.section()?.only(&RANGE_KEYS)?;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Context;
+use super::context::Context;
 use crate::base::source::{Located, Span};
 use crate::expr::syntax::Expr;
 

@@ -1,7 +1,7 @@
 //! One entry of `[deal]`, as it is written.
 
-use super::ScenarioError;
 use super::document::{Entry, Section};
+use super::error::ScenarioError;
 use super::ranges::RangeSpec;
 use super::template::{Scope, Template};
 use crate::base::error::{BadInput, Result};
@@ -46,7 +46,7 @@ pub struct Extent {
 
 impl ZoneSpec {
     pub fn read(entry: Entry) -> Result<ZoneSpec> {
-        if !entry.value.is_table() {
+        if !entry.is_section() {
             return Ok(ZoneSpec::Plain(Template::read(entry)?));
         }
         let section = entry.section()?.only(&KEYS)?;
@@ -153,7 +153,7 @@ fn read_list(entry: Entry) -> Result<Expr> {
 }
 
 fn read_truth(entry: Entry) -> Result<bool> {
-    entry.value.as_bool().ok_or_else(|| entry.mismatch("a truth value").help("write `true` or `false`, without quotes"))
+    entry.as_truth().ok_or_else(|| entry.mismatch("a truth value").help("write `true` or `false`, without quotes"))
 }
 
 fn read_aim(section: Section) -> Result<Option<Aim<Expr>>> {

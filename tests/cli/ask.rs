@@ -52,3 +52,38 @@ fn a_bad_question_is_refused() {
         assert_eq!(ask(flags, &["1"]).exits(2).out, "", "{flags}");
     }
 }
+
+#[test]
+fn a_mistake_is_shown_in_the_words_that_were_typed() {
+    let cases = [
+        ("--deal hand=2", r#"P(category(hand) == "pair" and hnd > 1)"#, "hnd"),
+        ("--deal hand=2 --let n=len(hnd)", "E(n)", "hnd"),
+        ("--deal hand={size=2,knwn=1}", "deals()", "knwn"),
+        ("--deal hand=2 --deal hand=3", "deals()", "hand"),
+        ("--deal hand=AhAh", "deals()", "AhAh"),
+    ];
+    for (flags, value, at_fault) in cases {
+        let said = ask(&format!("--deck poker {flags}"), &[value]).exits(2).messages;
+        let lines: Vec<&str> = said.lines().collect();
+        let marks = lines.iter().position(|line| line.contains('^')).unwrap();
+        let (start, end) = (lines[marks].find('^').unwrap(), lines[marks].rfind('^').unwrap());
+        assert_eq!(&lines[marks - 1][start..=end], at_fault, "{said}");
+        assert!(!said.contains("-->") && !said.contains('\\'), "{said}");
+    }
+}
+
+#[test]
+fn the_record_tells_questions_apart_and_names_no_line() {
+    let folder = Folder::new();
+    let record = |question: &str| {
+        folder.run(&format!("ask --deck poker --samples 1000 --out o {question}")).exits(0);
+        serde_json::from_str::<serde_json::Value>(&folder.read("o/ask/run.json")).unwrap()
+    };
+    let hash = |question: &str| record(question)["scenario_hash"].clone();
+    assert_eq!(hash("--deal hand=2 deals()"), hash("--deal hand=2 deals()"));
+    assert_ne!(hash("--deal hand=2 deals()"), hash("--deal hand=3 deals()"));
+
+    let sampled = record("--deal a=7 --deal b=7 --deal c=7 P(strength(a)>strength(b)+strength(c))");
+    let reason = sampled["tables"]["ask"]["plan"][0]["reason"].as_str().unwrap();
+    assert!(reason.contains("the cause is `strength(") && reason.ends_with('`'), "{reason}");
+}

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Bad input or an impossible request. Its message is the one that the command would print."""
+    """Bad input or an impossible request. Its message says what is wrong, and often what to try."""
 
 
 class InternalError(RuntimeError):

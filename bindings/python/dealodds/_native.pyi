@@ -3,9 +3,21 @@ from os import PathLike
 from typing import Any, TypedDict, final, type_check_only
 
 from dealodds._options import CheckedOptions
-from dealodds._writing import WrittenClaim, WrittenQuestion
+from dealodds._writing import WrittenBid, WrittenClaim, WrittenGame, WrittenQuestion
 
-__all__ = ["VERSION", "Scenario", "Table", "Verdicts", "ask", "command_line", "equity"]
+__all__ = [
+    "VERSION",
+    "Scenario",
+    "Table",
+    "Verdicts",
+    "ask",
+    "bid",
+    "command_line",
+    "declare",
+    "equity",
+    "solve",
+    "talons",
+]
 
 VERSION: str
 
@@ -47,4 +59,8 @@ def ask(question: WrittenQuestion, claim: WrittenClaim | None) -> Scenario: ...
 def equity(
     players: Sequence[str], board: str, dead: str, game: str, by: str | None, options: CheckedOptions
 ) -> Table: ...
+def bid(bidder: WrittenBid, options: CheckedOptions) -> dict[str, Any]: ...
+def talons(bidder: WrittenBid, options: CheckedOptions) -> Table: ...
+def declare(cards: str, seat: str, bid: str, game: WrittenGame, options: CheckedOptions) -> dict[str, Any]: ...
+def solve(hands: Sequence[str], strain: str, leader: str) -> dict[str, Any]: ...
 def command_line(arguments: Sequence[str]) -> int: ...

@@ -63,6 +63,28 @@ class WrittenClaim:
     decimal: str | None
 
 
+@dataclass(frozen=True)
+class WrittenGame:
+    """What `bid` and `declare` share."""
+
+    system: str
+    players: int
+    layouts: int | None
+
+
+@dataclass(frozen=True)
+class WrittenBid:
+    """The arguments of `bid`, with cards and names as text."""
+
+    hand: str
+    seen: str
+    pass_tricks: str | None
+    seat: str | None
+    play: bool
+    lowest_bid: str | None
+    game: WrittenGame
+
+
 def text(what: str, value: object) -> str:
     """The value, if it is text. `what` names it in an error."""
     if not isinstance(value, str):

@@ -8,12 +8,14 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
+use crate::hints;
+
 import_exception!(dealodds._messages, InputError);
 import_exception!(dealodds._messages, InternalError);
 
 pub fn exception(error: Error) -> PyErr {
     match error.kind() {
-        ErrorKind::Input => InputError::new_err(error.to_string()),
+        ErrorKind::Input => InputError::new_err(error.worded(hints::with_arguments).to_string()),
         ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
         _ => PyOSError::new_err(error.to_string()),
     }

@@ -2,7 +2,9 @@
 //! `dealodds/_native.pyi` has its types.
 
 mod failure;
+mod hints;
 mod options;
+mod preference;
 mod questions;
 mod results;
 mod scenario;
@@ -18,6 +20,8 @@ mod _native {
 
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::preference::{bid, declare, solve, talons};
     #[pymodule_export]
     use crate::questions::{ask, equity};
     #[pymodule_export]

@@ -15,7 +15,7 @@ const SHOWN_ROWS: usize = 200;
 
 /// A view in both forms, for a terminal and for a notebook.
 #[derive(IntoPyObject)]
-struct Shown {
+pub struct Shown {
     text: String,
     html: String,
 }
@@ -23,6 +23,11 @@ struct Shown {
 impl Shown {
     fn of(view: &View) -> Shown {
         Shown { text: view.to_string(), html: view.to_html() }
+    }
+
+    pub fn of_several(views: &[View]) -> Shown {
+        let texts: Vec<String> = views.iter().map(View::to_string).collect();
+        Shown { text: texts.join("\n\n"), html: views.iter().map(View::to_html).collect() }
     }
 }
 
@@ -40,6 +45,11 @@ impl Table {
 
     pub fn of_equity(table: dealodds::Table) -> Table {
         Table { table: Arc::new(table), fraction_columns: &["equity"] }
+    }
+
+    /// Its floats of open play are held as rounded numbers, and so stay floats.
+    pub fn of_preference(table: dealodds::Table) -> Table {
+        Table { table: Arc::new(table), fraction_columns: &["value", "vists"] }
     }
 }
 
@@ -153,7 +163,7 @@ impl Verdicts {
 }
 
 /// As [`value`], but an exact number is always a `Fraction`.
-fn figure(py: Python<'_>, cell: Cell) -> PyResult<Bound<'_, PyAny>> {
+pub fn figure(py: Python<'_>, cell: Cell) -> PyResult<Bound<'_, PyAny>> {
     match cell.to_fraction() {
         Some(fraction) => fraction.into_bound_py_any(py),
         None => value(py, cell),

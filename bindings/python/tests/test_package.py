@@ -33,7 +33,7 @@ def test_the_command_has_the_exit_statuses_and_warnings_of_the_program(command):
 
 
 def test_the_examples_in_docstrings_hold():
-    outcomes = [doctest.testmod(module) for module in [dealodds, dealodds._questions]]
+    outcomes = [doctest.testmod(module) for module in [dealodds, dealodds._questions, dealodds._preference]]
     assert all(outcome.attempted > 0 and outcome.failed == 0 for outcome in outcomes)
 
 

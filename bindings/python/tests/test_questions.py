@@ -161,7 +161,7 @@ def endless_list():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"values": None}, "there is no question"),
+        ({"values": None}, "(?s)there is no question.*give `values`"),
         ({"values": len}, "an expression as text"),
         ({"deck": "pokr"}, "did you mean `poker`"),
         ({"deal": [5]}, "for `deal`, expected a dict"),
@@ -194,6 +194,8 @@ def test_a_bad_argument_is_named(arguments, cause):
         ({"players": ["AhKh"]}, "two to ten players, found 1"),
         ({"players": ["AhKh", "QQ+"], "board": "2c 7c Ah"}, "Ah is used twice"),
         ({"players": ["AA", "KK"], "game": "stud"}, "unknown game"),
+        ({"players": ["AAxx", "KK"]}, 'add `game="omaha"`'),
+        ({"players": ["AAxx", "KKxx"], "game": "omaha", "by": "starting_hand"}, 'try `by="category"`'),
         ({"players": ["AA", "KK"], "board": [2]}, "for `board`"),
     ],
 )

@@ -13,7 +13,7 @@ use super::error::CommandError;
 use crate::base::error::{BadInput, Result};
 use crate::batch::write_new_file;
 use crate::output::terminal::printable;
-use crate::scenario::{Draft, Scenario, check_file_name};
+use crate::scenario::{Scenario, check_file_name};
 
 const STARTER: &str = include_str!("starter.toml");
 /// The scenario that stands for a game which has several. One that has one needs no entry.
@@ -76,7 +76,8 @@ impl New {
             if own_list.symlink_metadata().is_ok() {
                 return Err(CommandError::FileExists(own_list).error().help("choose another name"));
             }
-            let quoted_name = |path: &Path| Draft::quoted(&path.file_name().unwrap_or_default().to_string_lossy());
+            let quoted_name =
+                |path: &Path| toml::Value::from(&*path.file_name().unwrap_or_default().to_string_lossy()).to_string();
             text = text.replace(&quoted_name(list.path()), &quoted_name(&own_list));
             write_new_file(&own_list, list.text())?;
             written += &format!(", and its deck list {}", own_list.display());

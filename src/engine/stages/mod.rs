@@ -23,6 +23,5 @@ mod tree;
 mod verdict;
 
 pub use method::{StepByStep, TOO_MANY_STATES};
-#[cfg(feature = "cli")]
 pub use sample::GameDealer;
 pub use sample::{LOOKAHEAD, STAGED_SAMPLE, plan as plan_sample};

@@ -9,6 +9,5 @@ mod statistic;
 pub use estimate::{Estimate, FURTHER_ERRORS, Quantity, Z_95};
 pub use formula::Formula;
 pub use sample_error::Arms;
-#[cfg(feature = "cli")]
 pub use sample_error::SampleError;
 pub use statistic::{Group, Known, Population, SampleFrame};

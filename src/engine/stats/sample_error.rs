@@ -177,7 +177,6 @@ impl SampleError {
     }
 
     /// The error of the sum of the values of two separate samples. One more deal can be in only one of them.
-    #[cfg(feature = "cli")]
     pub fn plus_independent(self, other: SampleError) -> SampleError {
         let tangent = SampleError::new(libm::hypot(self.seen, other.seen), self.pull.zip(other.pull, f64::max));
         tangent.with_bends_of(self, other)

@@ -20,7 +20,6 @@ pub(super) fn digits(deck: &Deck) -> Vec<(CardSet, Number)> {
     digits
 }
 
-#[cfg(feature = "cli")]
 pub fn code_of(deck: &Deck, cards: CardSet) -> Number {
     digits(deck).iter().map(|(copies, worth)| worth * &(cards & *copies).len().into()).sum()
 }

@@ -20,7 +20,6 @@ mod value;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-#[cfg(feature = "cli")]
 pub use context::StepValue;
 pub use context::{
     Binding, Definition, Faults, Names, Output, Setup, Statistic, StatisticInput, StatisticKind, Workspace,

@@ -17,45 +17,56 @@ const LETTERS: [[&str; 2]; 5] = [["s", "п"], ["c", "т"], ["d", "б"], ["h", "�
 /// A game for tricks. They are ordered as in the auction: by level, and then ♠ ♣ ♦ ♥, no trump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Contract {
-    pub level: usize,
+    pub(crate) level: usize,
     /// A place in [`STRAINS`].
     rank: usize,
 }
 
+/// A game for tricks, or a misère. It is read from text such as `7c`, `7♥`, `6nt` or `misere`.
+///
 /// The order is for listing; in the auction a misère ranks between eight and nine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bid {
+    /// A game for tricks.
     Game(Contract),
+    /// To take no trick.
     Misere,
 }
 
+/// The error for text that is no [`Bid`].
 #[derive(Debug, thiserror::Error)]
 #[error("expected a level from 6 to 10 with a strain, such as `7c`, `7♥`, `7ч` or `6nt`, or `misere`")]
 pub struct NotABid;
 
 impl Contract {
     /// `None` for a misère.
-    pub fn new(level: usize, strain: Strain) -> Option<Contract> {
+    pub(crate) fn new(level: usize, strain: Strain) -> Option<Contract> {
         Some(Contract { level, rank: STRAINS.iter().position(|&other| other == strain)? })
     }
 
     /// The first bid of a level.
-    pub fn lowest_of(level: usize) -> Contract {
+    pub(crate) fn lowest_of(level: usize) -> Contract {
         Contract { level, rank: 0 }
     }
 
+    /// The tricks that the declarer promises, from 6 to 10.
+    pub fn level(self) -> usize {
+        self.level
+    }
+
+    /// The trumps, or no trump.
     pub fn strain(self) -> Strain {
         STRAINS[self.rank]
     }
 
     /// This one and all above it.
-    pub fn and_higher(self) -> impl Iterator<Item = Contract> {
+    pub(crate) fn and_higher(self) -> impl Iterator<Item = Contract> {
         let of_level = |level| (0..STRAINS.len()).map(move |rank| Contract { level, rank });
         (self.level..=HAND_SIZE).flat_map(of_level).filter(move |&contract| contract >= self)
     }
 
     /// The lowest contract in the same strain that is no lower than this one or than `bid`, if there is one.
-    pub fn raised_to(self, bid: Contract) -> Option<Contract> {
+    pub(crate) fn raised_to(self, bid: Contract) -> Option<Contract> {
         self.and_higher().find(|&raised| raised.rank == self.rank && raised >= bid)
     }
 }
@@ -68,12 +79,13 @@ impl std::fmt::Display for Contract {
 
 impl Bid {
     /// Those of one strain, the lowest first.
-    pub fn all_in(strain: Strain) -> Vec<Bid> {
+    pub(crate) fn all_in(strain: Strain) -> Vec<Bid> {
         let games: Option<Vec<Contract>> =
             (LOWEST_LEVEL..=HAND_SIZE).map(|level| Contract::new(level, strain)).collect();
         games.map_or(vec![Bid::Misere], |games| games.into_iter().map(Bid::Game).collect())
     }
 
+    /// The trumps, or no trump, or a misère.
     pub fn strain(self) -> Strain {
         if let Bid::Game(contract) = self { contract.strain() } else { Strain::Misere }
     }

@@ -93,7 +93,6 @@ impl Features {
     }
 
     /// The longest suit; of several, the one with the most tricks, then with the highest cards.
-    #[cfg(any(test, feature = "cli"))]
     pub fn trumps(self) -> usize {
         self.trumps
     }

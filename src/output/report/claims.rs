@@ -4,7 +4,8 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use super::Chapter;
+use super::chapter::Chapter;
+use super::marks::by_attention;
 use super::parts::{anchor, count, table_anchor};
 use crate::claims::{Check, Comparison, Verdict};
 use crate::output::checks::outcome;
@@ -21,11 +22,6 @@ pub fn tone(verdict: Verdict) -> &'static str {
         Verdict::Inconclusive | Verdict::Unchecked => "inconclusive",
         _ => "agrees",
     }
-}
-
-/// A key that sorts the checks which most need attention first.
-pub fn by_attention(check: &Check) -> impl Ord + use<> {
-    (check.passed, check.verdict.agrees(), check.erratum.correct.is_none())
 }
 
 /// A row of a list of claims.

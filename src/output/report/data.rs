@@ -4,8 +4,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::claims::by_attention;
-use super::marks::Mark;
+use super::marks::{Mark, by_attention};
 use crate::claims::{Check, Column};
 use crate::engine::{Quantity, Row};
 use crate::expr::compile::{Meaning, Scalar};

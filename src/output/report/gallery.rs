@@ -12,12 +12,13 @@ use crate::cards::Deck;
 use crate::engine::Dealt;
 use crate::scenario::{Generator, Scenario, Settings, Sweep, Wording};
 
+/// Example deals of a scenario, for each point of its sweep and each generator.
 pub struct Gallery {
-    pub sweep: Sweep,
-    pub settings: Settings,
-    pub wording: Wording,
+    pub(crate) sweep: Sweep,
+    pub(crate) settings: Settings,
+    pub(crate) wording: Wording,
     /// In the order of the sweep; `None` where no deal meets `given`.
-    pub points: Vec<Option<GalleryPoint>>,
+    pub(crate) points: Vec<Option<GalleryPoint>>,
 }
 
 pub struct GalleryPoint {
@@ -69,7 +70,12 @@ impl GalleryPoint {
 }
 
 impl Gallery {
-    pub fn data(&self) -> impl Serialize {
+    /// The deals as the report's script takes them.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&self.data()).expect("the page's data has text for keys")
+    }
+
+    fn data(&self) -> impl Serialize {
         GalleryData {
             parameters: Dimension::swept(&self.sweep),
             generators: Generator::NAMED.map(|(name, _)| name).into(),

@@ -3,14 +3,21 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::chapter::MOST_ROWS;
 use crate::base::number::Number;
 use crate::base::source::Located;
 use crate::claims::{Check, ClaimedRow, Column};
 use crate::expr::compile::Scalar;
 use crate::expr::syntax::{Arithmetic, Expr, ExprKind, Logic, Relation};
-use crate::output::Table;
+use crate::output::table::Table;
 use crate::scenario::{ClaimSpec, Question, Scenario, Subject, Wording};
+
+/// A larger table would make a file that a browser cannot open, so the page has only its first rows.
+pub const MOST_ROWS: usize = 200_000;
+
+/// A key that sorts the checks which most need attention first.
+pub fn by_attention(check: &Check) -> impl Ord + use<> {
+    (check.passed, check.verdict.agrees(), check.erratum.correct.is_none())
+}
 
 /// A figure on a row. Each is named by its place in the chapter.
 pub struct Mark {

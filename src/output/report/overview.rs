@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::claims::Listed;
+use super::chapter::Chapter;
+use super::claims::{self, Listed};
 use super::parts::{count, download, link, message};
-use super::{Chapter, Report, claims};
 use crate::claims::{Check, Verdict};
-use crate::output::checks_table;
+use crate::output::checks::checks_table;
 
 const VERDICTS: [(Verdict, &str); 6] = [
     (Verdict::Confirmed, "rounds to the figure, or meets its bound or tolerance"),
@@ -18,8 +18,9 @@ const VERDICTS: [(Verdict, &str); 6] = [
     (Verdict::Unchecked, "in a table, and not set against any of ours"),
 ];
 
-pub fn render(report: &Report) -> Markup {
-    let checks = report.chapters.iter().flat_map(|chapter| &chapter.checks).collect_vec();
+/// `failed` has the scenarios that gave no results, and why.
+pub fn render(chapters: &[Chapter], failed: &[(String, String)]) -> Markup {
+    let checks = chapters.iter().flat_map(|chapter| &chapter.checks).collect_vec();
     html! {
         section #overview {
             @if checks.is_empty() {
@@ -27,16 +28,16 @@ pub fn render(report: &Report) -> Markup {
             } @else {
                 (headline(&checks))
             }
-            @if !report.failed.is_empty() {
+            @if !failed.is_empty() {
                 .alert {
                     p { "These scenarios gave no results, and nothing on this page counts them:" }
-                    ul { @for (name, cause) in report.failed { li { strong { (name) } ": " (message(cause)) } } }
+                    ul { @for (name, cause) in failed { li { strong { (name) } ": " (message(cause)) } } }
                 }
             }
-            (listing(report, "Failed claims", |check| !check.passed))
-            (listing(report, "Known errata", is_erratum))
-            (listing(report, "Differences of model", is_difference))
-            @if report.chapters.len() > 1 { (contents(report)) }
+            (listing(chapters, "Failed claims", |check| !check.passed))
+            (listing(chapters, "Known errata", is_erratum))
+            (listing(chapters, "Differences of model", is_difference))
+            @if chapters.len() > 1 { (contents(chapters)) }
             @if !checks.is_empty() { p { (download(&checks_table(checks), "claims.csv", "Download all verdicts as CSV")) } }
         }
     }
@@ -84,9 +85,9 @@ fn headline(checks: &[&Check]) -> Markup {
     }
 }
 
-fn listing(report: &Report, heading: &str, is_listed: fn(&Check) -> bool) -> Markup {
+fn listing(chapters: &[Chapter], heading: &str, is_listed: fn(&Check) -> bool) -> Markup {
     let mut groups = Vec::new();
-    for chapter in &report.chapters {
+    for chapter in chapters {
         let listed = claims::listed(chapter, is_listed).into_iter().map(Listed::elsewhere).collect_vec();
         if !listed.is_empty() {
             groups.push((Some(link(chapter.scenario, chapter.title())), listed));
@@ -95,7 +96,7 @@ fn listing(report: &Report, heading: &str, is_listed: fn(&Check) -> bool) -> Mar
     html! { @if !groups.is_empty() { h2 { (heading) ": " (count(groups.iter().map(|(_, checks)| checks.len()).sum())) } (claims::render(&groups)) } }
 }
 
-fn contents(report: &Report) -> Markup {
+fn contents(chapters: &[Chapter]) -> Markup {
     let cell = |chapter: &Chapter, is_counted: fn(&Check) -> bool, tone: &str| {
         let found = chapter.checks.iter().filter(|check| is_counted(check)).count();
         html! { td.number.(tone) { @if found > 0 { (count(found)) } } }
@@ -106,7 +107,7 @@ fn contents(report: &Report) -> Markup {
             table.contents {
                 thead { tr { th { "scenario" } th.number { "verified" } th.number { "contradicted" } th.number { "failed" } } }
                 tbody {
-                    @for chapter in &report.chapters {
+                    @for chapter in chapters {
                         tr {
                             td { (link(chapter.scenario, chapter.title())) }
                             (cell(chapter, |check| check.verdict.agrees(), "agrees"))

@@ -5,7 +5,8 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 
 use crate::base::units::grouped;
-use crate::output::{Table, View};
+use crate::output::table::Table;
+use crate::output::view::View;
 use crate::scenario::{Scenario, Wording};
 
 const NOT_IN_ADDRESS: &AsciiSet =

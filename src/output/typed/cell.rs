@@ -7,7 +7,7 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use crate::base::number::Number;
-use crate::output::table::{Cell as Written, Sampled};
+use crate::output::cell::{Cell as Written, Sampled};
 
 /// A value in a [`Table`](crate::Table) or a [`Check`](crate::Check). Its variant says how well it is known.
 ///
@@ -65,7 +65,7 @@ impl Cell {
         }
     }
 
-    pub(super) fn of_written(cell: Written) -> Cell {
+    pub(crate) fn of_written(cell: Written) -> Cell {
         match cell {
             Written::Empty => Cell::Empty,
             Written::Text(text) => Cell::Label(text),
@@ -78,7 +78,7 @@ impl Cell {
         }
     }
 
-    fn of_number(number: &Number) -> Cell {
+    pub(crate) fn of_number(number: &Number) -> Cell {
         if number.is_rounded() {
             Cell::Rounded(number.to_f64())
         } else if number.is_whole() {
@@ -115,6 +115,10 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub(crate) fn new(value: f64, std_error: Option<f64>, interval: Option<RangeInclusive<f64>>) -> Estimate {
+        Estimate { value, std_error, interval }
+    }
+
     /// What the sample gave.
     pub fn value(&self) -> f64 {
         self.value

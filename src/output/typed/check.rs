@@ -1,6 +1,6 @@
 //! What a check computed, as typed values.
 
-use super::{Cell, Estimate};
+use super::cell::{Cell, Estimate};
 use crate::claims::Check;
 use crate::expr::compile::Scalar;
 

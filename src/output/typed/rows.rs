@@ -1,7 +1,7 @@
 //! A table's rows as typed cells.
 
-use super::Cell;
-use crate::output::Table;
+use super::cell::Cell;
+use crate::output::table::Table;
 
 impl Table {
     /// The rows of [`Table::rows`] as typed cells, one for each of the [columns](Table::columns).

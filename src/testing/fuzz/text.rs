@@ -11,7 +11,7 @@ use crate::base::text::Bytes;
 use crate::cards::{CardSet, Deck, DeckList, Kinds, Suited};
 use crate::games::poker::ReadRange;
 use crate::output::View;
-use crate::scenario::Draft;
+use crate::scenario::Fields;
 use crate::testing::search;
 use crate::{Method, Options, Scenario};
 
@@ -175,9 +175,12 @@ fn a_deck_list_that_is_accepted_is_a_deck() {
 #[test]
 fn expressions() {
     search(3000, hostile(EXPRESSIONS), |text| {
-        let mut draft = Draft::default();
-        draft.text("deck", "poker").section("params").set("n", 3).section("deal").set("hand", 2).set("board", 3);
-        compute(draft.section("[table]").text("name", "t").text("values", &text).finish("fuzz"))
+        let fields = Fields::new()
+            .with("deck", "poker")
+            .with("params", Fields::new().with("n", 3))
+            .with("deal", Fields::new().with("hand", 2).with("board", 3))
+            .with("table", vec![Fields::new().with("name", "t").with("values", text)]);
+        compute(Scenario::from_fields("fuzz", &fields))
     });
 }
 
@@ -188,13 +191,19 @@ fn scenarios() {
 
 #[test]
 fn published_figures() {
-    let (values, marks) = (["1 / 7463", "0", "-54912", "true"], ["", "decimal = '.'", "decimal = ','"]);
+    let (values, marks) = (["1 / 7463", "0", "-54912", "true"], [None, Some("."), Some(",")]);
     let claims =
         (hostile(FIGURES), prop::sample::select(values.to_vec()), prop::sample::select(marks.to_vec()), any::<bool>());
     search(3000, claims, |(figure, value, mark, is_tolerance)| {
-        let keys = if is_tolerance { "published = '1'\ntolerance" } else { "published" };
-        let claim = format!("{mark}\n[[claim]]\nname = 'c'\nvalue = '{value}'\n{keys} = {}", Draft::quoted(&figure));
-        compute(Scenario::parse("fuzz", &claim))
+        let mut claim = Fields::new().with("name", "c").with("value", value);
+        if is_tolerance {
+            claim.add("published", "1");
+        }
+        claim.add(if is_tolerance { "tolerance" } else { "published" }, figure);
+        if let Some(mark) = mark {
+            claim.add("decimal", mark);
+        }
+        compute(Scenario::from_fields("fuzz", &Fields::new().with("claim", vec![claim])))
     });
 }
 

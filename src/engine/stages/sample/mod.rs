@@ -65,7 +65,6 @@ impl GameDealer {
     }
 
     /// The outputs of a finished deal: those that are numbers, and those that are sets.
-    #[cfg(feature = "cli")]
     pub fn outputs(&self, end: &[u64]) -> (Vec<Number>, Vec<crate::cards::CardSet>) {
         let Trees { game, play, .. } = &*self.trees;
         let layout = &play.end.layout;

@@ -18,7 +18,7 @@ pub fn forms(size: usize) -> String {
 
 /// How to get hands of this size, in place of the usual two cards.
 pub fn omaha_size(size: usize) -> String {
-    format!("for Omaha, add `size = {size}` to the zone, or `--game omaha` to `equity`")
+    format!("for Omaha, add `size = {size}` to the zone")
 }
 
 #[derive(Debug, thiserror::Error)]

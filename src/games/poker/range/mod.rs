@@ -12,5 +12,4 @@ mod weights;
 pub use error::RangeError;
 pub use pattern::RANGE_SIZES;
 pub use read::ReadRange;
-#[cfg(feature = "cli")]
 pub use read::written_size;

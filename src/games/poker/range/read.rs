@@ -57,7 +57,6 @@ impl ReadRange {
 }
 
 /// The cards of the first item that lists them one by one, as `AAxx` does, and leaves no doubt of their number.
-#[cfg(feature = "cli")]
 pub fn written_size(text: &str) -> Option<usize> {
     let text = tidied(text);
     let items = text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty());

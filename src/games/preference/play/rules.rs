@@ -76,36 +76,46 @@ impl Sub for Cards {
     }
 }
 
-/// In the order of play.
+/// A player of a deal. They play in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Seat {
+    /// The winner of the auction.
     Declarer,
+    /// The defender who plays after the declarer.
     Left,
+    /// The defender who plays before the declarer.
     Right,
 }
 
 impl Seat {
-    pub const NAMED: [(&str, Seat); 3] = [("declarer", Seat::Declarer), ("left", Seat::Left), ("right", Seat::Right)];
+    pub(crate) const NAMED: [(&str, Seat); 3] =
+        [("declarer", Seat::Declarer), ("left", Seat::Left), ("right", Seat::Right)];
 
+    /// `declarer`, `left` or `right`.
     pub fn name(self) -> &'static str {
         Seat::NAMED[self as usize].0
     }
 
-    pub fn after(self, turns: usize) -> Seat {
+    pub(crate) fn after(self, turns: usize) -> Seat {
         Seat::NAMED[(self as usize + turns) % 3].1
     }
 }
 
+/// What a deal is played in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Strain {
+    /// The suit at this place of the order ♠ ♣ ♦ ♥, from 0. It is made from its name, as in `"hearts".parse()`.
+    #[non_exhaustive]
     Trumps(u8),
+    /// A game for tricks with no trumps.
     NoTrump,
+    /// No trumps, and the declarer avoids tricks.
     Misere,
 }
 
 impl Strain {
     /// The suits are in preference's order.
-    pub const NAMED: [(&str, Strain); 6] = [
+    pub(crate) const NAMED: [(&str, Strain); 6] = [
         ("spades", Strain::Trumps(0)),
         ("clubs", Strain::Trumps(1)),
         ("diamonds", Strain::Trumps(2)),
@@ -114,6 +124,7 @@ impl Strain {
         ("misere", Strain::Misere),
     ];
 
+    /// `spades`, `clubs`, `diamonds`, `hearts`, `no_trump` or `misere`.
     pub fn name(self) -> &'static str {
         Strain::NAMED.iter().find(|named| named.1 == self).expect("there are four suits").0
     }
@@ -170,7 +181,7 @@ impl Deal {
     }
 
     /// What is left after a trick, with its winner on lead.
-    pub fn after(&self, trick: [Card; 3]) -> Deal {
+    pub(crate) fn after(&self, trick: [Card; 3]) -> Deal {
         let power = |card: Card| (self.strain == Strain::Trumps(card.suit()), card.suit() == trick[0].suit(), card);
         let winner = (0..3).max_by_key(|&turn| power(trick[turn])).unwrap_or(0);
         let gone = trick.into_iter().fold(Cards::default(), |gone, card| gone | card.into());

@@ -1,0 +1,132 @@
+//! The question, how its cards are read, and what is played out to answer it.
+
+use super::analysis::Analysis;
+use super::answer::BidAnswer;
+use super::figures;
+use super::play::{Played, Wanted};
+use super::situation::{PassTricks, Situation};
+use crate::base::error::{BadInput, Result};
+use crate::batch::{Observer, Options};
+use crate::cards::{CardSet, Deck, Suited};
+use crate::games::preference::{Contract, HAND_SIZE, MOST_SEEN};
+use crate::output::Table;
+use crate::questions::error::QuestionError;
+use crate::questions::preference::computing::Computing;
+use crate::questions::preference::notation::Notation;
+use crate::questions::preference::open_play::check_layouts;
+use crate::questions::preference::rules::{Place, Rules};
+
+/// In the auction a misère ranks above the games of this level.
+const LEVEL_BELOW_MISERE: usize = 8;
+
+/// The question of `dealodds bid`.
+///
+/// ```
+/// use dealodds::preference::{BidQuestion, Call};
+/// use dealodds::{Hint, Options};
+///
+/// let answer = BidQuestion::new("AKQJT987.AK.-.-").answer(&Options::new())?;
+///
+/// assert_eq!(answer.call(), Call::Game(10));
+/// assert!(answer.advice(Hint::plain).starts_with("Bid up to 10"));
+/// # Ok::<(), dealodds::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BidQuestion {
+    /// Ten cards.
+    pub hand: String,
+    /// Cards that are known to be in the other hands. Each text is read as a hand is.
+    pub seen: Vec<String>,
+    /// How the game is scored.
+    pub rules: Rules,
+    /// With them, a bid is weighed against an all-pass.
+    pub pass_tricks: Option<PassTricks>,
+    /// The hand's place in the order of play. Without it, a misère is played out for all three.
+    pub seat: Option<Place>,
+    /// Whether to advise by playing every talon out with open cards, and not by suit weights. It needs a `seat`.
+    pub play: bool,
+    /// With `play`, the lowest bid that the auction leaves open. By default 6♠.
+    pub lowest_bid: Option<Contract>,
+    /// The layouts of the defenders' cards to try for each talon, from 16 to a million. By default 80 to 160.
+    pub layouts: Option<u32>,
+}
+
+impl BidQuestion {
+    /// By suit weights, under the default rules, with no other card seen.
+    pub fn new(hand: impl Into<String>) -> BidQuestion {
+        BidQuestion { hand: hand.into(), ..BidQuestion::default() }
+    }
+
+    /// What the hand is worth over all talons, and what it should call.
+    pub fn answer(&self, options: &Options) -> Result<BidAnswer> {
+        self.answer_for(options, &options.listener)
+    }
+
+    /// Every possible talon with its best discard, the best first, with the columns of `dealodds bid --talons`.
+    pub fn talons(&self, options: &Options) -> Result<Table> {
+        self.talons_for(options, &options.listener)
+    }
+
+    pub(crate) fn answer_for(&self, options: &Options, observer: &dyn Observer) -> Result<BidAnswer> {
+        let computing = Computing { options, observer };
+        let analysis = Analysis::of(self.situation()?, computing)?;
+        let played = Played::of(&analysis, computing, self.wanted())?;
+        Ok(BidAnswer { analysis, played, notation: Notation::like(&self.hand) })
+    }
+
+    pub(crate) fn talons_for(&self, options: &Options, observer: &dyn Observer) -> Result<Table> {
+        let computing = Computing { options, observer };
+        let analysis = Analysis::of(self.situation()?, computing)?;
+        let notation = Notation::like(&self.hand);
+        if !self.play {
+            return Ok(figures::talons(&analysis, notation));
+        }
+        let played = Played::of(&analysis, computing, Wanted { every_talon: true, ..self.wanted() })?;
+        Ok(played.talons(notation).expect("the game was played out"))
+    }
+
+    fn wanted(&self) -> Wanted {
+        Wanted {
+            game: self.play,
+            misere: self.lowest_bid.is_none_or(|bid| bid.level <= LEVEL_BELOW_MISERE),
+            every_talon: self.layouts.is_some(),
+            bid: self.lowest_bid,
+            layouts: self.layouts,
+        }
+    }
+
+    /// Checks the whole question.
+    fn situation(&self) -> Result<Situation> {
+        self.rules.check()?;
+        check_layouts(self.layouts)?;
+        if self.play && self.seat.is_none() {
+            return Err(QuestionError::PlayWithoutSeat.error());
+        }
+        if !self.play && self.lowest_bid.is_some() {
+            return Err(QuestionError::LowestBidWithoutPlay.error());
+        }
+
+        let notation = Notation::like(&self.hand);
+        let deck = Deck::preference();
+        // An `x` is no card that is named in another place.
+        let named: CardSet = self.seen.iter().map(|text| Suited::preference().named_in(text)).collect();
+        let held = deck.take_beside(&self.hand, CardSet::EMPTY, named)?;
+        if held.len() != HAND_SIZE {
+            let note = format!("it was read as {}", notation.hand(held.into()));
+            return Err(QuestionError::HandSize(held.len()).error().note(note).help("give the hand before the talon"));
+        }
+        let mut seen = CardSet::EMPTY;
+        for text in &self.seen {
+            seen |= deck.take_beside(text, seen, named | held).map_err(|error| error.note("in the seen cards"))?;
+        }
+        if !held.is_disjoint(seen) {
+            return Err(QuestionError::HeldAndSeen(notation.cards((held & seen).into())).with_hint());
+        }
+        if seen.len() > MOST_SEEN {
+            return Err(QuestionError::TooManySeen(seen.len()).error().help("two cards must be left for the talon"));
+        }
+        let BidQuestion { rules, seat, pass_tricks, .. } = *self;
+        Ok(Situation { hand: held.into(), seen: seen.into(), rules, place: seat, pass_tricks })
+    }
+}
