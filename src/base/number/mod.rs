@@ -4,6 +4,7 @@ mod combinatorics;
 mod decimal;
 mod functions;
 mod stored;
+mod whole;
 
 use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};
@@ -16,6 +17,7 @@ use num_traits::{Signed, ToPrimitive};
 pub use combinatorics::{binomial, multinomial};
 pub use decimal::is_digits;
 pub use functions::{ArithmeticError, Operator};
+pub use whole::Whole;
 
 /// A rational number. The result of a root is a nearby rational marked as rounded, and so is all that is made from it.
 /// Sums are exact even then, so the order of adding never matters.

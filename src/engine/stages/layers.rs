@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::IBig;
 use itertools::Itertools;
 
 use super::meter::Meter;
 use super::ratio::missing_factor;
 use super::rows::{RowSet, Rows};
 use super::tree::{Frame, Tree};
+use crate::base::number::Whole;
 
 /// Every move leads to a later turn. So when a layer's turn comes, all the ways into its states have been added up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,8 +21,8 @@ pub struct Turn {
 pub struct Layer {
     pub states: RowSet,
     /// Over the denominator. One may be negative, since terms of a draw can be.
-    pub weights: Vec<IBig>,
-    pub denominator: IBig,
+    pub weights: Vec<Whole>,
+    pub denominator: Whole,
 }
 
 #[derive(Default)]
@@ -89,29 +89,29 @@ impl Shipment {
 
 impl Layer {
     pub fn new(width: usize) -> Layer {
-        Layer { states: RowSet::new(width), weights: Vec::new(), denominator: IBig::ONE }
+        Layer { states: RowSet::new(width), weights: Vec::new(), denominator: Whole::ONE }
     }
 
     /// The layer of one state that is certain.
     pub fn certain(row: &[u64]) -> Layer {
         let mut layer = Layer::new(row.len());
         layer.states.insert(row);
-        layer.weights.push(IBig::ONE);
+        layer.weights.push(Whole::ONE);
         layer
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.bytes(size_of::<IBig>() + self.weight_words() * 8)
+        self.states.bytes(size_of::<Whole>() + self.weight_words() * 8)
     }
 
     fn weight_words(&self) -> usize {
-        self.denominator.as_sign_words().1.len()
+        self.denominator.bits().div_ceil(64) as usize
     }
 
     /// Makes the denominator a multiple of `divisor`.
-    fn admit(&mut self, divisor: &IBig) {
+    fn admit(&mut self, divisor: &Whole) {
         let factor = missing_factor(&self.denominator, divisor);
-        if !factor.is_one() {
+        if factor != Whole::ONE {
             self.denominator *= &factor;
             self.weights.iter_mut().for_each(|weight| *weight *= &factor);
         }
@@ -145,18 +145,18 @@ impl Layers {
         for Parcel { gone, all_ways, branches } in parcels {
             let turn = Turn { step: shipment.step, gone };
             let layer = self.0.entry(turn).or_insert_with(|| Layer::new(shipment.rows.width()));
-            let denominator = &source.denominator * all_ways;
+            let denominator = &source.denominator * &all_ways.into();
             layer.admit(&denominator);
             let factor = &layer.denominator / &denominator;
             meter.add(branches.len() as f64 * (25.0 + 15.0 * layer.weight_words() as f64));
             // With the look-ups in a loop of their own, the processor waits for several at once.
             let states = branches.iter().map(|&at| layer.states.insert(rows.get(at))).collect_vec();
-            layer.weights.resize(layer.states.len(), IBig::ZERO);
+            layer.weights.resize(layer.states.len(), Whole::ZERO);
             let mut branches = branches.into_iter().map(|at| &shipment.shares[at]).zip(states).peekable();
             while let Some(from) = branches.peek().map(|(share, _)| share.source) {
                 let unit = &source.weights[from] * &factor;
                 while let Some((share, state)) = branches.next_if(|(share, _)| share.source == from) {
-                    let part = if share.ways == 1 { &unit } else { &(&unit * share.ways) };
+                    let part = if share.ways == 1 { &unit } else { &(&unit * &share.ways.into()) };
                     let sum = &mut layer.weights[state];
                     if share.is_negative { *sum -= part } else { *sum += part }
                 }

@@ -1,37 +1,29 @@
 //! Exact fractions that are never reduced.
 //!
 //! The means of one step mostly share a denominator, a falling factorial, so adding them is adding whole numbers.
-//! `IBig` holds up to 128 bits without allocating.
 
 use std::cmp::Ordering;
 
-use dashu_int::IBig;
-use dashu_int::ops::Gcd;
-use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use crate::base::number::Number;
+use crate::base::number::{Number, Whole};
 
 #[derive(Clone, Debug)]
 pub struct Ratio {
-    pub numerator: IBig,
+    pub numerator: Whole,
     /// Positive.
-    pub denominator: IBig,
-}
-
-fn whole(value: &BigInt) -> IBig {
-    IBig::from_le_bytes(&value.to_signed_bytes_le())
+    pub denominator: Whole,
 }
 
 /// The least number that `multiple` must be multiplied by for `divisor` to divide it.
-pub fn missing_factor(multiple: &IBig, divisor: &IBig) -> IBig {
-    divisor / IBig::from(multiple.gcd(divisor))
+pub fn missing_factor(multiple: &Whole, divisor: &Whole) -> Whole {
+    divisor / &multiple.gcd(divisor)
 }
 
 impl Ratio {
-    pub const ZERO: Ratio = Ratio { numerator: IBig::ZERO, denominator: IBig::ONE };
+    pub const ZERO: Ratio = Ratio { numerator: Whole::ZERO, denominator: Whole::ONE };
 
-    pub fn new(numerator: impl Into<IBig>, denominator: impl Into<IBig>) -> Ratio {
+    pub fn new(numerator: impl Into<Whole>, denominator: impl Into<Whole>) -> Ratio {
         Ratio { numerator: numerator.into(), denominator: denominator.into() }
     }
 
@@ -39,15 +31,15 @@ impl Ratio {
         match number.small_parts() {
             Some((numerator, denominator)) => Ratio::new(numerator, denominator),
             None => {
-                let ratio = number.to_ratio();
-                Ratio::new(whole(ratio.numer()), whole(ratio.denom()))
+                let (numerator, denominator) = number.to_ratio().into_raw();
+                Ratio::new(numerator, denominator)
             }
         }
     }
 
     pub fn to_number(&self) -> Number {
-        let common = IBig::from((&self.numerator).gcd(&self.denominator));
-        let reduced = |part: &IBig| BigInt::from_signed_bytes_le(&(part / &common).to_le_bytes());
+        let common = self.numerator.gcd(&self.denominator);
+        let reduced = |part: &Whole| (part / &common).to_big().into_owned();
         BigRational::new_raw(reduced(&self.numerator), reduced(&self.denominator)).into()
     }
 
@@ -62,7 +54,7 @@ impl Ratio {
             all_times += times;
         }
         if all_times != 1 {
-            sum.denominator *= all_times;
+            sum.denominator *= &all_times.into();
         }
         sum
     }
@@ -75,15 +67,16 @@ impl Ratio {
         if self.denominator == other.denominator {
             match times {
                 1 => self.numerator += &other.numerator,
-                _ => self.numerator += &other.numerator * times,
+                _ => self.numerator += &(&other.numerator * &times.into()),
             }
         } else if self.numerator.is_zero() {
-            *self = Ratio { numerator: &other.numerator * times, denominator: other.denominator.clone() };
+            *self = Ratio { numerator: &other.numerator * &times.into(), denominator: other.denominator.clone() };
         } else {
-            let common = IBig::from((&self.denominator).gcd(&other.denominator));
+            let common = self.denominator.gcd(&other.denominator);
             let (own_factor, other_factor) = (&other.denominator / &common, &self.denominator / &common);
-            self.numerator = &self.numerator * &own_factor + &other.numerator * other_factor * times;
-            self.denominator *= own_factor;
+            self.numerator *= &own_factor;
+            self.numerator += &(&other.numerator * &(&other_factor * &times.into()));
+            self.denominator *= &own_factor;
         }
     }
 

@@ -1,10 +1,11 @@
 //! The layers of a count in a checkpoint, as one list of words. This is part of the file format.
 
-use dashu_int::{IBig, Sign, UBig};
+use num_bigint::{BigInt, Sign};
 
 use super::layers::{Layer, Layers, Turn};
 use super::rows::hash_of;
 use super::tree::{Holds, Tree};
+use crate::base::number::Whole;
 use crate::engine::cost::Cost;
 use crate::engine::work::SavedStates;
 
@@ -23,18 +24,20 @@ fn shape(tree: &Tree) -> u64 {
     hash_of(&words)
 }
 
-fn write_number(number: &IBig, words: &mut Vec<u64>) {
-    let (sign, magnitude) = number.clone().into_parts();
-    let bytes = magnitude.to_le_bytes();
-    words.push(2 * bytes.len().div_ceil(8) as u64 + u64::from(sign == Sign::Negative));
-    words.extend(bytes.chunks(8).map(|eight| eight.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))));
+/// A header, and then the digits of the magnitude in base 2^64, lowest first. The header is twice the number of digits,
+/// plus one if the number is negative.
+fn write_number(number: &Whole, words: &mut Vec<u64>) {
+    let number = number.to_big();
+    let digits = number.iter_u64_digits();
+    words.push(2 * digits.len() as u64 + u64::from(number.sign() == Sign::Minus));
+    words.extend(digits);
 }
 
-fn read_number(words: &mut &[u64]) -> Option<IBig> {
+fn read_number(words: &mut &[u64]) -> Option<Whole> {
     let header = *words.split_off_first()?;
     let digits = words.split_off(..usize::try_from(header / 2).ok()?)?;
-    let magnitude = UBig::from_le_bytes(&digits.iter().flat_map(|digit| digit.to_le_bytes()).collect::<Vec<u8>>());
-    Some(IBig::from_parts(if header % 2 == 1 { Sign::Negative } else { Sign::Positive }, magnitude))
+    let bytes: Vec<u8> = digits.iter().flat_map(|digit| digit.to_le_bytes()).collect();
+    Some(BigInt::from_bytes_le(if header % 2 == 1 { Sign::Minus } else { Sign::Plus }, &bytes).into())
 }
 
 /// Each layer comes with the number of its states that are done, which are left out.
@@ -62,7 +65,7 @@ pub fn read(tree: &Tree, saved: &SavedStates) -> Option<(Cost, Layers)> {
         words = rest;
         let step = usize::try_from(step).ok().filter(|&step| step <= tree.end.step && states > 0)?;
         let width = tree.layout(step).width;
-        let denominator = read_number(&mut words).filter(|denominator| *denominator > IBig::ZERO)?;
+        let denominator = read_number(&mut words).filter(|denominator| *denominator > Whole::ZERO)?;
         let mut layer = Layer { denominator, ..Layer::new(width) };
         for state in 0..states {
             if layer.states.insert(words.split_off(..width)?) as u64 != state {
@@ -73,4 +76,27 @@ pub fn read(tree: &Tree, saved: &SavedStates) -> Option<(Cost, Layers)> {
         layers.0.insert(Turn { step, gone: gone as usize }, layer);
     }
     words.is_empty().then_some((Cost::nanoseconds(spent as f64), layers))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_their_stored_words() {
+        let two_to = |power: u32| BigInt::from(1) << power;
+        let cases: [(BigInt, &[u64]); 5] = [
+            (0.into(), &[0]),
+            (7.into(), &[2, 7]),
+            ((-7).into(), &[3, 7]),
+            (two_to(64) + 5, &[4, 5, 1]),
+            (-two_to(129), &[7, 0, 0, 2]),
+        ];
+        for (number, mut stored) in cases {
+            let (number, mut words) = (Whole::from(number), Vec::new());
+            write_number(&number, &mut words);
+            assert_eq!(words, stored);
+            assert_eq!(read_number(&mut stored), Some(number));
+        }
+    }
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use dashu_int::IBig;
-
 use super::Solver;
+use crate::base::number::Whole;
 use crate::engine::stages::meter::{Meter, Outcome, Stop};
 use crate::engine::stages::ratio::Ratio;
 use crate::engine::stages::rows::Rows;
@@ -63,10 +62,10 @@ impl Solver {
         for blocked in &all_blocked {
             let own = rest.split_off(..blocked.terms().count()).expect("each term has a state");
             for (objective, &scale) in scales.iter().enumerate() {
-                let mut sum = IBig::ZERO;
+                let mut sum = Whole::ZERO;
                 for (term, &state) in blocked.terms().zip(own) {
                     let Some(total) = self.total(frame, state, objective) else { return Ok(None) };
-                    sum += if term.count_ones() % 2 == 0 { total } else { -total };
+                    sum += &Whole::from(if term.count_ones() % 2 == 0 { total } else { -total });
                 }
                 means.values.push(Ratio::new(sum, i128::from(blockers.draws(blocked)) * i128::from(scale)));
             }
@@ -83,8 +82,9 @@ impl Solver {
         Some(*sums[state * scales.len() + objective].get_or_insert_with(|| {
             let draws = blockers.draws_of_row(frame, known.states.rows().get(state));
             let mean = known.means.get(state, objective);
-            let sum: IBig = &mean.numerator * draws * scales[objective] / &mean.denominator;
-            sum.try_into().expect("the draws and the steps of a grid each fit a word")
+            let steps = Whole::from(i128::from(draws) * i128::from(scales[objective]));
+            let sum = &(&mean.numerator * &steps) / &mean.denominator;
+            sum.to_i128().expect("the draws and the steps of a grid each fit a word")
         }))
     }
 
@@ -93,9 +93,10 @@ impl Solver {
     pub(super) fn steps_at_end(&self, state: usize, objective: usize) -> Option<i32> {
         let scale = self.totals.as_ref()?.scales[objective];
         let value = self.known[self.trees.choosing.end.step].means.get(state, objective);
-        match scale {
-            1 => (&value.numerator).try_into().ok(),
-            _ => (&value.numerator * scale / &value.denominator).try_into().ok(),
-        }
+        let steps = match scale {
+            1 => value.numerator.to_i128(),
+            _ => (&(&value.numerator * &scale.into()) / &value.denominator).to_i128(),
+        };
+        steps?.try_into().ok()
     }
 }
