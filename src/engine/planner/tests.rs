@@ -19,7 +19,7 @@ use crate::engine::job::Job;
 use crate::engine::method::{Case, Method, Offer, Rivals, Trials};
 use crate::engine::plan::{Plan, Work};
 use crate::engine::point::Point;
-use crate::engine::ranges::{BoardByBoard, CountShowdown, SharedZone, SweepSharedZone};
+use crate::engine::ranges::{BoardByBoard, CountShowdown, HeadsUp, SweepSharedZone};
 use crate::engine::request::Request;
 use crate::engine::sample::{Drawing, Supply, Words};
 use crate::engine::seats;
@@ -131,11 +131,11 @@ fn plannings<'a>(job: &'a Job, request: &'a Request) -> Vec<Planning<'a>> {
         plannings
             .push(ask(trials, Box::new(move |case, rivals| by_seats(case, rivals).filter(|_| !case.has_ranges()))));
     }
-    for compares_columns in [false, true] {
+    for is_pairwise in [false, true] {
         let sweep = move |case: &Case, _: &Rivals| {
             let mut zone =
-                SharedZone::new(job, &case.probes).filter(|zone| !compares_columns || zone.can_compare_columns())?;
-            zone.compares_columns = compares_columns;
+                HeadsUp::of_two_cards(job, &case.probes).filter(|zone| !is_pairwise || zone.can_be_pairwise())?;
+            zone.is_pairwise = is_pairwise;
             Some(SweepSharedZone::plan(zone, case))
         };
         plannings.push(ask(Trials::new, Box::new(sweep)));
@@ -256,6 +256,38 @@ fn large_hands_are_counted_board_by_board_as_deal_by_deal() {
     }
     // The last key joins the hands by no comparison, so the method may decline it.
     assert!(KEYS[..4].iter().all(|&key| taken.get(key) >= Some(&8)), "{taken:?}");
+}
+
+/// Enough hands for a radix sort, enough boards to fill narrow counts, and buckets that come and go with the board.
+#[test]
+fn so_are_long_ranges_with_many_buckets() {
+    const RANGES: [&str; 4] = ["88+, A9+", "TT+, AJ+, KQ, 98s", "99+:0.5, AT+, KJs:0.25", "JJ+:0.37, AQ+:0.911, T9"];
+    const BUCKETS: [&str; 5] = [
+        "starting_hand(a)', 'starting_hand(b)",
+        "starting_hand(a)', 'category(b + board)",
+        "category(a + board)', 'hcp(b + board)",
+        "strength(b + board)",
+        "len(board & spades) > 2', 'rank(b + board) == 14",
+    ];
+    for seed in 0..cases(20) {
+        let mut random = generator(seed);
+        let [a, b] = [(); 2].map(|()| RANGES[random.random_range(0..RANGES.len())]);
+        let text = format!(
+            "deck = 'short'\n\
+             deal = {{ a = {{ range = '{a}' }}, b = {{ range = '{b}' }}, board = {{ known = '7s 6s 6h', size = 5 }} }}\n\
+             [[table]]\nname = 't'\nby = ['share(strength(a + board), strength(b + board))', '{}']",
+            BUCKETS[seed as usize % BUCKETS.len()]
+        );
+        let job = job_of(&text).unwrap();
+        let (request, trials) = (Request::default(), Trials::new());
+        let case = Case::new(&job, &request, &trials, COUNTER, Control::default());
+        let planning: Planning = Box::new(|| {
+            let mut heads_up = HeadsUp::of_two_cards(&job, &case.probes)?;
+            heads_up.is_pairwise = false;
+            Some(SweepSharedZone::plan(heads_up, &case))
+        });
+        assert_eq!(by_plan(planning().unwrap(), &planning), by_enumeration(&job), "{text}");
+    }
 }
 
 #[test]

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::by_hands::ByHands;
-use super::large_hands::LargeHands;
-use super::shared_zone::SharedZone;
-use super::showdown::Showdown;
+use super::heads_up::HeadsUp;
+use super::multiway::Multiway;
 use crate::base::units::roughly;
 use crate::engine::cost::{Cost, Price};
 use crate::engine::method::{Case, Counter, Method, Obstacle, Offer, Rivals};
@@ -20,10 +19,6 @@ const PLANNING_COST: Cost = Cost::nanoseconds(4e5);
 const COMBINATION_BUDGET: Cost = Cost::seconds(1.0);
 /// So many combinations are planned, to learn what the others cost.
 const TRIED_COMBINATIONS: usize = 3;
-/// How much cheaper than its rivals a showdown has to be.
-const CLEAR_GAIN: f64 = 2.0;
-/// How much longer than its nominal cost it takes.
-const SHOWDOWN_SLOWNESS: f64 = 2.0;
 
 pub struct SweepSharedZone;
 pub struct BoardByBoard;
@@ -31,12 +26,12 @@ pub struct CountShowdown;
 pub struct HandByHand;
 
 impl SweepSharedZone {
-    pub fn plan(zone: SharedZone, case: &Case) -> Plan {
+    pub fn plan(zone: HeadsUp, case: &Case) -> Plan {
         let boards = roughly(zone.boards());
         let reason =
             format!("two hands meet only in one comparison, so each is valued once on each of about {boards} boards");
-        let price =
-            Price { nominal: Cost::nanoseconds(zone.cost()), expected: Cost::nanoseconds(zone.expected_cost()) };
+        let cost = Cost::nanoseconds(zone.cost());
+        let price = Price { nominal: cost, expected: cost };
         let probes = Arc::clone(&case.probes);
         let chunk_size = zone.chunk_size();
         let work = Work::chunks(move || zone.into_chunks(probes, chunk_size));
@@ -50,7 +45,7 @@ impl Method for SweepSharedZone {
     }
 
     fn offer(&self, case: &Case, _: &Rivals) -> Offer {
-        let Some(zone) = SharedZone::new(case.job, &case.probes) else { return Offer::None };
+        let Some(zone) = HeadsUp::of_two_cards(case.job, &case.probes) else { return Offer::None };
         Offer::Plan(SweepSharedZone::plan(zone, case))
     }
 }
@@ -61,7 +56,7 @@ impl Method for BoardByBoard {
     }
 
     fn offer(&self, case: &Case, _: &Rivals) -> Offer {
-        let Some(hands) = LargeHands::new(case.job, &case.probes) else { return Offer::None };
+        let Some(hands) = HeadsUp::of_large_hands(case.job, &case.probes) else { return Offer::None };
         if hands.bytes() > case.request.memory_for_states() as f64 {
             return Offer::Obstacle(Obstacle { reason: "and its hands do not fit `--max-memory`", span: None });
         }
@@ -86,9 +81,10 @@ impl Method for CountShowdown {
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        // The estimates are rough, so a method that is made for the case is not displaced by a narrow margin.
-        let budget = (rivals.least() * (1.0 / CLEAR_GAIN)).min(rivals.budget).in_nanoseconds();
-        let Some(showdown) = Showdown::new(case.job, &case.probes, budget) else { return Offer::None };
+        if Multiway::least_cost(case.job) > rivals.least().min(rivals.budget).in_nanoseconds() {
+            return Offer::None;
+        }
+        let Some(showdown) = Multiway::new(case.job, &case.probes) else { return Offer::None };
         let boards = roughly(showdown.boards());
         let reason =
             format!("the hands meet only in who is best, so each is valued once on each of about {boards} boards");
@@ -96,7 +92,7 @@ impl Method for CountShowdown {
         let probes = Arc::clone(&case.probes);
         let chunk_size = showdown.chunk_size();
         let work = Work::chunks(move || showdown.into_chunks(probes, chunk_size));
-        let price = Price { nominal: cost, expected: cost * SHOWDOWN_SLOWNESS };
+        let price = Price { nominal: cost, expected: cost };
         Offer::Plan(Plan::new(self.name(), reason, price, work))
     }
 

@@ -1,16 +1,17 @@
 //! Counts the trios of two-card hands that share no card, by which of the three are best, on many boards at once.
 //!
-//! Each trio is counted at its first winner, the pivot. Beside one pivot, the pairs from the other two sides are the
-//! product of their totals, less the pairs with a card in common, card by card. Two equal hands have then been taken
-//! away twice, and are put back. So the work grows with the square of the hands, and not with their cube.
+//! Each trio is counted at its first winner, the hero. The pairs of hands that the two villains can hold against one
+//! hand of the hero follow by inclusion-exclusion: the product of their totals, less the pairs with a card in common,
+//! card by card, plus the pairs of identical hands, which have been taken away twice. So the work grows with the square
+//! of the hands, and not with their cube.
 
+use crate::engine::ranges::boards::DEAD;
 use crate::engine::ranges::count::Count;
+use crate::engine::ranges::showdown::PLAYERS;
 
-pub const SIDES: usize = 3;
 /// The boards that are counted at once.
 pub const TILE: usize = 64;
-/// The value of a hand that cannot be dealt on a board, or is not wanted there. No hand is above it.
-pub const DEAD: u16 = i16::MAX as u16;
+/// The slots of an ordinary deck.
 const CARDS: usize = 64;
 
 /// One number for each board.
@@ -75,25 +76,25 @@ impl Standing {
     }
 }
 
-/// The hands of one side that go with the pivot and stand in one way to it.
-struct Company<C> {
+/// The weight of a villain's hands that the hero does not block, and that stand in one way to the hero's.
+struct Unblocked<C> {
     total: Tile<C>,
     by_card: [Tile<C>; CARDS],
 }
 
-impl<C: Count> Company<C> {
+impl<C: Count> Unblocked<C> {
     /// Only the `shared` cards are tallied.
     #[inline(always)]
-    fn gather(&mut self, hands: &[Hand<C>], standing: Standing, pivot: &Hand<C>, shared: u64) {
+    fn gather(&mut self, hands: &[Hand<C>], standing: Standing, hero: &Hand<C>, shared: u64) {
         for card in Cards(shared) {
             self.by_card[card] = Tile::zeros();
         }
         let mut total = Tile::zeros();
         for hand in hands {
-            if hand.slots & pivot.slots != 0 {
+            if hand.slots & hero.slots != 0 {
                 continue;
             }
-            let weights = standing.weigh(&hand.values, &pivot.values, hand.weight);
+            let weights = standing.weigh(&hand.values, &hero.values, hand.weight);
             total.increase(|row| weights.0[row]);
             for card in Cards(hand.slots & shared) {
                 self.by_card[card].increase(|row| weights.0[row]);
@@ -103,7 +104,7 @@ impl<C: Count> Company<C> {
     }
 }
 
-/// The places of the bits of a word.
+/// The slots of some cards, from a bit for each.
 struct Cards(u64);
 
 impl Iterator for Cards {
@@ -118,75 +119,75 @@ impl Iterator for Cards {
 }
 
 pub struct TrioCounter<C> {
-    /// By how the winners stand to the bar, and then by the winners, with a bit for each side.
-    pub counts: [[Tile<C>; 1 << SIDES]; 3],
-    /// For each of the pivot's two rivals, its hands that lose and those that tie.
-    companies: [[Company<C>; 2]; 2],
-    /// The places, in each rival's list, of the hands that both have.
-    twins: Vec<[usize; 2]>,
+    /// By how the winners stand to the best value of the board, and then by the winners, with a bit for each player.
+    pub counts: [[Tile<C>; 1 << PLAYERS]; 3],
+    /// For each villain, the hands that lose and those that tie.
+    unblocked: [[Unblocked<C>; 2]; 2],
+    /// For each hand that both villains have, its index among the hands of each.
+    identical: Vec<[usize; 2]>,
 }
 
 impl<C: Count> TrioCounter<C> {
     pub fn new() -> Box<TrioCounter<C>> {
-        let company = |_| Company { total: Tile::zeros(), by_card: [Tile::zeros(); CARDS] };
+        let unblocked = |_| Unblocked { total: Tile::zeros(), by_card: [Tile::zeros(); CARDS] };
         Box::new(TrioCounter {
-            counts: [[Tile::zeros(); 1 << SIDES]; 3],
-            companies: std::array::from_fn(|_| std::array::from_fn(company)),
-            twins: Vec::new(),
+            counts: [[Tile::zeros(); 1 << PLAYERS]; 3],
+            unblocked: std::array::from_fn(|_| std::array::from_fn(unblocked)),
+            identical: Vec::new(),
         })
     }
 
-    /// Sets the counts for the `standings`. Each side's hands are in the order of their slots.
+    /// Sets the counts for the `standings`. Each player's hands are in the order of their slots.
     #[inline(always)]
-    pub fn count(&mut self, sides: [&[Hand<C>]; SIDES], bar: &Tile<C>, standings: &[Standing]) {
+    pub fn count(&mut self, players: [&[Hand<C>]; PLAYERS], board_best: &Tile<C>, standings: &[Standing]) {
         for &standing in standings {
             self.counts[standing as usize].fill(Tile::zeros());
         }
-        for (side, rivals) in [(0, [1, 2]), (1, [0, 2]), (2, [0, 1])] {
-            self.count_at_pivots(sides, side, rivals, bar, standings);
+        for (player, villains) in [(0, [1, 2]), (1, [0, 2]), (2, [0, 1])] {
+            self.count_with_hero(players, player, villains, board_best, standings);
         }
     }
 
     #[inline(always)]
-    fn count_at_pivots(
+    fn count_with_hero(
         &mut self,
-        sides: [&[Hand<C>]; SIDES],
-        side: usize,
-        rivals: [usize; 2],
-        bar: &Tile<C>,
+        players: [&[Hand<C>]; PLAYERS],
+        player: usize,
+        villains: [usize; 2],
+        board_best: &Tile<C>,
         standings: &[Standing],
     ) {
-        const WAYS: [Standing; 2] = [Standing::Below, Standing::Level];
-        let hands = [sides[rivals[0]], sides[rivals[1]]];
+        const BEATEN_OR_TIED: [Standing; 2] = [Standing::Below, Standing::Level];
+        let hands = [players[villains[0]], players[villains[1]]];
         let cards = |hands: &[Hand<C>]| hands.iter().fold(0, |cards, hand| cards | hand.slots);
         let in_both = cards(hands[0]) & cards(hands[1]);
-        self.find_twins(hands);
-        // A tie with an earlier side is counted at that side.
-        let ways = rivals.map(|rival| if rival < side { &WAYS[..1] } else { &WAYS[..] });
+        self.find_identical(hands);
+        // A tie with an earlier player is counted at that player.
+        let ways = villains.map(|villain| if villain < player { &BEATEN_OR_TIED[..1] } else { &BEATEN_OR_TIED[..] });
 
-        for hand in sides[side] {
-            // Where the pivot is dead it is below every hand, so it has no company.
+        for hand in players[player] {
+            // Where the hero's hand is dead it gets the value 0, so that it beats and ties no hand.
             let values = Tile::of(|row| only_if(hand.values.0[row] != C::of(DEAD.into()), hand.values.0[row]));
-            let pivot = Hand { values, ..*hand };
-            let shared = in_both & !pivot.slots;
-            for rival in 0..2 {
-                for (company, &way) in self.companies[rival].iter_mut().zip(ways[rival]) {
-                    company.gather(hands[rival], way, &pivot, shared);
+            let hero = Hand { values, ..*hand };
+            let shared = in_both & !hero.slots;
+            for villain in 0..2 {
+                for (unblocked, &way) in self.unblocked[villain].iter_mut().zip(ways[villain]) {
+                    unblocked.gather(hands[villain], way, &hero, shared);
                 }
             }
             for (first_ties, &first_way) in ways[0].iter().enumerate() {
                 for (second_ties, &second_way) in ways[1].iter().enumerate() {
-                    let [first, second] = [&self.companies[0][first_ties], &self.companies[1][second_ties]];
+                    let [first, second] = [&self.unblocked[0][first_ties], &self.unblocked[1][second_ties]];
                     let mut pairs = Tile::of(|row| first.total.0[row] * second.total.0[row]);
                     for card in Cards(shared) {
                         let [first, second] = [&first.by_card[card], &second.by_card[card]];
                         pairs.increase(|row| C::default() - first.0[row] * second.0[row]);
                     }
-                    self.put_back_twins(&mut pairs, hands, [first_way, second_way], &pivot);
+                    self.add_identical(&mut pairs, hands, [first_way, second_way], &hero);
 
-                    let winners = 1 << side | first_ties << rivals[0] | second_ties << rivals[1];
+                    let winners = 1 << player | first_ties << villains[0] | second_ties << villains[1];
                     for &standing in standings {
-                        let weights = standing.weigh(&pivot.values, bar, pivot.weight);
+                        let weights = standing.weigh(&hero.values, board_best, hero.weight);
                         self.counts[standing as usize][winners].increase(|row| pairs.0[row] * weights.0[row]);
                     }
                 }
@@ -195,27 +196,27 @@ impl<C: Count> TrioCounter<C> {
     }
 
     #[inline(always)]
-    fn put_back_twins(&self, pairs: &mut Tile<C>, hands: [&[Hand<C>]; 2], standings: [Standing; 2], pivot: &Hand<C>) {
-        for &[first, second] in &self.twins {
+    fn add_identical(&self, pairs: &mut Tile<C>, hands: [&[Hand<C>]; 2], standings: [Standing; 2], hero: &Hand<C>) {
+        for &[first, second] in &self.identical {
             let [first, second] = [&hands[0][first], &hands[1][second]];
-            if first.slots & pivot.slots == 0 {
-                let weights = standings[0].weigh(&first.values, &pivot.values, first.weight * second.weight);
-                let holds = standings[1].weigh(&second.values, &pivot.values, C::of(1));
+            if first.slots & hero.slots == 0 {
+                let weights = standings[0].weigh(&first.values, &hero.values, first.weight * second.weight);
+                let holds = standings[1].weigh(&second.values, &hero.values, C::of(1));
                 pairs.increase(|row| only_if(holds.0[row] != C::default(), weights.0[row]));
             }
         }
     }
 
-    fn find_twins(&mut self, [firsts, seconds]: [&[Hand<C>]; 2]) {
-        self.twins.clear();
+    fn find_identical(&mut self, [firsts, seconds]: [&[Hand<C>]; 2]) {
+        self.identical.clear();
         let mut second = 0;
         for (first, hand) in firsts.iter().enumerate() {
             while seconds.get(second).is_some_and(|other| other.slots < hand.slots) {
                 second += 1;
             }
-            // The stand-in for a missing side has no cards to share.
+            // An absent player has no cards to share.
             if hand.slots != 0 && seconds.get(second).is_some_and(|other| other.slots == hand.slots) {
-                self.twins.push([first, second]);
+                self.identical.push([first, second]);
             }
         }
     }

@@ -1,0 +1,124 @@
+//! Compares every pair of two-card hands in turn, on a whole column of boards at once. The buckets must be fixed.
+
+use itertools::Itertools;
+
+use super::counts::{Counts, PairCounter, Villains};
+use super::plan::HeadsUp;
+use super::player::{HERO, Hands, VILLAIN};
+use crate::base::vector::{Column, LANES, LaneKernel, Lanes, Level, ROWS};
+use crate::engine::ranges::boards::{DEAD, read_values};
+use crate::expr::columns::Machine;
+
+/// A board stands for 24 at most, so the weights of this many hands on all the boards of a lane fit it.
+const MOST_VILLAINS: usize = u16::MAX as usize / 24 / (ROWS / LANES);
+
+pub struct Pairwise<'a> {
+    plan: &'a HeadsUp,
+    hands: &'a [Hands; 2],
+    buckets: [&'a [u16]; 2],
+    /// The villain's hands, in groups of one bucket and one weight.
+    groups: Vec<Vec<usize>>,
+    machines: [Machine<'a>; 2],
+    /// For each player, the values of each hand on the boards.
+    values: [Vec<Column<u16>>; 2],
+}
+
+impl<'a> Pairwise<'a> {
+    pub fn new(plan: &'a HeadsUp, hands: &'a [Hands; 2]) -> Pairwise<'a> {
+        let buckets = hands.each_ref().map(|hands| hands.fixed_buckets.as_deref().expect("the buckets are fixed"));
+        let villains = hands[VILLAIN].all();
+        let groups = (0..villains.len()).into_group_map_by(|&hand| (buckets[VILLAIN][hand], villains[hand].weight));
+        Pairwise {
+            plan,
+            hands,
+            buckets,
+            groups: groups.into_values().collect(),
+            machines: plan.players.each_ref().map(|player| Machine::new(&player.value_program, Level::current())),
+            values: hands.each_ref().map(|hands| vec![Column([DEAD; ROWS]); hands.all().len()]),
+        }
+    }
+}
+
+impl PairCounter for Pairwise<'_> {
+    fn count(&mut self, walked: &Machine, weights: &[u64], counts: &mut Counts) {
+        let boards = self.plan.boards.column(walked, walked.live());
+        for (at, player) in self.plan.players.iter().enumerate() {
+            let machine = &mut self.machines[at];
+            self.plan.boards.copy(walked, machine);
+            walked.level().run(
+                #[inline(always)]
+                || {
+                    for (&hand, values) in self.hands[at].all().iter().zip(&mut self.values[at]) {
+                        boards.run_with(hand, player.place, machine);
+                        read_values(machine, player.value_program.readouts.first(), player.shift, values);
+                    }
+                },
+            );
+        }
+        let weights = Column(std::array::from_fn(|row| weights.get(row).map_or(0, |&weight| weight as u16)));
+        walked.level().run_lanes(AllPairs { valued: self, weights: &weights, counts });
+    }
+}
+
+struct AllPairs<'a> {
+    valued: &'a Pairwise<'a>,
+    /// Of the boards, and 0 in the rows that have none.
+    weights: &'a Column<u16>,
+    counts: &'a mut Counts,
+}
+
+impl LaneKernel for AllPairs<'_> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Pairwise { hands, buckets, groups, values, .. } = self.valued;
+        let villains = hands[VILLAIN].all();
+        let mut weights = Column([0; ROWS]);
+        let mut unblocked = Vec::new();
+        for ((hero, own), &hero_bucket) in hands[HERO].all().iter().zip(&values[HERO]).zip(buckets[HERO]) {
+            weights.set(|row| self.weights[row] & u16::from(own[row] != DEAD).wrapping_neg());
+            for group in groups {
+                unblocked.clear();
+                for &villain in group {
+                    if hero.slots & villains[villain].slots == 0 {
+                        unblocked.push(&values[VILLAIN][villain]);
+                    }
+                }
+                let bucket = usize::from(buckets[VILLAIN][group[0]]);
+                let weight = hero.weight * villains[group[0]].weight;
+                for others in unblocked.chunks(MOST_VILLAINS) {
+                    for (against, sum) in Villains::EACH.into_iter().zip(compare::<V>(own, others, &weights)) {
+                        self.counts.line(hero_bucket.into(), against)[bucket] += u64::from(sum) * weight;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// For each of [`Villains`], how many of `villains` are among them, added over the boards by their weights.
+#[inline(always)]
+fn compare<V: Lanes>(hero: &Column<u16>, villains: &[&Column<u16>], weights: &Column<u16>) -> [u32; 3] {
+    let mut weighted = [V::splat(0); 3];
+    for block in 0..ROWS / LANES {
+        let own = V::load(&hero.blocks()[block]);
+        let limits = [own, own.add(V::splat(1)), V::splat(DEAD)];
+        let mut below = [V::splat(0); 3];
+        for villain in villains {
+            let other = V::load(&villain.blocks()[block]);
+            for limit in 0..3 {
+                // A comparison that holds gives -1.
+                below[limit] = below[limit].sub(other.less(limits[limit]));
+            }
+        }
+        for limit in 0..3 {
+            weighted[limit] = weighted[limit].add(below[limit].mul_low(V::load(&weights.blocks()[block])));
+        }
+    }
+    let mut totals = [0; 3];
+    for (total, lanes) in totals.iter_mut().zip(weighted) {
+        for lane in lanes.store() {
+            *total += u32::from(lane);
+        }
+    }
+    totals
+}
