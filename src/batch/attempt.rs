@@ -3,15 +3,15 @@
 //!
 //! An attempt that runs out of time leaves no trace. So the clock decides when a claim is computed, and never its result.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::{Runner, Verification};
 use crate::base::control::{Clock, Control, Monitor};
 use crate::base::error::Result;
 use crate::claims::{Check, Claim};
-use crate::engine::{Ledger, Record, Task};
+use crate::engine::{Ledger, MemoryLedger, Record, Task};
 
 /// A claim that takes longer than this is slow.
 const QUICK: Duration = Duration::from_secs(1);
@@ -38,7 +38,7 @@ impl Runner<'_> {
 fn attempt(claim: &Claim, task: Task) -> Result<Option<Vec<Check>>> {
     let allowed = task.control.time_left().map_or(QUICK, |share| share.mul_f64(PART_OF_SHARE).min(QUICK));
     let timer = Timer { monitor: task.control.monitor, clock: Clock::started(), allowed, has_expired: false.into() };
-    let pending = task.ledger.map(|ledger| PendingLedger { ledger, records: Mutex::default() });
+    let pending = task.ledger.map(|ledger| PendingLedger { ledger, pending: MemoryLedger::default() });
     let control = Control { monitor: &timer, ..task.control };
     let ledger = pending.as_ref().map(|pending| pending as &dyn Ledger);
 
@@ -78,44 +78,30 @@ impl Monitor for Timer<'_> {
 /// Reads through to a ledger, and holds new records back from it until they are committed.
 struct PendingLedger<'a> {
     ledger: &'a dyn Ledger,
-    /// By job.
-    records: Mutex<RecordsByJob>,
+    pending: MemoryLedger,
 }
 
-type RecordsByJob = rustc_hash::FxHashMap<String, Vec<Arc<Record>>>;
-
 impl PendingLedger<'_> {
-    fn pending(&self) -> MutexGuard<'_, RecordsByJob> {
-        self.records.lock().expect("no panic while the records are held")
-    }
-
     fn commit(self) -> Result<()> {
-        let records = std::mem::take(&mut *self.pending());
-        records.into_values().flatten().try_for_each(|record| self.ledger.keep(Arc::unwrap_or_clone(record)))
+        self.pending.all().into_iter().try_for_each(|record| self.ledger.keep(Record::clone(&record)))
     }
 }
 
 impl Ledger for PendingLedger<'_> {
-    fn records(&self, job: &str) -> Vec<Arc<Record>> {
-        let mut records = self.ledger.records(job);
-        for record in self.pending().get(job).into_iter().flatten() {
-            records.retain(|older| !record.extends(older));
-            records.push(Arc::clone(record));
-        }
-        records
+    fn records(&self, job: &str) -> Result<Vec<Arc<Record>>> {
+        Ok([self.ledger.records(job)?, self.pending.records(job)?].concat())
     }
 
     fn is_empty(&self) -> bool {
-        self.ledger.is_empty() && self.pending().is_empty()
+        self.ledger.is_empty() && self.pending.is_empty()
     }
 
     fn keep(&self, record: Record) -> Result<()> {
-        self.pending().entry(record.job.clone()).or_default().push(Arc::new(record));
-        Ok(())
+        self.pending.keep(record)
     }
 
-    fn forget(&self, key: &str) {
-        self.pending().retain(|job, _| !job.starts_with(key));
-        self.ledger.forget(key);
+    fn replace(&self, job: &str, spent: &dyn Fn(&Record) -> bool, successors: Vec<Record>) {
+        self.pending.replace(job, spent, Vec::new());
+        self.ledger.replace(job, spent, successors);
     }
 }

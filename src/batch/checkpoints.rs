@@ -10,13 +10,13 @@ use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use super::files::{WORKING_FOLDER, remove_leftovers, working_folder};
-use super::sealed::{self, SealError};
+use super::sealed::{self, SealError, Sealed};
 use crate::base::error::{Error, Result};
-use crate::engine::{Ledger, Record};
+use crate::engine::{Ledger, Record, Records};
 use crate::scenario::{Scenario, check_file_name};
 
 const KIND: &str = "checkpoint";
@@ -24,94 +24,122 @@ const SAVING_INTERVAL: Duration = Duration::from_secs(2);
 /// How soon an interruption is noticed.
 const TICK: Duration = Duration::from_millis(50);
 
-#[derive(Serialize, Deserialize)]
-struct Content {
-    /// That of the records which name none.
-    stream: u32,
-    scenario_hash: String,
-    records: Vec<Arc<Record>>,
+#[derive(Serialize)]
+struct Content<'a> {
+    records: &'a [Arc<Record>],
 }
 
 pub struct Checkpoints {
     out: PathBuf,
     folder: PathBuf,
-    stream: u32,
-    scenario_hash: String,
     state: Mutex<State>,
-    /// What was wrong with the files that were there.
-    pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
 struct State {
-    /// By job.
-    records: FxHashMap<String, Vec<Arc<Record>>>,
+    records: Records,
     unsaved: Vec<Arc<Record>>,
-    /// Each file, with those of its records that nothing has extended yet.
-    files: Vec<(PathBuf, Vec<Arc<Record>>)>,
+    /// The files whose records have not been needed yet. They may hold large tables that the scenario no longer has.
+    unread: Vec<UnreadFile>,
+    files: Vec<File>,
     failure: Option<Error>,
     has_reused: bool,
     has_computed: bool,
-    has_forgotten: bool,
+}
+
+struct UnreadFile {
+    path: PathBuf,
+    jobs: FxHashSet<String>,
+}
+
+struct File {
+    path: PathBuf,
+    /// Those of its records that were current at the last saving.
+    records: Vec<Arc<Record>>,
+}
+
+struct Saving {
+    records: Vec<Arc<Record>>,
+    /// They may be removed once the records are on disk.
+    spent_files: Vec<PathBuf>,
 }
 
 impl State {
-    fn add(&mut self, record: Arc<Record>) {
-        let own = self.records.entry(record.job.clone()).or_default();
-        own.retain(|old| !record.extends(old));
-        own.push(record);
-    }
-
     fn is_current(&self, record: &Arc<Record>) -> bool {
-        self.records.get(&record.job).is_some_and(|own| own.iter().any(|current| Arc::ptr_eq(current, record)))
+        self.records.of(&record.job).iter().any(|current| Arc::ptr_eq(current, record))
     }
 
-    /// Drops the records that `is_spent` from the files, and removes each file that is left with none.
-    fn thin_files(&mut self, is_spent: impl Fn(&Record) -> bool, newest: Option<&Path>) {
-        self.files.retain_mut(|(path, records)| {
-            records.retain(|record| !is_spent(record));
-            if records.is_empty() && Some(&**path) != newest {
-                let _ = fs::remove_file(path);
+    fn add_unsaved(&mut self, record: Record) {
+        let record = Arc::new(record);
+        self.unsaved.push(Arc::clone(&record));
+        self.records.add(record);
+    }
+
+    fn next_saving(&mut self) -> Saving {
+        let mut spent_files = Vec::new();
+        for mut file in std::mem::take(&mut self.files) {
+            // A record that was dropped would be read again from a file that stays, so the rest of that is written anew.
+            let is_dropped = |old: &Arc<Record>| !self.records.of(&old.job).iter().any(|current| current.extends(old));
+            if file.records.iter().any(is_dropped) {
+                self.unsaved.append(&mut file.records);
             }
-            !records.is_empty()
-        });
+            file.records.retain(|record| self.is_current(record));
+            match file.records.is_empty() {
+                true => spent_files.push(file.path),
+                false => self.files.push(file),
+            }
+        }
+        let mut records = std::mem::take(&mut self.unsaved);
+        records.retain(|record| self.is_current(record));
+        Saving { records, spent_files }
+    }
+
+    fn read_files_of(&mut self, job: &str) {
+        let mut read = Vec::new();
+        for UnreadFile { path, .. } in self.unread.extract_if(.., |file| file.jobs.contains(job)) {
+            let Some(records) = read_or_warn(&path, Sealed::records) else { continue };
+            let records = records.into_iter().map(Arc::new).collect_vec();
+            read.extend(records.iter().cloned());
+            self.files.push(File { path, records });
+        }
+        for record in read {
+            if !self.records.of(&record.job).iter().any(|known| known.extends(&record)) {
+                self.records.add(record);
+            }
+        }
     }
 }
 
+/// A file that is damaged is put aside.
+fn read_or_warn<T>(path: &Path, read: impl FnOnce(&Sealed) -> Result<T>) -> Option<T> {
+    let warn = |error: &Error| {
+        // Another run has just replaced a file that is gone.
+        if path.exists() {
+            log::warn!("{}; its work is done again", error.message());
+        }
+        if matches!(error.cause(), Some(SealError::Damaged { .. })) {
+            let _ = fs::rename(path, path.with_extension("damaged"));
+        }
+    };
+    Sealed::read(KIND, path).and_then(|sealed| read(&sealed)).inspect_err(warn).ok()
+}
+
 impl Checkpoints {
-    /// Takes up the work of this scenario's text and of this stream, unless `fresh`, which removes all its checkpoints.
-    pub fn open(out: &Path, scenario: &Scenario, stream: u32, fresh: bool) -> Result<Checkpoints> {
+    /// Takes up the work that was saved under this scenario's name, unless `fresh`, which removes it.
+    pub fn open(out: &Path, scenario: &Scenario, fresh: bool) -> Result<Checkpoints> {
         check_file_name(scenario.name()).map_err(|error| error.in_source(&scenario.source))?;
-        let (folder, scenario_hash) = (out.join(WORKING_FOLDER).join(scenario.name()), scenario.hash());
+        let folder = out.join(WORKING_FOLDER).join(scenario.name());
         remove_leftovers(&folder);
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let (mut state, mut warnings) = (State::default(), Vec::new());
+        let mut state = State::default();
         for path in paths.filter(|path| path.extension().is_some_and(|end| end == KIND)).sorted() {
             if fresh {
                 let _ = fs::remove_file(&path);
-                continue;
-            }
-            if !path.file_name().unwrap_or_default().to_string_lossy().starts_with(&scenario_hash[..16]) {
-                continue;
-            }
-            match sealed::read::<Content>(KIND, &path) {
-                Ok(content) if (content.stream, &content.scenario_hash) == (stream, &scenario_hash) => {
-                    state.files.push((path, content.records))
-                }
-                // Another run has just replaced a file that is gone.
-                Err(error) if path.exists() => {
-                    warnings.push(format!("{}; its work is done again", error.message()));
-                    if matches!(error.cause(), Some(SealError::Damaged { .. })) {
-                        let _ = fs::rename(&path, path.with_extension("damaged"));
-                    }
-                }
-                _ => {}
+            } else if let Some(jobs) = read_or_warn(&path, Sealed::jobs) {
+                state.unread.push(UnreadFile { path, jobs: jobs.into_iter().collect() });
             }
         }
-        let records =
-            state.files.iter().flat_map(|(_, records)| records).cloned().sorted_by_key(|record| record.chunks.end);
-        records.for_each(|record| state.add(record));
-        Ok(Checkpoints { out: out.to_owned(), folder, stream, scenario_hash, state: Mutex::new(state), warnings })
+        Ok(Checkpoints { out: out.to_owned(), folder, state: Mutex::new(state) })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -144,65 +172,51 @@ impl Checkpoints {
         });
         let failure = self.state().failure.take();
         let saved = failure.map_or_else(|| self.save(), Err);
-        self.remove_forgotten();
         saved.and(outcome)
     }
 
-    fn remove_forgotten(&self) {
-        let mut state = self.state();
-        if state.has_forgotten {
-            let jobs: FxHashSet<String> = state.records.keys().cloned().collect();
-            state.thin_files(|record| !jobs.contains(&record.job), None);
-        }
-    }
-
+    /// Writes what is new, and then removes the files that have become needless.
     fn save(&self) -> Result<()> {
-        let records = {
-            let mut state = self.state();
-            std::mem::take(&mut state.unsaved).into_iter().filter(|record| state.is_current(record)).collect_vec()
-        };
-        if records.is_empty() {
-            return Ok(());
+        let Saving { records, spent_files } = self.state().next_saving();
+        let mut written = None;
+        if !records.is_empty() {
+            working_folder(&self.out)?;
+            let name = |digest: &str| self.folder.join(format!("{}.{KIND}", &digest[..32]));
+            let path = sealed::write(KIND, &Content { records: &records }, name)?;
+            written = Some(path.clone());
+            self.state().files.push(File { path, records });
         }
-        working_folder(&self.out)?;
-        let content = Content { stream: self.stream, scenario_hash: self.scenario_hash.clone(), records };
-        let name = |digest: &str| self.folder.join(format!("{}-{}.{KIND}", &self.scenario_hash[..16], &digest[..16]));
-        let written = sealed::write(KIND, &content, name)?;
-
-        // Only what is on disk now can stand in for an older file.
-        let (mut state, jobs) = (self.state(), content.records.iter().into_group_map_by(|record| record.job.clone()));
-        let is_replaced = |old: &Record| jobs.get(&old.job).is_some_and(|new| new.iter().any(|new| new.extends(old)));
-        state.thin_files(is_replaced, Some(&written));
-        state.files.push((written, content.records.clone()));
+        for path in spent_files.into_iter().filter(|path| Some(path) != written.as_ref()) {
+            let _ = fs::remove_file(path);
+        }
         Ok(())
     }
 }
 
 impl Ledger for Checkpoints {
-    fn records(&self, job: &str) -> Vec<Arc<Record>> {
+    fn records(&self, job: &str) -> Result<Vec<Arc<Record>>> {
         let mut state = self.state();
-        let records = state.records.get(job).cloned().unwrap_or_default();
+        state.read_files_of(job);
+        let records = state.records.of(job).to_vec();
         state.has_reused |= !records.is_empty();
-        records
+        Ok(records)
     }
 
     fn is_empty(&self) -> bool {
-        self.state().records.is_empty()
-    }
-
-    fn forget(&self, key: &str) {
-        let mut state = self.state();
-        let is_kept = |record: &Arc<Record>| !record.job.starts_with(key);
-        state.records.retain(|job, _| !job.starts_with(key));
-        state.unsaved.retain(is_kept);
-        state.has_forgotten = true;
+        let state = self.state();
+        state.records.is_empty() && state.unread.is_empty()
     }
 
     fn keep(&self, record: Record) -> Result<()> {
-        let (mut state, record) = (self.state(), Arc::new(record));
+        let mut state = self.state();
         state.has_computed = true;
-        state.unsaved.push(Arc::clone(&record));
-        state.add(record);
+        state.add_unsaved(record);
         state.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn replace(&self, job: &str, spent: &dyn Fn(&Record) -> bool, successors: Vec<Record>) {
+        let mut state = self.state();
+        state.records.remove(job, spent);
+        successors.into_iter().for_each(|record| state.add_unsaved(record));
     }
 }

@@ -35,12 +35,12 @@ impl Plan {
 
     /// Whether the deals are counted, not sampled.
     pub fn is_exact(&self) -> bool {
-        self.account.explanation.method.is_exact
+        self.account.explanation.is_exact
     }
 
     /// The method in a word or two, for people to read.
     pub fn technique(&self) -> &str {
-        self.account.explanation.method.shown
+        &self.account.explanation.technique
     }
 
     /// Why that method, for people to read.

@@ -34,7 +34,7 @@ struct TableRecord {
 
 #[derive(Serialize)]
 struct PlanRecord {
-    technique: &'static str,
+    technique: String,
     points: usize,
     reason: String,
 }
@@ -59,11 +59,11 @@ enum Reached {
 
 impl<'a> RunRecord<'a> {
     /// `settings` are those of the scenario as a whole; a sampled table records its own.
-    pub fn new(scenario: &'a Scenario, settings: Settings, first_stream: u32, tables: &'a [Table]) -> RunRecord<'a> {
-        let stream = tables.iter().filter_map(Table::later_stream).max().unwrap_or(first_stream);
+    pub fn new(scenario: &'a Scenario, settings: Settings, tables: &'a [Table]) -> RunRecord<'a> {
+        let stream = tables.iter().filter_map(Table::later_stream).max().unwrap_or(FIRST_STREAM);
         let mut table_records = IndexMap::new();
         for table in tables {
-            if let Some(record) = TableRecord::new(scenario, table, stream > first_stream) {
+            if let Some(record) = TableRecord::new(scenario, table, stream > FIRST_STREAM) {
                 table_records.insert(table.name(), record);
             }
         }
@@ -91,9 +91,9 @@ impl TableRecord {
         let mut plans = Vec::new();
         for Account { explanation, points, .. } in &results.answer.accounts {
             let reason = explanation.describe(&scenario.source);
-            plans.push(PlanRecord { technique: explanation.method.shown, points: *points, reason });
+            plans.push(PlanRecord { technique: explanation.technique.clone(), points: *points, reason });
         }
-        if results.answer.accounts.iter().all(|account| account.explanation.method.is_exact) {
+        if results.answer.accounts.iter().all(|account| account.explanation.is_exact) {
             return Some(TableRecord { plan: plans, sample: None });
         }
 

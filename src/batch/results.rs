@@ -27,14 +27,14 @@ pub fn table_paths(out: &Path, scenario: &Scenario) -> Vec<PathBuf> {
 }
 
 /// Either all the files of the scenario are replaced, or none is.
-pub fn write_tables(out: &Path, scenario: &Scenario, options: &Options, stream: u32, tables: &[Table]) -> Result<()> {
+pub fn write_tables(out: &Path, scenario: &Scenario, options: &Options, tables: &[Table]) -> Result<()> {
     check_file_name(scenario.name()).map_err(|error| error.in_source(&scenario.source))?;
     let folder = out.join(scenario.name());
     let mut staged = Vec::new();
     for table in tables {
         staged.push(stage(&table_path(&folder, table.name()), |file| csv::write(table, file))?);
     }
-    let record = RunRecord::new(scenario, options.settings.or(scenario.settings), stream, tables).to_json();
+    let record = RunRecord::new(scenario, options.settings.or(scenario.settings), tables).to_json();
     staged.push(stage(&folder.join(RECORD), |file| writeln!(file, "{record}"))?);
     replace_together(out, &folder, staged)
 }

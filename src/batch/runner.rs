@@ -98,6 +98,7 @@ impl<'a> Runner<'a> {
             is_patient,
             must_count: false,
             stream: self.options.stream,
+            round: 0,
         }
     }
 

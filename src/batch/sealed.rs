@@ -10,14 +10,15 @@ use serde::de::DeserializeOwned;
 use super::files::stage;
 use crate::base::digest::hex_digest;
 use crate::base::error::{BadInput, Error, Result};
+use crate::engine::{Record, read_jobs, read_records};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SealError {
     #[error("the {kind} {} is damaged: it is cut off or has been altered", path.display())]
     Damaged { kind: &'static str, path: PathBuf },
-    #[error("the {kind} {} is of format {format}, and this release reads format {FORMAT}", path.display())]
+    #[error("the {kind} {} is of format {format}, and this release reads formats up to {FORMAT}", path.display())]
     Newer { kind: &'static str, path: PathBuf, format: u32 },
 }
 
@@ -32,27 +33,50 @@ pub fn write(kind: &str, content: &impl Serialize, path: impl FnOnce(&str) -> Pa
     Ok(path)
 }
 
-pub fn read<T: DeserializeOwned>(kind: &'static str, path: &Path) -> Result<T> {
-    let bytes = fs::read(path).map_err(|cause| Error::reading(path, cause))?;
-    unseal(kind, &bytes).map_err(|format| match format {
-        Some(format) => {
-            SealError::Newer { kind, path: path.to_owned(), format }.error().help("use a newer release of dealodds")
-        }
-        None => SealError::Damaged { kind, path: path.to_owned() }.error(),
-    })
+/// A file whose first line fits the rest.
+pub struct Sealed {
+    kind: &'static str,
+    path: PathBuf,
+    format: u32,
+    json: String,
 }
 
-/// The error is the format, if that is what is wrong.
-fn unseal<T: DeserializeOwned>(kind: &str, bytes: &[u8]) -> Result<T, Option<u32>> {
-    let (first, body) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')).ok_or(None)?;
-    let (format, digest) =
-        first.strip_prefix(&format!("dealodds {kind} ")).and_then(|rest| rest.split_once(' ')).ok_or(None)?;
-    match format.parse() {
-        // Copying a file as text may change its line ends, which is no damage.
-        Ok(FORMAT) if digest.trim_end() == hex_digest(format!("{}\n", body.trim_end()).as_bytes()) => {
-            serde_json::from_str(body).map_err(|_| None)
+impl Sealed {
+    pub fn read(kind: &'static str, path: &Path) -> Result<Sealed> {
+        let bytes = fs::read(path).map_err(|cause| Error::reading(path, cause))?;
+        let damaged = || SealError::Damaged { kind, path: path.to_owned() }.error();
+        let (first_line, json) =
+            str::from_utf8(&bytes).ok().and_then(|text| text.split_once('\n')).ok_or_else(damaged)?;
+        let seal = first_line.strip_prefix(&format!("dealodds {kind} ")).and_then(|rest| rest.split_once(' '));
+        let (format, digest) = seal.ok_or_else(damaged)?;
+        let format: u32 = format.parse().map_err(|_| damaged())?;
+        if format > FORMAT {
+            let error = SealError::Newer { kind, path: path.to_owned(), format }.error();
+            return Err(error.help("use a newer release of dealodds"));
         }
-        Ok(later) if later > FORMAT => Err(Some(later)),
-        _ => Err(None),
+        // Copying a file as text may change its line ends, which is no damage.
+        let json = format!("{}\n", json.trim_end());
+        if format == 0 || digest.trim_end() != hex_digest(json.as_bytes()) {
+            return Err(damaged());
+        }
+        Ok(Sealed { kind, path: path.to_owned(), format, json })
+    }
+
+    /// Those of its fields that `T` has.
+    pub fn fields<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(&self.json).map_err(|_| self.damaged())
+    }
+
+    /// The keys of the jobs that it has records of.
+    pub fn jobs(&self) -> Result<Vec<String>> {
+        read_jobs(&self.json).ok_or_else(|| self.damaged())
+    }
+
+    pub fn records(&self) -> Result<Vec<Record>> {
+        read_records(self.format, &self.json).ok_or_else(|| self.damaged())
+    }
+
+    fn damaged(&self) -> Error {
+        SealError::Damaged { kind: self.kind, path: self.path.clone() }.error()
     }
 }

@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{Options, sealed};
+use super::Options;
+use super::sealed::{self, Sealed};
 use crate::base::error::{BadInput, Error, Result};
 use crate::cards::DeckList;
-use crate::engine::{FIRST_STREAM, Ledger, Record, Shard};
-use crate::scenario::{Scenario, Settings, check_file_name};
+use crate::engine::{Ledger, MemoryLedger, Record, Shard};
+use crate::scenario::{Scenario, Settings, check_file_name, differ_only_in_comments};
 
 const KIND: &str = "shard";
 /// How many missing shards a message names.
@@ -27,8 +28,9 @@ pub enum Questions {
     Claims,
 }
 
+/// What a shard was computed from.
 #[derive(Serialize, Deserialize)]
-struct Content {
+struct Run {
     scenario: String,
     text: String,
     /// The text of the scenario's deck list.
@@ -38,11 +40,28 @@ struct Content {
     /// The flags, without what the scenario says itself.
     settings: Settings,
     max_memory: Option<u64>,
-    /// That of the records which name none.
-    stream: u32,
     questions: Questions,
     shard: Shard,
-    records: Vec<Arc<Record>>,
+}
+
+#[derive(Serialize)]
+struct Content {
+    #[serde(flatten)]
+    run: Run,
+    records: Vec<Record>,
+}
+
+struct ShardFile {
+    path: PathBuf,
+    run: Run,
+    records: Vec<Record>,
+}
+
+impl ShardFile {
+    fn read(path: PathBuf) -> Result<ShardFile> {
+        let sealed = Sealed::read(KIND, &path)?;
+        Ok(ShardFile { path, run: sealed.fields()?, records: sealed.records()? })
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +74,8 @@ enum MergeError {
     Doubled { shard: Shard, first: PathBuf, other: PathBuf },
     #[error("shards of `{scenario}` are missing: {shards}")]
     Missing { scenario: String, shards: String },
+    #[error("the shards of `{0}` are not parts of one run: they differ in the stream number, which `--stream` sets")]
+    TwoStreams(String),
 }
 
 impl BadInput for MergeError {}
@@ -67,19 +88,17 @@ pub fn write_shard(
     shard: Shard,
     records: Vec<Record>,
 ) -> Result<PathBuf> {
-    let content = Content {
+    let run = Run {
         scenario: scenario.name().to_owned(),
         text: scenario.source.text.clone(),
         deck_list: scenario.deck_list()?.map(|contents| contents.source.text.clone()),
         set: scenario.overrides.clone(),
         settings: options.settings,
         max_memory: options.max_memory,
-        stream: FIRST_STREAM,
         questions,
         shard,
-        records: records.into_iter().map(Arc::new).collect(),
     };
-    sealed::write(KIND, &content, |_| shard_path(out, scenario, questions, shard))
+    sealed::write(KIND, &Content { run, records }, |_| shard_path(out, scenario, questions, shard))
 }
 
 pub fn shard_path(out: &Path, scenario: &Scenario, questions: Questions, shard: Shard) -> PathBuf {
@@ -92,28 +111,42 @@ pub struct Gathered {
     pub files: Vec<PathBuf>,
     pub scenario: Scenario,
     pub options: Options,
-    pub stream: u32,
     pub questions: Questions,
-    pub records: FxHashMap<String, Vec<Arc<Record>>>,
+    pub records: MemoryLedger,
 }
 
 impl Ledger for Gathered {
-    fn records(&self, job: &str) -> Vec<Arc<Record>> {
-        self.records.get(job).cloned().unwrap_or_default()
+    fn records(&self, job: &str) -> Result<Vec<Arc<Record>>> {
+        let records = self.records.records(job)?;
+        let streams = records.iter().filter_map(|record| record.content.tallies()?.cut.stream());
+        if let Some((earliest, _)) = streams.minmax().into_option().filter(|(earliest, latest)| earliest != latest) {
+            let help = format!("compute the shards of the later stream again, with `--stream {earliest}`");
+            return Err(MergeError::TwoStreams(self.scenario.name().to_owned()).error().help(help));
+        }
+        Ok(records)
     }
 
-    fn keep(&self, _: Record) -> Result<()> {
-        Ok(())
+    fn is_empty(&self) -> bool {
+        self.records.is_empty()
     }
 
-    fn is_closed(&self) -> bool {
-        true
+    fn keep(&self, record: Record) -> Result<()> {
+        log::warn!(
+            "the shards of `{}` leave some work undone, as another release or `--max-memory` may cut it differently; \
+             `merge` does that work now",
+            self.scenario.name()
+        );
+        self.records.keep(record)
+    }
+
+    fn replace(&self, job: &str, spent: &dyn Fn(&Record) -> bool, successors: Vec<Record>) {
+        self.records.replace(job, spent, successors);
     }
 }
 
 /// The runs under `folders`. What is wrong with one does not stop the others.
 pub fn gather(folders: &[PathBuf]) -> Vec<Result<Gathered>> {
-    let (mut failures, mut runs) = (Vec::new(), BTreeMap::<_, Vec<(PathBuf, Content)>>::new());
+    let (mut failures, mut runs) = (Vec::new(), BTreeMap::<_, Vec<ShardFile>>::new());
     for folder in folders {
         let entries = WalkDir::new(folder)
             .follow_links(true)
@@ -128,11 +161,8 @@ pub fn gather(folders: &[PathBuf]) -> Vec<Result<Gathered>> {
             );
         }
         for path in paths {
-            let read = |path: PathBuf| sealed::read::<Content>(KIND, &path).map(|content| (path, content));
-            match path.map_err(|cause| Error::reading(folder, cause.into())).and_then(read) {
-                Ok((path, content)) => {
-                    runs.entry((content.scenario.clone(), content.questions)).or_default().push((path, content))
-                }
+            match path.map_err(|cause| Error::reading(folder, cause.into())).and_then(ShardFile::read) {
+                Ok(file) => runs.entry((file.run.scenario.clone(), file.run.questions)).or_default().push(file),
                 Err(failure) => failures.push(failure),
             }
         }
@@ -140,40 +170,30 @@ pub fn gather(folders: &[PathBuf]) -> Vec<Result<Gathered>> {
     failures.into_iter().map(Err).chain(runs.into_values().map(join)).collect()
 }
 
-fn has_job_of_two_streams(a: &Content, b: &Content) -> bool {
-    let streams: FxHashMap<&str, u32> =
-        a.records.iter().filter_map(|record| Some((record.job.as_str(), record.plan.stream()?))).collect();
-    let differs = |record: &Arc<Record>| Some(*streams.get(record.job.as_str())? != record.plan.stream()?);
-    b.records.iter().any(|record| differs(record) == Some(true))
-}
-
-fn difference(a: &Content, b: &Content) -> Option<&'static str> {
-    let main_deck =
-        |content: &Content| DeckList::parse(content.deck_list.as_ref()?).ok().map(|list| (list.main, list.groups));
+fn difference(a: &Run, b: &Run) -> Option<&'static str> {
+    let main_deck = |run: &Run| DeckList::parse(run.deck_list.as_ref()?).ok().map(|list| (list.main, list.groups));
     let differences = [
-        (a.text != b.text, "the scenario"),
+        (!differ_only_in_comments(&a.text, &b.text), "the scenario"),
         (main_deck(a) != main_deck(b), "the deck list"),
         (a.set != b.set, "`--set`"),
-        (a.stream != b.stream, "the stream number"),
-        (has_job_of_two_streams(a, b), "the stream number, which `--stream` sets"),
         (a.settings.seed != b.settings.seed, "the seed"),
         (a.settings.samples != b.settings.samples, "the number of samples"),
         (a.settings != b.settings, "the method or the generator"),
-        (a.max_memory != b.max_memory, "`--max-memory`"),
         (a.shard.count != b.shard.count, "the number of shards"),
     ];
     differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
 }
 
-fn join(shards: Vec<(PathBuf, Content)>) -> Result<Gathered> {
-    let ((first_path, first), mut seen) = (&shards[0], FxHashMap::default());
-    for (path, content) in &shards {
-        if let Some(what) = difference(first, content) {
+fn join(shards: Vec<ShardFile>) -> Result<Gathered> {
+    let ShardFile { path: first_path, run: first, .. } = &shards[0];
+    let mut seen = FxHashMap::default();
+    for ShardFile { path, run, .. } in &shards {
+        if let Some(what) = difference(first, run) {
             let error = MergeError::Foreign { first: first_path.clone(), other: path.clone(), what };
             return Err(error.error().help("compute every shard from the same file, with the same flags and release"));
         }
-        if let Some(earlier) = seen.insert(content.shard.index, path) {
-            return Err(MergeError::Doubled { shard: content.shard, first: earlier.clone(), other: path.clone() }
+        if let Some(earlier) = seen.insert(run.shard.index, path) {
+            return Err(MergeError::Doubled { shard: run.shard, first: earlier.clone(), other: path.clone() }
                 .error()
                 .help("leave one out"));
         }
@@ -196,18 +216,12 @@ fn join(shards: Vec<(PathBuf, Content)>) -> Result<Gathered> {
         scenario.attach_deck_list(text)?;
     }
     first.set.iter().try_for_each(|(name, value)| scenario.set(name, value))?;
-    Ok(Gathered {
-        files: shards.iter().map(|(path, _)| path.clone()).collect(),
-        scenario,
-        options: Options { settings: first.settings, max_memory: first.max_memory, ..Options::default() },
-        stream: first.stream,
-        questions: first.questions,
-        records: shards
-            .iter()
-            .flat_map(|(_, content)| &content.records)
-            .cloned()
-            .into_group_map_by(|record| record.job.clone())
-            .into_iter()
-            .collect(),
-    })
+    let options = Options { settings: first.settings, max_memory: first.max_memory, ..Options::default() };
+    let mut gathered =
+        Gathered { files: Vec::new(), scenario, options, questions: first.questions, records: MemoryLedger::default() };
+    for ShardFile { path, records, .. } in shards {
+        gathered.files.push(path);
+        records.into_iter().try_for_each(|record| gathered.records.keep(record))?;
+    }
+    Ok(gathered)
 }

@@ -142,7 +142,7 @@ impl Runner<'_> {
         for account in accounts {
             let planned = account.cost.in_seconds();
             // A sample ends with its share of a time limit.
-            seconds += if account.explanation.method.is_exact { planned } else { planned.min(share) };
+            seconds += if account.explanation.is_exact { planned } else { planned.min(share) };
         }
         (1000.0 * seconds) as u64
     }

@@ -11,7 +11,6 @@ use super::progress::Progress;
 use super::scenarios::{tell_of_deck_list, warn_of};
 use crate::base::error::{ErrorKind, Result};
 use crate::batch::{ClaimsFile, Inputs, OTHER_FOLDER, Runner, table_paths, write_tables};
-use crate::engine::FIRST_STREAM;
 use crate::output::{Confirmed, checks_view};
 use crate::questions;
 use crate::scenario::Scenario;
@@ -81,7 +80,7 @@ impl Ask {
         let tables = runner.run(&scenario)?;
         console.warn(scenario.name(), &tables[0]);
         console.print_table(self.printing.format(), &tables[0]);
-        self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, FIRST_STREAM, &tables))
+        self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, &tables))
     }
 
     fn check(

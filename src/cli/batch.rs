@@ -11,7 +11,7 @@ use super::scenarios::warn_of;
 use super::signals;
 use crate::base::error::{BadInput, Error, ErrorKind, Result};
 use crate::batch::{Checkpoints, Options, Questions, Runner, shard_path, write_shard};
-use crate::engine::{FIRST_STREAM, Shard};
+use crate::engine::Shard;
 use crate::output::terminal::printable;
 use crate::scenario::Scenario;
 
@@ -158,9 +158,7 @@ impl<'a> Batch<'a> {
 
     pub fn open_saved_work(&self, scenario: &Scenario) -> Result<SavedWork> {
         let Some(out) = self.folder else { return Ok(SavedWork(None)) };
-        let checkpoints = Checkpoints::open(out, scenario, FIRST_STREAM, self.keeping.fresh.fresh)?;
-        checkpoints.warnings.iter().for_each(|warning| say(&format!("warning: {warning}")));
-        Ok(SavedWork(Some(checkpoints)))
+        Ok(SavedWork(Some(Checkpoints::open(out, scenario, self.keeping.fresh.fresh)?)))
     }
 
     pub fn count_as_done(&mut self, saved_work: &SavedWork) {

@@ -10,10 +10,10 @@ use super::format::Format;
 use crate::base::limits;
 use crate::base::number::Number;
 use crate::batch::Options;
-use crate::engine::{FIRST_STREAM, Precision, SUMMAND_STREAM};
+use crate::engine::{FIRST_STREAM, LATEST_STREAM, Precision};
 use crate::scenario::{Approach, Generator, Settings};
 
-const STREAMS: RangeInclusive<i64> = FIRST_STREAM as i64..=SUMMAND_STREAM as i64;
+const STREAMS: RangeInclusive<i64> = FIRST_STREAM as i64..=LATEST_STREAM as i64;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Computing")]
@@ -36,7 +36,7 @@ pub struct Computing {
     /// The random generator [default: the scenario's, or xoshiro]
     #[arg(long, value_parser = named(&Generator::NAMED))]
     rng: Option<Generator>,
-    /// Draw as a release whose latest stream was this, to get its seeded results [default: the latest]
+    /// Use version N of the sampling algorithm, to reproduce the results of an older release [default: the latest]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(STREAMS))]
     stream: Option<u32>,
     /// Threads to use; results do not depend on it [default: one a core]

@@ -67,16 +67,16 @@ impl Merge {
         let mut tables = Vec::new();
         if run.questions == Questions::Tables {
             tables = Runner::new(&options, &Progress::HIDDEN)?.keeping(run).run(scenario)?;
-            write_tables(&self.out, scenario, &options, run.stream, &tables)?;
+            write_tables(&self.out, scenario, &options, &tables)?;
         } else if !self.printing.quiet {
             say(&format!(
                 "The claims of {} are merged; `verify` with the same flags and `--out` judges them.",
                 scenario.name()
             ));
         }
-        let checkpoints = Checkpoints::open(&self.out, scenario, run.stream, false)?;
+        let checkpoints = Checkpoints::open(&self.out, scenario, false)?;
         checkpoints.saving(signals::is_received, || {
-            run.records.values().flatten().try_for_each(|record| checkpoints.keep((**record).clone()))
+            run.records.all().into_iter().try_for_each(|record| checkpoints.keep((*record).clone()))
         })?;
         Ok(tables)
     }

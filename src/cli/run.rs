@@ -14,7 +14,6 @@ use super::scenarios::Scenarios;
 use crate::base::error::{BadInput, Result};
 use crate::base::suggest::suggestion;
 use crate::batch::{OTHER_FOLDER, Questions, table_paths, write_tables};
-use crate::engine::FIRST_STREAM;
 use crate::scenario::Scenario;
 
 #[derive(Args)]
@@ -56,9 +55,7 @@ impl Run {
             let tables = batch.take(console, scenario, |runner| {
                 let tables = runner.run(scenario)?;
                 let folder = folder.filter(|_| !tables.is_empty());
-                folder
-                    .map_or(Ok(()), |out| write_tables(out, scenario, &options, FIRST_STREAM, &tables))
-                    .map(|()| tables)
+                folder.map_or(Ok(()), |out| write_tables(out, scenario, &options, &tables)).map(|()| tables)
             });
             printer.print(console, scenario, tables.unwrap_or_default());
         }

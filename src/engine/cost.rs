@@ -1,5 +1,6 @@
 //! What work costs. Costs are counted by a fixed model and never timed, so that a plan is the same on every machine.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
@@ -30,6 +31,19 @@ impl Cost {
 
     pub fn in_seconds(self) -> f64 {
         self.nanoseconds * 1e-9
+    }
+
+    /// For storing it without rounding.
+    pub fn to_bits(self) -> u64 {
+        self.nanoseconds.to_bits()
+    }
+
+    pub fn from_bits(bits: u64) -> Cost {
+        Cost::nanoseconds(f64::from_bits(bits))
+    }
+
+    pub fn total_cmp(&self, other: &Cost) -> Ordering {
+        self.nanoseconds.total_cmp(&other.nanoseconds)
     }
 
     pub fn min(self, other: Cost) -> Cost {
@@ -74,22 +88,5 @@ impl Sum for Cost {
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&duration(self.in_seconds()))
-    }
-}
-
-/// The two costs of a plan.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Price {
-    /// Of going through the cases alone. It ranks the methods and sizes the chunks, so stored work depends on it, and
-    /// its figures must not be changed.
-    pub nominal: Cost,
-    /// Of all the work, listing and tallying included. It is what `plan` shows and what a budget holds, and may be tuned.
-    pub expected: Cost,
-}
-
-impl Sum for Price {
-    fn sum<I: Iterator<Item = Price>>(prices: I) -> Price {
-        let add = |a: Price, b: Price| Price { nominal: a.nominal + b.nominal, expected: a.expected + b.expected };
-        prices.fold(Price::default(), add)
     }
 }

@@ -25,8 +25,6 @@ pub enum EngineError {
     TooMuchMemory,
     #[error("the time limit came with {0}% of this work done, and a part of it is no result")]
     OutOfTime(u32),
-    #[error("the shards do not hold all the work for this")]
-    WorkMissing,
     #[error("the stored work has been altered: it does not fit this question")]
     ForeignWork,
 }

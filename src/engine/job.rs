@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::point::{Measure, Member, Point};
 use crate::base::number::multinomial;
@@ -33,10 +34,18 @@ pub struct Job {
     pub points: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MemberPlace {
     pub measure: usize,
     pub member: usize,
+}
+
+/// Some of what a job tallies.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Portion {
+    pub members: Vec<MemberPlace>,
+    /// Whether it includes the check for deals that go wrong.
+    pub has_faults: bool,
 }
 
 /// The places of `graph` in groups that `roots` cannot tell apart, the largest group last. Zones that nothing mentions
@@ -123,8 +132,10 @@ impl Job {
         (job, places)
     }
 
-    /// The job with this `fault` and only these `members`, whose measures keep their places among the others.
-    pub fn part(&self, members: &[MemberPlace], fault: NodeId) -> Job {
+    /// The job that tallies only a portion. Its measures keep their places among the others.
+    pub fn narrowed_to(&self, portion: &Portion) -> Job {
+        let members = &portion.members;
+        let fault = if portion.has_faults { self.fault } else { Graph::FALSE };
         let mut roots = members.iter().flat_map(|&at| self.member(at).nodes()).chain([self.given, fault]).collect_vec();
         roots.extend(self.steps.iter().flat_map(Step::nodes));
         let Reduced { graph, moved, multiplier, .. } = Reduced::new(&self.graph, &roots);
@@ -146,7 +157,18 @@ impl Job {
 
     /// The job with only some of its measures. A deal that goes wrong in any of the others still does.
     pub fn of_measures(&self, measures: &[usize]) -> Job {
-        self.part(&self.members_of(measures.iter().copied()), self.fault)
+        self.narrowed_to(&self.portion_of(measures))
+    }
+
+    pub fn portion_of(&self, measures: &[usize]) -> Portion {
+        Portion { members: self.members_of(measures.iter().copied()), has_faults: true }
+    }
+
+    /// Whether all the members of the portion are its own.
+    pub fn has(&self, portion: &Portion) -> bool {
+        let has_member =
+            |at: &MemberPlace| self.measures.get(at.measure).is_some_and(|own| at.member < own.members.len());
+        portion.members.iter().all(has_member)
     }
 
     pub fn members_of(&self, measures: impl Iterator<Item = usize>) -> Vec<MemberPlace> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use super::cost::{Cost, Price};
+use super::cost::Cost;
 use super::job::Job;
 use super::method::{Case, Method, Offer, Rivals};
 use super::plan::{MethodName, Plan, Work};
@@ -37,30 +37,33 @@ impl Method for Matches {
             return Offer::None;
         };
         case.trials.spend(cost);
-        let outcomes = reading.outcomes(job);
-        let Some(board) =
-            [true, false].into_iter().find_map(|is_high| Board::of(job, &reading, outcomes.as_ref()?, is_high))
-        else {
-            return Offer::None;
-        };
-
-        let evaluator = Evaluator::new(&job.graph, &roots, |node| {
-            board.terms.contains_key(&node) || reading.counts.contains(&node)
-        });
-        let mut summary = Summary::default();
-        for (matches, deals) in board.deals_by_matches(job).iter().enumerate().filter(|(_, deals)| !deals.is_zero()) {
-            let values = evaluator.run(evaluator.leaves().iter().map(|&leaf| board.value(job, leaf, matches)), &[]);
-            if !values[0].is_zero() {
-                case.probes.fold_all(&values[1..], deals, &mut summary);
-            }
-        }
+        let Some(summary) = count(case, &reading) else { return Offer::None };
         let reason = "only the number of places that hold one of their own cards matters";
-        Offer::Clear(Plan::new(self.name(), reason, Price { nominal: cost, expected: cost }, Work::Done(summary)))
+        Offer::Clear(Plan::new(self.name(), reason, cost, Work::Done(summary)))
     }
 
-    fn is_of_format_1(&self) -> bool {
-        false
+    fn work(&self, case: &Case, _: &[u64]) -> Option<Work> {
+        let reading = Reading::of(case.job, &case.probes.roots(case.job.given))?;
+        count(case, &reading).map(Work::Done)
     }
+}
+
+/// `None` unless the question depends on the number of matches alone.
+fn count(case: &Case, reading: &Reading) -> Option<Summary> {
+    let job = case.job;
+    let outcomes = reading.outcomes(job)?;
+    let board = [true, false].into_iter().find_map(|is_high| Board::of(job, reading, &outcomes, is_high))?;
+
+    let is_leaf = |node| board.terms.contains_key(&node) || reading.counts.contains(&node);
+    let evaluator = Evaluator::new(&job.graph, &case.probes.roots(job.given), is_leaf);
+    let mut summary = Summary::default();
+    for (matches, deals) in board.deals_by_matches(job).iter().enumerate().filter(|(_, deals)| !deals.is_zero()) {
+        let values = evaluator.run(evaluator.leaves().iter().map(|&leaf| board.value(job, leaf, matches)), &[]);
+        if !values[0].is_zero() {
+            case.probes.fold_all(&values[1..], deals, &mut summary);
+        }
+    }
+    Some(summary)
 }
 
 /// How the question reads the places.

@@ -5,15 +5,12 @@ use std::sync::Arc;
 
 use super::cost::Cost;
 use super::job::Job;
-use super::plan::{MethodName, Plan};
+use super::plan::{MethodName, Plan, Work};
 use super::request::Request;
 use super::tally::{Probes, Purpose, Summary};
 use crate::base::control::Control;
 use crate::base::source::Span;
 use crate::expr::columns::Program;
-
-/// A count is worth much more than a sample, so one that is expected to overrun its budget by so little is still made.
-pub const LEEWAY: f64 = 1.4;
 
 /// A way to count. It says whether it applies to a job, what that would cost, and how the work is cut up.
 pub trait Method: Sync {
@@ -22,10 +19,9 @@ pub trait Method: Sync {
     /// It must not count more than `case.trials` allows.
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer;
 
-    /// Whether the release that wrote format 1 had it. Work that it stored is planned again without the others.
-    fn is_of_format_1(&self) -> bool {
-        true
-    }
+    /// The work of an earlier offer, from the `arguments` of its plan. It must not depend on any cost or budget, since
+    /// stored work counts on the same chunks. `None` if the arguments do not fit the job, or the work the memory.
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work>;
 }
 
 pub enum Offer {
@@ -46,7 +42,7 @@ pub struct Obstacle {
     pub span: Option<Span>,
 }
 
-/// The nominal costs of what has been offered so far.
+/// The costs of what has been offered so far.
 pub struct Rivals {
     /// Of going through every deal, which always applies.
     pub plain: Cost,
@@ -136,11 +132,6 @@ impl Trials {
             stride: Cost::seconds(0.1),
             surveyed: Cell::default(),
         }
-    }
-
-    /// With these a method is tried to its end.
-    pub fn endless() -> Trials {
-        Trials { left: Cell::new(Cost::ENDLESS), ..Trials::new() }
     }
 
     /// With these even a toy job is left unfinished, and takes many strides.

@@ -8,7 +8,7 @@ mod task;
 
 // One job from its stored work to its end.
 mod drive;
-mod ledger;
+mod stored;
 
 // The choice of a method.
 mod planner;
@@ -45,13 +45,13 @@ pub use answer::{Answer, PointAnswer, Row};
 pub use bundle::{Preview, check};
 pub use error::EngineError;
 pub use examples::{Dealt, Examples};
-pub use ledger::Ledger;
-#[cfg(feature = "cli")]
-pub use ledger::{Record, Shard};
 pub use plan::Account;
 pub use request::{Precision, Request};
 #[cfg(feature = "cli")]
-pub use sample::{FIRST_STREAM, SUMMAND_STREAM};
+pub use sample::{FIRST_STREAM, LATEST_STREAM};
 pub use stats::SampleError;
 pub use stats::{Arms, Estimate, FURTHER_ERRORS, Quantity, Z_95};
+pub use stored::Ledger;
+#[cfg(feature = "cli")]
+pub use stored::{MemoryLedger, Record, Records, Shard, read_jobs, read_records};
 pub use task::{GrowingSample, Task};

@@ -1,8 +1,11 @@
-//! A plan: how one job will be tallied, why, and at what price. Making one counts nothing large.
+//! A plan: how one job will be tallied, why, and at what cost. Making one counts nothing large.
 
 use std::num::NonZeroU64;
 
-use super::cost::{Cost, Price};
+use serde::{Deserialize, Serialize};
+
+use super::cost::Cost;
+use super::job::Portion;
 use super::tally::Summary;
 use super::work::{Chunks, Finished, Strides};
 use crate::base::number::Number;
@@ -16,6 +19,8 @@ pub struct MethodName {
     /// In `plan` and `run.json`.
     pub shown: &'static str,
     pub is_exact: bool,
+    /// Of its order of cases. It must rise when the same arguments come to give other chunks or other saved states.
+    pub version: u32,
 }
 
 impl MethodName {
@@ -23,14 +28,20 @@ impl MethodName {
     pub const FORMULA: MethodName = MethodName::exact("formula", "formula");
 
     pub const fn exact(stored: &'static str, shown: &'static str) -> MethodName {
-        MethodName { stored, shown, is_exact: true }
+        MethodName { stored, shown, is_exact: true, version: 1 }
+    }
+
+    pub const fn sampled(stored: &'static str, shown: &'static str) -> MethodName {
+        MethodName { stored, shown, is_exact: false, version: 1 }
     }
 }
 
-/// A plan as it is told to people. Nothing may depend on its words.
-#[derive(Clone, Debug)]
+/// A plan as it is told to people. Stored work holds it, so that it outlives its method.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explanation {
-    pub method: MethodName,
+    /// As it is shown.
+    pub technique: String,
+    pub is_exact: bool,
     pub reason: String,
     /// The part of an expression that stands in the way of counting.
     pub obstacle: Option<Span>,
@@ -38,7 +49,12 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn new(method: MethodName, reason: impl Into<String>) -> Explanation {
-        Explanation { method, reason: reason.into(), obstacle: None }
+        let technique = method.shown.to_owned();
+        Explanation { technique, is_exact: method.is_exact, reason: reason.into(), obstacle: None }
+    }
+
+    pub fn is_of(&self, method: MethodName) -> bool {
+        self.technique == method.shown
     }
 
     /// The reason, with the obstacle quoted from the scenario.
@@ -63,7 +79,7 @@ impl Account {
     pub fn by_method(accounts: impl IntoIterator<Item = Account>) -> Vec<Account> {
         let mut merged: Vec<Account> = Vec::new();
         for account in accounts {
-            match merged.iter_mut().find(|known| known.explanation.method == account.explanation.method) {
+            match merged.iter_mut().find(|known| known.explanation.technique == account.explanation.technique) {
                 Some(known) => {
                     known.points += account.points;
                     known.cost = known.cost + account.cost;
@@ -77,7 +93,7 @@ impl Account {
 
 pub struct Plan {
     pub explanation: Explanation,
-    pub price: Price,
+    pub cost: Cost,
     /// About how many cases it puts into histograms one by one. The planner adds what tallying those costs.
     pub cases: f64,
     /// Each goes through all the deals, and tallies some of the measures.
@@ -97,7 +113,11 @@ pub struct CountedApart {
 }
 
 pub struct Part {
+    /// The job is narrowed to each of these in turn. There are none if the part is all of it.
+    pub portions: Vec<Portion>,
     pub method: MethodName,
+    /// All that the method needs to make the same work again, such as the size of a chunk.
+    pub arguments: Vec<u64>,
     pub work: Work,
 }
 
@@ -110,7 +130,7 @@ pub enum Work {
     Done(Summary),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SampleOutline {
     pub chunk_size: NonZeroU64,
     /// The number of deals that are drawn from.
@@ -128,26 +148,40 @@ pub struct CountedMeasures {
 
 impl Plan {
     /// A count by one method.
-    pub fn new(method: MethodName, reason: impl Into<String>, price: Price, work: Work) -> Plan {
+    pub fn new(method: MethodName, reason: impl Into<String>, cost: Cost, work: Work) -> Plan {
         Plan {
             explanation: Explanation::new(method, reason),
-            price,
+            cost,
             cases: 0.0,
-            parts: vec![Part { method, work }],
+            parts: vec![Part { portions: Vec::new(), method, arguments: Vec::new(), work }],
             sample: None,
             apart: CountedApart::default(),
         }
     }
 
+    /// For a plan of one part.
+    pub fn with_arguments(mut self, arguments: Vec<u64>) -> Plan {
+        self.parts[0].arguments = arguments;
+        self
+    }
+
+    /// The plan of a job that was narrowed to `portion`, as a plan for that portion of the wider job.
+    pub fn for_portion(mut self, portion: &Portion) -> Plan {
+        for part in &mut self.parts {
+            part.portions.insert(0, portion.clone());
+        }
+        self
+    }
+
     /// The plan of a job that is known to have no deals.
     pub fn impossible(reason: &str) -> Plan {
-        Plan::new(MethodName::FORMULA, reason, Price::default(), Work::Done(Summary::default()))
+        Plan::new(MethodName::FORMULA, reason, Cost::ZERO, Work::Done(Summary::default()))
     }
 
     /// The plan of a job that has nothing left to do when these are counted.
     pub fn all_apart(apart: CountedApart) -> Plan {
         let work = Work::Done(Summary::default());
-        Plan { apart, ..Plan::new(MethodName::FORMULA, "each term is counted apart", Price::default(), work) }
+        Plan { apart, ..Plan::new(MethodName::FORMULA, "each term is counted apart", Cost::ZERO, work) }
     }
 
     pub fn is_all_apart(&self) -> bool {
@@ -156,17 +190,21 @@ impl Plan {
 
     /// Counts that each tally some of one job's measures, as one. There are at least two.
     pub fn of_parts(plans: Vec<Plan>) -> Plan {
-        let by_cost = |a: &&Plan, b: &&Plan| a.price.nominal.in_seconds().total_cmp(&b.price.nominal.in_seconds());
-        let slowest = &plans.iter().max_by(by_cost).expect("there are parts").explanation;
+        let slowest = &plans.iter().max_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there are parts").explanation;
         let reason = format!("in {} parts, of which the slowest: {}", plans.len(), slowest.reason);
         Plan {
-            explanation: Explanation::new(slowest.method, reason),
-            price: plans.iter().map(|plan| plan.price).sum(),
+            explanation: Explanation { reason, ..slowest.clone() },
+            cost: plans.iter().map(|plan| plan.cost).sum(),
             cases: 0.0,
             parts: plans.into_iter().flat_map(|plan| plan.parts).collect(),
             sample: None,
             apart: CountedApart::default(),
         }
+    }
+
+    /// Lists the chunks of each part, and says how many there are.
+    pub fn list(&mut self) -> Vec<u64> {
+        self.parts.iter_mut().map(|part| part.work.list()).collect()
     }
 
     /// Whether planning has found that no deal meets `given`.
@@ -178,6 +216,15 @@ impl Plan {
 impl Work {
     pub fn chunks<C: Chunks + 'static>(list: impl FnOnce() -> C + Send + 'static) -> Work {
         Work::Chunks(Box::new(|| Box::new(list())))
+    }
+
+    /// Lists its chunks now, and says how many there are.
+    pub fn list(&mut self) -> u64 {
+        let Work::Chunks(list) = self else { return 1 };
+        let chunks = std::mem::replace(list, Box::new(|| Box::new(Finished(Summary::default()))))();
+        let count = chunks.count();
+        *list = Box::new(|| chunks);
+        count
     }
 
     /// The work as chunks. Strides are taken to their end by `finish`, and are then one chunk.

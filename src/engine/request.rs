@@ -25,6 +25,8 @@ pub struct Request {
     pub must_count: bool,
     /// The latest stream that a sample may have, if not the latest of all.
     pub stream: Option<u32>,
+    /// Of a growing sample, counted from 0.
+    pub round: u32,
 }
 
 impl Request {

@@ -172,7 +172,7 @@ fn spread(results: &Results, pivot: usize, most_rows: usize) -> (View, usize) {
 pub fn provenance(results: &Results) -> String {
     let populations = results.answer.points.iter().filter_map(|point| Some(&point.tallied.as_ref()?.population));
     let (sampled, counted): (Vec<_>, Vec<_>) = populations.partition(|population| population.sample.is_some());
-    let has_counted_values = results.answer.accounts.iter().any(|account| account.explanation.method.is_exact);
+    let has_counted_values = results.answer.accounts.iter().any(|account| account.explanation.is_exact);
     let settings = results.settings;
     let sample =
         sampled.iter().map(|population| &population.deals).min().map(|deals| {

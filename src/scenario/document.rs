@@ -11,6 +11,7 @@ use crate::expr::syntax::{Expr, is_name, parse};
 /// A value, and where the source has it.
 pub type Node = Located<Value>;
 
+#[derive(Debug)]
 pub enum Value {
     Text(String),
     /// `None` if it is infinite or too long.

@@ -10,6 +10,7 @@ mod definitions;
 mod document;
 mod error;
 mod fields;
+mod identity;
 mod list_file;
 mod model;
 mod names;
@@ -34,6 +35,9 @@ pub use claim::{ClaimSpec, DecimalMark, Erratum, FigureUnit, LabelAlias, Subject
 pub use context::Context;
 pub use document::choose;
 pub use fields::{Data, Fields};
+pub use identity::Identity;
+#[cfg(feature = "cli")]
+pub use identity::differ_only_in_comments;
 pub use model::Scenario;
 pub use parameters::Sweep;
 #[cfg(feature = "cli")]

@@ -10,6 +10,7 @@ use super::claim::{ClaimSpec, DecimalMark};
 use super::deal::DealSpec;
 use super::deck::DeckSpec;
 use super::definitions;
+use super::document::Node;
 use super::parameters::Parameters;
 use super::question::TableSpec;
 use super::settings::Settings;
@@ -26,6 +27,8 @@ pub struct Scenario {
     /// SHA-256 of the file's text, or of the fields of a scenario that has no file.
     pub(super) text_hash: String,
     pub(crate) source: Arc<Source>,
+    /// What it was read from.
+    pub(super) document: Arc<Node>,
     /// Published files are found from here.
     pub(super) folder: PathBuf,
     /// Files that were handed over in memory, by the path that the scenario has for them.

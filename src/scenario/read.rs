@@ -51,7 +51,7 @@ impl Scenario {
         let document = fields.to_document(&mut listing);
         let source = Arc::new(Source::without_file(listing));
         let origin = Origin { name: name.to_owned(), hash: fields.hash(), source: &source, folder: PathBuf::new() };
-        check_keys(&document).and_then(|()| read(&document, origin)).map_err(|error| error.in_source(&source))
+        check_keys(&document).and_then(|()| read(Arc::new(document), origin)).map_err(|error| error.in_source(&source))
     }
 
     pub(crate) fn name_of(path: &Path) -> String {
@@ -71,11 +71,11 @@ fn from_text(name: String, source: Source, folder: PathBuf) -> Result<Scenario> 
     let source = Arc::new(Source { text: tidied(&source.text), ..source });
     let origin = Origin { name, hash: hex_digest(source.text.as_bytes()), source: &source, folder };
     let document = parse_section(&source.text, 0);
-    document.and_then(|document| read(&document, origin)).map_err(|error| error.in_source(&source))
+    document.and_then(|document| read(Arc::new(document), origin)).map_err(|error| error.in_source(&source))
 }
 
-fn read(document: &Node, Origin { name, hash, source, folder }: Origin) -> Result<Scenario> {
-    let root = Entry::new(document, &source.text).section()?;
+fn read(document: Arc<Node>, Origin { name, hash, source, folder }: Origin) -> Result<Scenario> {
+    let root = Entry::new(&document, &source.text).section()?;
     root.optional("version", |entry| match entry.whole(0..=u64::MAX, "a whole number")? {
         1 => Ok(()),
         version => Err(ScenarioError::Version(version).at(entry.span).help("a newer release of dealodds may read it")),
@@ -89,6 +89,7 @@ fn read(document: &Node, Origin { name, hash, source, folder }: Origin) -> Resul
         title: root.optional("title", Entry::plain_string)?,
         text_hash: hash,
         source: Arc::clone(source),
+        document: Arc::clone(&document),
         attached: Default::default(),
         deck: DeckSpec::read(root, &folder)?,
         folder,

@@ -10,6 +10,7 @@ mod bid;
 mod bundled;
 mod claims;
 mod counting_and_drawing;
+mod cuts;
 mod decks;
 mod declaring;
 mod defence;

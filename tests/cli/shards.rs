@@ -3,7 +3,6 @@
 use std::fs;
 
 use crate::long_runs::{MIXED, results};
-use crate::stored_work::resealed;
 use crate::support::{Folder, Outcome, project};
 
 fn sharded(count: u64) -> Folder {
@@ -12,11 +11,6 @@ fn sharded(count: u64) -> Folder {
         drop(folder.run(&format!("run s.toml --shard {shard}/{count} --out parts/{shard}")).exits(0))
     });
     folder
-}
-
-/// Gives a shard an older stream number, with a valid seal.
-fn restream(folder: &Folder, name: &str) {
-    folder.write(name, resealed(&folder.read(name), |content| content["stream"] = 0.into()));
 }
 
 #[test]
@@ -62,24 +56,13 @@ fn shards_that_do_not_make_one_run_are_named_and_nothing_is_written() {
     refused("parts copy", "shard 2/3 is there twice: parts/2/s/tables-2-of-3.shard and copy/again.shard");
     folder.write(SECOND, &good[..good.len() - 9]);
     refused("parts", "tables-2-of-3.shard is damaged");
-    folder.write(SECOND, good.replacen("shard 1 ", "shard 2 ", 1));
-    refused("parts", "is of format 2");
-    restream(&folder, SECOND);
-    refused("parts", "tables-2-of-3.shard are not parts of one run: they differ in the stream number");
+    folder.write(SECOND, good.replacen("shard 2 ", "shard 3 ", 1));
+    refused("parts", "is of format 3");
     folder.run("run s.toml --shard 2/3 --out parts/2 --seed 2").exits(0);
     refused("parts", "they differ in the seed");
     folder.write("s.toml", MIXED.replace("== 0", "== 1"));
     folder.run("run s.toml --shard 2/3 --out parts/2").exits(0);
     refused("parts", "they differ in the scenario");
-}
-
-#[test]
-fn shards_of_another_stream_merge_with_their_own_kind_and_go_no_further() {
-    let folder = sharded(2);
-    (1..=2).for_each(|shard| restream(&folder, &format!("parts/{shard}/s/tables-{shard}-of-2.shard")));
-    folder.run("merge parts --out merged").exits(0);
-    assert!(folder.read("merged/s/run.json").contains("\"stream\": 0"));
-    assert!(!folder.run("run s.toml --out merged").exits(0).messages.contains("skipped"));
 }
 
 #[test]

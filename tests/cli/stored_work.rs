@@ -1,4 +1,4 @@
-//! Checkpoints and shards of the first release, for each kind of plan. The fixtures' README says how they were made.
+//! Checkpoints and shards of earlier releases, for each kind of plan. The fixtures' README says how they were made.
 
 use std::fs;
 use std::path::PathBuf;
@@ -9,70 +9,45 @@ use num_traits::One;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Folder, project};
+use crate::long_runs::checkpoints;
+use crate::support::{Folder, Outcome, project};
 
 const SHARDS: [usize; 3] = [1, 2, 3];
 
-/// What is done to the stored files before the program sees them.
-#[derive(Clone, Copy, PartialEq)]
-enum Wording {
-    AsStored,
-    /// As if the release had put its reasons differently.
-    Reworded,
-}
+/// A change to each stored record.
+type Edit = fn(&mut Value);
 
-/// Whether the stored tallies of the first third of the work are changed, to show that they are used.
-#[derive(Clone, Copy, PartialEq)]
-enum Tallies {
-    AsStored,
-    Altered,
-}
-
-struct Fixture {
-    path: PathBuf,
-    wording: Wording,
-}
+struct Fixture(PathBuf);
 
 impl Fixture {
-    fn new(name: &str, wording: Wording) -> Fixture {
-        Fixture { path: project("tests/data/format_1/plans").join(name), wording }
+    fn new(release: &str, name: &str) -> Fixture {
+        Fixture(project("tests/data/format_1").join(release).join(name))
     }
 
     fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.path.join(file)).unwrap()
+        fs::read_to_string(self.0.join(file)).unwrap()
     }
 
-    /// The text of a checkpoint or a shard, with the changes that were asked for.
-    fn stored(&self, file: &str, tallies: Tallies) -> String {
-        let text = self.read(file);
-        if self.wording == Wording::AsStored && tallies == Tallies::AsStored {
-            return text;
-        }
-        edit_records(&text, |record| {
-            if self.wording == Wording::Reworded {
-                // Each file has words of its own, so no two reasons can be matched with each other either.
-                record["plan"]["explanation"]["reason"] = format!("as {file} puts it").into();
-            }
-            if tallies == Tallies::Altered {
-                alter_tallies(record);
-            }
-        })
+    fn stored(&self, file: &str, edit: Option<Edit>) -> String {
+        edit.map_or(self.read(file), |edit| edit_records(&self.read(file), edit))
     }
 
-    fn with_checkpoint(&self, tallies: Tallies) -> Folder {
-        let names = fs::read_dir(&self.path).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let name = names.filter(|name| name.ends_with(".checkpoint")).exactly_one().unwrap();
+    /// With the checkpoint that lies in one of its folders.
+    fn with_checkpoint(&self, within: &str, edit: Option<Edit>) -> Folder {
+        let names = fs::read_dir(self.0.join(within)).unwrap().map(|entry| entry.unwrap().file_name());
+        let names = names.map(|name| name.into_string().unwrap()).filter(|name| name.ends_with(".checkpoint"));
+        let name = names.exactly_one().unwrap();
         let folder = Folder::with(&self.read("s.toml"));
-        folder.write(&format!("results/.dealodds/s/{name}"), self.stored(&name, tallies));
+        folder.write(&format!("results/.dealodds/s/{name}"), self.stored(&format!("{within}/{name}"), edit));
         folder
     }
 
-    fn with_shards(&self, shards: &[usize], first_tallies: Tallies) -> Folder {
+    /// Only the first shard is edited.
+    fn with_shards(&self, shards: &[usize], edit: Option<Edit>) -> Folder {
         let folder = Folder::with(&self.read("s.toml"));
         for &shard in shards {
             let name = format!("tables-{shard}-of-3.shard");
-            let tallies = if shard == 1 { first_tallies } else { Tallies::AsStored };
-            folder.write(&format!("parts/s/{name}"), self.stored(&name, tallies));
+            folder.write(&format!("parts/s/{name}"), self.stored(&name, edit.filter(|_| shard == 1)));
         }
         folder
     }
@@ -80,29 +55,16 @@ impl Fixture {
     #[track_caller]
     fn assert_as_released(&self, folder: &Folder) {
         assert_eq!(folder.read("results/s/t.csv"), self.read("t.csv"));
-
         let version = format!("\"version\": \"{}\"", env!("CARGO_PKG_VERSION"));
-        let released = self.read("run.json").replace("\"version\": \"0.1.0\"", &version);
-        let written = folder.read("results/s/run.json");
-        match self.wording {
-            Wording::AsStored => assert_eq!(written, released),
-            Wording::Reworded => assert_eq!(without_reasons(&written), without_reasons(&released)),
-        }
+        assert_eq!(
+            folder.read("results/s/run.json"),
+            self.read("run.json").replace("\"version\": \"0.1.0\"", &version)
+        );
     }
-
-    #[track_caller]
-    fn assert_altered(&self, folder: &Folder) {
-        assert_ne!(self.read("altered.csv"), self.read("t.csv"), "the alteration must show");
-        assert_eq!(folder.read("results/s/t.csv"), self.read("altered.csv"));
-    }
-}
-
-fn without_reasons(run_json: &str) -> String {
-    run_json.lines().filter(|line| !line.trim_start().starts_with("\"reason\":")).join("\n")
 }
 
 /// Changes the content of a stored file, and seals the file again with the SHA-256 of that.
-pub fn resealed(sealed: &str, edit: impl FnOnce(&mut Value)) -> String {
+fn resealed(sealed: &str, edit: impl FnOnce(&mut Value)) -> String {
     let (first_line, body) = sealed.split_once('\n').unwrap();
     let (kind_and_format, _old_digest) = first_line.rsplit_once(' ').unwrap();
     let mut content: Value = serde_json::from_str(body).unwrap();
@@ -112,12 +74,12 @@ pub fn resealed(sealed: &str, edit: impl FnOnce(&mut Value)) -> String {
     format!("{kind_and_format} {digest}\n{body}")
 }
 
-fn edit_records(sealed: &str, edit: impl Fn(&mut Value)) -> String {
+pub fn edit_records(sealed: &str, edit: impl Fn(&mut Value)) -> String {
     resealed(sealed, |content| content["records"].as_array_mut().unwrap().iter_mut().for_each(edit))
 }
 
-/// Takes 1 from the last sum of every group, so that a value that is counted again would show it too.
-fn alter_tallies(record: &mut Value) {
+/// Changes what a record holds, so that the result shows whether it was used.
+fn alter(record: &mut Value) {
     for measure in record["summary"]["measures"].as_array_mut().unwrap() {
         for group in measure.as_array_mut().unwrap() {
             let sum = group[1]["sums"].as_array_mut().unwrap().last_mut().unwrap();
@@ -125,86 +87,98 @@ fn alter_tallies(record: &mut Value) {
             *sum = (stored - BigRational::one()).to_string().into();
         }
     }
-}
-
-fn check_resuming(fixture: Fixture) {
-    let folder = fixture.with_checkpoint(Tallies::AsStored);
-    folder.run("run s.toml").exits(0);
-    fixture.assert_as_released(&folder);
-
-    let folder = fixture.with_checkpoint(Tallies::Altered);
-    folder.run("run s.toml").exits(0);
-    fixture.assert_altered(&folder);
-}
-
-fn check_merging(fixture: Fixture) {
-    let folder = fixture.with_shards(&SHARDS, Tallies::AsStored);
-    folder.run("merge parts").exits(0);
-    fixture.assert_as_released(&folder);
-
-    let folder = fixture.with_shards(&SHARDS, Tallies::Altered);
-    folder.run("merge parts").exits(0);
-    fixture.assert_altered(&folder);
-}
-
-/// The new shard is computed in a folder of its own, as on another machine.
-fn check_completing(fixture: Fixture, flags: &str) {
-    for missing in SHARDS {
-        let elsewhere = Folder::with(&fixture.read("s.toml"));
-        elsewhere.run(&format!("run s.toml --shard {missing}/3 --out parts {flags}")).exits(0);
-
-        let others = SHARDS.into_iter().filter(|&shard| shard != missing).collect_vec();
-        let folder = fixture.with_shards(&others, Tallies::AsStored);
-        let file = format!("parts/s/tables-{missing}-of-3.shard");
-        folder.write(&file, elsewhere.read(&file));
-        println!("merging with a new shard {missing}/3");
-        folder.run("merge parts").exits(0);
-        fixture.assert_as_released(&folder);
+    let Some(states) = record.get_mut("states") else { return };
+    let add_one = |number: &mut Value| *number = (number.as_u64().unwrap() + 1).into();
+    let layers = states["layers"].as_array_mut().unwrap();
+    if layers.is_empty() {
+        return add_one(states["position"].as_array_mut().unwrap().last_mut().unwrap());
+    }
+    for group in layers.iter_mut().flat_map(|layer| layer.as_array_mut().unwrap()) {
+        add_one(&mut group["ways"][0]);
     }
 }
 
-/// A module of tests for each fixture, so that a failure names the kind of plan.
+/// The words of a record must not matter to its use.
+fn alter_and_reword(record: &mut Value) {
+    alter(record);
+    record["plan"]["explanation"]["reason"] = "as another release puts it".into();
+}
+
+/// Runs a command that must find the stored work of use as it is.
+#[track_caller]
+fn run_without_redoing(folder: &Folder, words: &str) -> Outcome {
+    let outcome = folder.run(words).exits(0);
+    assert!(!outcome.messages.contains("done again") && !outcome.messages.contains("undone"), "{}", outcome.messages);
+    outcome
+}
+
+fn check_resuming(fixture: &Fixture) {
+    let folder = fixture.with_checkpoint(".", None);
+    run_without_redoing(&folder, "run s.toml");
+    fixture.assert_as_released(&folder);
+
+    let folder = fixture.with_checkpoint(".", Some(alter_and_reword));
+    run_without_redoing(&folder, "run s.toml");
+    assert_ne!(fixture.read("altered.csv"), fixture.read("t.csv"), "the alteration must show");
+    assert_eq!(folder.read("results/s/t.csv"), fixture.read("altered.csv"));
+}
+
+fn check_merging(fixture: &Fixture) {
+    let folder = fixture.with_shards(&SHARDS, None);
+    run_without_redoing(&folder, "merge parts");
+    fixture.assert_as_released(&folder);
+    folder.run("run s.toml").exits(0).says("1 skipped");
+
+    let folder = fixture.with_shards(&SHARDS, Some(alter_and_reword));
+    run_without_redoing(&folder, "merge parts");
+    assert_ne!(folder.read("results/s/t.csv"), fixture.read("t.csv"));
+}
+
+/// The new shard is computed in a folder of its own, as on another machine. Both its ends must meet the old ones.
+fn check_completing(fixture: &Fixture, flags: &str) {
+    let folder = fixture.with_shards(&[1, 3], None);
+    folder.run(&format!("run s.toml --shard 2/3 --out parts/new {flags}")).exits(0);
+    run_without_redoing(&folder, "merge parts");
+    fixture.assert_as_released(&folder);
+}
+
+fn check_opening(fixture: &Fixture) {
+    let folder = fixture.with_checkpoint("finished", None);
+    folder.run("run s.toml").exits(0).says("1 skipped");
+    fixture.assert_as_released(&folder);
+
+    // It is now stored as today's work is, and so outlives an edit.
+    assert!(
+        checkpoints(&folder).iter().all(|path| fs::read_to_string(path).unwrap().starts_with("dealodds checkpoint 2"))
+    );
+    folder.write("s.toml", format!("# A comment.\n{}", fixture.read("s.toml")));
+    folder.run("run s.toml").exits(0).says("1 skipped");
+    assert_eq!(folder.read("results/s/t.csv"), fixture.read("t.csv"));
+}
+
+/// A test for each fixture, so that a failure names the kind of plan.
 macro_rules! test_fixtures {
-    ($($name:ident),* $(,)?) => {$(
-        mod $name {
+    ($release:ident, $also:expr, $($name:ident),* $(,)?) => {
+        mod $release {
             use super::*;
-
-            const NAME: &str = stringify!($name);
-
-            #[test]
-            fn a_checkpoint_is_resumed() {
-                check_resuming(Fixture::new(NAME, Wording::AsStored));
-            }
-
-            #[test]
-            fn shards_are_merged() {
-                check_merging(Fixture::new(NAME, Wording::AsStored));
-            }
-
-            #[test]
-            fn a_new_shard_completes_old_ones() {
-                check_completing(Fixture::new(NAME, Wording::AsStored), "");
-            }
-
-            #[test]
-            fn a_reworded_checkpoint_is_resumed() {
-                check_resuming(Fixture::new(NAME, Wording::Reworded));
-            }
-
-            #[test]
-            fn reworded_shards_are_merged() {
-                check_merging(Fixture::new(NAME, Wording::Reworded));
-            }
-
-            #[test]
-            fn a_new_shard_completes_reworded_ones() {
-                check_completing(Fixture::new(NAME, Wording::Reworded), "");
-            }
+            $(
+                #[test]
+                fn $name() {
+                    let fixture = Fixture::new(stringify!($release), stringify!($name));
+                    check_resuming(&fixture);
+                    check_merging(&fixture);
+                    check_completing(&fixture, "");
+                    let also: fn(&Fixture) = $also;
+also(&fixture);
+                }
+            )*
         }
-    )*};
+    };
 }
 
 test_fixtures!(
+    first_release,
+    |_| (),
     convolution,
     direct_draw,
     enumerate,
@@ -219,26 +193,40 @@ test_fixtures!(
     up_to_suits,
 );
 
+test_fixtures!(
+    second_release,
+    check_opening,
+    alike_seats,
+    board_by_board,
+    convolution_states,
+    counted_beside_sample,
+    lookahead,
+    parts,
+    showdown,
+    staged_sample,
+    step_by_step,
+    stream_2,
+);
+
 /// A new job of this kind has a later stream.
 mod sampled_ranges {
     use super::*;
 
     fn fixture() -> Fixture {
-        Fixture::new("sampled_ranges", Wording::AsStored)
+        Fixture::new("first_release", "sampled_ranges")
     }
 
     #[test]
     fn stored_work_goes_on_under_its_own_stream() {
-        check_resuming(fixture());
-        check_merging(fixture());
+        check_resuming(&fixture());
+        check_merging(&fixture());
     }
 
     #[test]
     fn a_new_run_has_the_later_stream_unless_the_first_is_asked_for() {
         let folder = Folder::with(&fixture().read("s.toml"));
         folder.run("run s.toml").exits(0);
-        assert!(folder.read("results/s/run.json").contains("\"stream\": 2"));
-        assert_ne!(folder.read("results/s/t.csv"), fixture().read("t.csv"));
+        Fixture::new("second_release", "stream_2").assert_as_released(&folder);
 
         folder.run("run s.toml --stream 1").exits(0);
         fixture().assert_as_released(&folder);
@@ -246,10 +234,10 @@ mod sampled_ranges {
 
     #[test]
     fn a_new_shard_completes_old_ones_only_under_their_stream() {
-        check_completing(fixture(), "--stream 1");
+        check_completing(&fixture(), "--stream 1");
 
-        let folder = fixture().with_shards(&[1, 2], Tallies::AsStored);
+        let folder = fixture().with_shards(&[1, 2], None);
         folder.run("run s.toml --shard 3/3 --out parts").exits(0);
-        folder.run("merge parts").exits(2).says("the stream number, which `--stream` sets");
+        folder.run("merge parts").exits(2).says("the stream number, which `--stream` sets").says("`--stream 1`");
     }
 }

@@ -25,14 +25,14 @@ use crate::expr::graph::NodeId;
 /// To add one last state to the exact sums, and to make it a row.
 const FOLD_COST: Cost = Cost::nanoseconds(3000.0);
 /// A convolution that was forecast to be within its limit gives up at so many times the limit.
-const OVERRUN: f64 = 1.1;
+const OVERRUN: f64 = 1.335;
 /// Where a trial cannot make the tables, the whole is taken to cost so many times what it has projected for them: for
 /// the lists of outcomes, or else for the machines.
 const UNSEEN_OUTCOMES: f64 = 6.0;
 const UNSEEN_MACHINES: f64 = 12.0;
 /// Partitions are tried best first, so one that follows a failure is taken to hide so many times more.
 const AFTER_A_FAILURE: f64 = 4.0;
-/// A trial does not begin tables whose outcomes take longer than this to group, which nominal costs leave out.
+/// A trial does not begin tables whose outcomes take longer than this to group, which the budget does not count.
 const LONGEST_GROUPING: Cost = Cost::seconds(0.3);
 /// Of the passes that a trial has not reached, so many are forecast. The smaller ones are taken to be like the last.
 const FORECAST_PASSES: usize = 3;
@@ -44,11 +44,13 @@ pub struct Convolution<W> {
     probes: Arc<Probes>,
     multiplier: Number,
     budget: Budget,
+    /// What failed attempts took from the budget before this one began to make its tables.
+    wasted: f64,
     tables: Option<Tables<W>>,
     /// Which group of outputs is being counted.
     output: usize,
     pass: Option<Pass<W>>,
-    /// The nominal nanoseconds of it all, as well as they are known.
+    /// The nanoseconds of it all, as well as they are known.
     forecast: f64,
     stride_cost: f64,
 }
@@ -59,8 +61,8 @@ struct Tables<W> {
 }
 
 pub struct Trial {
-    /// Of the whole convolution.
-    pub nominal: Cost,
+    /// Of the tables and all the passes.
+    pub counting: Cost,
     /// Of turning its last states into sums.
     pub folding: Cost,
     pub is_done: bool,
@@ -74,6 +76,7 @@ impl<W: Weight> Convolution<W> {
             conditions: case.job.graph.conjuncts(case.job.given),
             probes: Arc::clone(&case.probes),
             multiplier: case.job.multiplier.clone().into(),
+            wasted: budget.spent,
             budget,
             tables: None,
             output: 0,
@@ -81,6 +84,18 @@ impl<W: Weight> Convolution<W> {
             forecast: 0.0,
             stride_cost: case.trials.stride.in_nanoseconds(),
         }
+    }
+
+    /// With these, [`Convolution::within`] makes one that is abandoned exactly if this one is.
+    pub fn limits(&self) -> [u64; 3] {
+        [self.budget.limit, self.wasted, self.forecast].map(f64::to_bits)
+    }
+
+    pub fn within(limits: &[u64], structure: Structure, case: &Case) -> Option<Convolution<W>> {
+        let [limit, wasted, forecast] = <[u64; 3]>::try_from(limits).ok()?.map(f64::from_bits);
+        let mut budget = Budget::new(limit, case.request.memory_for_states());
+        budget.spent = wasted;
+        Some(Convolution { forecast, ..Convolution::new(structure, case, budget) })
     }
 
     pub fn spent(&self) -> f64 {
@@ -116,6 +131,7 @@ impl<W: Weight> Convolution<W> {
         match made {
             Ok(tables) => self.tables = Some(tables),
             Err(failure @ Failure::TooSlow(_)) if short.wanted > short.spent => {
+                self.wasted = short.spent;
                 return self.undone(short.wanted * unseen * doubt, Cost::ZERO, failure);
             }
             Err(failure) => return Err(failure),
@@ -134,7 +150,7 @@ impl<W: Weight> Convolution<W> {
             folding = folding + own_folding;
             self.advance(f64::MAX, summary, control)?;
         }
-        Ok(Trial { nominal: Cost::nanoseconds(self.budget.spent), folding, is_done: true })
+        Ok(Trial { counting: Cost::nanoseconds(self.budget.spent), folding, is_done: true })
     }
 
     fn forecast_rest(&mut self, allowance: f64, control: Control) -> Result<Trial, Failure> {
@@ -178,7 +194,7 @@ impl<W: Weight> Convolution<W> {
         }
         self.forecast = forecast;
         self.budget.limit *= OVERRUN;
-        Ok(Trial { nominal: Cost::nanoseconds(forecast), folding, is_done: false })
+        Ok(Trial { counting: Cost::nanoseconds(forecast), folding, is_done: false })
     }
 
     fn blamed(&self, failure: Failure) -> Failure {

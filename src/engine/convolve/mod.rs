@@ -23,19 +23,20 @@ use itertools::Itertools;
 pub use budget::Budget;
 pub use draw::{Draw, Randomness, drawer};
 
-use super::cost::{Cost, Price};
+use super::cost::Cost;
 use super::method::{Case, Method, Obstacle, Offer, Rivals};
 use super::plan::{MethodName, Plan, Work};
 use super::tally::{Summary, Weight, with_weight};
+use super::work::Strides;
 use budget::Failure;
 use convolution::{Convolution, Trial};
 use structure::{Blocks, Structure};
 
 /// The tables of the blocks are made in one go, so a convolution gets less than an enumeration does.
-const LONGEST: Cost = Cost::seconds(600.0);
+const LONGEST: Cost = Cost::seconds(1020.0);
 /// Where an enumeration would do, a convolution must be so many times cheaper, since it may yet give up.
-const ADVANTAGE: f64 = 4.0;
-/// How much longer than its nominal cost a convolution takes.
+const ADVANTAGE: f64 = 2.35;
+/// How much longer a convolution takes than the sum of the steps that its budget counts.
 const SLOWNESS: f64 = 1.7;
 
 pub struct Convolve;
@@ -50,18 +51,13 @@ impl Method for Convolve {
         if case.has_ranges() {
             return Offer::None;
         }
-        let job = case.job;
         let limit = if rivals.least() <= rivals.budget { rivals.least() * (1.0 / ADVANTAGE) } else { rivals.budget };
-        let mut budget = Budget::new(limit.min(LONGEST).in_nanoseconds(), case.request.memory_for_states());
+        let mut budget = Budget::new(limit.min(LONGEST).in_nanoseconds() / SLOWNESS, case.request.memory_for_states());
 
-        let conditions = job.graph.conjuncts(job.given);
-        let roots = conditions.iter().chain(case.probes.outputs.iter().flatten()).copied().collect_vec();
-        let partitions = Blocks::candidates(&job.graph, &job.deck, &roots).into_iter();
-        let (structures, opaque): (Vec<Structure>, Vec<Failure>) =
-            partitions.map(|blocks| Structure::new(&job.graph, blocks, &roots)).partition_result();
+        let Partitions { structures, opaque } = Partitions::of(case);
         let mut first_failure = None;
-        for structure in structures.into_iter().sorted_by_key(Structure::running_values) {
-            match with_weight!(job.layout().deals(), W => plan::<W>(structure, case, &mut budget)) {
+        for (partition, structure) in structures.into_iter().enumerate() {
+            match with_weight!(case.job.layout().deals(), W => plan::<W>(partition, structure, case, &mut budget)) {
                 Ok(plan) => return Offer::Clear(plan),
                 Err(failure) => first_failure = first_failure.or(Some(failure)),
             }
@@ -72,12 +68,42 @@ impl Method for Convolve {
             Failure::TooSlow(_) => "and counting by suit or by rank has too many states",
             Failure::TooLarge(_) => "and the states of counting by suit or by rank do not fit `--max-memory`",
         };
-        Offer::Obstacle(Obstacle { reason, span: failure.node().and_then(|node| job.origin(node)) })
+        Offer::Obstacle(Obstacle { reason, span: failure.node().and_then(|node| case.job.origin(node)) })
+    }
+
+    /// Its arguments are the number of the partition, and the convolution's [limits](Convolution::limits).
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+        let (&partition, limits) = arguments.split_first()?;
+        let structure = Partitions::of(case).structures.into_iter().nth(partition as usize)?;
+        let convolution: Box<dyn Strides> =
+            with_weight!(case.job.layout().deals(), W => Box::new(Convolution::<W>::within(limits, structure, case)?));
+        Some(Work::Strides(convolution, Summary::default()))
+    }
+}
+
+/// The ways to cut the deck into blocks.
+struct Partitions {
+    /// Those by which the question can be split, the most promising first.
+    structures: Vec<Structure>,
+    /// Why the others cannot be used.
+    opaque: Vec<Failure>,
+}
+
+impl Partitions {
+    fn of(case: &Case) -> Partitions {
+        let job = case.job;
+        let conditions = job.graph.conjuncts(job.given);
+        let roots = conditions.iter().chain(case.probes.outputs.iter().flatten()).copied().collect_vec();
+        let candidates = Blocks::candidates(&job.graph, &job.deck, &roots).into_iter();
+        let (mut structures, opaque): (Vec<Structure>, Vec<Failure>) =
+            candidates.map(|blocks| Structure::new(&job.graph, blocks, &roots)).partition_result();
+        structures.sort_by_key(Structure::running_values);
+        Partitions { structures, opaque }
     }
 }
 
 /// What the trial spends is taken from `budget`, whether it succeeds or not.
-fn plan<W: Weight>(structure: Structure, case: &Case, budget: &mut Budget) -> Result<Plan, Failure> {
+fn plan<W: Weight>(partition: usize, structure: Structure, case: &Case, budget: &mut Budget) -> Result<Plan, Failure> {
     let reason = format!("the deal enters only through terms that each read one {}", structure.blocks.name);
     let mut convolution = Convolution::<W>::new(structure, case, budget.clone());
     let mut summary = Summary::default();
@@ -85,8 +111,9 @@ fn plan<W: Weight>(structure: Structure, case: &Case, budget: &mut Budget) -> Re
     case.trials.spend(Cost::nanoseconds(convolution.done() - budget.spent));
     budget.spent = convolution.spent();
 
-    let Trial { nominal, folding, is_done } = trial?;
-    let price = Price { nominal, expected: nominal * SLOWNESS + convolution.grouping_cost() + folding };
+    let Trial { counting, folding, is_done } = trial?;
+    let cost = counting * SLOWNESS + convolution.grouping_cost() + folding;
+    let arguments = [partition as u64].into_iter().chain(convolution.limits()).collect();
     let work = if is_done { Work::Done(summary) } else { Work::Strides(Box::new(convolution), summary) };
-    Ok(Plan::new(Convolve.name(), reason, price, work))
+    Ok(Plan::new(Convolve.name(), reason, cost, work).with_arguments(arguments))
 }

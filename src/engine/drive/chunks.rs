@@ -4,8 +4,8 @@ use super::keeper::Keeper;
 use super::{Drive, Driven, Ending, Started, Stretch};
 use crate::base::error::Result;
 use crate::engine::EngineError;
-use crate::engine::ledger::{Outline, Record, Shard};
 use crate::engine::request::Precision;
+use crate::engine::stored::{Content, Cut, Shard, Tallies};
 use crate::engine::tally::Summary;
 use crate::engine::work::Execution;
 
@@ -17,13 +17,13 @@ impl Drive<'_> {
             self.control.advance(share, 0);
             return Ok(driven);
         };
-        let control = if driven.outline.is_sample() { self.control } else { self.control.with_all_the_time() };
+        let control = if driven.cut.is_sample() { self.control } else { self.control.with_all_the_time() };
         let control = control.for_part(share / driven.chunks().max(1) as f64);
         control.advance(driven.chunks_done() as f64, 0);
 
         let execution = Execution { work: &work, control, max_memory: self.request.max_memory };
         for at in 0..driven.stretches.len() {
-            driven.ending = self.extend(&execution, &driven.outline, &mut driven.stretches[at], is_precise)?;
+            driven.ending = self.extend(&execution, &driven.cut, &mut driven.stretches[at], is_precise)?;
             if driven.ending != Ending::Complete {
                 driven.stretches.truncate(at + 1);
                 break;
@@ -35,18 +35,22 @@ impl Drive<'_> {
     fn extend(
         &self,
         execution: &Execution,
-        outline: &Outline,
+        cut: &Cut,
         stretch: &mut Stretch,
         is_precise: &dyn Fn(&Summary) -> bool,
     ) -> Result<Ending> {
         let (span, short_by) = (stretch.span.clone(), stretch.short_by);
-        let record = |reached: u64, summary: &Summary| Record {
-            short_by,
-            ..Record::new(self.key, outline.clone(), span.start..reached, summary.clone())
+        let record = |reached: u64, summary: &Summary| {
+            Content::Tallies(Tallies {
+                cut: cut.clone(),
+                chunks: span.start..reached,
+                short_by,
+                summary: summary.clone(),
+            })
         };
-        let mut keeper = Keeper::new(self.ledger, self.control.clock);
+        let mut keeper = Keeper::new(self.store, self.control.clock);
         let first = stretch.reached;
-        let looks = outline.is_sample() && self.request.precision.is_some() && short_by == 0;
+        let looks = cut.is_sample() && self.request.precision.is_some() && short_by == 0;
 
         let ending = loop {
             let is_at_a_look =
@@ -75,7 +79,7 @@ impl Drive<'_> {
         }
         self.control.check()?;
 
-        let is_result = outline.is_sample() && self.shard == Shard::WHOLE;
+        let is_result = cut.is_sample() && self.shard == Shard::WHOLE;
         if ending == Ending::OutOfTime && !is_result {
             return Err(EngineError::out_of_time(
                 (stretch.reached - span.start) as f64 / (span.end - span.start) as f64,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::base::control::Clock;
 use crate::base::error::Result;
-use crate::engine::ledger::{Ledger, Record};
+use crate::engine::stored::{Content, Store};
 
 /// A running job hands over its tallies this often, or less often if copying them takes long.
 const INTERVAL: Duration = Duration::from_millis(1500);
@@ -12,25 +12,27 @@ const INTERVAL: Duration = Duration::from_millis(1500);
 const WORK_A_COPY: u32 = 200;
 
 pub struct Keeper<'a> {
-    ledger: Option<&'a dyn Ledger>,
+    store: &'a Store<'a>,
     clock: Clock,
     due: Duration,
 }
 
 impl<'a> Keeper<'a> {
-    pub fn new(ledger: Option<&'a dyn Ledger>, clock: Clock) -> Keeper<'a> {
-        Keeper { ledger, clock, due: clock.now() + INTERVAL }
+    pub fn new(store: &'a Store<'a>, clock: Clock) -> Keeper<'a> {
+        Keeper { store, clock, due: clock.now() + INTERVAL }
     }
 
     pub fn is_due(&self) -> bool {
-        self.ledger.is_some() && self.clock.now() >= self.due
+        self.store.ledger.is_some() && self.clock.now() >= self.due
     }
 
-    /// The record is made only if there is a ledger.
-    pub fn keep(&mut self, record: impl FnOnce() -> Record) -> Result<()> {
-        let Some(ledger) = self.ledger else { return Ok(()) };
+    /// The content is made only if there is a ledger.
+    pub fn keep(&mut self, content: impl FnOnce() -> Content) -> Result<()> {
+        if self.store.ledger.is_none() {
+            return Ok(());
+        }
         let began = self.clock.now();
-        ledger.keep(record())?;
+        self.store.keep(content())?;
         let now = self.clock.now();
         self.due = now + INTERVAL.max((now - began) * WORK_A_COPY);
         Ok(())

@@ -2,36 +2,32 @@
 
 mod chunks;
 mod keeper;
+mod rebuild;
 mod start;
 mod strides;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 pub use start::Started;
 
 use super::job::Job;
-use super::ledger::{Ledger, Outline, Record, Shard, join};
-use super::plan::Explanation;
-use super::planner::method_stored_as;
 use super::request::Request;
+use super::stored::{Content, Cut, Record, Shard, Store, Tallies, join};
 use super::tally::Summary;
 use crate::base::control::Control;
 
 #[derive(Clone, Copy)]
 pub struct Drive<'a> {
     pub job: &'a Job,
-    /// What the ledger knows the job by.
-    pub key: &'a str,
+    pub store: &'a Store<'a>,
     pub request: &'a Request,
-    pub ledger: Option<&'a dyn Ledger>,
     pub shard: Shard,
     pub control: Control<'a>,
 }
 
 /// What has been tallied of a job.
 pub struct Driven {
-    pub outline: Outline,
+    pub cut: Cut,
     /// The shard's whole chunks, and then the short one if it has it.
     pub stretches: Vec<Stretch>,
     pub ending: Ending,
@@ -55,48 +51,27 @@ pub enum Ending {
 }
 
 impl Drive<'_> {
-    fn records(&self, key: &str) -> Vec<Arc<Record>> {
-        self.ledger.map_or(Vec::new(), |ledger| ledger.records(key))
-    }
-
-    /// The shard's part of a plan, with as much of it as the records hold.
-    fn taken_up(&self, outline: &Outline, records: &[Arc<Record>]) -> Driven {
-        let cut = outline.cut(self.request.settings.samples());
-        let own = self.shard.of(cut.chunks);
-        let whole_chunks = cut.chunks - u64::from(cut.short_by > 0);
-        let matching = records.iter().map(|record| &**record).filter(|record| record.plan.matches(outline));
+    /// The shard's part of a cut, with as much of it as the `stored` tallies hold.
+    fn taken_up(&self, cut: &Cut, stored: &[&Tallies]) -> Driven {
+        let length = cut.length(self.request.settings.samples());
+        let own = self.shard.of(length.chunks);
+        let whole_chunks = length.chunks - u64::from(length.short_by > 0);
+        let matching = stored.iter().copied().filter(|tallies| tallies.cut.has_same_chunks(cut));
         let stretch = |span: Range<u64>, short_by: u64| {
-            let joined = join(matching.clone().filter(|record| record.short_by == short_by), &span);
+            let joined = join(matching.clone().filter(|tallies| tallies.short_by == short_by), &span);
             Stretch { span, short_by, reached: joined.reached, summary: joined.summary }
         };
         let stretches = vec![
             stretch(own.start.min(whole_chunks)..own.end.min(whole_chunks), 0),
-            stretch(own.start.max(whole_chunks)..own.end.max(whole_chunks), cut.short_by),
+            stretch(own.start.max(whole_chunks)..own.end.max(whole_chunks), length.short_by),
         ];
-
-        // Work that has begun ends as it would have then: with its own words, and with no more of its values counted.
-        let mut outline = outline.clone();
-        if let Some(begun) = matching.clone().min_by_key(|record| record.plan.counted.len()) {
-            outline.explanation = begun.plan.explanation.clone();
-            outline.counted = begun.plan.counted.clone();
-        }
-        Driven { outline, stretches, ending: Ending::Complete }
+        Driven { cut: cut.clone(), stretches, ending: Ending::Complete }
     }
 }
 
 impl Driven {
     fn is_finished(&self) -> bool {
         self.stretches.iter().all(|stretch| stretch.reached == stretch.span.end)
-    }
-
-    /// `None` if a forged record names no method.
-    pub fn explanation(&self) -> Option<Explanation> {
-        let stored = &self.outline.explanation;
-        Some(Explanation {
-            method: method_stored_as(&stored.method)?,
-            reason: stored.reason.clone(),
-            obstacle: stored.obstacle,
-        })
     }
 
     fn chunks(&self) -> u64 {
@@ -119,10 +94,10 @@ impl Driven {
         whole
     }
 
-    pub fn into_records(self, key: &str) -> Vec<Record> {
-        let record = |stretch: Stretch| {
-            let chunks = stretch.span.start..stretch.reached;
-            Record { short_by: stretch.short_by, ..Record::new(key, self.outline.clone(), chunks, stretch.summary) }
+    pub fn into_records(self, store: &Store) -> Vec<Record> {
+        let record = |Stretch { span, short_by, reached, summary }| {
+            let cut = self.cut.clone();
+            store.record(Content::Tallies(Tallies { cut, chunks: span.start..reached, short_by, summary }))
         };
         self.stretches.into_iter().map(record).collect()
     }

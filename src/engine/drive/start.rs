@@ -1,20 +1,18 @@
-//! Finds the plan to go on with: that of the stored work, or else a new one.
+//! Finds the work to go on with: that of a stored cut, or else that of a new plan.
 
-use std::sync::Arc;
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 use super::strides::Halt;
 use super::{Drive, Driven};
-use crate::base::error::{BadInput, Result};
-use crate::engine::EngineError;
-use crate::engine::ledger::{Extent, Outline, Record, StoredExplanation};
-use crate::engine::plan::{CountedMeasures, MethodName, Plan, SampleOutline, Work};
-use crate::engine::planner::{Planner, method_stored_as};
-use crate::engine::request::Request;
-use crate::engine::work::{Chained, Chunks};
+use crate::base::error::Result;
+use crate::engine::plan::Work;
+use crate::engine::planner::Planner;
+use crate::engine::stored::{Cut, Tallies};
+use crate::engine::work::Chained;
 
-/// A job whose chunks are listed.
+/// A job that has only chunks left to run.
 pub struct Started {
     pub driven: Driven,
     /// `None` if the records hold it all.
@@ -23,118 +21,98 @@ pub struct Started {
     pub(super) share: f64,
 }
 
-/// A plan whose strides are done, so that only chunks are left.
-struct Listed {
-    outline: Outline,
-    work: Chained,
-    share: f64,
+struct CutAndWork {
+    cut: Cut,
+    /// For each part.
+    work: Vec<Work>,
 }
 
 impl Drive<'_> {
     pub fn start(&self) -> Result<Started> {
-        let mut records = self.records(self.key);
-        records.retain(|record| record.plan.stream().is_none_or(|stream| self.request.allows_stream(stream)));
-        let outlines = records.iter().map(|record| &record.plan).dedup_by(|a, b| a.matches(b)).collect_vec();
-        // Work of an earlier stream beside that of a later one was asked for by its number, and so comes second.
-        let latest = outlines.iter().filter_map(|outline| outline.stream()).max();
-        let (outlines, earlier): (Vec<_>, Vec<_>) =
-            outlines.into_iter().partition(|outline| outline.stream().is_none() || outline.stream() == latest);
-        for outline in outlines.iter().chain(&earlier) {
-            let driven = self.taken_up(outline, &records);
-            if driven.is_finished() {
-                return Ok(Started { driven, work: None, share: 1.0 });
-            }
-        }
-        if self.ledger.is_some_and(|ledger| ledger.is_closed()) {
-            return Err(EngineError::WorkMissing.error().help("compute the shards again with this release"));
-        }
-        if let Some(started) = outlines.last().map(|outline| self.resume(outline, &records)).transpose()?.flatten() {
-            return Ok(started);
+        let records = self.store.records()?;
+        let is_allowed =
+            |tallies: &&Tallies| tallies.cut.stream().is_none_or(|stream| self.request.allows_stream(stream));
+        let tallies = records.iter().filter_map(|record| record.content.tallies()).filter(is_allowed).collect_vec();
+        let mut begun = self.begun(&tallies);
+        if begun.first().is_some_and(Driven::is_finished) {
+            return Ok(Started { driven: begun.remove(0), work: None, share: 1.0 });
         }
 
-        let mut planner = self.planner();
+        // Strides come before all chunks, so a job that has only those stored has no tallies yet.
+        let strides = records.iter().rev().filter_map(|record| record.content.strides());
+        let mut cuts = begun.into_iter().map(|driven| driven.cut).collect_vec();
+        cuts.extend(strides.map(|stored| self.store.cut_in_file(&stored.cut)));
+        let mut next = match self.resumed(cuts)? {
+            Some(resumed) => resumed,
+            None => self.planned(Vec::new())?,
+        };
         loop {
-            match self.list(planner.plan(self.job)?) {
-                Ok(listed) => return Ok(self.started(listed, &records)),
-                Err(Halt::GaveUp(method)) => planner = planner.without(method),
-                Err(Halt::Failed(error)) => return Err(error),
-            }
-        }
-    }
-
-    fn planner(&self) -> Planner<'_> {
-        Planner::new(self.request, self.control)
-    }
-
-    /// Plans the job as it was planned for stored work, whatever would be chosen now. `None` if that cannot be done.
-    fn resume(&self, outline: &Outline, records: &[Arc<Record>]) -> Result<Option<Started>> {
-        let by_methods = |stored: &[String]| {
-            let methods: Option<Vec<MethodName>> = stored.iter().map(|name| method_stored_as(name)).collect();
-            self.planner().by_methods(self.job, &methods?)
-        };
-        let of_its_stream = Request { stream: outline.stream(), ..*self.request };
-        let as_sample =
-            || Planner::new(&of_its_stream, self.control).sampled_rest(self.job, &outline.summands.concat(), None).ok();
-        let as_stored = || by_methods(&outline.parts);
-        let as_in_format_1 = || self.planner().of_format_1().exact(self.job, self.planner().budget(self.job)).ok();
-        let by_named_method = || by_methods(std::slice::from_ref(&outline.explanation.method));
-        let attempts: &[&dyn Fn() -> Option<Plan>] = match outline.parts[..] {
-            _ if outline.is_sample() => &[&as_sample],
-            // The job has no work of its own, and the counts of its summands have their own records.
-            _ if !outline.summands.is_empty() => &[],
-            [] => &[&as_in_format_1, &by_named_method],
-            _ => &[&as_stored],
-        };
-        for plan in attempts.iter().filter_map(|attempt| attempt()) {
-            let mut listed = match self.list(plan) {
-                Ok(listed) => listed,
-                Err(Halt::GaveUp(_)) => continue,
+            let CutAndWork { cut, work } = next;
+            let part = match self.with_strides_done(&cut, work, &tallies) {
+                Ok(started) => return Ok(started),
+                Err(Halt::Abandoned(part)) => part,
                 Err(Halt::Failed(error)) => return Err(error),
             };
-            listed.outline.summands.clone_from(&outline.summands);
-            if listed.outline.matches(outline) {
-                return Ok(Some(self.started(listed, records)));
+            // States that are too many only for a lower `--max-memory` are of use again when that is raised.
+            if cut.memory <= self.request.memory_for_states() {
+                self.store.forget_strides();
+            }
+            let method = cut.parts()[part].method.clone();
+            next = self.planned([cut.abandoned, vec![method]].concat())?;
+        }
+    }
+
+    /// What the tallies hold of each of their cuts, the best to go on with first.
+    fn begun(&self, tallies: &[&Tallies]) -> Vec<Driven> {
+        // Of equal cuts, one that tells of a change of sampler must be taken, and else the one with the fewest values
+        // counted apart, since all the records have those.
+        let is_continued = |cut: &Cut| cut.sample().is_some_and(|sample| sample.continued_in.is_some());
+        let cuts = tallies.iter().map(|own| &own.cut).sorted_by_key(|cut| (!is_continued(cut), cut.counted.len()));
+        let mut begun: Vec<Driven> = Vec::new();
+        for cut in cuts {
+            if !begun.iter().any(|driven| driven.cut.has_same_chunks(cut)) {
+                begun.push(self.taken_up(&self.store.cut_in_file(cut), tallies));
             }
         }
+        // Work of an earlier stream beside that of a later one was asked for by its number, and so comes second.
+        let merit = |driven: &Driven| {
+            let is_counted = driven.is_finished() && !driven.cut.is_sample();
+            (is_counted, driven.is_finished(), driven.cut.stream(), driven.share_done().to_bits())
+        };
+        begun.sort_by_key(|driven| Reverse(merit(driven)));
+        begun
+    }
+
+    /// The first of the cuts whose work can be made again.
+    fn resumed(&self, cuts: Vec<Cut>) -> Result<Option<CutAndWork>> {
+        let Some(best) = cuts.first().map(|cut| cut.explanation.technique.clone()) else { return Ok(None) };
+        for mut cut in cuts {
+            if let Some(work) = self.rebuild(&mut cut) {
+                return Ok(Some(CutAndWork { cut, work }));
+            }
+        }
+        self.control.check()?;
+        log::warn!("saved work by `{best}` cannot go on in this release or within `--max-memory`, so it is done again");
         Ok(None)
     }
 
-    fn started(&self, Listed { outline, work, share }: Listed, records: &[Arc<Record>]) -> Started {
-        Started { driven: self.taken_up(&outline, records), work: Some(work), share }
+    fn planned(&self, abandoned: Vec<String>) -> Result<CutAndWork> {
+        let mut plan = Planner::new(self.request, self.control).without(abandoned.clone()).plan(self.job)?;
+        let chunks = plan.list();
+        let cut = Cut { abandoned, ..Cut::of(&plan, &chunks, self.request.memory_for_states()) };
+        Ok(CutAndWork { cut, work: plan.parts.into_iter().map(|part| part.work).collect() })
     }
 
     /// Every shard does the strides itself, since only their end shows whether the plan holds.
-    fn list(&self, plan: Plan) -> Result<Listed, Halt> {
-        let methods = plan.parts.iter().map(|part| part.method.stored.to_owned()).collect_vec();
-        let with_strides = plan.parts.iter().filter(|part| matches!(part.work, Work::Strides(..))).count();
-        let share_each = 1.0 / methods.len() as f64;
+    fn with_strides_done(&self, cut: &Cut, work: Vec<Work>, tallies: &[&Tallies]) -> Result<Started, Halt> {
+        let share_of_a_part = 1.0 / work.len() as f64;
+        let parts_in_strides = work.iter().filter(|work| matches!(work, Work::Strides(..))).count();
+        let drive = Drive { control: self.control.for_part(share_of_a_part), ..*self };
         let mut parts = Vec::new();
-        for (at, part) in plan.parts.into_iter().enumerate() {
-            let drive = Drive { control: self.control.for_part(share_each), ..*self };
-            let is_alone = methods.len() == 1;
-            parts.push(
-                part.work.into_chunks(|strides, summary| {
-                    drive.finish_strides(strides, summary, part.method, at, is_alone)
-                })?,
-            );
+        for (part, work) in work.into_iter().enumerate() {
+            parts.push(work.into_chunks(|strides, summary| drive.finish_strides(strides, summary, cut, part))?);
         }
-        let work = Chained(parts);
-
-        let explanation = StoredExplanation {
-            method: plan.explanation.method.stored.to_owned(),
-            reason: plan.explanation.reason,
-            obstacle: plan.explanation.obstacle,
-        };
-        let share = 1.0 - share_each * with_strides as f64;
-        let (extent, parts) = match plan.sample {
-            Some(SampleOutline { chunk_size, frame, rejects, stream }) => {
-                (Extent::Sampled { chunk_size, frame, rejects, stream }, Vec::new())
-            }
-            None => (Extent::Counted { chunks: work.count() }, methods),
-        };
-        let places = |groups: Vec<CountedMeasures>| groups.into_iter().map(|group| group.measures).collect();
-        let (counted, summands) = (places(plan.apart.measures), places(plan.apart.summands));
-        let outline = Outline { explanation, extent, parts, counted, summands };
-        Ok(Listed { outline, work, share })
+        let share = 1.0 - share_of_a_part * parts_in_strides as f64;
+        Ok(Started { driven: self.taken_up(cut, tallies), work: Some(Chained(parts)), share })
     }
 }

@@ -4,17 +4,16 @@ use super::Drive;
 use super::keeper::Keeper;
 use crate::base::error::Error;
 use crate::engine::EngineError;
-use crate::engine::ledger::{Outline, Record};
-use crate::engine::plan::MethodName;
+use crate::engine::stored::{Content, Cut, StoredStrides};
 use crate::engine::tally::Summary;
 use crate::engine::work::{Strides, check_size};
 
-/// The end of the range of a record whose strides are finished, so that it extends all that were saved before.
+/// The number of saves of strides that are finished, so that their record extends all that came before.
 const FINISHED: u64 = u64::MAX;
 
 pub enum Halt {
-    /// Another method has to be planned.
-    GaveUp(MethodName),
+    /// The count of this part has outgrown its limits, and another method has to be planned.
+    Abandoned(usize),
     Failed(Error),
 }
 
@@ -25,38 +24,36 @@ impl From<Error> for Halt {
 }
 
 impl Drive<'_> {
-    /// `part` is their place in the plan. If they are its only part, their result is kept as the job's own.
+    /// `part` is their place in the cut.
     pub(super) fn finish_strides(
         &self,
         mut strides: Box<dyn Strides>,
         mut summary: Summary,
-        method: MethodName,
+        cut: &Cut,
         part: usize,
-        is_alone: bool,
     ) -> Result<Summary, Halt> {
-        let key =
-            if is_alone { format!("{}/strides", self.key) } else { format!("{}/strides of part {part}", self.key) };
-        let outline = Outline::of_one_piece(method.stored);
         let control = self.control.with_all_the_time();
+        let records = self.store.records()?;
+        let own = records.iter().filter_map(|record| record.content.strides()).filter(|stored| stored.is_of(cut, part));
         let mut saves = 0;
-        let records = self.records(&key);
-        if let Some(record) =
-            records.iter().filter(|record| record.plan.matches(&outline)).max_by_key(|record| record.chunks.end)
-        {
-            let Some(states) = &record.states else {
+        if let Some(stored) = own.max_by_key(|stored| stored.saves) {
+            let Some(states) = &stored.states else {
                 control.advance(1.0, 0);
-                return Ok(record.summary.clone());
+                return Ok(stored.summary.clone());
             };
-            saves = record.chunks.end.min(FINISHED / 2);
+            saves = stored.saves.min(FINISHED / 2);
             if strides.restore(states) {
-                summary = record.summary.clone();
+                summary = stored.summary.clone();
             }
         }
+        let record = |saves, summary: &Summary, states| {
+            Content::Strides(StoredStrides { cut: cut.clone(), part, saves, summary: summary.clone(), states })
+        };
 
-        let mut keeper = Keeper::new(self.ledger, control.clock);
+        let mut keeper = Keeper::new(self.store, control.clock);
         let mut progress = strides.progress().min(1.0);
         control.advance(progress, 0);
-        while !strides.stride(&mut summary, control).map_err(|_| Halt::GaveUp(method))? {
+        while !strides.stride(&mut summary, control).map_err(|_| Halt::Abandoned(part))? {
             check_size(&summary, self.request.max_memory)?;
             let reached = strides.progress().clamp(progress, 1.0);
             control.advance(reached - progress, 0);
@@ -65,10 +62,7 @@ impl Drive<'_> {
             let must_stop = control.must_stop();
             if must_stop || keeper.is_due() {
                 saves += 1;
-                keeper.keep(|| Record {
-                    states: Some(strides.save()),
-                    ..Record::new(&key, outline.clone(), 0..saves, summary.clone())
-                })?;
+                keeper.keep(|| record(saves, &summary, Some(strides.save())))?;
             }
             if must_stop {
                 control.check()?;
@@ -76,8 +70,9 @@ impl Drive<'_> {
             }
         }
         control.advance(1.0 - progress, 0);
-        if saves > 0 || !is_alone {
-            keeper.keep(|| Record::new(&key, outline, 0..FINISHED, summary.clone()))?;
+        // The sums of a lone part are about to be kept as the job's own.
+        if saves > 0 || cut.parts().len() > 1 {
+            keeper.keep(|| record(FINISHED, &summary, None))?;
         }
         Ok(summary)
     }

@@ -14,7 +14,7 @@ use crate::cards::CardSet;
 use crate::engine::classes::Classes;
 use crate::engine::job::Job;
 use crate::engine::method::{Case, Method, Offer, Rivals};
-use crate::engine::plan::MethodName;
+use crate::engine::plan::{MethodName, Work};
 use crate::engine::symmetry::suit_families;
 use crate::expr::columns::Program;
 use crate::expr::graph::{Graph, Layout, NodeId, Op, Selection};
@@ -35,6 +35,10 @@ impl Method for ByRanks {
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
         let Some(itineraries) = (!case.has_ranges()).then(|| itineraries(case)).flatten() else { return Offer::None };
         methods::offer(itineraries, self.name(), "hands are counted by ranks, and possible flushes apart", case, rivals)
+    }
+
+    fn work(&self, case: &Case, chunk_sizes: &[u64]) -> Option<Work> {
+        methods::work(itineraries(case)?, chunk_sizes, case)
     }
 }
 

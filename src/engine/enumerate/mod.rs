@@ -57,6 +57,11 @@ impl Itinerary {
     fn cost(&self) -> f64 {
         self.route.cost(self.runs.iter().map(|run| &*run.program))
     }
+
+    /// For each run, the rows that make a chunk of about the usual cost.
+    fn chunk_sizes(&self) -> impl Iterator<Item = u64> {
+        self.runs.iter().map(|run| ((CHUNK_COST / row_cost(&self.route.layout, &run.program)) as u64).max(1))
+    }
 }
 
 struct Enumeration<W> {
@@ -71,12 +76,13 @@ struct Leg<W> {
 }
 
 impl<W: Weight> Enumeration<W> {
-    fn new(itineraries: Vec<Itinerary>, probes: Arc<Probes>) -> Enumeration<W> {
+    /// There is a chunk size for each run.
+    fn new(itineraries: Vec<Itinerary>, chunk_sizes: &[u64], probes: Arc<Probes>) -> Enumeration<W> {
         let mut legs = Vec::new();
         for Itinerary { route, runs } in itineraries {
             let walk = Arc::new(Walk::new(&route));
             for run in runs {
-                let chunk_size = ((CHUNK_COST / row_cost(&route.layout, &run.program)) as u128).max(1);
+                let chunk_size = chunk_sizes[legs.len()].into();
                 legs.push(Leg { run, walk: ChunkedWalk::new(Arc::clone(&walk), chunk_size) });
             }
         }

@@ -6,8 +6,8 @@ use crate::base::source::Span;
 use crate::engine::cost::Cost;
 use crate::engine::enumerate::{Lump, Plain};
 use crate::engine::job::Job;
-use crate::engine::method::{Case, LEEWAY, Method, Obstacle, Offer, Rivals};
-use crate::engine::plan::{MethodName, Plan, Work};
+use crate::engine::method::{Case, Method, Obstacle, Offer, Rivals};
+use crate::engine::plan::{Plan, Work};
 use crate::expr::graph::Graph;
 use crate::scenario::Approach;
 
@@ -58,7 +58,7 @@ impl<'a> Auction<'a> {
             Offer::None => {}
             Offer::Obstacle(obstacle) => self.obstacle = Some(obstacle),
             Offer::Plan(plan) | Offer::Clear(plan) => {
-                self.rivals.offers.push((method.name(), plan.price.nominal));
+                self.rivals.offers.push((method.name(), plan.cost));
                 self.plans.push(plan);
             }
         }
@@ -94,48 +94,45 @@ impl Planner<'_> {
         self.choose(auction)
     }
 
-    /// The plan of one method, whatever it costs.
-    pub fn by_method(&self, job: &Job, name: MethodName) -> Option<Plan> {
-        if job.is_staged() {
-            return self.exact_in_steps(job, Cost::ENDLESS).ok().filter(|plan| plan.explanation.method == name);
+    /// The plan of one method, as if it had no rival.
+    pub fn by_method(&self, job: &Job, method: &dyn Method) -> Option<Plan> {
+        let rivals = Rivals { plain: Cost::ENDLESS, offers: Vec::new(), budget: Cost::ENDLESS };
+        match method.offer(&self.case(job), &rivals) {
+            Offer::Plan(plan) | Offer::Clear(plan) => Some(plan),
+            Offer::None | Offer::Obstacle(_) => None,
         }
-        let case = self.case(job);
-        let mut auction = Auction::new(&case, Cost::ENDLESS);
-        auction.ask(METHODS.into_iter().chain([&Plain as &dyn Method]).find(|method| method.name() == name)?);
-        auction.plans.pop()
     }
 
     pub(super) fn case<'a>(&'a self, job: &'a Job) -> Case<'a> {
         Case::new(job, self.request, &self.trials, COUNTER, self.control)
     }
 
-    fn allows(&self, method: &dyn Method) -> bool {
-        !self.given_up.contains(&method.name()) && (method.is_of_format_1() || !self.is_of_format_1)
+    pub(super) fn allows(&self, method: &dyn Method) -> bool {
+        !self.abandoned.iter().any(|name| name == method.name().stored)
     }
 
-    /// The first plan, by nominal cost, whose expected cost is about within the budget too.
+    /// The cheapest plan that is still within the budget when the tallying is added.
     fn choose(&self, auction: Auction) -> Result<Plan, Refusal> {
         let Auction { case, rivals, mut plans, obstacle, .. } = auction;
-        plans.sort_by(|a, b| a.price.nominal.in_seconds().total_cmp(&b.price.nominal.in_seconds()));
-        plans.retain(|plan| plan.price.nominal <= rivals.budget);
+        plans.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        plans.retain(|plan| plan.cost <= rivals.budget);
         let Some(first) = plans.first() else {
             return Err(refusal(rivals.least(), obstacle, case));
         };
-        let is_small = first.price.nominal <= TRIVIAL || matches!(first.parts[0].work, Work::Done(_));
-        if is_small || self.is_of_format_1 {
+        if first.cost <= TRIVIAL || matches!(first.parts[0].work, Work::Done(_)) {
             return Ok(plans.remove(0));
         }
 
         let tally = TallyCost::of_count(case);
-        let mut least_expected = Cost::ENDLESS;
+        let mut least = Cost::ENDLESS;
         for mut plan in plans {
-            plan.price.expected = plan.price.expected + tally.for_cases(plan.cases);
-            if plan.price.expected <= rivals.budget * LEEWAY && tally.fits_row_limit() {
+            plan.cost = plan.cost + tally.for_cases(plan.cases);
+            if plan.cost <= rivals.budget && tally.fits_row_limit() {
                 return Ok(plan);
             }
-            least_expected = least_expected.min(plan.price.expected);
+            least = least.min(plan.cost);
         }
-        Err(Refusal { rows: tally.fewest_rows, ..refusal(least_expected, obstacle, case) })
+        Err(Refusal { rows: tally.fewest_rows, ..refusal(least, obstacle, case) })
     }
 }
 

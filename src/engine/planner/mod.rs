@@ -15,24 +15,24 @@ use super::EngineError;
 use super::convolve::Convolve;
 use super::cost::Cost;
 use super::enumerate::{ByRanks, Lump, Plain, UpToSuits};
-use super::job::Job;
+use super::job::{Job, Portion};
 use super::matches::Matches;
 use super::method::{Counter, Method, Trials};
-use super::plan::{MethodName, Plan};
+use super::plan::Plan;
 use super::ranges::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};
 use super::request::{ASKED_BUDGET, Request};
-use super::sample::{self, Supply};
+use super::sample::Supply;
 use super::seats::AlikeSeats;
-use super::stages::{self, StepByStep};
+use super::stages::StepByStep;
 use super::tally::Summary;
 use super::work::{Chained, Chunks, Execution, GaveUp, Strides};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::units::short;
-use crate::expr::graph::Graph;
 use crate::scenario::Approach;
 use exact::Refusal;
+pub use parts::portions;
 use sums::Apart;
 
 /// The exact methods, in the order in which they are asked. [`Plain`] is the last resort.
@@ -53,9 +53,9 @@ const METHODS: [&dyn Method; 11] = [
 const FOR_LONG_ORDERS: [&dyn Method; 2] = [&Matches, &StepByStep];
 
 /// `auto` counts a point of a sweep if that takes no more than this.
-const AUTO_BUDGET: Cost = Cost::seconds(5.0);
+const AUTO_BUDGET: Cost = Cost::seconds(7.0);
 
-const COUNTER: Counter = Counter {
+pub const COUNTER: Counter = Counter {
     plan: |job, request, budget| Planner::new(request, Control::default()).exact(job, budget).ok(),
     count: |job, request| {
         let planner = Planner::new(request, Control::default());
@@ -63,46 +63,29 @@ const COUNTER: Counter = Counter {
     },
 };
 
-/// The method that stored work names so.
-pub fn method_stored_as(stored: &str) -> Option<MethodName> {
-    let counts = METHODS.iter().map(|method| method.name());
-    let others = [
-        Plain.name(),
-        MethodName::FORMULA,
-        sample::REJECTION,
-        sample::DIRECT_DRAW,
-        stages::STAGED_SAMPLE,
-        stages::LOOKAHEAD,
-    ];
-    counts.chain(others).find(|name| name.stored == stored)
+/// The exact method that has this stored name.
+pub fn method_named(stored: &str) -> Option<&'static dyn Method> {
+    METHODS.into_iter().chain([&Plain as &dyn Method]).find(|method| method.name().stored == stored)
 }
 
 pub struct Planner<'a> {
     request: &'a Request,
     control: Control<'a>,
     trials: Trials,
-    /// Methods that were planned for this job and then gave up.
-    given_up: Vec<MethodName>,
-    /// Whether to plan as the release that wrote format 1 did: with its methods, and by nominal costs alone.
-    is_of_format_1: bool,
+    /// The stored names of methods whose count of this job outgrew its limits.
+    abandoned: Vec<String>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(request: &'a Request, control: Control<'a>) -> Planner<'a> {
         // A trial is not progress.
         let control = control.for_part(0.0);
-        Planner { request, control, trials: Trials::new(), given_up: Vec::new(), is_of_format_1: false }
+        Planner { request, control, trials: Trials::new(), abandoned: Vec::new() }
     }
 
-    /// The planner that finds the plan of a count which was stored without the methods of its parts.
-    pub fn of_format_1(self) -> Planner<'a> {
-        Planner { is_of_format_1: true, trials: Trials::endless(), ..self }
-    }
-
-    /// The planner for a second attempt, when `method` has given up.
-    pub fn without(mut self, method: MethodName) -> Planner<'a> {
-        self.given_up.push(method);
-        Planner { trials: Trials::new(), ..self }
+    /// The planner for another attempt, after the count by each of these methods was abandoned.
+    pub fn without(self, abandoned: Vec<String>) -> Planner<'a> {
+        Planner { abandoned, trials: Trials::new(), ..self }
     }
 
     /// What its trials have taken.
@@ -164,7 +147,7 @@ impl<'a> Planner<'a> {
         let Some(supply) = self.supply(job)? else { return Ok(None) };
         let tally = tally_cost::of_sample(&supply, self.request.settings.samples());
         let mut plan = supply.into_plan(self.request, why);
-        plan.price.expected = plan.price.expected + tally;
+        plan.cost = plan.cost + tally;
         Ok(Some(plan))
     }
 
@@ -183,7 +166,8 @@ impl<'a> Planner<'a> {
     fn has_no_deals(&self, job: &Job) -> Result<bool> {
         let mut request = *self.request;
         request.settings.method = Some(Approach::Exact);
-        let summary = Planner::new(&request, self.control).count_now(&job.part(&[], Graph::FALSE), AUTO_BUDGET)?;
+        let summary =
+            Planner::new(&request, self.control).count_now(&job.narrowed_to(&Portion::default()), AUTO_BUDGET)?;
         Ok(summary.is_some_and(|summary| summary.deals.is_zero()))
     }
 
@@ -195,7 +179,10 @@ impl<'a> Planner<'a> {
         for part in plan.parts {
             match part.work.into_chunks(|strides, summary| finish(strides, summary, control)) {
                 Ok(chunks) => parts.push(chunks),
-                Err(GaveUp) => return self.without(part.method).count_now(job, budget),
+                Err(GaveUp) => {
+                    let abandoned = [&self.abandoned[..], &[part.method.stored.to_owned()]].concat();
+                    return self.without(abandoned).count_now(job, budget);
+                }
             }
         }
         let work = Chained(parts);

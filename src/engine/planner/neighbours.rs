@@ -53,8 +53,9 @@ impl Planner<'_> {
                 }
                 continue;
             };
-            let cost = plan.price.expected;
+            let cost = plan.cost;
             budget = budget - cost;
+            let plan = plan.for_portion(&job.portion_of(&measures));
             found.push((CountedMeasures { measures, explanation: plan.explanation.clone(), cost }, plan));
         }
         found

@@ -8,9 +8,10 @@ use super::Planner;
 use super::exact::Refusal;
 use crate::engine::classes::Outlook;
 use crate::engine::cost::Cost;
-use crate::engine::job::{Job, MemberPlace};
-use crate::engine::method::{Case, LEEWAY};
-use crate::engine::plan::{MethodName, Plan};
+use crate::engine::job::{Job, MemberPlace, Portion};
+use crate::engine::method::Case;
+use crate::engine::plan::Plan;
+use crate::engine::request::Request;
 use crate::engine::tally::Purpose;
 use crate::expr::graph::Graph;
 
@@ -18,46 +19,33 @@ impl Planner<'_> {
     /// `None` if all the values look at the deal alike.
     pub(super) fn in_parts(&self, job: &Job, mut budget: Cost) -> Option<Result<Plan, Refusal>> {
         let mut plans = Vec::new();
-        for part in self.parts(job)? {
-            let plan = match self.exact(&part, budget) {
+        for portion in portions(job, self.request)? {
+            let plan = match self.exact(&job.narrowed_to(&portion), budget) {
                 Ok(plan) => plan,
                 Err(refusal) => return Some(Err(refusal)),
             };
-            budget = budget
-                - if self.is_of_format_1 {
-                    plan.price.nominal
-                } else {
-                    plan.price.nominal.max(plan.price.expected * (1.0 / LEEWAY))
-                };
-            plans.push(plan);
+            budget = budget - plan.cost;
+            plans.push(plan.for_portion(&portion));
         }
         Some(Ok(Plan::of_parts(plans)))
     }
+}
 
-    /// The plan that has these methods for its parts, whatever it costs.
-    pub fn by_methods(&self, job: &Job, methods: &[MethodName]) -> Option<Plan> {
-        if let [method] = methods {
-            return self.by_method(job, *method);
-        }
-        let parts = self.parts(job).filter(|parts| parts.len() == methods.len())?;
-        let plans = parts.iter().zip(methods).map(|(part, &method)| self.by_method(part, method));
-        plans.collect::<Option<_>>().map(Plan::of_parts)
+/// One portion for each way of looking at the deal, and one for the faults. `None` if there is only one way.
+pub fn portions(job: &Job, request: &Request) -> Option<Vec<Portion>> {
+    let outlook = |at: &MemberPlace| match Case::purpose(request) {
+        Purpose::Count => Outlook::in_job(job, job.member(*at).nodes()),
+        // A spread needs the members of one deal together.
+        Purpose::CountWithSpread | Purpose::Sample => Outlook::in_job(job, job.measures[at.measure].nodes()),
+    };
+    let groups = job.members_of(0..job.measures.len()).into_iter().into_group_map_by(outlook);
+    if groups.len() < 2 {
+        return None;
     }
-
-    fn parts(&self, job: &Job) -> Option<Vec<Job>> {
-        let outlook = |at: &MemberPlace| match Case::purpose(self.request) {
-            Purpose::Count => Outlook::in_job(job, job.member(*at).nodes()),
-            // A spread needs the members of one deal together.
-            Purpose::CountWithSpread | Purpose::Sample => Outlook::in_job(job, job.measures[at.measure].nodes()),
-        };
-        let groups = job.members_of(0..job.measures.len()).into_iter().into_group_map_by(outlook);
-        if groups.len() < 2 {
-            return None;
-        }
-        let mut parts = groups.into_values().sorted().map(|members| job.part(&members, Graph::FALSE)).collect_vec();
-        if job.fault != Graph::FALSE {
-            parts.push(job.part(&[], job.fault));
-        }
-        Some(parts)
+    let mut portions =
+        groups.into_values().sorted().map(|members| Portion { members, has_faults: false }).collect_vec();
+    if job.fault != Graph::FALSE {
+        portions.push(Portion { members: Vec::new(), has_faults: true });
     }
+    Some(portions)
 }

@@ -13,8 +13,8 @@ use crate::engine::stages::{StepByStep, TOO_MANY_STATES, plan_sample};
 impl Planner<'_> {
     pub(super) fn exact_in_steps(&self, job: &Job, budget: Cost) -> Result<Plan, Refusal> {
         let rivals = Rivals { plain: Cost::ENDLESS, offers: Vec::new(), budget };
-        let has_given_up = self.given_up.contains(&StepByStep.name());
-        let obstacle = match if has_given_up { Offer::None } else { StepByStep.offer(&self.case(job), &rivals) } {
+        let offer = if self.allows(&StepByStep) { StepByStep.offer(&self.case(job), &rivals) } else { Offer::None };
+        let obstacle = match offer {
             Offer::Plan(plan) | Offer::Clear(plan) => return Ok(plan),
             Offer::Obstacle(obstacle) => obstacle.span,
             Offer::None => None,

@@ -47,7 +47,7 @@ impl Planner<'_> {
 
     /// `exact` must not spend hours on the `whole` of a job that `auto` counts in seconds, term by term.
     pub(super) fn quicker_by_summands(&self, job: &Job, whole: &Plan) -> Option<Plan> {
-        let is_slow = whole.price.expected > AUTO_BUDGET * job.points as f64;
+        let is_slow = whole.cost > AUTO_BUDGET * job.points as f64;
         if !is_slow || self.request.settings.method() != Approach::Exact || self.request.must_count {
             return None;
         }
@@ -64,7 +64,7 @@ impl Planner<'_> {
         let counted = apart.summands.iter().flat_map(|group| &group.measures).copied().collect_vec();
         let mut plan = self.sampled_rest(job, &counted, Some(refusal))?;
         // A count plays best and a sample with lookahead only nearly so. A sum of both would be no player's mean.
-        if plan.explanation.method == LOOKAHEAD && !counted.is_empty() {
+        if plan.explanation.is_of(LOOKAHEAD) && !counted.is_empty() {
             apart.summands.clear();
             plan = self.sampled(job, Some(refusal))?;
         }

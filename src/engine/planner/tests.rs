@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{COUNTER, METHODS};
+use super::{COUNTER, METHODS, method_named};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::limits::DEFAULT_MEMORY;
@@ -27,7 +27,7 @@ use crate::engine::stages::StepByStep;
 use crate::engine::tally::{Summary, Terms};
 use crate::engine::work::{Execution, Strides};
 use crate::expr::compile::{Names, Workspace};
-use crate::scenario::{self, Scenario};
+use crate::scenario::{self, Approach, Scenario};
 use crate::testing::generate::{Generator, Term};
 use crate::testing::{cases, generator};
 
@@ -76,20 +76,17 @@ fn offered(offer: Offer) -> Option<Plan> {
     }
 }
 
-fn strides_of(plan: Option<Plan>) -> Box<dyn Strides> {
-    let Work::Strides(strides, _) = plan.unwrap().parts.remove(0).work else { panic!("the plan has changed") };
-    strides
-}
-
 /// Now and then the strides are saved as text, and taken up by those of a new plan.
 fn finish(mut strides: Box<dyn Strides>, mut summary: Summary, planning: &Planning) -> Result<Summary, ()> {
     for taken in 1u32.. {
         if strides.stride(&mut summary, Control::default()).unwrap() {
             break;
         }
-        if taken.is_power_of_two() {
+        if taken.is_power_of_two()
+            && let Work::Strides(fresh, _) = planning().unwrap().parts.remove(0).work
+        {
             let saved = serde_json::to_string(&strides.save()).unwrap();
-            strides = strides_of(planning());
+            strides = fresh;
             assert!(strides.restore(&serde_json::from_str(&saved).unwrap()));
         }
     }
@@ -148,12 +145,29 @@ type Taken = BTreeMap<String, u64>;
 
 const FAULT: &str = "a fault";
 
+/// The plan, with its work made again from its arguments alone.
+fn rebuilt(job: &Job, request: &Request, mut plan: Plan) -> Plan {
+    let part = &mut plan.parts[0];
+    let trials = Trials::new();
+    let case = Case::new(job, request, &trials, COUNTER, Control::default());
+    let mut work = method_named(part.method.stored).unwrap().work(&case, &part.arguments).unwrap();
+    assert_eq!(work.list(), part.work.list());
+    part.work = work;
+    plan
+}
+
 fn compare_methods(job: &Job, expected: &Frequencies, text: &str, taken: &mut Taken) {
-    let request = Request::default();
+    // Under `auto` a count step by step would not take up its saved states.
+    let mut request = Request::default();
+    request.settings.method = Some(Approach::Exact);
     for planning in plannings(job, &request) {
         let Some(plan) = planning() else { continue };
         let manner = if matches!(plan.parts[0].work, Work::Strides(..)) { " in strides" } else { "" };
-        let method = format!("{}{manner}", plan.explanation.method.stored);
+        let method = format!("{}{manner}", plan.parts[0].method.stored);
+        if taken.get(&method).is_none_or(|times| times % 4 == 0) {
+            let resumed = rebuilt(job, &request, planning().unwrap());
+            assert_eq!(by_plan(resumed, &planning), *expected, "{method} from its arguments:\n{text}");
+        }
         assert_eq!(by_plan(plan, &planning), *expected, "{method}:\n{text}");
         *taken.entry(method).or_default() += u64::from(expected.as_ref().is_some_and(|counts| counts.len() > 1));
     }

@@ -6,7 +6,7 @@ use super::by_hands::ByHands;
 use super::heads_up::HeadsUp;
 use super::multiway::Multiway;
 use crate::base::units::roughly;
-use crate::engine::cost::{Cost, Price};
+use crate::engine::cost::Cost;
 use crate::engine::method::{Case, Counter, Method, Obstacle, Offer, Rivals};
 use crate::engine::plan::{MethodName, Plan, Work};
 use crate::engine::request::Request;
@@ -16,7 +16,7 @@ use crate::engine::work::{Chunks, Worker};
 /// To plan the job of one combination.
 const PLANNING_COST: Cost = Cost::nanoseconds(4e5);
 /// The most that counting one combination may take, as it is one chunk.
-const COMBINATION_BUDGET: Cost = Cost::seconds(1.0);
+const COMBINATION_BUDGET: Cost = Cost::seconds(1.4);
 /// So many combinations are planned, to learn what the others cost.
 const TRIED_COMBINATIONS: usize = 3;
 
@@ -31,11 +31,10 @@ impl SweepSharedZone {
         let reason =
             format!("two hands meet only in one comparison, so each is valued once on each of about {boards} boards");
         let cost = Cost::nanoseconds(zone.cost());
-        let price = Price { nominal: cost, expected: cost };
         let probes = Arc::clone(&case.probes);
         let chunk_size = zone.chunk_size();
         let work = Work::chunks(move || zone.into_chunks(probes, chunk_size));
-        Plan::new(SweepSharedZone.name(), reason, price, work)
+        Plan::new(SweepSharedZone.name(), reason, cost, work).with_arguments(vec![chunk_size])
     }
 }
 
@@ -47,6 +46,13 @@ impl Method for SweepSharedZone {
     fn offer(&self, case: &Case, _: &Rivals) -> Offer {
         let Some(zone) = HeadsUp::of_two_cards(case.job, &case.probes) else { return Offer::None };
         Offer::Plan(SweepSharedZone::plan(zone, case))
+    }
+
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+        let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
+        let zone = HeadsUp::of_two_cards(case.job, &case.probes)?;
+        let probes = Arc::clone(&case.probes);
+        Some(Work::chunks(move || zone.into_chunks(probes, chunk_size)))
     }
 }
 
@@ -67,11 +73,15 @@ impl Method for BoardByBoard {
         let probes = Arc::clone(&case.probes);
         let chunk_size = hands.chunk_size();
         let work = Work::chunks(move || hands.into_chunks(probes, chunk_size));
-        Offer::Plan(Plan::new(self.name(), reason, Price { nominal: cost, expected: cost }, work))
+        Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(vec![chunk_size]))
     }
 
-    fn is_of_format_1(&self) -> bool {
-        false
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+        let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
+        let hands = HeadsUp::of_large_hands(case.job, &case.probes)?;
+        let fits = hands.bytes() <= case.request.memory_for_states() as f64;
+        let probes = Arc::clone(&case.probes);
+        fits.then(|| Work::chunks(move || hands.into_chunks(probes, chunk_size)))
     }
 }
 
@@ -92,12 +102,14 @@ impl Method for CountShowdown {
         let probes = Arc::clone(&case.probes);
         let chunk_size = showdown.chunk_size();
         let work = Work::chunks(move || showdown.into_chunks(probes, chunk_size));
-        let price = Price { nominal: cost, expected: cost };
-        Offer::Plan(Plan::new(self.name(), reason, price, work))
+        Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(vec![chunk_size]))
     }
 
-    fn is_of_format_1(&self) -> bool {
-        false
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+        let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
+        let showdown = Multiway::new(case.job, &case.probes)?;
+        let probes = Arc::clone(&case.probes);
+        Some(Work::chunks(move || showdown.into_chunks(probes, chunk_size)))
     }
 }
 
@@ -111,23 +123,25 @@ impl Method for HandByHand {
         let affordable = rivals.least().min(rivals.budget).in_nanoseconds() / PLANNING_COST.in_nanoseconds();
         let Some(by_hands) = ByHands::new(case.job, 100.0 * affordable) else { return Offer::None };
         let count = by_hands.combinations.len();
-        let mut prices = Vec::new();
+        let mut costs = Vec::new();
         for tried in (0..count).step_by(count.div_ceil(TRIED_COMBINATIONS).max(1)) {
             match (case.counter.plan)(&by_hands.job(tried), case.request, COMBINATION_BUDGET) {
-                Some(plan) => prices.push(plan.price),
+                Some(plan) => costs.push(plan.cost),
                 None => return Offer::None,
             }
         }
-        let dearest = prices.iter().fold(Cost::ZERO, |dearest, price| dearest.max(price.nominal));
-        let mean = prices.iter().map(|price| price.expected).sum::<Cost>() * (1.0 / prices.len().max(1) as f64);
-        let price = Price {
-            nominal: (dearest + PLANNING_COST) * count as f64,
-            expected: (mean + PLANNING_COST) * count as f64,
-        };
+        let mean = costs.iter().copied().sum::<Cost>() * (1.0 / costs.len().max(1) as f64);
+        let cost = (mean + PLANNING_COST) * count as f64;
 
         let reason = format!("each of {count} combinations of the ranges' hands is counted as known cards");
         let combinations = Combinations { by_hands, request: *case.request, counter: case.counter };
-        Offer::Plan(Plan::new(self.name(), reason, price, Work::chunks(|| combinations)))
+        Offer::Plan(Plan::new(self.name(), reason, cost, Work::chunks(|| combinations)))
+    }
+
+    fn work(&self, case: &Case, _: &[u64]) -> Option<Work> {
+        let by_hands = ByHands::new(case.job, f64::INFINITY)?;
+        let combinations = Combinations { by_hands, request: *case.request, counter: case.counter };
+        Some(Work::chunks(|| combinations))
     }
 }
 

@@ -14,6 +14,7 @@ pub const FIRST_STREAM: u32 = 1;
 pub const PACKING_STREAM: u32 = 2;
 /// For a job with sums of which some terms are counted, so that the sample has only the others.
 pub const SUMMAND_STREAM: u32 = 3;
+pub const LATEST_STREAM: u32 = SUMMAND_STREAM;
 /// Independent xoshiro generators that advance side by side; each gives four words a step.
 const GENERATORS: usize = LANES / 4;
 

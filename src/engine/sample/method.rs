@@ -4,22 +4,22 @@
 
 use num_traits::Zero;
 
-use super::generator::PACKING_STREAM;
-use super::packing::cheapest_scheme;
+use super::generator::{FIRST_STREAM, LATEST_STREAM, PACKING_STREAM};
+use super::packing::{Scheme, cheapest_scheme};
 use super::{SampleChunks, Supply};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Result};
 use crate::base::units::roughly;
 use crate::engine::EngineError;
-use crate::engine::convolve::{Budget, drawer};
-use crate::engine::cost::{Cost, Price};
+use crate::engine::convolve::{Budget, Draw, drawer};
+use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{MethodName, Plan, SampleOutline, Work};
 use crate::engine::request::Request;
 use crate::scenario::Approach;
 
-pub const REJECTION: MethodName = MethodName { stored: "sample", shown: "sample", is_exact: false };
-pub const DIRECT_DRAW: MethodName = MethodName { stored: "direct_sample", shown: "draw directly", is_exact: false };
+const REJECTION: MethodName = MethodName::sampled("sample", "sample");
+const DIRECT_DRAW: MethodName = MethodName::sampled("direct_sample", "draw directly");
 
 /// Nominal nanoseconds for a first look at the acceptance rate, and for a thorough one.
 const QUICK_PILOT: f64 = 1e6;
@@ -31,16 +31,15 @@ const DRAW_BUDGET: f64 = 2e9;
 const DRAW_MEMORY: u64 = 32 << 20;
 /// Below this rate of acceptance a long run is taken for a mistake.
 const RARE: f64 = 1e-4;
-/// How much longer than its nominal cost a sample takes.
+/// Such a run is refused if it would take so many times its budget.
+const OVERRUN: f64 = 2.0;
+/// How much longer a sample takes than the sum of its steps.
 const SLOWNESS: f64 = 2.0;
 
 impl Supply {
     /// `None` if counting shows that there are no deals.
     pub fn cheapest(job: &Job, request: &Request, control: Control) -> Option<Supply> {
-        if request.allows_stream(PACKING_STREAM)
-            && request.settings.method() != Approach::Reject
-            && let Some(scheme) = cheapest_scheme(job.layout())
-        {
+        if let Some(scheme) = scheme_for(job, request) {
             return Some(Supply::packed(job, scheme, FULL_PILOT));
         }
         if request.settings.method() == Approach::Reject || !job.layout().ranges.is_empty() {
@@ -50,9 +49,7 @@ impl Supply {
         if !rejection.rejects || rejection.cost() * (1.0 - rejection.pilot.rate()) < CHEAP_REJECTION {
             return Some(rejection);
         }
-        let conditions = job.graph.conjuncts(job.given);
-        let mut budget = Budget::new(DRAW_BUDGET, DRAW_MEMORY);
-        let direct = match drawer(&job.graph, &job.deck, &conditions, &mut budget, control) {
+        let direct = match direct_draw(job, control) {
             Some(draw) if draw.deals.is_zero() => return None,
             Some(draw) => Some(Supply::new(job, Some(draw), FULL_PILOT)),
             None => None,
@@ -75,7 +72,7 @@ impl Supply {
     }
 
     fn cost_of_sample(&self, request: &Request) -> Cost {
-        Cost::nanoseconds(self.cost() * request.settings.samples() as f64)
+        Cost::nanoseconds(self.cost() * SLOWNESS * request.settings.samples() as f64)
     }
 
     /// Refuses a condition that is too rare.
@@ -84,7 +81,7 @@ impl Supply {
         if self.has_met_no_deal() {
             return Err(EngineError::never_met(pilot.attempts));
         }
-        if pilot.rate() < RARE && self.cost_of_sample(request) > request.sample_budget() {
+        if pilot.rate() < RARE && self.cost_of_sample(request) > request.sample_budget() * OVERRUN {
             let (one_in, time) = (roughly(1.0 / pilot.rate()), self.cost_of_sample(request).to_string());
             let error = EngineError::TooRare { one_in, samples: request.settings.samples(), time };
             return Err(error.error().help("say how many samples you want with `--samples`, or try `--method exact`"));
@@ -94,7 +91,7 @@ impl Supply {
 
     /// `why` says why the job is not counted.
     pub fn into_plan(self, request: &Request, why: &str) -> Plan {
-        let nominal = self.cost_of_sample(request);
+        let cost = self.cost_of_sample(request);
         let mut reasons = Vec::new();
         if let Some(draw) = &self.draw {
             let part = if self.rejects { "part of `given`" } else { "`given`" };
@@ -106,15 +103,47 @@ impl Supply {
         reasons.push(why.to_owned());
 
         let method = if self.draw.is_some() { DIRECT_DRAW } else { REJECTION };
+        let chunk_size = self.chunk_size().try_into().expect("a power of two is not zero");
         let outline = SampleOutline {
-            chunk_size: self.chunk_size().try_into().expect("a power of two is not zero"),
+            chunk_size,
             frame: self.frame.clone().into(),
             rejects: self.rejects,
             stream: self.stream(),
         };
         let settings = request.settings;
-        let work = Work::chunks(move || SampleChunks { supply: self, settings });
-        let price = Price { nominal, expected: nominal * SLOWNESS };
-        Plan { sample: Some(outline), ..Plan::new(method, reasons.join("; "), price, work) }
+        let work = Work::chunks(move || SampleChunks { supply: self, settings, chunk_size });
+        Plan { sample: Some(outline), ..Plan::new(method, reasons.join("; "), cost, work) }
     }
+}
+
+/// The work of an earlier plan. `None` if that had a sampler which this release lacks.
+pub fn work(job: &Job, request: &Request, method: &str, outline: &SampleOutline, control: Control) -> Option<Work> {
+    if !(FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream) {
+        return None;
+    }
+    // The outline has all that a trial run would tell, so that gets no time.
+    let supply = if method == DIRECT_DRAW.stored {
+        Supply::new(job, Some(direct_draw(job, control).filter(|draw| !draw.deals.is_zero())?), 0.0)
+    } else if method == REJECTION.stored {
+        match scheme_for(job, &Request { stream: Some(outline.stream), ..*request }) {
+            Some(scheme) => Supply::packed(job, scheme, 0.0),
+            None => Supply::new(job, None, 0.0),
+        }
+    } else {
+        return None;
+    };
+    let fits = outline.frame == supply.frame.clone().into() && outline.rejects == supply.rejects;
+    let chunks = SampleChunks { supply, settings: request.settings, chunk_size: outline.chunk_size };
+    fits.then(|| Work::chunks(|| chunks))
+}
+
+/// How several ranges are dealt together, if they are.
+fn scheme_for(job: &Job, request: &Request) -> Option<Box<dyn Scheme>> {
+    let is_allowed = request.allows_stream(PACKING_STREAM) && request.settings.method() != Approach::Reject;
+    is_allowed.then(|| cheapest_scheme(job.layout())).flatten()
+}
+
+fn direct_draw(job: &Job, control: Control) -> Option<Draw> {
+    let mut budget = Budget::new(DRAW_BUDGET, DRAW_MEMORY);
+    drawer(&job.graph, &job.deck, &job.graph.conjuncts(job.given), &mut budget, control)
 }

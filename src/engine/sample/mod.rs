@@ -12,9 +12,11 @@ mod supply;
 #[cfg(test)]
 mod tests;
 
-pub use generator::{FIRST_STREAM, SUMMAND_STREAM, SingleWords, Words};
-pub use method::{DIRECT_DRAW, REJECTION};
+pub use generator::{FIRST_STREAM, LATEST_STREAM, SUMMAND_STREAM, SingleWords, Words};
+pub use method::work;
 pub use supply::{Drawing, Supply};
+
+use std::num::NonZeroU64;
 
 use super::tally::{Summary, Tally};
 use super::work::{Chunks, Worker};
@@ -24,18 +26,19 @@ use crate::scenario::Settings;
 struct SampleChunks {
     supply: Supply,
     settings: Settings,
+    chunk_size: NonZeroU64,
 }
 
 impl Chunks for SampleChunks {
     fn count(&self) -> u64 {
-        self.settings.samples().div_ceil(self.supply.chunk_size())
+        self.settings.samples().div_ceil(self.chunk_size.get())
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
         let Supply { program, probes, .. } = &self.supply;
         Box::new(Sampler {
             settings: self.settings,
-            chunk_size: self.supply.chunk_size(),
+            chunk_size: self.chunk_size.get(),
             drawing: Drawing::new(&self.supply, program),
             tally: Tally::new(program, probes, Number::ONE),
             attempts: 0,

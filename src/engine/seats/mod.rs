@@ -12,10 +12,11 @@ mod split;
 use itertools::Itertools;
 
 use super::classes::Classes;
-use super::cost::{Cost, Price};
+use super::cost::Cost;
 use super::method::{Case, Method, Offer, Rivals};
 use super::plan::{MethodName, Plan, Work};
 use super::tally::{Summary, Weight, with_weight};
+use super::work::Strides;
 use crate::cards::CardSet;
 use count::SeatCount;
 use machine::SeatMachine;
@@ -27,7 +28,7 @@ const FEWEST_SEATS: usize = 3;
 const WORTH_A_TRIAL: Cost = Cost::seconds(0.02);
 /// A count that has not been tried to its end must be so many times cheaper than a rival, since it may yet give up.
 const ADVANTAGE: f64 = 4.0;
-/// How much longer than its nominal cost a count takes if its numbers do not fit 128 bits.
+/// How much longer a count takes if its numbers do not fit 128 bits.
 const LONG_SLOWNESS: f64 = 4.0;
 
 pub struct AlikeSeats;
@@ -45,8 +46,15 @@ impl Method for AlikeSeats {
         offer_within(case, FEWEST_SEATS, limit)
     }
 
-    fn is_of_format_1(&self) -> bool {
-        false
+    /// Its argument is the limit of the count.
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+        let &[limit] = arguments else { return None };
+        let split = Split::new(case.job, &case.probes)?;
+        let machines = smallest_machines(&split, orders_of_classes(case));
+        let limit = Cost::from_bits(limit);
+        let count: Box<dyn Strides> =
+            with_weight!(case.job.layout().deals(), W => Box::new(SeatCount::<W>::new(split, machines, case, limit)));
+        Some(Work::Strides(count, Summary::default()))
     }
 }
 
@@ -59,19 +67,25 @@ pub fn offer_within(case: &Case, seats: usize, limit: Cost) -> Offer {
     let Some(split) = Split::new(case.job, &case.probes).filter(|split| split.most_alike() >= seats) else {
         return Offer::None;
     };
-    let Some(machines) = smallest_machines(&split, case) else { return Offer::None };
-    with_weight!(case.job.layout().deals(), W => offer::<W>(split, machines, case, limit))
+    let orders = orders_of_classes(case);
+    let cost_an_order: Cost = split.families.iter().map(|family| SeatMachine::cost(family, &orders[0])).sum();
+    let machines_cost = cost_an_order * orders.len() as f64;
+    if machines_cost > case.trials.allowance() {
+        return Offer::None;
+    }
+    case.trials.spend(machines_cost);
+    let machines = smallest_machines(&split, orders);
+    with_weight!(case.job.layout().deals(), W => offer::<W>(split, machines, machines_cost, case, limit))
 }
 
 /// A machine for each family, and the order in which they all read the classes.
 struct Machines {
     classes: Vec<CardSet>,
     of_families: Vec<SeatMachine>,
-    cost: Cost,
 }
 
 /// A pair is soon settled if the cards come rank by rank, and a suited hand if they come suit by suit.
-fn smallest_machines(split: &Split, case: &Case) -> Option<Machines> {
+fn orders_of_classes(case: &Case) -> Vec<Vec<CardSet>> {
     let by_suit = Classes::of_job(case.job).0;
     let mut orders = vec![by_suit.clone()];
     if let Some(deck) = case.job.deck.suited() {
@@ -79,40 +93,34 @@ fn smallest_machines(split: &Split, case: &Case) -> Option<Machines> {
         orders.push(by_suit.into_iter().sorted_by_key(rank).collect());
     }
     orders.dedup();
-    let cost =
-        split.families.iter().map(|family| SeatMachine::cost(family, &orders[0])).sum::<Cost>() * orders.len() as f64;
-    if cost > case.trials.allowance() {
-        return None;
-    }
-    case.trials.spend(cost);
+    orders
+}
 
+fn smallest_machines(split: &Split, orders: Vec<Vec<CardSet>>) -> Machines {
     let build = |classes: Vec<CardSet>| {
         let of_families = split.families.iter().map(|family| SeatMachine::new(family, &classes)).collect();
-        Machines { classes, of_families, cost }
+        Machines { classes, of_families }
     };
     let size = |machines: &Machines| {
         let sizes = machines.of_families.iter().zip(&split.families);
         sizes.map(|(machine, family)| machine.states() * family.places.len()).sum::<usize>()
     };
-    orders.into_iter().map(build).min_by_key(size)
+    orders.into_iter().map(build).min_by_key(size).expect("there is an order")
 }
 
-fn offer<W: Weight>(split: Split, machines: Machines, case: &Case, limit: Cost) -> Offer {
+fn offer<W: Weight>(split: Split, machines: Machines, machines_cost: Cost, case: &Case, limit: Cost) -> Offer {
     let reason = format!("{} seats are treated alike, so only the number of each kind is kept", split.most_alike());
-    let machines_cost = machines.cost;
     let mut count = SeatCount::<W>::new(split, machines, case, limit);
     let mut summary = Summary::default();
     let slowness = if case.job.layout().deals().bits() > 128 { LONG_SLOWNESS } else { 1.0 };
     let trial = count.try_out(case.trials.allowance() * (1.0 / slowness), &mut summary);
     case.trials.spend(count.spent() * slowness);
 
-    let cost = machines_cost + count.forecast();
-    let price = Price { nominal: cost, expected: machines_cost + count.forecast() * slowness };
+    let cost = machines_cost + count.forecast() * slowness;
+    let plan = |work| Plan::new(AlikeSeats.name(), reason, cost, work).with_arguments(vec![limit.to_bits()]);
     match trial {
-        Ok(true) => Offer::Clear(Plan::new(AlikeSeats.name(), reason, price, Work::Done(summary))),
-        Ok(false) if cost <= limit => {
-            Offer::Plan(Plan::new(AlikeSeats.name(), reason, price, Work::Strides(Box::new(count), summary)))
-        }
+        Ok(true) => Offer::Clear(plan(Work::Done(summary))),
+        Ok(false) if cost <= limit => Offer::Plan(plan(Work::Strides(Box::new(count), summary))),
         Ok(false) | Err(_) => Offer::None,
     }
 }

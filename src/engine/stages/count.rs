@@ -42,10 +42,9 @@ pub struct Count {
     pub spent: Cost,
     /// What it is thought to take in all.
     pub forecast: Cost,
-    limit: Cost,
-    memory: u64,
-    /// What one stride takes.
-    stride_cost: Cost,
+    limits: Limits,
+    /// How far an earlier run had come, if this one had to start from the beginning.
+    reached_before: Cost,
 }
 
 /// The layer whose turn it is.
@@ -61,7 +60,10 @@ struct Current {
 pub struct Limits {
     pub cost: Cost,
     pub memory: u64,
+    /// What one stride takes.
     pub stride_cost: Cost,
+    /// Whether a sample takes the place of a count that is past the limits.
+    pub leads_to_sample: bool,
 }
 
 impl Count {
@@ -79,9 +81,8 @@ impl Count {
             current: None,
             spent: Cost::ZERO,
             forecast: Cost::ZERO,
-            limit: limits.cost,
-            memory: limits.memory,
-            stride_cost: limits.stride_cost,
+            limits,
+            reached_before: Cost::ZERO,
         }
     }
 
@@ -93,7 +94,7 @@ impl Count {
     }
 
     fn meter<'a>(&self, control: Control<'a>) -> Meter<'a> {
-        Meter { spent: self.spent, ..Meter::new(self.limit, self.memory, control) }
+        Meter { spent: self.spent, ..Meter::new(self.limits.cost, self.limits.memory, control) }
     }
 
     /// Plays whole batches until they have cost `enough`.
@@ -139,7 +140,7 @@ impl Count {
         let mut size = frame.map_or(FOLDED_AT_ONCE, |frame| frame.batch_size(first));
         if trees.game.steps.get(current.turn.step).is_some_and(|step| step.rule.is_some()) {
             // One choice may take long, so the batches start small.
-            let affordable = self.stride_cost.in_nanoseconds() / current.cost_a_state.in_nanoseconds().max(1.0);
+            let affordable = self.limits.stride_cost.in_nanoseconds() / current.cost_a_state.in_nanoseconds().max(1.0);
             size = size.min(current.done + 1).min(affordable as usize + 1);
         }
         let batch = current.done..layer.weights.len().min(current.done + size);
@@ -264,8 +265,10 @@ impl Current {
 
 impl Strides for Count {
     fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, GaveUp> {
-        let meter = Meter { grace: self.spent + LONGEST_STRIDE, ..self.meter(control) };
-        self.go_on(self.stride_cost, summary, meter).map_err(|_| GaveUp)
+        // Each run goes twice as far as the last, so that short runs come to an end.
+        let length = self.limits.stride_cost.max(self.reached_before * 2.0 - self.spent);
+        let meter = Meter { grace: self.spent + length.max(LONGEST_STRIDE), ..self.meter(control) };
+        self.go_on(length, summary, meter).map_err(|_| GaveUp)
     }
 
     fn progress(&self) -> f64 {
@@ -275,6 +278,9 @@ impl Strides for Count {
     }
 
     fn save(&self) -> SavedStates {
+        if self.limits.leads_to_sample {
+            return saved::write(&self.trees.play, self.spent, std::iter::empty());
+        }
         let current = self.current.iter().map(|current| (current.turn, &current.layer, current.done));
         let waiting = self.waiting.0.iter().map(|(&turn, layer)| (turn, layer, 0));
         saved::write(&self.trees.play, self.spent, current.chain(waiting))
@@ -282,8 +288,12 @@ impl Strides for Count {
 
     fn restore(&mut self, states: &SavedStates) -> bool {
         let Some((spent, layers)) = saved::read(&self.trees.play, states) else { return false };
-        // The solver's work was not saved, and doing it again must not count against the limit.
-        self.limit = self.limit + spent;
+        // The solver's tables are not saved, so a count that goes on from its layers does other work than one that is left
+        // alone. That must not decide between an exact result and a sample, so such a count starts again.
+        if self.limits.leads_to_sample {
+            self.reached_before = spent;
+            return false;
+        }
         self.spent = spent;
         self.waiting = layers;
         self.current = None;

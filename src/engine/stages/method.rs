@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::count::{Count, Limits};
-use super::meter::Stop;
+use super::meter::{Outcome, Stop};
 use super::survey::Survey;
 use super::tree::{Detail, Trees};
 use crate::base::number::Number;
-use crate::engine::cost::{Cost, Price};
-use crate::engine::method::{Case, LEEWAY, Method, Obstacle, Offer, Rivals};
+use crate::engine::cost::Cost;
+use crate::engine::method::{Case, Method, Obstacle, Offer, Rivals};
 use crate::engine::plan::{MethodName, Plan, Work};
 use crate::engine::tally::Summary;
 use crate::scenario::Approach;
@@ -31,51 +31,78 @@ impl Method for StepByStep {
         if !job.is_staged() && !is_sequence {
             return Offer::None;
         }
-        let is_plain = case.request.settings.method() == Approach::Enumerate;
-        let outputs = case.probes.outputs.concat();
-        let trees = Arc::new(Trees::new(job, &outputs, if is_plain { Detail::Plain } else { Detail::Merged }));
-        let multiplier = if job.is_staged() { Number::ONE } else { job.all_deals().into() };
-        let limits = Limits {
-            cost: rivals.budget * LEEWAY,
-            memory: case.request.memory_for_states(),
-            stride_cost: case.trials.stride,
-        };
-        let mut count = Count::new(Arc::clone(&trees), Arc::clone(&case.probes), multiplier, limits);
-        let mut summary = Summary::default();
-        let trial = count.try_out(case.trials.allowance().min(TRIAL), &mut summary, case.control);
+        let allowance = case.trials.allowance().min(TRIAL);
+        let Tried { trees, mut count, summary, outcome } = Tried::new(case, rivals.budget, allowance);
         case.trials.spend(count.spent);
+
+        let is_done = matches!(outcome, Ok(true));
+        let cost = if is_done {
+            count.spent
+        } else {
+            let mut survey = Survey::new(&trees, rivals.budget * (1.0 / UNSEEN));
+            let surveyed = outcome.and_then(|_| survey.whole_cost());
+            case.trials.spend(survey.meter.spent);
+            match surveyed {
+                Ok(cost) => (cost.max(count.spent) * UNSEEN).min(rivals.budget),
+                // The walk may have taken a branch that play does not. The count itself will tell.
+                Err(Stop::Fault(_)) => rivals.budget.min(TRIAL * 10.0),
+                Err(Stop::TooLarge(step)) if job.is_staged() => {
+                    let span = Some(trees.game.steps[step].name.span);
+                    return Offer::Obstacle(Obstacle { reason: TOO_MANY_STATES, span });
+                }
+                Err(_) => return Offer::None,
+            }
+        };
+        count.forecast = cost;
 
         let reason = match trees.objectives.len() {
             0 => "states that the rest of the deal cannot tell apart are merged",
             _ => "the choices are worked out backwards, and alike states are merged",
         };
-        let plan = |cost: Cost, work| {
-            Plan::new(self.name(), reason, Price { nominal: cost.min(rivals.budget), expected: cost }, work)
-        };
-        if let Ok(true) = trial {
-            return Offer::Clear(plan(count.spent, Work::Done(summary)));
-        }
-        let mut survey = Survey::new(&trees, rivals.budget * (LEEWAY / UNSEEN));
-        let surveyed = trial.and_then(|_| survey.whole_cost());
-        case.trials.spend(survey.meter.spent);
-        match surveyed {
-            Ok(cost) => {
-                count.forecast = (cost * UNSEEN).max(count.spent * UNSEEN);
-                Offer::Plan(plan(count.forecast, Work::Strides(Box::new(count), summary)))
-            }
-            // The walk may have taken a branch that play does not. The count itself will tell.
-            Err(Stop::Fault(_)) => {
-                Offer::Plan(plan(rivals.budget.min(TRIAL * 10.0), Work::Strides(Box::new(count), summary)))
-            }
-            Err(Stop::TooLarge(step)) if job.is_staged() => {
-                Offer::Obstacle(Obstacle { reason: TOO_MANY_STATES, span: Some(trees.game.steps[step].name.span) })
-            }
-            Err(_) => Offer::None,
+        let arguments = [rivals.budget, allowance, cost].map(Cost::to_bits).to_vec();
+        let plan = |work| Plan::new(self.name(), reason, cost, work).with_arguments(arguments);
+        match is_done {
+            true => Offer::Clear(plan(Work::Done(summary))),
+            false => Offer::Plan(plan(Work::Strides(Box::new(count), summary))),
         }
     }
 
-    fn is_of_format_1(&self) -> bool {
-        false
+    /// Its arguments are the limit of the count, the allowance of its trial, and its forecast.
+    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+        let [limit, allowance, forecast] = <[u64; 3]>::try_from(arguments).ok()?.map(Cost::from_bits);
+        // The trial is made again, since where it pauses has a bearing on the work that is counted against the limit.
+        let Tried { mut count, summary, outcome, .. } = Tried::new(case, limit, allowance);
+        count.forecast = forecast;
+        Some(if outcome.ok()? { Work::Done(summary) } else { Work::Strides(Box::new(count), summary) })
+    }
+}
+
+/// A count after its trial.
+struct Tried {
+    trees: Arc<Trees>,
+    count: Count,
+    summary: Summary,
+    /// Whether it is finished.
+    outcome: Outcome<bool>,
+}
+
+impl Tried {
+    fn new(case: &Case, limit: Cost, allowance: Cost) -> Tried {
+        let job = case.job;
+        let approach = case.request.settings.method();
+        let detail = if approach == Approach::Enumerate { Detail::Plain } else { Detail::Merged };
+        let trees = Arc::new(Trees::new(job, &case.probes.outputs.concat(), detail));
+        let multiplier = if job.is_staged() { Number::ONE } else { job.all_deals().into() };
+        let limits = Limits {
+            cost: limit,
+            memory: case.request.memory_for_states(),
+            stride_cost: case.trials.stride,
+            leads_to_sample: approach == Approach::Auto,
+        };
+        let mut count = Count::new(Arc::clone(&trees), Arc::clone(&case.probes), multiplier, limits);
+        let mut summary = Summary::default();
+        let outcome = count.try_out(allowance, &mut summary, case.control);
+        Tried { trees, count, summary, outcome }
     }
 }
 

@@ -24,4 +24,4 @@ mod verdict;
 
 pub use method::{StepByStep, TOO_MANY_STATES};
 pub use sample::GameDealer;
-pub use sample::{LOOKAHEAD, STAGED_SAMPLE, plan as plan_sample};
+pub use sample::{LOOKAHEAD, plan as plan_sample, work as work_of_sample};

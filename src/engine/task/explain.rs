@@ -18,7 +18,7 @@ const STRETCH: usize = 8;
 const EFFORT: Cost = Cost::seconds(0.2);
 /// What planning any job takes, beside its trials.
 const JOB_COST: Cost = Cost::seconds(0.0005);
-/// How much longer than their nominal cost trials take.
+/// How much longer trials take than the sum of their steps.
 const TRIAL_SLOWNESS: f64 = 2.0;
 /// To make the row of one point, and to write it.
 const POINT_COST: Cost = Cost::nanoseconds(4000.0);
@@ -85,13 +85,13 @@ impl Task<'_> {
         let planner = Planner::new(&self.request, self.control);
         let plan = planner.plan(job)?;
         let has_deals = !plan.is_impossible();
-        // A run plans too. The trials of the method that it takes are part of that method's price.
+        // A run plans too. The trials of the method that it takes are part of that method's cost.
         let has_used_trials = plan.parts.iter().any(|part| !matches!(part.work, Work::Chunks(_)));
         let trying = if has_used_trials { Cost::ZERO } else { planner.effort() * TRIAL_SLOWNESS };
         let planning = JOB_COST + planner.surveying() + trying;
         let mut uses = Vec::new();
         if !plan.is_all_apart() {
-            uses.push(account(plan.explanation, plan.price.expected).1);
+            uses.push(account(plan.explanation, plan.cost).1);
         }
         for group in &plan.apart.measures {
             uses.push(account(bundle.about(&group.measures, &group.explanation, self.context), group.cost).1);

@@ -13,9 +13,8 @@ use crate::engine::answer::{PointAnswer, Row};
 use crate::engine::bundle::Slab;
 use crate::engine::cost::Cost;
 use crate::engine::drive::Ending;
-use crate::engine::ledger::{Outline, Record, Shard, StoredValue};
 use crate::engine::plan::{Account, Explanation, MethodName};
-use crate::engine::tally::Summary;
+use crate::engine::stored::{Content, Record, Shard, StoredValue, key_of_formulas};
 use crate::expr::compile::Meaning;
 
 /// A short sweep is cut into about so many slabs, so that it too has pieces for the threads.
@@ -64,17 +63,23 @@ impl Task<'_> {
         let points_done = AtomicUsize::new(0);
         // Like any count it gets somewhere in each run, and one that is not worth keeping is not worth stopping.
         let may_stop = AtomicBool::new(false);
+        let identity = self.identity();
         control.try_map(slabs, |points| {
-            let ledger = self.ledger.filter(|ledger| !ledger.is_empty());
-            let stored = ledger.and_then(|ledger| ledger.records(&self.key_of_formulas(points.clone())).pop());
-            let worked_out = match stored.filter(|record| record.values.len() == points.len()) {
-                Some(record) => WorkedOut { points: self.read_slab(points.clone(), &record)?, record: Some(record) },
-                None if may_stop.load(Ordering::Relaxed) && control.is_out_of_time() => {
+            let key = || key_of_formulas(&identity, self.context, points.clone());
+            let stored = match self.ledger.filter(|ledger| !ledger.is_empty()) {
+                Some(ledger) => ledger.records(&key())?.pop(),
+                None => None,
+            };
+            let worked_out = match stored.as_deref().map(|record| &record.content) {
+                Some(Content::Values(values)) if values.len() == points.len() => {
+                    WorkedOut { points: self.read_slab(points.clone(), values)?, record: stored }
+                }
+                _ if may_stop.load(Ordering::Relaxed) && control.is_out_of_time() => {
                     return Err(EngineError::out_of_time(
                         points_done.load(Ordering::Relaxed) as f64 / all_points as f64,
                     ));
                 }
-                None => self.compute_slab(points.clone(), &may_stop)?,
+                _ => self.compute_slab(points.clone(), key, &may_stop)?,
             };
             points_done.fetch_add(points.len(), Ordering::Relaxed);
             control.advance(points.len() as f64 / all_points as f64, 0);
@@ -83,7 +88,7 @@ impl Task<'_> {
     }
 
     /// Sets `is_long` if the sweep is worth keeping.
-    fn compute_slab(&self, points: Range<usize>, is_long: &AtomicBool) -> Result<WorkedOut> {
+    fn compute_slab(&self, points: Range<usize>, key: impl Fn() -> String, is_long: &AtomicBool) -> Result<WorkedOut> {
         let slab = Slab::compile(self.context, points.clone(), self.control)?;
         let answers = slab.answers_of_formulas();
         let is_worth_keeping =
@@ -94,16 +99,14 @@ impl Task<'_> {
             return Ok(WorkedOut { points: answers, record: None });
         };
         let values = answers.iter().map(|answer| answer.rows.iter().map(stored_value).collect()).collect();
-        let outline = Outline::of_one_piece(MethodName::FORMULA.stored);
-        let key = self.key_of_formulas(points);
-        let record = Record { values, ..Record::new(&key, outline, 0..1, Summary::default()) };
+        let record = Record { job: key(), apart: String::new(), round: 0, content: Content::Values(values) };
         ledger.keep(record.clone())?;
         Ok(WorkedOut { points: answers, record: Some(Arc::new(record)) })
     }
 
-    fn read_slab(&self, points: Range<usize>, record: &Record) -> Result<Vec<PointAnswer>> {
+    fn read_slab(&self, points: Range<usize>, stored: &[Option<Vec<StoredValue>>]) -> Result<Vec<PointAnswer>> {
         let mut answers = Vec::new();
-        for (index, values) in points.zip(&record.values) {
+        for (index, values) in points.zip(stored) {
             match values.as_ref().filter(|values| values.len() == self.context.question.values.len()) {
                 Some(values) => {
                     let rows = values.iter().enumerate().map(|(cell, value)| read_value(cell, value)).collect_vec();

@@ -4,7 +4,6 @@ mod apart;
 mod explain;
 mod formulas;
 mod growing;
-mod key;
 mod stops;
 mod tallies;
 
@@ -19,15 +18,15 @@ use super::EngineError;
 use super::answer::{Answer, PointAnswer};
 use super::bundle::{Bundle, Slab};
 use super::drive::Ending;
-use super::ledger::{Ledger, Record, Shard};
 use super::plan::Account;
 use super::request::Request;
 use super::review::review;
 use super::stages::LOOKAHEAD;
+use super::stored::{Ledger, Record, Shard, Store, key_of_job, key_of_slab, migrate};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits::TABLE_ROWS;
-use crate::scenario::Context;
+use crate::scenario::{Context, Identity};
 
 /// One question being computed.
 #[derive(Clone, Copy)]
@@ -64,12 +63,14 @@ impl Task<'_> {
         points.sort_by_key(|point| point.index);
         let forget_if_impossible = |error: &Error| {
             if let (Some(EngineError::Impossible), Some(ledger)) = (error.cause(), self.ledger) {
-                keys.lock().expect("no panic while the keys are held").iter().for_each(|key| ledger.forget(key));
+                for key in keys.lock().expect("no panic while the keys are held").iter() {
+                    ledger.replace(key, &|_| true, Vec::new());
+                }
             }
         };
         let mut warnings = review(context, &points).inspect_err(forget_if_impossible)?;
         warnings.extend(stops);
-        let is_nearly_best = accounts.iter().any(|account| account.explanation.method == LOOKAHEAD);
+        let is_nearly_best = accounts.iter().any(|account| account.explanation.is_of(LOOKAHEAD));
         if is_nearly_best {
             warnings
                 .push("with `lookahead`, this is the result of a nearly best player, and not of the best".to_owned());
@@ -81,14 +82,13 @@ impl Task<'_> {
     fn answer_bundles(&self, keys: &Mutex<Vec<String>>) -> Result<Vec<Answered>> {
         let rows = AtomicUsize::new(0);
         let waiting_points = AtomicUsize::new(self.context.sweep.points());
-        self.for_each_bundle(|bundle| {
+        self.for_each_bundle(|bundle, store| {
             let own_points = bundle.points.len();
             let share_of_time = own_points as f64 / waiting_points.fetch_sub(own_points, Ordering::Relaxed) as f64;
             let control = self.control_of(own_points).with_share_of_time(share_of_time);
-            let key = self.ledger.map(|_| self.key_of(bundle)).unwrap_or_default();
-            let answered = self.answer_bundle(bundle, &key, control)?;
+            let answered = self.answer_bundle(bundle, store, control)?;
             if answered.points.iter().all(PointAnswer::is_impossible) {
-                keys.lock().expect("no panic while the keys are held").push(key);
+                keys.lock().expect("no panic while the keys are held").push(store.job.clone());
             }
 
             let added: usize = answered.points.iter().map(|point| point.rows.len()).sum();
@@ -105,7 +105,7 @@ impl Task<'_> {
         if !self.context.uses_deals {
             return self.contribute_formulas(shard);
         }
-        let records = self.for_each_bundle(|bundle| {
+        let records = self.for_each_bundle(|bundle, store| {
             let control = self.control_of(bundle.points.len()).with_all_the_time();
             let place = bundle.points[0].index / bundle.points.len();
             let bundles = self.context.sweep.points() / bundle.points.len();
@@ -114,24 +114,34 @@ impl Task<'_> {
                 control.advance(1.0, 0);
                 return Ok(Vec::new());
             }
-            self.contribute_bundle(bundle, if goes_whole { Shard::WHOLE } else { shard }, control)
+            self.contribute_bundle(bundle, store, if goes_whole { Shard::WHOLE } else { shard }, control)
         })?;
         Ok(records.into_iter().flatten().collect())
+    }
+
+    /// It is of use only to a ledger.
+    fn identity(&self) -> Identity {
+        self.ledger.map(|_| Identity::of(self.context)).unwrap_or_default()
     }
 
     fn control_of(&self, points: usize) -> Control<'_> {
         self.control.for_part(points as f64 / self.context.sweep.points() as f64)
     }
 
-    fn for_each_bundle<T: Send>(&self, visit: impl Fn(&Bundle) -> Result<T> + Sync) -> Result<Vec<T>> {
+    fn for_each_bundle<T: Send>(&self, visit: impl Fn(&Bundle, &Store) -> Result<T> + Sync) -> Result<Vec<T>> {
         // Bundles that share a time limit take turns, each with all the threads.
         let turns =
             Control { is_parallel: self.control.is_parallel && self.control.deadlines.is_none(), ..self.control };
+        let identity = self.identity();
         let results = turns.try_map(Slab::ranges(self.context.sweep.points(), Slab::POINTS), |points| {
+            let slab_key = self.ledger.map(|_| key_of_slab(&identity, self.context, points.clone()));
             let mut slab = Slab::compile(self.context, points, self.control)?;
             let visit = |bundle: Bundle| {
                 self.control.check()?;
-                visit(&bundle).map_err(|error| bundle.locate(self.context, error))
+                let job = slab_key.as_ref().map(|key| key_of_job(key, &bundle, &self.request)).unwrap_or_default();
+                let store = Store::new(self.ledger, &identity, job, self.request.round);
+                migrate(&store, self.context, &bundle, &self.request, self.control)?;
+                visit(&bundle, &store).map_err(|error| bundle.locate(self.context, error))
             };
             turns.try_map(slab.bundles(), visit)
         })?;

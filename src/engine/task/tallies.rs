@@ -14,9 +14,9 @@ use crate::engine::bundle::Bundle;
 use crate::engine::cost::Cost;
 use crate::engine::drive::{Drive, Ending};
 use crate::engine::job::Job;
-use crate::engine::ledger::{Extent, Outline, Record, Shard};
 use crate::engine::plan::{Account, Explanation};
 use crate::engine::stats::{Population, SampleFrame};
+use crate::engine::stored::{Cut, Record, Shard, Store};
 use crate::engine::summands::{CountedMeans, CountedSummand, Summands};
 use crate::engine::tally::Summary;
 use crate::expr::graph::Extremes;
@@ -43,26 +43,26 @@ pub(super) fn foreign_work() -> Error {
 }
 
 impl Task<'_> {
-    pub(super) fn answer_bundle(&self, bundle: &Bundle, key: &str, control: Control) -> Result<Answered> {
+    pub(super) fn answer_bundle(&self, bundle: &Bundle, store: &Store, control: Control) -> Result<Answered> {
         let Some(job) = &bundle.job else {
             control.advance(1.0, 0);
             let points = bundle.points.iter().map(|point| PointAnswer::of_formulas(point, &bundle.workspace.faults));
             return Ok(Answered::of_formulas(points.collect()));
         };
-        let drive = Drive { job, key, request: &self.request, ledger: self.ledger, shard: Shard::WHOLE, control };
-        let Prepared { started, share, measures, summands, of_summands } = prepare(&drive)?;
-        let outline = started.driven.outline.clone();
+        let drive = Drive { job, store, request: &self.request, shard: Shard::WHOLE, control };
+        let Prepared { started, share, measures, summands, of_summands } = prepare(&drive, store)?;
+        let cut = started.driven.cut.clone();
         let (measures, of_summands) = (bundle.counted(measures)?, bundle.counted(of_summands)?);
-        let sources = sources(job, &outline, &measures, summands.as_ref(), &of_summands);
+        let sources = sources(job, &cut, &measures, summands.as_ref(), &of_summands);
 
         let is_precise = |summary: &Summary| {
-            let answers = self.answers(bundle, &outline, summary, &sources);
+            let answers = self.answers(bundle, &cut, summary, &sources);
             answers.is_ok_and(|answers| answers.iter().all(|answer| self.is_precise(answer)))
         };
         let mut driven = Drive { control: control.for_part(share), ..drive }.finish(started, &is_precise)?;
-        let own = driven.explanation().ok_or_else(foreign_work)?;
+        let own = cut.explained();
         let summary = bundle.without_fault(driven.take_summary())?;
-        let points = self.answers(bundle, &outline, &summary, &sources)?;
+        let points = self.answers(bundle, &cut, &summary, &sources)?;
 
         let mut apart = Vec::new();
         for group in &measures {
@@ -73,54 +73,50 @@ impl Task<'_> {
                 apart.push(bundle.about_summands(summands, &group.places, &group.explanation, self.context));
             }
         }
-        let own = Some(own).filter(|_| outline.is_sample() || apart.is_empty());
-        let explanations = own.into_iter().chain(apart).unique_by(|explanation| explanation.method.stored);
+        let own = Some(own).filter(|_| cut.is_sample() || apart.is_empty());
+        let explanations = own.into_iter().chain(apart).unique_by(|explanation| explanation.technique.clone());
         let account = |explanation| Account { explanation, points: bundle.points.len(), cost: Cost::ZERO };
         Ok(Answered { points, accounts: explanations.map(account).collect(), ending: driven.ending })
     }
 
-    pub(super) fn contribute_bundle(&self, bundle: &Bundle, shard: Shard, control: Control) -> Result<Vec<Record>> {
-        let key = self.key_of(bundle);
+    pub(super) fn contribute_bundle(
+        &self,
+        bundle: &Bundle,
+        store: &Store,
+        shard: Shard,
+        control: Control,
+    ) -> Result<Vec<Record>> {
         let job = bundle.job.as_ref().expect("formulas have no tallies");
-        let drive = Drive { job, key: &key, request: &self.request, ledger: self.ledger, shard, control };
-        let Prepared { started, share, measures, of_summands, .. } = prepare(&drive)?;
+        let drive = Drive { job, store, request: &self.request, shard, control };
+        let Prepared { started, share, measures, of_summands, .. } = prepare(&drive, store)?;
 
-        let mut jobs = measures.into_iter().chain(of_summands).map(|group| (group.key, group.driven)).collect_vec();
-        jobs.push((key.clone(), Drive { control: control.for_part(share), ..drive }.finish(started, &|_| false)?));
+        let mut jobs = measures.into_iter().chain(of_summands).map(|group| (group.store, group.driven)).collect_vec();
+        jobs.push((store.clone(), Drive { control: control.for_part(share), ..drive }.finish(started, &|_| false)?));
         let mut records = Vec::new();
-        for (key, mut driven) in jobs {
+        for (store, mut driven) in jobs {
             match driven.ending {
                 Ending::Fault => {
                     return Err(bundle.without_fault(driven.take_summary()).err().unwrap_or_else(foreign_work));
                 }
                 Ending::OutOfTime => return Err(EngineError::out_of_time(driven.share_done())),
-                Ending::Complete | Ending::Precise => records.extend(driven.into_records(&key)),
+                Ending::Complete | Ending::Precise => records.extend(driven.into_records(&store)),
             }
         }
         Ok(records)
     }
 
-    fn answers(
-        &self,
-        bundle: &Bundle,
-        outline: &Outline,
-        summary: &Summary,
-        sources: &[Source],
-    ) -> Result<Vec<PointAnswer>> {
+    fn answers(&self, bundle: &Bundle, cut: &Cut, summary: &Summary, sources: &[Source]) -> Result<Vec<PointAnswer>> {
         let population = |summary: &Summary, sample: Option<SampleFrame>| Population {
             deals: summary.deals.clone(),
             sample,
             source_trials: self.request.source_trials,
         };
-        let sample = match &outline.extent {
-            Extent::Sampled { frame, rejects, stream, .. } => Some(SampleFrame {
-                deals: frame.clone(),
-                attempts: summary.attempts.clone(),
-                rejects: *rejects,
-                stream: *stream,
-            }),
-            Extent::Counted { .. } => None,
-        };
+        let sample = cut.sample().map(|sample| SampleFrame {
+            deals: sample.outline.frame.clone(),
+            attempts: summary.attempts.clone(),
+            rejects: sample.outline.rejects,
+            stream: sample.outline.stream,
+        });
         let measured = |&place: &usize| match &sources[place] {
             Source::Apart(summary) => Measured::counted(summary, place, population(summary, None)),
             Source::Own { extremes, counted_means } => {
@@ -143,7 +139,7 @@ impl Task<'_> {
 /// The source of each of the job's measures.
 fn sources<'a>(
     job: &Job,
-    outline: &Outline,
+    cut: &Cut,
     measures: &'a [Counted],
     summands: Option<&Summands>,
     of_summands: &[Counted],
@@ -152,9 +148,9 @@ fn sources<'a>(
     for group in of_summands {
         counted.extend(group.places.iter().map(|&summand| CountedSummand { summand, summary: &group.summary }));
     }
-    let taken = outline.summands.concat();
+    let taken = cut.summands.concat();
     let extremes = match summands {
-        _ if !outline.is_sample() => vec![Vec::new(); job.measures.len()],
+        _ if !cut.is_sample() => vec![Vec::new(); job.measures.len()],
         Some(summands) => summands.rest(&taken).extremes(),
         None => job.extremes(),
     };
@@ -175,7 +171,7 @@ fn sources<'a>(
 impl Bundle<'_> {
     fn counted(&self, groups: Vec<CountedGroup>) -> Result<Vec<Counted>> {
         let counted = |CountedGroup { places, mut driven, .. }| {
-            let explanation = driven.explanation().ok_or_else(foreign_work)?;
+            let explanation = driven.cut.explained();
             Ok(Counted { places, summary: self.without_fault(driven.take_summary())?, explanation })
         };
         groups.into_iter().map(counted).collect()

@@ -48,7 +48,7 @@ impl Token<'_> {
     }
 }
 
-fn continues_name(character: char) -> bool {
+pub fn continues_name(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 

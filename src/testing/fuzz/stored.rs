@@ -32,7 +32,7 @@ fn open(out: &Path, scenario: &Scenario, file: &str) -> Checkpoints {
     let folder = out.join(".dealodds/s");
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join(NAME), file).unwrap();
-    Checkpoints::open(out, scenario, 1, false).unwrap()
+    Checkpoints::open(out, scenario, false).unwrap()
 }
 
 fn compute(scenario: &Scenario, options: &Options, ledger: &dyn Ledger) -> bool {
@@ -48,7 +48,7 @@ fn compute(scenario: &Scenario, options: &Options, ledger: &dyn Ledger) -> bool 
 fn any_change_to_a_checkpoint_is_noticed() {
     let (out, scenario) = (tempfile::tempdir().unwrap(), Scenario::parse("s", SCENARIO).unwrap());
     search(500, prop_oneof![Just(CHECKPOINT.to_owned()), hostile(&[CHECKPOINT])], |file| {
-        let is_accepted = open(out.path(), &scenario, &file).warnings.is_empty();
+        let is_accepted = !open(out.path(), &scenario, &file).is_empty();
         assert!(!is_accepted || file.split_whitespace().eq(CHECKPOINT.split_whitespace()));
         is_accepted
     });
@@ -71,7 +71,7 @@ fn a_forged_checkpoint_causes_no_panic() {
     let (out, scenario) = (tempfile::tempdir().unwrap(), Scenario::parse("s", SCENARIO).unwrap());
     search(1000, mutated(&[CHECKPOINT]), |file| {
         let checkpoints = open(out.path(), &scenario, &sealed_anew("checkpoint", &file));
-        checkpoints.warnings.is_empty() && compute(&scenario, &Options::new().threads(1), &checkpoints)
+        !checkpoints.is_empty() && compute(&scenario, &Options::new().threads(1), &checkpoints)
     });
 }
 

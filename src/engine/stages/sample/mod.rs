@@ -6,6 +6,7 @@ mod pilot;
 mod player;
 mod walk;
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use super::meter::{Meter, Outcome, Stop};
@@ -16,12 +17,11 @@ use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::units::roughly;
 use crate::base::vector::Level;
-use crate::engine::cost::Price;
+use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{MethodName, Plan, SampleOutline, Work};
 use crate::engine::request::{ASKED_BUDGET, Request};
-use crate::engine::sample::FIRST_STREAM;
-use crate::engine::sample::{SingleWords, Words};
+use crate::engine::sample::{FIRST_STREAM, LATEST_STREAM, SingleWords, Words};
 use crate::engine::tally::{Probes, Purpose, Summary};
 use crate::engine::work::{Chunks, Worker};
 use crate::expr::graph::{Graph, NodeId};
@@ -29,8 +29,8 @@ use lookahead::Lookahead;
 use player::{Foresight, Player};
 use walk::{Deals, Walk};
 
-pub const STAGED_SAMPLE: MethodName = MethodName { stored: "staged_sample", shown: "sample", is_exact: false };
-pub const LOOKAHEAD: MethodName = MethodName { stored: "lookahead", shown: "sample with lookahead", is_exact: false };
+const STAGED_SAMPLE: MethodName = MethodName::sampled("staged_sample", "sample");
+pub const LOOKAHEAD: MethodName = MethodName::sampled("lookahead", "sample with lookahead");
 
 /// Deals a game at random.
 pub struct GameDealer {
@@ -54,6 +54,10 @@ impl GameDealer {
         let batch = lookaheads.iter().map(batch_for).min().unwrap_or(exact_batch);
         let foresight = Foresight::new(lookaheads, request.settings.seed());
         GameDealer { trees, foresight, batch, memory: request.memory_for_states() }
+    }
+
+    fn method(&self) -> MethodName {
+        if self.foresight.lookaheads.is_empty() { STAGED_SAMPLE } else { LOOKAHEAD }
     }
 
     pub fn begin(&self) -> Dealing<'_> {
@@ -133,12 +137,12 @@ pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result
     let pilot = dealer.pilot(request, control)?;
     if let Some(code) = pilot.fault {
         let work = Work::Done(Summary::of_fault(code));
-        return Ok(Plan::new(MethodName::FORMULA, "a trial deal goes wrong", Price::default(), work));
+        return Ok(Plan::new(MethodName::FORMULA, "a trial deal goes wrong", Cost::ZERO, work));
     }
 
     let rejects = job.given != Graph::TRUE;
     let mut reasons = Vec::new();
-    let method = if dealer.foresight.lookaheads.is_empty() { STAGED_SAMPLE } else { LOOKAHEAD };
+    let method = dealer.method();
     if method == LOOKAHEAD {
         reasons.push("options are compared on sampled continuations, so the player is only nearly best".to_owned());
     } else if !dealer.trees.objectives.is_empty() {
@@ -156,20 +160,30 @@ pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result
     let outline = SampleOutline { chunk_size, frame: Number::ONE, rejects, stream: FIRST_STREAM };
     let cost = pilot.cost(request.settings.samples());
     let request = *request;
-    let work = Work::chunks(move || SampleChunks { dealer, probes, request });
-    let plan = Plan::new(method, reasons.join("; "), Price { nominal: cost, expected: cost }, work);
+    let work = Work::chunks(move || SampleChunks { dealer, probes, request, chunk_size });
+    let plan = Plan::new(method, reasons.join("; "), cost, work);
     Ok(Plan { sample: Some(outline), ..plan })
+}
+
+/// The work of an earlier plan. `None` if that had another sampler.
+pub fn work(job: &Job, request: &Request, method: &str, outline: &SampleOutline) -> Option<Work> {
+    let probes = Probes::new(job, Purpose::Sample);
+    let dealer = GameDealer::new(job, &probes.outputs.concat(), request);
+    let is_own = method == dealer.method().stored && (FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream);
+    let chunks = SampleChunks { dealer, probes, request: *request, chunk_size: outline.chunk_size };
+    is_own.then(|| Work::chunks(|| chunks))
 }
 
 struct SampleChunks {
     dealer: GameDealer,
     probes: Probes,
     request: Request,
+    chunk_size: NonZeroU64,
 }
 
 impl Chunks for SampleChunks {
     fn count(&self) -> u64 {
-        self.request.settings.samples().div_ceil(self.dealer.batch as u64)
+        self.request.settings.samples().div_ceil(self.chunk_size.get())
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
@@ -195,7 +209,7 @@ struct Sampler<'a> {
 impl Worker for Sampler<'_> {
     fn run(&mut self, chunk: u64) -> u64 {
         let settings = self.chunks.request.settings;
-        let chunk_size = self.chunks.dealer.batch as u64;
+        let chunk_size = self.chunks.chunk_size.get();
         let size = chunk_size.min(settings.samples() - chunk * chunk_size);
         let mut words = Words::new(settings.generator(), settings.seed(), chunk);
         let mut wanted = size;

@@ -74,7 +74,7 @@ impl Solver {
         let own_frame = trees.chooser(frame.step);
         frame.check_faults(rows)?;
         if let Some(best) = self.best_keeps(own_frame, &frame.as_chooser_sees(rows, meter), meter)? {
-            return Ok(Verdict::by_chance(frame.forks_to(rows, &best)?));
+            return Ok(Verdict::by_chance(frame.forks_to(rows, &best)));
         }
         let forks = frame.forks(rows, true, meter)?;
         let leaving = frame.as_chooser_sees(&forks.leaving.rows, meter);
@@ -214,7 +214,7 @@ impl Solver {
         let objective = self.trees.objective_of(frame.step);
         frame.check_faults(&rows)?;
         let mut forks = match self.best_keeps(frame, &rows, meter)? {
-            Some(best) => frame.forks_to(&rows, &best)?,
+            Some(best) => frame.forks_to(&rows, &best),
             None => frame.forks(&rows, objective.is_some(), meter)?,
         };
         let drawn = std::mem::replace(&mut forks.drawn.rows, Rows::new(rows.width()));

@@ -148,30 +148,31 @@ impl Frame {
         Ok(all)
     }
 
-    /// The forks of a choice of cards, with only the given options of each state. They come as `forks` would list them,
-    /// so that a seeded deal does not depend on how they were found.
-    pub fn forks_to(&self, rows: &Rows, options: &[Vec<u64>]) -> Outcome<Forks> {
-        let Move::Subset { of, size } = self.action else { unreachable!("only such a choice keeps cards") };
-        let width = rows.width();
-        let mut all = Forks::new(width);
+    /// The forks of a choice of cards, with only the given options of each state. Options that differ only in
+    /// interchangeable cards are one branch.
+    pub fn forks_to(&self, rows: &Rows, options: &[Vec<u64>]) -> Forks {
+        let Move::Subset { of, .. } = self.action else { unreachable!("only such a choice keeps cards") };
+        let mut all = Forks::new(rows.width());
         for (row, options) in rows.iter().zip(options) {
             let first = all.leaving.ways.len();
             if let [only] = options[..] {
                 self.take_all(all.leaving.push(row, 1), only);
             } else {
-                let mut wanted = Rows::new(width);
-                options.iter().for_each(|&cards| self.take_all(wanted.push(row), cards));
-                let mut listed = Branches::new(width);
-                self.list_subsets(row, of, size.map(|offset| row[offset] as usize), &mut listed)?;
-                for (option, &ways) in listed.rows.iter().zip(&listed.ways) {
-                    if wanted.iter().contains(&option) {
-                        all.leaving.push(option, ways);
+                let lots = self.lots(row, of);
+                let taken_of_each = |&cards: &u64| {
+                    let cards = CardSet::from_words(&[cards]);
+                    lots.iter().map(|lot| lot.iter().filter(|&&card| cards.contains(card)).count()).collect_vec()
+                };
+                for (ways, taken) in options.iter().map(taken_of_each).sorted().dedup_with_count() {
+                    let option = all.leaving.push(row, ways as u64);
+                    for (lot, count) in lots.iter().zip(taken) {
+                        lot[..count].iter().for_each(|&card| self.take(option, card));
                     }
                 }
             }
             all.forks.push(Fork { leaving: first..all.leaving.ways.len(), drawn: 0..0 });
         }
-        Ok(all)
+        all
     }
 
     fn draw_each_card(&self, row: &[u64], drawn: &mut Branches) {
@@ -183,12 +184,18 @@ impl Frame {
         });
     }
 
-    /// `of` is the offset of the set to take them from.
-    fn list_subsets(&self, row: &[u64], of: usize, size: Option<usize>, options: &mut Branches) -> Outcome<()> {
+    /// The set at the offset `of`, in groups of interchangeable cards.
+    fn lots(&self, row: &[u64], of: usize) -> SmallVec<[Lot; 8]> {
         let mut lots = SmallVec::<[Lot; 8]>::new();
         self.lumps.for_each_lot(row, &row[of..of + self.layout.set_words], |card, lot| {
             lots.push(lot.map_or_else(|| Lot::from_slice(&[card]), |lot| CardSet::from_words(lot).iter().collect()));
         });
+        lots
+    }
+
+    /// `of` is the offset of the set to take them from.
+    fn list_subsets(&self, row: &[u64], of: usize, size: Option<usize>, options: &mut Branches) -> Outcome<()> {
+        let lots = self.lots(row, of);
         let all_cards: usize = lots.iter().map(Lot::len).sum();
         let sizes = size.map_or(0..all_cards + 1, |size| size..size + 1);
         if all_cards > FEW_CARDS {

@@ -1,0 +1,62 @@
+//! Makes the work of a stored cut again.
+
+use itertools::Itertools;
+
+use super::Drive;
+use crate::engine::job::Job;
+use crate::engine::method::{Case, Trials};
+use crate::engine::plan::{SampleOutline, Work};
+use crate::engine::planner::{COUNTER, Planner, method_named};
+use crate::engine::stored::{Cut, CutWork, PartCut, SampleCut};
+use crate::engine::summands::Summands;
+use crate::engine::{sample, stages};
+
+impl Drive<'_> {
+    /// The work of each part. `None` if this release cannot make it, or not within the memory.
+    pub(super) fn rebuild(&self, cut: &mut Cut) -> Option<Vec<Work>> {
+        match &mut cut.work {
+            CutWork::Count(parts) if parts.is_empty() => None,
+            CutWork::Count(parts) => parts.iter().map(|part| self.work_of_part(part)).collect(),
+            CutWork::Sample(sample) if cut.summands.is_empty() => Some(vec![self.work_of_sample(self.job, sample)?]),
+            CutWork::Sample(sample) => {
+                let (summands, counted) = (Summands::of(self.job), cut.summands.concat());
+                let are_own = counted.iter().all_unique() && counted.iter().all(|&at| at < summands.job.measures.len());
+                Some(vec![self.work_of_sample(&are_own.then(|| summands.rest(&counted))?, sample)?])
+            }
+        }
+    }
+
+    fn work_of_part(&self, part: &PartCut) -> Option<Work> {
+        let method = method_named(&part.method).filter(|method| method.name().version == part.version)?;
+        let mut job = self.job.clone();
+        for portion in &part.portions {
+            job = job.has(portion).then(|| job.narrowed_to(portion))?;
+        }
+        let trials = Trials::new();
+        let case = Case::new(&job, self.request, &trials, COUNTER, self.control.for_part(0.0));
+        let mut work = method.work(&case, &part.arguments)?;
+        (work.list() == part.chunks).then_some(work)
+    }
+
+    /// If the sampler has gone, today's draws the missing chunks. Each chunk has random numbers of its own, so they are
+    /// independent of the stored ones. The sums add up if both samplers draw from the same deals.
+    fn work_of_sample(&self, job: &Job, cut: &mut SampleCut) -> Option<Work> {
+        if let Some(work) = self.sampler(job, &cut.method, &cut.outline) {
+            return Some(work);
+        }
+        let plan = Planner::new(self.request, self.control).sampled(job, None).ok()?;
+        let today = SampleOutline { chunk_size: cut.outline.chunk_size, ..plan.sample? };
+        if today.frame != cut.outline.frame || today.rejects != cut.outline.rejects {
+            return None;
+        }
+        cut.continued_in = Some(today.stream);
+        self.sampler(job, plan.parts[0].method.stored, &today)
+    }
+
+    fn sampler(&self, job: &Job, method: &str, outline: &SampleOutline) -> Option<Work> {
+        match job.is_staged() {
+            true => stages::work_of_sample(job, self.request, method, outline),
+            false => sample::work(job, self.request, method, outline, self.control.for_part(0.0)),
+        }
+    }
+}

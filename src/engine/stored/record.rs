@@ -1,0 +1,140 @@
+//! One piece of stored work. These types are part of the file format.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::cut::Cut;
+use crate::base::number::Number;
+use crate::engine::tally::Summary;
+use crate::engine::work::SavedStates;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    /// The key of the job that it belongs to.
+    pub job: String,
+    /// Names what is counted apart from the job, such as `measures 0,2`. It is empty for the job's own work.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub apart: String,
+    /// Of a growing sample. A resumed run needs each round's tallies to come to the same decisions.
+    #[serde(default)]
+    pub round: u32,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    Tallies(Tallies),
+    Strides(StoredStrides),
+    /// Of formulas: the values at each of some points. A point that has none is worked out again.
+    Values(Vec<Option<Vec<StoredValue>>>),
+}
+
+/// The sums of consecutive chunks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tallies {
+    pub cut: Cut,
+    pub chunks: Range<u64>,
+    /// The samples that the last chunk lacks. Such a chunk has a record of its own, as a larger sample cannot use it.
+    pub short_by: u64,
+    pub summary: Summary,
+}
+
+/// How far the strides of one part of a count have come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredStrides {
+    /// Of the whole job.
+    pub cut: Cut,
+    /// Which of the cut's parts it is.
+    pub part: usize,
+    /// How often they have been saved, which tells the latest record.
+    pub saves: u64,
+    pub summary: Summary,
+    /// `None` when they are finished.
+    pub states: Option<SavedStates>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum StoredValue {
+    Truth(bool),
+    Number(Number),
+}
+
+impl Record {
+    /// Whether it makes an `older` record needless.
+    pub fn extends(&self, older: &Record) -> bool {
+        let is_same_work = self.job == older.job && self.apart == older.apart && self.round == older.round;
+        is_same_work
+            && match (&self.content, &older.content) {
+                (Content::Tallies(new), Content::Tallies(old)) => new.extends(old),
+                (Content::Strides(new), Content::Strides(old)) => {
+                    new.saves >= old.saves && new.is_of(&old.cut, old.part)
+                }
+                (Content::Values(_), Content::Values(_)) => true,
+                _ => false,
+            }
+    }
+}
+
+impl Content {
+    pub fn tallies(&self) -> Option<&Tallies> {
+        if let Content::Tallies(tallies) = self { Some(tallies) } else { None }
+    }
+
+    pub fn strides(&self) -> Option<&StoredStrides> {
+        if let Content::Strides(strides) = self { Some(strides) } else { None }
+    }
+
+    pub fn cut_mut(&mut self) -> Option<&mut Cut> {
+        match self {
+            Content::Tallies(Tallies { cut, .. }) | Content::Strides(StoredStrides { cut, .. }) => Some(cut),
+            Content::Values(_) => None,
+        }
+    }
+}
+
+impl Tallies {
+    fn extends(&self, older: &Tallies) -> bool {
+        let starts_alike = self.chunks.start == older.chunks.start && self.short_by == older.short_by;
+        starts_alike && self.chunks.end >= older.chunks.end && self.cut.has_same_chunks(&older.cut)
+    }
+}
+
+impl StoredStrides {
+    /// Whether they count the same portion as a part of `cut`, and by the same method.
+    pub fn is_of(&self, cut: &Cut, part: usize) -> bool {
+        let parts = self.cut.parts().get(self.part).zip(cut.parts().get(part));
+        parts.is_some_and(|(own, other)| own.portions == other.portions && own.has_method_of(other))
+    }
+}
+
+/// Tallies that follow each other without a gap.
+pub struct Joined {
+    /// The first chunk that they do not hold.
+    pub reached: u64,
+    pub summary: Summary,
+}
+
+/// Joins the tallies that lead from the start of `span` as far into it as they can.
+pub fn join<'a>(tallies: impl Iterator<Item = &'a Tallies>, span: &Range<u64>) -> Joined {
+    let is_inside =
+        |own: &&Tallies| span.start <= own.chunks.start && !own.chunks.is_empty() && own.chunks.end <= span.end;
+    let mut ending_at: FxHashMap<u64, &Tallies> = FxHashMap::default();
+    for own in tallies.filter(is_inside).sorted_by_key(|own| own.chunks.start) {
+        if own.chunks.start == span.start || ending_at.contains_key(&own.chunks.start) {
+            ending_at.entry(own.chunks.end).or_insert(own);
+        }
+    }
+    let reached = ending_at.keys().copied().max().unwrap_or(span.start);
+    let mut summary = Summary::default();
+    let mut end = reached;
+    while let Some(own) = ending_at.get(&end) {
+        summary.merge(own.summary.clone());
+        end = own.chunks.start;
+    }
+    Joined { reached, summary }
+}
