@@ -218,15 +218,14 @@ test("a form's messages and advice name its fields, and no flag or file", async 
     [{ tool: "equity", "equity.players": "AAxx\nQQ" }, /choose it under “game”/],
     [{ text: ACES, "run.samples": "lots" }, /under “samples”, expected a whole number/],
   ];
+  const page = await openLive(t, { tool: "bid", "bid.hand": "KQ9 QJ9 KJ QJ" });
+  await press(page, "Compute");
+  await page.getByText("fill in “tricks in an all-pass”").waitFor();
   for (const [state, cause] of mistakes) {
-    const page = await openLive(t, state);
-    const shown = await page.getByRole("alert").textContent();
-    assert.match(shown, cause);
+    await page.evaluate((address) => (location.hash = address), `?${new URLSearchParams(state)}`);
+    const shown = await page.getByRole("alert").filter({ hasText: cause }).textContent();
     assert.doesNotMatch(shown, /--|<[A-Z]+>/);
   }
-  const weak = await openLive(t, { tool: "bid", "bid.hand": "KQ9 QJ9 KJ QJ" });
-  await press(weak, "Compute");
-  await weak.getByText("fill in “tricks in an all-pass”").waitFor();
 });
 
 test("text from a link stays text", async (t) => {
