@@ -64,7 +64,7 @@ pub use output::{Table, View};
 pub use questions::{
     Against, Ask, Equity, EquityAnswer, EquityRow, EquitySplit, Hint, PokerGame, QuestionError, Words, preference,
 };
-pub use scenario::{Approach as Method, Generator, Scenario};
+pub use scenario::{Generator, Method, Scenario};
 
 use batch::Runner;
 

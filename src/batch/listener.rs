@@ -69,7 +69,7 @@ impl Progress {
         self.done.min(1.0)
     }
 
-    /// The deals that have been drawn or gone through. Some methods go through none.
+    /// The deals that have been drawn or gone through. Some techniques go through none.
     pub fn deals(&self) -> u64 {
         self.deals
     }

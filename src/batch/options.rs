@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::vector::Level;
 use crate::engine::Precision;
-use crate::scenario::{Approach, Generator, Settings};
+use crate::scenario::{Generator, Method, Settings};
 
 const MOST_THREADS: usize = 4096;
 
@@ -36,7 +36,7 @@ impl Options {
 
     /// Whether to count or to sample.
     #[must_use]
-    pub fn method(mut self, method: Approach) -> Options {
+    pub fn method(mut self, method: Method) -> Options {
         self.settings.method = Some(method);
         self
     }

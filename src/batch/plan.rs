@@ -3,7 +3,7 @@
 use crate::engine::Account;
 use crate::scenario::Scenario;
 
-/// How a table or a claim would be computed. One whose points or values take different methods has one for each.
+/// How a table or a claim would be computed. One whose points or values take different techniques has one for each.
 #[derive(Clone, Debug)]
 pub struct Plan {
     subject: String,
@@ -28,7 +28,7 @@ impl Plan {
         self.is_claim
     }
 
-    /// How many points of the sweep take this method.
+    /// How many points of the sweep take this technique.
     pub fn points(&self) -> usize {
         self.account.points
     }
@@ -38,12 +38,12 @@ impl Plan {
         self.account.explanation.is_exact
     }
 
-    /// The method in a word or two, for people to read.
+    /// The technique in a word or two, for people to read.
     pub fn technique(&self) -> &str {
         &self.account.explanation.technique
     }
 
-    /// Why that method, for people to read.
+    /// Why that technique, for people to read.
     pub fn reason(&self) -> &str {
         &self.reason
     }

@@ -11,7 +11,7 @@ use crate::base::limits;
 use crate::base::number::Number;
 use crate::batch::Options;
 use crate::engine::{FIRST_STREAM, LATEST_STREAM, Precision};
-use crate::scenario::{Approach, Generator, Settings};
+use crate::scenario::{Generator, Method, Settings};
 
 const STREAMS: RangeInclusive<i64> = FIRST_STREAM as i64..=LATEST_STREAM as i64;
 
@@ -19,8 +19,8 @@ const STREAMS: RangeInclusive<i64> = FIRST_STREAM as i64..=LATEST_STREAM as i64;
 #[command(next_help_heading = "Computing")]
 pub struct Computing {
     /// Count or sample [default: the scenario's, or auto]
-    #[arg(long, value_parser = named(&Approach::NAMED))]
-    method: Option<Approach>,
+    #[arg(long, value_parser = named(&Method::NAMED))]
+    method: Option<Method>,
     /// Deals that meet `given` in a sample, such as 1e9 [default: the scenario's, or 1000000]
     #[arg(long, value_name = "N", value_parser = samples)]
     samples: Option<u64>,

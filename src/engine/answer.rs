@@ -17,7 +17,7 @@ use crate::expr::graph::Extremes;
 pub struct Answer {
     /// In the order of the sweep.
     pub points: Vec<PointAnswer>,
-    /// One for each method that was used.
+    /// One for each technique that was used.
     pub accounts: Vec<Account>,
     pub warnings: Vec<String>,
     /// Whether some choices were made on sampled continuations.

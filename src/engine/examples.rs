@@ -19,7 +19,7 @@ use crate::cards::{CardSet, Deck};
 use crate::expr::columns::Program;
 use crate::expr::compile::{Faults, Meaning, Names, Scalar, Setup, StepValue, Workspace};
 use crate::expr::graph::NodeId;
-use crate::scenario::{Approach, Context, Settings};
+use crate::scenario::{Context, Method, Settings};
 
 /// The deals of one point of a sweep.
 pub struct Examples {
@@ -91,7 +91,7 @@ impl Examples {
         let point = Point::compile(context, index, names, &mut workspace)?;
         let job = Job::counting(&workspace, &point);
 
-        let settings = Settings { method: Some(Approach::Sample), ..request.settings };
+        let settings = Settings { method: Some(Method::Sample), ..request.settings };
         let at_given = |error: Error| context.given.iter().rev().fold(error, |error, given| error.at(given.span));
         // Deals are looked at by the few, so a seed may as well keep those that it has always given.
         let request = Request { settings, stream: Some(FIRST_STREAM), ..*request };

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::cost::Cost;
 use super::job::Job;
-use super::method::{Case, Method, Offer, Rivals};
-use super::plan::{MethodName, Plan, Work};
+use super::plan::{Plan, TechniqueName, Work};
 use super::reach::Reach;
 use super::tally::Summary;
+use super::technique::{Case, Offer, Rivals, Technique};
 use crate::base::number::{Number, binomial};
 use crate::cards::CardSet;
 use crate::expr::evaluate::Evaluator;
@@ -21,9 +21,9 @@ const NODE_COST: Cost = Cost::nanoseconds(100.0);
 
 pub struct Matches;
 
-impl Method for Matches {
-    fn name(&self) -> MethodName {
-        MethodName::exact("matches", "count matches")
+impl Technique for Matches {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("matches", "count matches")
     }
 
     fn offer(&self, case: &Case, _: &Rivals) -> Offer {

@@ -10,10 +10,10 @@ mod task;
 mod drive;
 mod stored;
 
-// The choice of a method.
+// The choice of a technique.
 mod planner;
 
-// The methods.
+// The techniques.
 mod convolve;
 mod enumerate;
 mod matches;
@@ -22,14 +22,13 @@ mod sample;
 mod seats;
 mod stages;
 
-// What methods and answers are made of.
+// What techniques and answers are made of.
 mod answer;
 mod bundle;
 mod classes;
 mod cost;
 mod error;
 mod job;
-mod method;
 mod plan;
 mod point;
 mod reach;
@@ -39,6 +38,7 @@ mod stats;
 mod summands;
 mod symmetry;
 mod tally;
+mod technique;
 mod work;
 
 pub use answer::{Answer, PointAnswer, Row};

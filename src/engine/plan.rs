@@ -11,9 +11,9 @@ use super::work::{Chunks, Finished, Strides};
 use crate::base::number::Number;
 use crate::base::source::{Source, Span};
 
-/// What a method is called. Both names are released, and so stay as they are.
+/// What a technique is called. Both names are released, and so stay as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MethodName {
+pub struct TechniqueName {
     /// In checkpoints and shards.
     pub stored: &'static str,
     /// In `plan` and `run.json`.
@@ -23,20 +23,20 @@ pub struct MethodName {
     pub version: u32,
 }
 
-impl MethodName {
+impl TechniqueName {
     /// For what needs no deals.
-    pub const FORMULA: MethodName = MethodName::exact("formula", "formula");
+    pub const FORMULA: TechniqueName = TechniqueName::exact("formula", "formula");
 
-    pub const fn exact(stored: &'static str, shown: &'static str) -> MethodName {
-        MethodName { stored, shown, is_exact: true, version: 1 }
+    pub const fn exact(stored: &'static str, shown: &'static str) -> TechniqueName {
+        TechniqueName { stored, shown, is_exact: true, version: 1 }
     }
 
-    pub const fn sampled(stored: &'static str, shown: &'static str) -> MethodName {
-        MethodName { stored, shown, is_exact: false, version: 1 }
+    pub const fn sampled(stored: &'static str, shown: &'static str) -> TechniqueName {
+        TechniqueName { stored, shown, is_exact: false, version: 1 }
     }
 }
 
-/// A plan as it is told to people. Stored work holds it, so that it outlives its method.
+/// A plan as it is told to people. Stored work holds it, so that it outlives its technique.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explanation {
     /// As it is shown.
@@ -48,13 +48,17 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn new(method: MethodName, reason: impl Into<String>) -> Explanation {
-        let technique = method.shown.to_owned();
-        Explanation { technique, is_exact: method.is_exact, reason: reason.into(), obstacle: None }
+    pub fn new(technique: TechniqueName, reason: impl Into<String>) -> Explanation {
+        Explanation {
+            technique: technique.shown.to_owned(),
+            is_exact: technique.is_exact,
+            reason: reason.into(),
+            obstacle: None,
+        }
     }
 
-    pub fn is_of(&self, method: MethodName) -> bool {
-        self.technique == method.shown
+    pub fn is_of(&self, technique: TechniqueName) -> bool {
+        self.technique == technique.shown
     }
 
     /// The reason, with the obstacle quoted from the scenario.
@@ -64,10 +68,10 @@ impl Explanation {
     }
 }
 
-/// The use of one method in a question.
+/// The use of one technique in a question.
 #[derive(Clone, Debug)]
 pub struct Account {
-    /// Of the first point that takes the method.
+    /// Of the first point that takes the technique.
     pub explanation: Explanation,
     pub points: usize,
     /// Of all those points.
@@ -75,8 +79,8 @@ pub struct Account {
 }
 
 impl Account {
-    /// One account for each method, in the order of first use.
-    pub fn by_method(accounts: impl IntoIterator<Item = Account>) -> Vec<Account> {
+    /// One account for each technique, in the order of first use.
+    pub fn by_technique(accounts: impl IntoIterator<Item = Account>) -> Vec<Account> {
         let mut merged: Vec<Account> = Vec::new();
         for account in accounts {
             match merged.iter_mut().find(|known| known.explanation.technique == account.explanation.technique) {
@@ -115,8 +119,8 @@ pub struct CountedApart {
 pub struct Part {
     /// The job is narrowed to each of these in turn. There are none if the part is all of it.
     pub portions: Vec<Portion>,
-    pub method: MethodName,
-    /// All that the method needs to make the same work again, such as the size of a chunk.
+    pub technique: TechniqueName,
+    /// All that the technique needs to make the same work again, such as the size of a chunk.
     pub arguments: Vec<u64>,
     pub work: Work,
 }
@@ -147,13 +151,13 @@ pub struct CountedMeasures {
 }
 
 impl Plan {
-    /// A count by one method.
-    pub fn new(method: MethodName, reason: impl Into<String>, cost: Cost, work: Work) -> Plan {
+    /// A count by one technique.
+    pub fn new(technique: TechniqueName, reason: impl Into<String>, cost: Cost, work: Work) -> Plan {
         Plan {
-            explanation: Explanation::new(method, reason),
+            explanation: Explanation::new(technique, reason),
             cost,
             cases: 0.0,
-            parts: vec![Part { portions: Vec::new(), method, arguments: Vec::new(), work }],
+            parts: vec![Part { portions: Vec::new(), technique, arguments: Vec::new(), work }],
             sample: None,
             apart: CountedApart::default(),
         }
@@ -175,13 +179,13 @@ impl Plan {
 
     /// The plan of a job that is known to have no deals.
     pub fn impossible(reason: &str) -> Plan {
-        Plan::new(MethodName::FORMULA, reason, Cost::ZERO, Work::Done(Summary::default()))
+        Plan::new(TechniqueName::FORMULA, reason, Cost::ZERO, Work::Done(Summary::default()))
     }
 
     /// The plan of a job that has nothing left to do when these are counted.
     pub fn all_apart(apart: CountedApart) -> Plan {
         let work = Work::Done(Summary::default());
-        Plan { apart, ..Plan::new(MethodName::FORMULA, "each term is counted apart", Cost::ZERO, work) }
+        Plan { apart, ..Plan::new(TechniqueName::FORMULA, "each term is counted apart", Cost::ZERO, work) }
     }
 
     pub fn is_all_apart(&self) -> bool {

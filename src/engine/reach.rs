@@ -1,4 +1,4 @@
-//! How much of a deal a node depends on, where a method takes the deal in parts, such as places or suits.
+//! How much of a deal a node depends on, where a technique takes the deal in parts, such as places or suits.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {

@@ -1,4 +1,4 @@
-//! The mean of a sum is the sum of the means of its terms, so each term can be counted by a method of its own, and only
+//! The mean of a sum is the sum of the means of its terms, so each term can be counted by a technique of its own, and only
 //! the others need a sample.
 //!
 //! Stored work names summands by their numbers, so the order in which they are listed is frozen.

@@ -43,7 +43,7 @@ pub use parameters::Sweep;
 #[cfg(feature = "cli")]
 pub use question::check_file_name;
 pub use question::{FREQUENCY_COLUMNS, Question, TableSpec, VALUE_COLUMNS};
-pub use settings::{Approach, Generator, Settings};
+pub use settings::{Generator, Method, Settings};
 pub use wording::Wording;
 
 /// The JSON Schema of scenario files.

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::error::ScenarioError;
-use super::{Approach, ClaimSpec, FigureUnit, Generator, SCHEMA, Scenario, Settings, Subject, TableSpec};
+use super::{ClaimSpec, FigureUnit, Generator, Method, SCHEMA, Scenario, Settings, Subject, TableSpec};
 use super::{deck, read, values, zone};
 use crate::base::limits;
 use crate::cards::Deck;
@@ -153,7 +153,7 @@ fn the_choices_and_limits_are_those_of_the_reader() {
     let expected = [
         ("/definitions/deck/anyOf/0/enum", json!(Deck::NAMES)),
         ("/properties/ranking/anyOf/0/enum", json!(Ranking::NAMED.map(|(name, _)| name))),
-        ("/definitions/run/properties/method/enum", json!(Approach::NAMED.map(|(name, _)| name))),
+        ("/definitions/run/properties/method/enum", json!(Method::NAMED.map(|(name, _)| name))),
         ("/definitions/run/properties/rng/enum", json!(Generator::NAMED.map(|(name, _)| name))),
         ("/definitions/run/properties/samples/default", json!(Settings::default().samples())),
         ("/definitions/run/properties/seed/default", json!(Settings::default().seed())),

@@ -11,40 +11,40 @@ use crate::base::limits;
 /// Whether to count or to sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Approach {
+pub enum Method {
     /// Count where that takes a few seconds or less, and sample elsewhere.
     #[default]
     Auto,
-    /// Count, by the cheapest exact method.
+    /// Count, by the cheapest exact technique.
     Exact,
     /// Sample.
     Sample,
-    /// Count by going through the deals of the mentioned zones one by one. It is slow, and checks the other methods.
+    /// Count by going through the deals of the mentioned zones one by one. It is slow, and checks the other techniques.
     Enumerate,
     /// Sample by dealing at random and dropping what fails `given`. It is slow for rare deals, and checks direct draws.
     Reject,
 }
 
-impl Approach {
-    pub(crate) const NAMED: [(&str, Approach); 5] = [
-        ("auto", Approach::Auto),
-        ("exact", Approach::Exact),
-        ("sample", Approach::Sample),
-        ("enumerate", Approach::Enumerate),
-        ("reject", Approach::Reject),
+impl Method {
+    pub(crate) const NAMED: [(&str, Method); 5] = [
+        ("auto", Method::Auto),
+        ("exact", Method::Exact),
+        ("sample", Method::Sample),
+        ("enumerate", Method::Enumerate),
+        ("reject", Method::Reject),
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        Approach::NAMED[self as usize].0
+        Method::NAMED[self as usize].0
     }
 }
 
 /// Takes the names of `--method`.
-impl FromStr for Approach {
+impl FromStr for Method {
     type Err = Error;
 
-    fn from_str(name: &str) -> Result<Approach> {
-        choose(name, "method", &Approach::NAMED)
+    fn from_str(name: &str) -> Result<Method> {
+        choose(name, "method", &Method::NAMED)
     }
 }
 
@@ -80,7 +80,7 @@ impl FromStr for Generator {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub struct Settings {
-    pub method: Option<Approach>,
+    pub method: Option<Method>,
     pub samples: Option<u64>,
     pub seed: Option<u64>,
     pub generator: Option<Generator>,
@@ -93,7 +93,7 @@ impl Settings {
     pub(super) fn read(entry: Entry) -> Result<Settings> {
         let section = entry.section()?.only(&Settings::KEYS)?;
         Ok(Settings {
-            method: section.optional("method", |entry| entry.choice("method", &Approach::NAMED))?,
+            method: section.optional("method", |entry| entry.choice("method", &Method::NAMED))?,
             samples: section.optional("samples", |entry| entry.whole(1..=limits::SAMPLES, Settings::SAMPLES_RANGE))?,
             seed: section.optional("seed", |entry| entry.whole(0..=u64::MAX, "a whole number from 0 to 2^64 − 1"))?,
             generator: section.optional("rng", |entry| entry.choice("generator", &Generator::NAMED))?,
@@ -110,7 +110,7 @@ impl Settings {
         }
     }
 
-    pub fn method(self) -> Approach {
+    pub fn method(self) -> Method {
         self.method.unwrap_or_default()
     }
 

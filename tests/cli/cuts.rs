@@ -138,7 +138,7 @@ fn a_count_goes_on_by_its_stored_chunk_size() {
 }
 
 #[test]
-fn a_count_whose_method_has_gone_opens_if_it_is_finished_and_else_is_counted_again() {
+fn a_count_whose_technique_has_gone_opens_if_it_is_finished_and_else_is_counted_again() {
     let retire = |record: &mut Value| cut_of(record)["work"]["count"][0]["version"] = 7.into();
     let folder = Folder::with(ENUMERATED);
     folder.run("run s.toml --shard 1/2").exits(0);
@@ -146,7 +146,7 @@ fn a_count_whose_method_has_gone_opens_if_it_is_finished_and_else_is_counted_aga
     folder.run("run s.toml").exits(0).says("saved work by `enumerate` cannot go on");
     assert_as_if_left_alone(&folder, "results", "");
 
-    edit_checkpoints(&folder, |record| cut_of(record)["work"]["count"][0]["method"] = "long_gone".into());
+    edit_checkpoints(&folder, |record| cut_of(record)["work"]["count"][0]["technique"] = "long_gone".into());
     folder.run("run s.toml").exits(0).says("1 skipped");
     assert_eq!(results(&folder, "results"), results(&folder, "alone"));
 }
@@ -156,7 +156,7 @@ fn a_sample_whose_sampler_has_gone_keeps_its_sums_and_says_so() {
     let folder = Folder::with(OMAHA);
     folder.run("run s.toml --shard 1/2").exits(0);
     edit_checkpoints(&folder, |record| {
-        cut_of(record)["work"]["sample"]["method"] = "long_gone".into();
+        cut_of(record)["work"]["sample"]["technique"] = "long_gone".into();
         // No stored deal is a win, so the result shows how many of them were used.
         *record["content"]["tallies"]["summary"]["measures"][0][0][1]["sums"]
             .as_array_mut()

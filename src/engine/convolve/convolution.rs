@@ -17,8 +17,8 @@ use crate::base::number::Number;
 use crate::cards::Deck;
 use crate::engine::cost::Cost;
 use crate::engine::enumerate::grouping_cost;
-use crate::engine::method::{Case, Trials};
 use crate::engine::tally::{Probes, Summary, Weight};
+use crate::engine::technique::{Case, Trials};
 use crate::engine::work::{GaveUp, SavedStates, Strides};
 use crate::expr::graph::NodeId;
 

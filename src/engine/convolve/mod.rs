@@ -24,9 +24,9 @@ pub use budget::Budget;
 pub use draw::{Draw, Randomness, drawer};
 
 use super::cost::Cost;
-use super::method::{Case, Method, Obstacle, Offer, Rivals};
-use super::plan::{MethodName, Plan, Work};
+use super::plan::{Plan, TechniqueName, Work};
 use super::tally::{Summary, Weight, with_weight};
+use super::technique::{Case, Obstacle, Offer, Rivals, Technique};
 use super::work::Strides;
 use budget::Failure;
 use convolution::{Convolution, Trial};
@@ -41,9 +41,9 @@ const SLOWNESS: f64 = 1.7;
 
 pub struct Convolve;
 
-impl Method for Convolve {
-    fn name(&self) -> MethodName {
-        MethodName::exact("convolve", "convolve")
+impl Technique for Convolve {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("convolve", "convolve")
     }
 
     /// Takes the first partition into blocks that is within the limit.

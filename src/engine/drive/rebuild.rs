@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::Drive;
 use crate::engine::job::Job;
-use crate::engine::method::{Case, Trials};
 use crate::engine::plan::{SampleOutline, Work};
-use crate::engine::planner::{COUNTER, Planner, method_named};
+use crate::engine::planner::{COUNTER, Planner, technique_named};
 use crate::engine::stored::{Cut, CutWork, PartCut, SampleCut};
 use crate::engine::summands::Summands;
+use crate::engine::technique::{Case, Trials};
 use crate::engine::{sample, stages};
 
 impl Drive<'_> {
@@ -27,21 +27,22 @@ impl Drive<'_> {
     }
 
     fn work_of_part(&self, part: &PartCut) -> Option<Work> {
-        let method = method_named(&part.method).filter(|method| method.name().version == part.version)?;
+        let technique =
+            technique_named(&part.technique).filter(|technique| technique.name().version == part.version)?;
         let mut job = self.job.clone();
         for portion in &part.portions {
             job = job.has(portion).then(|| job.narrowed_to(portion))?;
         }
         let trials = Trials::new();
         let case = Case::new(&job, self.request, &trials, COUNTER, self.control.for_part(0.0));
-        let mut work = method.work(&case, &part.arguments)?;
+        let mut work = technique.work(&case, &part.arguments)?;
         (work.list() == part.chunks).then_some(work)
     }
 
     /// If the sampler has gone, today's draws the missing chunks. Each chunk has random numbers of its own, so they are
     /// independent of the stored ones. The sums add up if both samplers draw from the same deals.
     fn work_of_sample(&self, job: &Job, cut: &mut SampleCut) -> Option<Work> {
-        if let Some(work) = self.sampler(job, &cut.method, &cut.outline) {
+        if let Some(work) = self.sampler(job, &cut.technique, &cut.outline) {
             return Some(work);
         }
         let plan = Planner::new(self.request, self.control).sampled(job, None).ok()?;
@@ -50,13 +51,13 @@ impl Drive<'_> {
             return None;
         }
         cut.continued_in = Some(today.stream);
-        self.sampler(job, plan.parts[0].method.stored, &today)
+        self.sampler(job, plan.parts[0].technique.stored, &today)
     }
 
-    fn sampler(&self, job: &Job, method: &str, outline: &SampleOutline) -> Option<Work> {
+    fn sampler(&self, job: &Job, technique: &str, outline: &SampleOutline) -> Option<Work> {
         match job.is_staged() {
-            true => stages::work_of_sample(job, self.request, method, outline),
-            false => sample::work(job, self.request, method, outline, self.control.for_part(0.0)),
+            true => stages::work_of_sample(job, self.request, technique, outline),
+            false => sample::work(job, self.request, technique, outline, self.control.for_part(0.0)),
         }
     }
 }

@@ -57,8 +57,8 @@ impl Drive<'_> {
             if cut.memory <= self.request.memory_for_states() {
                 self.store.forget_strides();
             }
-            let method = cut.parts()[part].method.clone();
-            next = self.planned([cut.abandoned, vec![method]].concat())?;
+            let technique = cut.parts()[part].technique.clone();
+            next = self.planned([cut.abandoned, vec![technique]].concat())?;
         }
     }
 

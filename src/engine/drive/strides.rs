@@ -12,7 +12,7 @@ use crate::engine::work::{Strides, check_size};
 const FINISHED: u64 = u64::MAX;
 
 pub enum Halt {
-    /// The count of this part has outgrown its limits, and another method has to be planned.
+    /// The count of this part has outgrown its limits, and another technique has to be planned.
     Abandoned(usize),
     Failed(Error),
 }

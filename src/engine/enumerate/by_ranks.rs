@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Itinerary, Route, Run, methods};
+use super::{Itinerary, Route, Run, techniques};
 use crate::base::number::Number;
 use crate::cards::CardSet;
 use crate::engine::classes::Classes;
 use crate::engine::job::Job;
-use crate::engine::method::{Case, Method, Offer, Rivals};
-use crate::engine::plan::{MethodName, Work};
+use crate::engine::plan::{TechniqueName, Work};
 use crate::engine::symmetry::suit_families;
+use crate::engine::technique::{Case, Offer, Rivals, Technique};
 use crate::expr::columns::Program;
 use crate::expr::graph::{Graph, Layout, NodeId, Op, Selection};
 
@@ -27,18 +27,24 @@ struct Threshold<'a> {
     cards: usize,
 }
 
-impl Method for ByRanks {
-    fn name(&self) -> MethodName {
-        MethodName::exact("poker_classes", "poker classes")
+impl Technique for ByRanks {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("poker_classes", "poker classes")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
         let Some(itineraries) = (!case.has_ranges()).then(|| itineraries(case)).flatten() else { return Offer::None };
-        methods::offer(itineraries, self.name(), "hands are counted by ranks, and possible flushes apart", case, rivals)
+        techniques::offer(
+            itineraries,
+            self.name(),
+            "hands are counted by ranks, and possible flushes apart",
+            case,
+            rivals,
+        )
     }
 
     fn work(&self, case: &Case, chunk_sizes: &[u64]) -> Option<Work> {
-        methods::work(itineraries(case)?, chunk_sizes, case)
+        techniques::work(itineraries(case)?, chunk_sizes, case)
     }
 }
 

@@ -4,8 +4,8 @@ mod by_ranks;
 mod census;
 mod holdings;
 mod listing;
-mod methods;
 mod route;
+mod techniques;
 mod walk;
 
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use std::sync::Arc;
 pub use by_ranks::ByRanks;
 pub use census::{Shares, Sizes, for_each_share, plus};
 pub use listing::grouping_cost;
-pub use methods::{Lump, Plain, UpToSuits};
 pub use route::{Route, room};
+pub use techniques::{Lump, Plain, UpToSuits};
 pub use walk::{ChunkedWalk, Rows, Walk};
 
 use super::tally::{Probes, Summary, Tally, Weight, with_weight};

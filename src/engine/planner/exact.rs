@@ -1,24 +1,24 @@
-//! Asks the exact methods for offers, and takes the best that is within the budget.
+//! Asks the exact techniques for offers, and takes the best that is within the budget.
 
 use super::tally_cost::TallyCost;
-use super::{COUNTER, FOR_LONG_ORDERS, METHODS, Planner};
+use super::{COUNTER, FOR_LONG_ORDERS, Planner, TECHNIQUES};
 use crate::base::source::Span;
 use crate::engine::cost::Cost;
 use crate::engine::enumerate::{Lump, Plain};
 use crate::engine::job::Job;
-use crate::engine::method::{Case, Method, Obstacle, Offer, Rivals};
 use crate::engine::plan::{Plan, Work};
+use crate::engine::technique::{Case, Obstacle, Offer, Rivals, Technique};
 use crate::expr::graph::Graph;
-use crate::scenario::Approach;
+use crate::scenario::Method;
 
 /// A count that takes no more than this is not worth planning further.
 const TRIVIAL: Cost = Cost::nanoseconds(2e5);
 /// A count that takes longer than this in one pass is tried in parts.
 const WORTH_PARTING: Cost = Cost::seconds(0.1);
-/// No method saves more than this on the cheapest that needs no symmetry, unless it does so for the parts too.
+/// No technique saves more than this on the cheapest that needs no symmetry, unless it does so for the parts too.
 const MOST_SAVING: f64 = 24.0;
 
-/// The work of most methods grows steeply with the places, of which an ordered zone may make many.
+/// The work of most techniques grows steeply with the places, of which an ordered zone may make many.
 const MOST_PLACES: usize = 10;
 
 /// Why a job cannot be counted within a budget.
@@ -43,7 +43,7 @@ struct Auction<'a> {
 impl<'a> Auction<'a> {
     fn new(case: &'a Case<'a>, budget: Cost) -> Auction<'a> {
         let rivals = Rivals { plain: Plain::cost(case), offers: Vec::new(), budget };
-        let is_closed = case.request.settings.method() == Approach::Enumerate;
+        let is_closed = case.request.settings.method() == Method::Enumerate;
         Auction { case, rivals, plans: Vec::new(), obstacle: None, is_closed }
     }
 
@@ -51,14 +51,14 @@ impl<'a> Auction<'a> {
         !self.is_closed && self.rivals.least() > TRIVIAL
     }
 
-    fn ask(&mut self, method: &dyn Method) {
-        let offer = method.offer(self.case, &self.rivals);
+    fn ask(&mut self, technique: &dyn Technique) {
+        let offer = technique.offer(self.case, &self.rivals);
         self.is_closed |= matches!(offer, Offer::Clear(_));
         match offer {
             Offer::None => {}
             Offer::Obstacle(obstacle) => self.obstacle = Some(obstacle),
             Offer::Plan(plan) | Offer::Clear(plan) => {
-                self.rivals.offers.push((method.name(), plan.cost));
+                self.rivals.offers.push((technique.name(), plan.cost));
                 self.plans.push(plan);
             }
         }
@@ -76,12 +76,12 @@ impl Planner<'_> {
         let case = self.case(job);
         let mut auction = Auction::new(&case, budget);
         let is_long_order = job.has_order && job.layout().places() > MOST_PLACES;
-        for &method in if is_long_order { &FOR_LONG_ORDERS[..] } else { &METHODS[..] } {
-            if auction.is_open() && self.allows(method) {
-                auction.ask(method);
+        for &technique in if is_long_order { &FOR_LONG_ORDERS[..] } else { &TECHNIQUES[..] } {
+            if auction.is_open() && self.allows(technique) {
+                auction.ask(technique);
             }
             // Parts are tried as soon as lumping has failed to make the job small.
-            if method.name() == Lump.name() && auction.is_open() && auction.rivals.least() > WORTH_PARTING {
+            if technique.name() == Lump.name() && auction.is_open() && auction.rivals.least() > WORTH_PARTING {
                 match self.in_parts(job, budget) {
                     Some(Ok(plan)) => return Ok(plan),
                     // Parts repeat the walk, so where they are too slow one pass for all may still do.
@@ -94,10 +94,10 @@ impl Planner<'_> {
         self.choose(auction)
     }
 
-    /// The plan of one method, as if it had no rival.
-    pub fn by_method(&self, job: &Job, method: &dyn Method) -> Option<Plan> {
+    /// The plan of one technique, as if it had no rival.
+    pub fn by_technique(&self, job: &Job, technique: &dyn Technique) -> Option<Plan> {
         let rivals = Rivals { plain: Cost::ENDLESS, offers: Vec::new(), budget: Cost::ENDLESS };
-        match method.offer(&self.case(job), &rivals) {
+        match technique.offer(&self.case(job), &rivals) {
             Offer::Plan(plan) | Offer::Clear(plan) => Some(plan),
             Offer::None | Offer::Obstacle(_) => None,
         }
@@ -107,8 +107,8 @@ impl Planner<'_> {
         Case::new(job, self.request, &self.trials, COUNTER, self.control)
     }
 
-    pub(super) fn allows(&self, method: &dyn Method) -> bool {
-        !self.abandoned.iter().any(|name| name == method.name().stored)
+    pub(super) fn allows(&self, technique: &dyn Technique) -> bool {
+        !self.abandoned.iter().any(|name| name == technique.name().stored)
     }
 
     /// The cheapest plan that is still within the budget when the tallying is added.

@@ -1,4 +1,4 @@
-//! Picks the cheapest correct way to tally a job. It asks the methods, and knows nothing of how they work.
+//! Picks the cheapest correct way to tally a job. It asks the techniques, and knows nothing of how they work.
 
 mod exact;
 mod neighbours;
@@ -17,7 +17,6 @@ use super::cost::Cost;
 use super::enumerate::{ByRanks, Lump, Plain, UpToSuits};
 use super::job::{Job, Portion};
 use super::matches::Matches;
-use super::method::{Counter, Method, Trials};
 use super::plan::Plan;
 use super::ranges::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};
 use super::request::{ASKED_BUDGET, Request};
@@ -25,18 +24,19 @@ use super::sample::Supply;
 use super::seats::AlikeSeats;
 use super::stages::StepByStep;
 use super::tally::Summary;
+use super::technique::{Counter, Technique, Trials};
 use super::work::{Chained, Chunks, Execution, GaveUp, Strides};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::units::short;
-use crate::scenario::Approach;
+use crate::scenario::Method;
 use exact::Refusal;
 pub use parts::portions;
 use sums::Apart;
 
-/// The exact methods, in the order in which they are asked. [`Plain`] is the last resort.
-const METHODS: [&dyn Method; 11] = [
+/// The exact techniques, in the order in which they are asked. [`Plain`] is the last resort.
+const TECHNIQUES: [&dyn Technique; 11] = [
     &Matches,
     &Lump,
     &AlikeSeats,
@@ -50,7 +50,7 @@ const METHODS: [&dyn Method; 11] = [
     &StepByStep,
 ];
 
-const FOR_LONG_ORDERS: [&dyn Method; 2] = [&Matches, &StepByStep];
+const FOR_LONG_ORDERS: [&dyn Technique; 2] = [&Matches, &StepByStep];
 
 /// `auto` counts a point of a sweep if that takes no more than this.
 const AUTO_BUDGET: Cost = Cost::seconds(7.0);
@@ -59,20 +59,20 @@ pub const COUNTER: Counter = Counter {
     plan: |job, request, budget| Planner::new(request, Control::default()).exact(job, budget).ok(),
     count: |job, request| {
         let planner = Planner::new(request, Control::default());
-        planner.count_now(job, Cost::ENDLESS).ok().flatten().expect("with no budget some method applies")
+        planner.count_now(job, Cost::ENDLESS).ok().flatten().expect("with no budget some technique applies")
     },
 };
 
-/// The exact method that has this stored name.
-pub fn method_named(stored: &str) -> Option<&'static dyn Method> {
-    METHODS.into_iter().chain([&Plain as &dyn Method]).find(|method| method.name().stored == stored)
+/// The exact technique that has this stored name.
+pub fn technique_named(stored: &str) -> Option<&'static dyn Technique> {
+    TECHNIQUES.into_iter().chain([&Plain as &dyn Technique]).find(|technique| technique.name().stored == stored)
 }
 
 pub struct Planner<'a> {
     request: &'a Request,
     control: Control<'a>,
     trials: Trials,
-    /// The stored names of methods whose count of this job outgrew its limits.
+    /// The stored names of techniques whose count of this job outgrew its limits.
     abandoned: Vec<String>,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Planner<'a> {
         Planner { request, control, trials: Trials::new(), abandoned: Vec::new() }
     }
 
-    /// The planner for another attempt, after the count by each of these methods was abandoned.
+    /// The planner for another attempt, after the count by each of these techniques was abandoned.
     pub fn without(self, abandoned: Vec<String>) -> Planner<'a> {
         Planner { abandoned, trials: Trials::new(), ..self }
     }
@@ -100,14 +100,14 @@ impl<'a> Planner<'a> {
 
     pub fn budget(&self, job: &Job) -> Cost {
         match self.request.settings.method() {
-            Approach::Exact | Approach::Enumerate => ASKED_BUDGET,
-            Approach::Auto | Approach::Sample | Approach::Reject => AUTO_BUDGET * job.points as f64,
+            Method::Exact | Method::Enumerate => ASKED_BUDGET,
+            Method::Auto | Method::Sample | Method::Reject => AUTO_BUDGET * job.points as f64,
         }
     }
 
     pub fn plan(&self, job: &Job) -> Result<Plan> {
-        let approach = self.request.settings.method();
-        if matches!(approach, Approach::Sample | Approach::Reject) {
+        let method = self.request.settings.method();
+        if matches!(method, Method::Sample | Method::Reject) {
             return self.sampled(job, None);
         }
         let refusal = match self.exact(job, self.budget(job)) {
@@ -117,7 +117,7 @@ impl<'a> Planner<'a> {
         if refusal.rows > TABLE_ROWS as f64 {
             return Err(EngineError::too_many_rows());
         }
-        if approach == Approach::Enumerate || self.request.must_count {
+        if method == Method::Enumerate || self.request.must_count {
             return Err(hopeless(job, refusal));
         }
         let neighbours = match self.countable_neighbours(job) {
@@ -126,7 +126,7 @@ impl<'a> Planner<'a> {
         };
         match self.with_summands(job, neighbours) {
             Apart::All(plan) => Ok(plan),
-            Apart::Some(_) if approach == Approach::Exact => Err(hopeless(job, refusal)),
+            Apart::Some(_) if method == Method::Exact => Err(hopeless(job, refusal)),
             Apart::Some(apart) => self.sampled_beside(job, apart, &refusal),
         }
     }
@@ -165,7 +165,7 @@ impl<'a> Planner<'a> {
     /// Whether a quick count of `given` alone finds no deal.
     fn has_no_deals(&self, job: &Job) -> Result<bool> {
         let mut request = *self.request;
-        request.settings.method = Some(Approach::Exact);
+        request.settings.method = Some(Method::Exact);
         let summary =
             Planner::new(&request, self.control).count_now(&job.narrowed_to(&Portion::default()), AUTO_BUDGET)?;
         Ok(summary.is_some_and(|summary| summary.deals.is_zero()))
@@ -180,7 +180,7 @@ impl<'a> Planner<'a> {
             match part.work.into_chunks(|strides, summary| finish(strides, summary, control)) {
                 Ok(chunks) => parts.push(chunks),
                 Err(GaveUp) => {
-                    let abandoned = [&self.abandoned[..], &[part.method.stored.to_owned()]].concat();
+                    let abandoned = [&self.abandoned[..], &[part.technique.stored.to_owned()]].concat();
                     return self.without(abandoned).count_now(job, budget);
                 }
             }

@@ -9,10 +9,10 @@ use super::exact::Refusal;
 use crate::engine::classes::Outlook;
 use crate::engine::cost::Cost;
 use crate::engine::job::{Job, MemberPlace, Portion};
-use crate::engine::method::Case;
 use crate::engine::plan::Plan;
 use crate::engine::request::Request;
 use crate::engine::tally::Purpose;
+use crate::engine::technique::Case;
 use crate::expr::graph::Graph;
 
 impl Planner<'_> {

@@ -1,4 +1,4 @@
-//! Plans a staged deal. One method counts it and one samples it, so there is no auction.
+//! Plans a staged deal. One technique counts it and one samples it, so there is no auction.
 
 use super::Planner;
 use super::exact::Refusal;
@@ -6,9 +6,9 @@ use crate::base::error::{BadInput, Error, Result};
 use crate::engine::EngineError;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
-use crate::engine::method::{Method, Offer, Rivals};
 use crate::engine::plan::Plan;
 use crate::engine::stages::{StepByStep, TOO_MANY_STATES, plan_sample};
+use crate::engine::technique::{Offer, Rivals, Technique};
 
 impl Planner<'_> {
     pub(super) fn exact_in_steps(&self, job: &Job, budget: Cost) -> Result<Plan, Refusal> {

@@ -13,7 +13,7 @@ use crate::engine::request::Request;
 use crate::engine::sample::SUMMAND_STREAM;
 use crate::engine::stages::LOOKAHEAD;
 use crate::engine::summands::Summands;
-use crate::scenario::{Approach, Settings};
+use crate::scenario::{Method, Settings};
 
 /// Terms may cancel, as in the difference of two like numbers, and one of them alone then has the larger error. So some
 /// terms of a value are counted only if that leaves no more than this part of its range to the sample.
@@ -48,10 +48,10 @@ impl Planner<'_> {
     /// `exact` must not spend hours on the `whole` of a job that `auto` counts in seconds, term by term.
     pub(super) fn quicker_by_summands(&self, job: &Job, whole: &Plan) -> Option<Plan> {
         let is_slow = whole.cost > AUTO_BUDGET * job.points as f64;
-        if !is_slow || self.request.settings.method() != Approach::Exact || self.request.must_count {
+        if !is_slow || self.request.settings.method() != Method::Exact || self.request.must_count {
             return None;
         }
-        let settings = Settings { method: Some(Approach::Auto), ..self.request.settings };
+        let settings = Settings { method: Some(Method::Auto), ..self.request.settings };
         let request = Request { settings, ..*self.request };
         let as_auto = Planner::new(&request, self.control);
         let Countable::Some(neighbours) = as_auto.countable_neighbours(job) else { return None };

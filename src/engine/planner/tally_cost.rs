@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::base::limits::TABLE_ROWS;
 use crate::base::vector::ROWS;
 use crate::engine::cost::Cost;
-use crate::engine::method::Case;
 use crate::engine::sample::{Drawing, Supply, Words};
 use crate::engine::tally::{HELD_ROWS, Probes};
+use crate::engine::technique::Case;
 use crate::expr::columns::{Program, Readout};
 
 /// To add one counted row of outputs to the exact sums.
@@ -102,7 +102,7 @@ impl TallyCost {
         self.fewest_rows <= TABLE_ROWS as f64
     }
 
-    /// The cost for a method that puts so many cases into histograms.
+    /// The cost for a technique that puts so many cases into histograms.
     pub fn for_cases(&self, cases: f64) -> Cost {
         let tallied = cases * self.acceptance;
         let of_readout = |variety: &Variety| {

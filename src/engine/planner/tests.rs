@@ -1,11 +1,11 @@
-//! Every method against going through the deals one by one.
+//! Every technique against going through the deals one by one.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{COUNTER, METHODS, method_named};
+use super::{COUNTER, TECHNIQUES, technique_named};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::limits::DEFAULT_MEMORY;
@@ -16,7 +16,6 @@ use crate::engine::convolve::{Budget, Convolve, drawer};
 use crate::engine::cost::Cost;
 use crate::engine::enumerate::Plain;
 use crate::engine::job::Job;
-use crate::engine::method::{Case, Method, Offer, Rivals, Trials};
 use crate::engine::plan::{Plan, Work};
 use crate::engine::point::Point;
 use crate::engine::ranges::{BoardByBoard, CountShowdown, HeadsUp, SweepSharedZone};
@@ -25,9 +24,10 @@ use crate::engine::sample::{Drawing, Supply, Words};
 use crate::engine::seats;
 use crate::engine::stages::StepByStep;
 use crate::engine::tally::{Summary, Terms};
+use crate::engine::technique::{Case, Offer, Rivals, Technique, Trials};
 use crate::engine::work::{Execution, Strides};
 use crate::expr::compile::{Names, Workspace};
-use crate::scenario::{self, Approach, Scenario};
+use crate::scenario::{self, Method, Scenario};
 use crate::testing::generate::{Generator, Term};
 use crate::testing::{cases, generator};
 
@@ -66,7 +66,7 @@ fn by_oracle(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>])
 /// Makes the same plan each time.
 type Planning<'a> = Box<dyn Fn() -> Option<Plan> + 'a>;
 
-/// Asks one method for its plan.
+/// Asks one technique for its plan.
 type Offering<'a> = Box<dyn Fn(&Case, &Rivals) -> Option<Plan> + 'a>;
 
 fn offered(offer: Offer) -> Option<Plan> {
@@ -107,7 +107,7 @@ fn by_plan(mut plan: Plan, planning: &Planning) -> Frequencies {
     Some(counts)
 }
 
-/// Each method as it is planned, and those that go in strides with the smallest strides and next to no trial.
+/// Each technique as it is planned, and those that go in strides with the smallest strides and next to no trial.
 fn plannings<'a>(job: &'a Job, request: &'a Request) -> Vec<Planning<'a>> {
     let ask = move |trials: fn() -> Trials, offer: Offering<'a>| -> Planning<'a> {
         Box::new(move || {
@@ -116,8 +116,8 @@ fn plannings<'a>(job: &'a Job, request: &'a Request) -> Vec<Planning<'a>> {
         })
     };
     let mut plannings = Vec::new();
-    for method in METHODS.into_iter().chain([&Plain as &dyn Method]) {
-        plannings.push(ask(Trials::new, Box::new(move |case, rivals| offered(method.offer(case, rivals)))));
+    for technique in TECHNIQUES.into_iter().chain([&Plain as &dyn Technique]) {
+        plannings.push(ask(Trials::new, Box::new(move |case, rivals| offered(technique.offer(case, rivals)))));
     }
     for trials in [Trials::tiny::<0>, Trials::tiny::<30_000>] {
         plannings.push(ask(trials, Box::new(|case, rivals| offered(Convolve.offer(case, rivals)))));
@@ -140,7 +140,7 @@ fn plannings<'a>(job: &'a Job, request: &'a Request) -> Vec<Planning<'a>> {
     plannings
 }
 
-/// How many tables each method gave, with `in strides` after those that planning did not finish.
+/// How many tables each technique gave, with `in strides` after those that planning did not finish.
 type Taken = BTreeMap<String, u64>;
 
 const FAULT: &str = "a fault";
@@ -150,30 +150,30 @@ fn rebuilt(job: &Job, request: &Request, mut plan: Plan) -> Plan {
     let part = &mut plan.parts[0];
     let trials = Trials::new();
     let case = Case::new(job, request, &trials, COUNTER, Control::default());
-    let mut work = method_named(part.method.stored).unwrap().work(&case, &part.arguments).unwrap();
+    let mut work = technique_named(part.technique.stored).unwrap().work(&case, &part.arguments).unwrap();
     assert_eq!(work.list(), part.work.list());
     part.work = work;
     plan
 }
 
-fn compare_methods(job: &Job, expected: &Frequencies, text: &str, taken: &mut Taken) {
+fn compare_techniques(job: &Job, expected: &Frequencies, text: &str, taken: &mut Taken) {
     // Under `auto` a count step by step would not take up its saved states.
     let mut request = Request::default();
-    request.settings.method = Some(Approach::Exact);
+    request.settings.method = Some(Method::Exact);
     for planning in plannings(job, &request) {
         let Some(plan) = planning() else { continue };
         let manner = if matches!(plan.parts[0].work, Work::Strides(..)) { " in strides" } else { "" };
-        let method = format!("{}{manner}", plan.parts[0].method.stored);
-        if taken.get(&method).is_none_or(|times| times % 4 == 0) {
+        let technique = format!("{}{manner}", plan.parts[0].technique.stored);
+        if taken.get(&technique).is_none_or(|times| times % 4 == 0) {
             let resumed = rebuilt(job, &request, planning().unwrap());
-            assert_eq!(by_plan(resumed, &planning), *expected, "{method} from its arguments:\n{text}");
+            assert_eq!(by_plan(resumed, &planning), *expected, "{technique} from its arguments:\n{text}");
         }
-        assert_eq!(by_plan(plan, &planning), *expected, "{method}:\n{text}");
-        *taken.entry(method).or_default() += u64::from(expected.as_ref().is_some_and(|counts| counts.len() > 1));
+        assert_eq!(by_plan(plan, &planning), *expected, "{technique}:\n{text}");
+        *taken.entry(technique).or_default() += u64::from(expected.as_ref().is_some_and(|counts| counts.len() > 1));
     }
 }
 
-/// Only tables of several rows count as a method taken, so that none passes on trivial cases alone.
+/// Only tables of several rows count as a technique taken, so that none passes on trivial cases alone.
 fn compare(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>], taken: &mut Taken) {
     let by = keys.iter().enumerate().map(|(at, key)| format!("by.k{at} = {:?}\n", key.text)).join("");
     let text = format!("{}[[table]]\nname = 't'\n{by}", generator.heading(given));
@@ -182,26 +182,26 @@ fn compare(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>], t
     let Ok(job) = job_of(&text) else {
         return assert!(expected.is_none_or(|counts| counts.is_empty()), "{:?}\n{text}", compile(&text).err());
     };
-    // The methods for ordered zones are right for any places.
-    compare_methods(&Job { has_order: true, ..job }, &expected, &text, taken);
+    // The techniques for ordered zones are right for any places.
+    compare_techniques(&Job { has_order: true, ..job }, &expected, &text, taken);
 }
 
-/// `None` if the method makes no offer, though it has no rival.
-fn by_method(job: &Job, method: &dyn Method, budget: Cost) -> Option<Frequencies> {
+/// `None` if the technique makes no offer, though it has no rival.
+fn by_technique(job: &Job, technique: &dyn Technique, budget: Cost) -> Option<Frequencies> {
     let (request, trials) = (Request::default(), Trials::new());
     let case = Case::new(job, &request, &trials, COUNTER, Control::default());
     let rivals = Rivals { plain: Cost::ENDLESS, offers: Vec::new(), budget };
-    let planning: Planning = Box::new(|| offered(method.offer(&case, &rivals)));
+    let planning: Planning = Box::new(|| offered(technique.offer(&case, &rivals)));
     Some(by_plan(planning()?, &planning))
 }
 
 /// The oracle for larger questions: plain enumeration, which the tests with `compare` hold against the closures.
 fn by_enumeration(job: &Job) -> Frequencies {
-    by_method(job, &Plain, Cost::ENDLESS).unwrap()
+    by_technique(job, &Plain, Cost::ENDLESS).unwrap()
 }
 
 #[test]
-fn every_exact_method_gives_the_integers_of_plain_enumeration() {
+fn every_exact_technique_gives_the_integers_of_plain_enumeration() {
     let mut taken = BTreeMap::new();
     for seed in 0..cases(1600) {
         let mut generator = Generator::new(generator(seed), 4000, false);
@@ -210,14 +210,15 @@ fn every_exact_method_gives_the_integers_of_plain_enumeration() {
             (0..generator.rng.random_range(1..=2)).map(|_| generator.number(2 + seed as usize % 2)).collect_vec();
         compare(&generator, &given, &keys, &mut taken);
     }
-    let methods = ["enumerate", "lump", "symmetry", "convolve", "convolve in strides", "poker_classes", "alike_seats"];
-    assert!(methods.iter().all(|&method| taken[method] >= 50), "{taken:?}");
+    let techniques =
+        ["enumerate", "lump", "symmetry", "convolve", "convolve in strides", "poker_classes", "alike_seats"];
+    assert!(techniques.iter().all(|&technique| taken[technique] >= 50), "{taken:?}");
     assert!(taken["step_by_step"] >= 50 && taken["step_by_step in strides"] >= 50, "{taken:?}");
     assert!(taken[FAULT] >= 20, "few scenarios reached a fault: {taken:?}");
 }
 
 #[test]
-fn so_do_the_methods_for_two_hands_with_weighted_and_unmentioned_ranges() {
+fn so_do_the_techniques_for_two_hands_with_weighted_and_unmentioned_ranges() {
     let (mut taken, mut unmentioned) = (BTreeMap::new(), 0);
     for seed in 0..cases(300) {
         let mut generator = Generator::new(generator(seed), 26_000, true);
@@ -229,8 +230,11 @@ fn so_do_the_methods_for_two_hands_with_weighted_and_unmentioned_ranges() {
         unmentioned += u64::from(generator.heading(&[]).contains("z1 = { range") && !mentions.contains("z1"));
         compare(&generator, &given, &keys, &mut taken);
     }
-    let methods = ["enumerate", "shared_zone", "showdown", "by_hands"];
-    assert!(methods.iter().all(|&method| taken[method] >= 50) && unmentioned >= 10, "{taken:?}, {unmentioned}");
+    let techniques = ["enumerate", "shared_zone", "showdown", "by_hands"];
+    assert!(
+        techniques.iter().all(|&technique| taken[technique] >= 50) && unmentioned >= 10,
+        "{taken:?}, {unmentioned}"
+    );
 }
 
 #[test]
@@ -263,12 +267,12 @@ fn large_hands_are_counted_board_by_board_as_deal_by_deal() {
             KEYS[seed as usize % KEYS.len()]
         );
         let job = job_of(&text).unwrap();
-        if let Some(counted) = by_method(&job, &BoardByBoard, Cost::ENDLESS) {
+        if let Some(counted) = by_technique(&job, &BoardByBoard, Cost::ENDLESS) {
             assert_eq!(counted, by_enumeration(&job), "{text}");
             *taken.entry(KEYS[seed as usize % KEYS.len()].to_owned()).or_default() += 1;
         }
     }
-    // The last key joins the hands by no comparison, so the method may decline it.
+    // The last key joins the hands by no comparison, so the technique may decline it.
     assert!(KEYS[..4].iter().all(|&key| taken.get(key) >= Some(&8)), "{taken:?}");
 }
 
@@ -323,7 +327,7 @@ fn a_showdown_is_counted_as_deal_by_deal() {
         "v(b) == max(ALL)",
         "v(a) > v(b) and v(a) > v(c)', 'len(c & spades) > len(b & spades)",
         "if v(c) < max(ALL) then 0 else hcp(c) + len(a & tens)",
-        // The order among losers is not kept, so the method may not count these by all three hands' winners.
+        // The order among losers is not kept, so the technique may not count these by all three hands' winners.
         "v(a) < v(b)', 'v(b) < v(c)",
     ];
     const GIVEN: [&str; 4] = ["true", "hcp(a + board) >= 12", "len(board & aces) == 0", "share(ALL) < 1"];
@@ -356,7 +360,7 @@ fn a_showdown_is_counted_as_deal_by_deal() {
         let text = text.replace("ALL", &names.iter().map(|name| format!("v({name})")).join(", "));
         // Known cards may leave a range nothing.
         let Ok(job) = job_of(&text) else { continue };
-        if let Some(counted) = by_method(&job, &CountShowdown, Cost::seconds(0.5)) {
+        if let Some(counted) = by_technique(&job, &CountShowdown, Cost::seconds(0.5)) {
             let expected = by_enumeration(&job);
             assert_eq!(counted, expected, "{text}");
             *taken.entry(key.to_owned()).or_default() += u64::from(expected.is_some_and(|counts| counts.len() > 1));
@@ -391,7 +395,7 @@ fn matches_in_an_ordered_zone_are_counted_by_rook_numbers() {
              let = {{ n = {size}, 'is_match(i)' = '{is_match}' }}\n[[table]]\nname = 't'\nby = '{key}'"
         );
         let job = job_of(&text).unwrap();
-        compare_methods(&job, &by_enumeration(&job), &text, &mut taken);
+        compare_techniques(&job, &by_enumeration(&job), &text, &mut taken);
     }
     assert!(taken["matches"] >= 15, "{taken:?}");
 }
@@ -433,7 +437,7 @@ fn alike_seats_are_counted_as_if_each_had_a_state() {
 
         let (request, trials) = (Request::default(), Trials::new());
         let case = Case::new(&job, &request, &trials, COUNTER, Control::default());
-        compare_methods(&job, &by_enumeration(&job), &text, &mut taken);
+        compare_techniques(&job, &by_enumeration(&job), &text, &mut taken);
         let are_alike = offered(seats::offer_within(&case, 3, Cost::ENDLESS)).is_some();
         *taken.entry("three alike".to_owned()).or_default() += u64::from(are_alike);
     }

@@ -1,4 +1,4 @@
-//! Takes the ranges' hands as known cards, one combination after another, and counts the rest by the best method.
+//! Takes the ranges' hands as known cards, one combination after another, and counts the rest by the best technique.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

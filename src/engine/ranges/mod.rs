@@ -1,4 +1,4 @@
-//! Exact methods for players who meet at a showdown, and for ranges.
+//! Exact techniques for players who meet at a showdown, and for ranges.
 //!
 //! | word | meaning |
 //! |---|---|
@@ -16,10 +16,10 @@ mod boards;
 mod by_hands;
 mod count;
 mod heads_up;
-mod methods;
 mod multiway;
 mod showdown;
+mod techniques;
 
 #[cfg(test)]
 pub use heads_up::HeadsUp;
-pub use methods::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};
+pub use techniques::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};

@@ -5,16 +5,16 @@
 
 mod dealer;
 mod generator;
-mod method;
 mod packing;
 mod ranges;
 mod supply;
+mod technique;
 #[cfg(test)]
 mod tests;
 
 pub use generator::{FIRST_STREAM, LATEST_STREAM, SUMMAND_STREAM, SingleWords, Words};
-pub use method::work;
 pub use supply::{Drawing, Supply};
+pub use technique::work;
 
 use std::num::NonZeroU64;
 

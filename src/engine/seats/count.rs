@@ -13,8 +13,8 @@ use super::split::Split;
 use crate::base::control::Control;
 use crate::base::number::Number;
 use crate::engine::cost::Cost;
-use crate::engine::method::Case;
 use crate::engine::tally::{Probes, Summary, Weight};
+use crate::engine::technique::Case;
 use crate::engine::work::{GaveUp, SavedGroup, SavedStates, Strides};
 
 /// To share one class among the seats in one way.

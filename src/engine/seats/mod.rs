@@ -13,9 +13,9 @@ use itertools::Itertools;
 
 use super::classes::Classes;
 use super::cost::Cost;
-use super::method::{Case, Method, Offer, Rivals};
-use super::plan::{MethodName, Plan, Work};
+use super::plan::{Plan, TechniqueName, Work};
 use super::tally::{Summary, Weight, with_weight};
+use super::technique::{Case, Offer, Rivals, Technique};
 use super::work::Strides;
 use crate::cards::CardSet;
 use count::SeatCount;
@@ -33,9 +33,9 @@ const LONG_SLOWNESS: f64 = 4.0;
 
 pub struct AlikeSeats;
 
-impl Method for AlikeSeats {
-    fn name(&self) -> MethodName {
-        MethodName::exact("alike_seats", "count alike seats")
+impl Technique for AlikeSeats {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("alike_seats", "count alike seats")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {

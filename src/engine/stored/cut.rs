@@ -17,7 +17,7 @@ pub struct Cut {
     /// Groups of the job's [summands](crate::engine::summands) that are counted likewise. Its tallies leave them out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub summands: Vec<Vec<usize>>,
-    /// The methods whose counts were abandoned before this plan was made.
+    /// The techniques whose counts were abandoned before this plan was made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub abandoned: Vec<String>,
     /// The bytes that the plan's states were allowed.
@@ -35,8 +35,8 @@ pub enum CutWork {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PartCut {
     pub portions: Vec<Portion>,
-    pub method: String,
-    /// Of the method's order of cases.
+    pub technique: String,
+    /// Of the technique's order of cases.
     pub version: u32,
     pub arguments: Vec<u64>,
     pub chunks: u64,
@@ -44,7 +44,7 @@ pub struct PartCut {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SampleCut {
-    pub method: String,
+    pub technique: String,
     pub outline: SampleOutline,
     /// The stream of the sampler that drew some of the chunks, when its own had gone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -66,14 +66,16 @@ impl Cut {
         for (part, &chunks) in plan.parts.iter().zip(chunks) {
             parts.push(PartCut {
                 portions: part.portions.clone(),
-                method: part.method.stored.to_owned(),
-                version: part.method.version,
+                technique: part.technique.stored.to_owned(),
+                version: part.technique.version,
                 arguments: part.arguments.clone(),
                 chunks,
             });
         }
         let work = match plan.sample.clone() {
-            Some(outline) => CutWork::Sample(SampleCut { method: parts.remove(0).method, outline, continued_in: None }),
+            Some(outline) => {
+                CutWork::Sample(SampleCut { technique: parts.remove(0).technique, outline, continued_in: None })
+            }
             None => CutWork::Count(parts),
         };
         let places = |groups: &[CountedMeasures]| groups.iter().map(|group| group.measures.clone()).collect();
@@ -94,7 +96,7 @@ impl Cut {
                 own.len() == other.len() && own.iter().zip(other).all(|(own, other)| own.has_same_chunks(other))
             }
             (CutWork::Sample(own), CutWork::Sample(other)) => {
-                own.method == other.method && own.outline == other.outline
+                own.technique == other.technique && own.outline == other.outline
             }
             _ => false,
         };
@@ -144,13 +146,13 @@ impl Cut {
 }
 
 impl PartCut {
-    pub fn has_method_of(&self, other: &PartCut) -> bool {
-        self.method == other.method && self.version == other.version
+    pub fn has_technique_of(&self, other: &PartCut) -> bool {
+        self.technique == other.technique && self.version == other.version
     }
 
     fn has_same_chunks(&self, other: &PartCut) -> bool {
-        // A part of one chunk has the same sums by any method.
-        let is_cut_alike = self.chunks == 1 || self.has_method_of(other) && self.arguments == other.arguments;
+        // A part of one chunk has the same sums by any technique.
+        let is_cut_alike = self.chunks == 1 || self.has_technique_of(other) && self.arguments == other.arguments;
         self.portions == other.portions && self.chunks == other.chunks && is_cut_alike
     }
 }

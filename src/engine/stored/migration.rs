@@ -1,7 +1,7 @@
 //! Stored work of format 1, brought up to date as it is read. Nothing else knows of that format.
 //!
 //! It takes two steps. [`read_records`] gives the records today's shape. But their keys hash the scenario's whole text,
-//! and their counts name only methods and a number of chunks. So [`migrate`] completes them when their job comes up.
+//! and their counts name only techniques and a number of chunks. So [`migrate`] completes them when their job comes up.
 
 use std::num::NonZeroU64;
 use std::ops::Range;
@@ -21,15 +21,15 @@ use crate::base::source::Span;
 use crate::engine::bundle::Bundle;
 use crate::engine::job::Job;
 use crate::engine::plan::{Explanation, Plan, SampleOutline};
-use crate::engine::planner::{Planner, method_named, portions};
+use crate::engine::planner::{Planner, portions, technique_named};
 use crate::engine::request::Request;
 use crate::engine::tally::Summary;
 use crate::engine::work::SavedStates;
 use crate::scenario::Context;
 
-/// The version of a count whose cut is not known. No method has it, so such a count can be read but not continued.
+/// The version of a count whose cut is not known. No technique has it, so such a count can be read but not continued.
 const UNKNOWN_VERSION: u32 = 0;
-/// Stands between the methods of such a count's parts.
+/// Stands between the techniques of such a count's parts.
 const AND: &str = " and ";
 
 /// The stored names of format 1, each with the name that was shown.
@@ -136,18 +136,23 @@ impl OldRecord {
 
 impl OldPlan {
     fn reshaped(self) -> Option<Cut> {
-        let OldExplanation { technique: method, reason, obstacle } = self.explanation;
-        let (_, shown) = TECHNIQUES.into_iter().find(|&(stored, _)| stored == method)?;
+        let OldExplanation { technique, reason, obstacle } = self.explanation;
+        let (_, shown) = TECHNIQUES.into_iter().find(|&(stored, _)| stored == technique)?;
         let work = match self.extent {
             OldExtent::Counted { chunks } => {
-                let method = if self.parts.is_empty() { method } else { self.parts.join(AND) };
-                let whole =
-                    PartCut { portions: Vec::new(), method, version: UNKNOWN_VERSION, arguments: Vec::new(), chunks };
+                let technique = if self.parts.is_empty() { technique } else { self.parts.join(AND) };
+                let whole = PartCut {
+                    portions: Vec::new(),
+                    technique,
+                    version: UNKNOWN_VERSION,
+                    arguments: Vec::new(),
+                    chunks,
+                };
                 CutWork::Count(vec![whole])
             }
             OldExtent::Sampled { chunk_size, frame, rejects, stream } => {
                 let outline = SampleOutline { chunk_size, frame, rejects, stream: stream.unwrap_or(1) };
-                CutWork::Sample(SampleCut { method, outline, continued_in: None })
+                CutWork::Sample(SampleCut { technique, outline, continued_in: None })
             }
         };
         let is_exact = matches!(work, CutWork::Count(_));
@@ -227,8 +232,8 @@ impl Counts<'_> {
     /// Leaves the cut as it is if it is that of a sample, or cannot be found.
     fn complete(&mut self, cut: &mut Cut, apart: &str) {
         let known = self.found.iter().find(|found| found.apart == apart && found.old.has_same_chunks(cut));
-        let is_of_same_method = |found: &&Found| found.old.explanation.technique == cut.explanation.technique;
-        if let Some(found) = known.filter(is_of_same_method) {
+        let is_of_same_technique = |found: &&Found| found.old.explanation.technique == cut.explanation.technique;
+        if let Some(found) = known.filter(is_of_same_technique) {
             cut.work = found.work.clone();
         } else if let Some(work) = self.work_of(cut, apart) {
             self.found.push(Found { apart: apart.to_owned(), old: cut.clone(), work: work.clone() });
@@ -236,45 +241,45 @@ impl Counts<'_> {
         }
     }
 
-    /// Format 1 was written with version 1 of every method, and with the chunk sizes that they still choose. If either
-    /// changes for a method, it must be left out here: its half-made counts are then counted again.
+    /// Format 1 was written with version 1 of every technique, and with the chunk sizes that they still choose. If either
+    /// changes for a technique, it must be left out here: its half-made counts are then counted again.
     fn work_of(&self, cut: &Cut, apart: &str) -> Option<CutWork> {
         let [old] = cut.parts() else { return None };
         let job = self.job_of(apart)?;
         let planner = || Planner::new(self.request, self.control);
-        let by_method = |job: &Job, name: &str| planner().by_method(job, method_named(name)?);
+        let by_technique = |job: &Job, name: &str| planner().by_technique(job, technique_named(name)?);
         let fitting = |plan: Plan| {
             let parts = listed(plan);
             let chunks: u64 = parts.iter().map(|part| part.chunks).sum();
             (chunks == old.chunks && parts.iter().all(|part| part.version == 1)).then_some(parts)
         };
 
-        let methods = old.method.split(AND).collect_vec();
-        if let [method] = methods[..] {
+        let techniques = old.technique.split(AND).collect_vec();
+        if let [technique] = techniques[..] {
             let as_planned = planner().exact(&job, planner().budget(&job)).ok().and_then(fitting);
-            let as_planned = as_planned.filter(|parts| self.is_enough_to_name(method, parts));
-            return as_planned.or_else(|| fitting(by_method(&job, method)?)).map(CutWork::Count);
+            let as_planned = as_planned.filter(|parts| self.is_enough_to_name(technique, parts));
+            return as_planned.or_else(|| fitting(by_technique(&job, technique)?)).map(CutWork::Count);
         }
-        let portions = portions(&job, self.request).filter(|portions| portions.len() == methods.len())?;
+        let portions = portions(&job, self.request).filter(|portions| portions.len() == techniques.len())?;
         let mut plans = Vec::new();
-        for (portion, method) in portions.iter().zip(methods) {
-            plans.push(by_method(&job.narrowed_to(portion), method)?.for_portion(portion));
+        for (portion, technique) in portions.iter().zip(techniques) {
+            plans.push(by_technique(&job.narrowed_to(portion), technique)?.for_portion(portion));
         }
         fitting(Plan::of_parts(plans)).map(CutWork::Count)
     }
 
-    /// The first release named only the method of the slowest part. That is enough where any other part is stored whole
-    /// or not at all, since its sums are then the same by any method.
-    fn is_enough_to_name(&self, method: &str, parts: &[PartCut]) -> bool {
+    /// The first release named only the technique of the slowest part. That is enough where any other part is stored whole
+    /// or not at all, since its sums are then the same by any technique.
+    fn is_enough_to_name(&self, technique: &str, parts: &[PartCut]) -> bool {
         let mut start = 0;
         for part in parts {
             let inside = start + 1..start + part.chunks;
-            if part.method != method && self.ends.iter().any(|end| inside.contains(end)) {
+            if part.technique != technique && self.ends.iter().any(|end| inside.contains(end)) {
                 return false;
             }
             start += part.chunks;
         }
-        parts.iter().any(|part| part.method == method)
+        parts.iter().any(|part| part.technique == technique)
     }
 
     fn job_of(&self, apart: &str) -> Option<Job> {

@@ -105,10 +105,10 @@ impl Tallies {
 }
 
 impl StoredStrides {
-    /// Whether they count the same portion as a part of `cut`, and by the same method.
+    /// Whether they count the same portion as a part of `cut`, and by the same technique.
     pub fn is_of(&self, cut: &Cut, part: usize) -> bool {
         let parts = self.cut.parts().get(self.part).zip(cut.parts().get(part));
-        parts.is_some_and(|(own, other)| own.portions == other.portions && own.has_method_of(other))
+        parts.is_some_and(|(own, other)| own.portions == other.portions && own.has_technique_of(other))
     }
 }
 

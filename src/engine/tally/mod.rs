@@ -1,6 +1,6 @@
 //! From rows of a machine to sums that merge in any order.
 //!
-//! Every method counts how often each tuple of outputs occurs (`histogram`). Those counts are folded now and then into
+//! Every technique counts how often each tuple of outputs occurs (`histogram`). Those counts are folded now and then into
 //! exact sums (`summary`), in a way that the `probes` of the job lay down.
 
 mod distribution;

@@ -13,7 +13,7 @@ use crate::expr::graph::{Graph, NodeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// Sums only, so each statistic and each member is tallied alone. That keeps exact methods small.
+    /// Sums only, so each statistic and each member is tallied alone. That keeps exact techniques small.
     Count,
     /// Also the products of sums, which say how far an estimate from some number of trials would stray.
     CountWithSpread,

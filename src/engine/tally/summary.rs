@@ -123,7 +123,7 @@ impl Summary {
         entry(&mut self.measures, measure).entry(key).or_default()
     }
 
-    /// The groups that occur, in the order of their keys. A method that subtracts may leave others behind at zero.
+    /// The groups that occur, in the order of their keys. A technique that subtracts may leave others behind at zero.
     pub fn groups(&self, measure: usize) -> impl Iterator<Item = (&Vec<Number>, &Moments)> {
         self.measures.get(measure).into_iter().flatten().filter(|(_, moments)| !moments.sum(Terms::MEMBERS).is_zero())
     }

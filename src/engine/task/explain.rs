@@ -33,7 +33,7 @@ struct Planned {
 }
 
 impl Task<'_> {
-    /// One account for each method.
+    /// One account for each technique.
     pub fn explain(&self) -> Result<Vec<Account>> {
         let all_points = self.context.sweep.points();
         let mut planned = Planned::default();
@@ -48,7 +48,7 @@ impl Task<'_> {
         }
 
         planned.accounts.sort_by_key(|(first, _)| *first);
-        let mut accounts = Account::by_method(planned.accounts.into_iter().map(|(_, account)| account));
+        let mut accounts = Account::by_technique(planned.accounts.into_iter().map(|(_, account)| account));
         if planned.points < all_points {
             scale_up(&mut accounts, planned.points, all_points);
         }
@@ -85,7 +85,7 @@ impl Task<'_> {
         let planner = Planner::new(&self.request, self.control);
         let plan = planner.plan(job)?;
         let has_deals = !plan.is_impossible();
-        // A run plans too. The trials of the method that it takes are part of that method's cost.
+        // A run plans too. The trials of the technique that it takes are part of that technique's cost.
         let has_used_trials = plan.parts.iter().any(|part| !matches!(part.work, Work::Chunks(_)));
         let trying = if has_used_trials { Cost::ZERO } else { planner.effort() * TRIAL_SLOWNESS };
         let planning = JOB_COST + planner.surveying() + trying;
@@ -104,7 +104,7 @@ impl Task<'_> {
             }
         }
         uses[0].cost = uses[0].cost + compiling + planning;
-        let merged = Account::by_method(uses);
+        let merged = Account::by_technique(uses);
         let accounts = merged.into_iter().map(|merged| account(merged.explanation, merged.cost)).collect();
         Ok(Planned { accounts, points: 0, has_deals, effort: JOB_COST + planner.surveying() + planner.effort() })
     }

@@ -13,7 +13,7 @@ use crate::engine::answer::{PointAnswer, Row};
 use crate::engine::bundle::Slab;
 use crate::engine::cost::Cost;
 use crate::engine::drive::Ending;
-use crate::engine::plan::{Account, Explanation, MethodName};
+use crate::engine::plan::{Account, Explanation, TechniqueName};
 use crate::engine::stored::{Content, Record, Shard, StoredValue, key_of_formulas};
 use crate::expr::compile::Meaning;
 
@@ -30,7 +30,7 @@ struct WorkedOut {
 }
 
 pub fn explanation() -> Explanation {
-    Explanation::new(MethodName::FORMULA, "nothing depends on a deal")
+    Explanation::new(TechniqueName::FORMULA, "nothing depends on a deal")
 }
 
 impl Answered {

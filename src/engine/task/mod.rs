@@ -75,7 +75,7 @@ impl Task<'_> {
             warnings
                 .push("with `lookahead`, this is the result of a nearly best player, and not of the best".to_owned());
         }
-        Ok(Answer { points, accounts: Account::by_method(accounts), warnings, is_nearly_best })
+        Ok(Answer { points, accounts: Account::by_technique(accounts), warnings, is_nearly_best })
     }
 
     /// Adds to `keys` those under which work may have been kept.

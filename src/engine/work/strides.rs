@@ -24,7 +24,7 @@ pub trait Strides: Send {
 #[derive(Clone, Copy, Debug)]
 pub struct GaveUp;
 
-/// Part of the file format. What the numbers mean is up to the method.
+/// Part of the file format. What the numbers mean is up to the technique.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SavedStates {
     /// Where the count is, and enough of its shape to tell it from another.

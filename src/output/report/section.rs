@@ -69,7 +69,7 @@ fn results(chapter: &Chapter) -> Markup {
 
 fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wording: &Wording) -> Markup {
     let is_whole = results.row_count() <= MOST_ROWS;
-    let methods = results.answer.accounts.iter().map(|account| &account.explanation);
+    let explanations = results.answer.accounts.iter().map(|account| &account.explanation);
     let view = View::of(table, "", PLAIN_ROWS);
     let marks = chapter.marks.iter().filter(|mark| mark.table == at);
     let is_absent = |check: &&Check| check.is_absent && check.row.as_ref().is_some_and(|row| row.table == at);
@@ -103,9 +103,9 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
             }
             dl {
                 (terms(wording))
-                dt { "Method" } dd { (provenance(results)) " Plan: " (methods.clone().map(|method| &method.technique).join(", ")) "." }
+                dt { "Method" } dd { (provenance(results)) " Plan: " (explanations.clone().map(|plan| &plan.technique).join(", ")) "." }
                 dt { "Seed" }
-                dd { @if methods.clone().all(|method| method.is_exact) { "None: nothing is sampled" } @else { (results.settings.seed()) } }
+                dd { @if explanations.clone().all(|plan| plan.is_exact) { "None: nothing is sampled" } @else { (results.settings.seed()) } }
             }
             @if is_whole { (embedded(&TableData::new(results, marks, &chapter.checks))) }
         }

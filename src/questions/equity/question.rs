@@ -12,7 +12,7 @@ use crate::cards::{CardSet, Deck, Suited, written_suits};
 use crate::games::poker::{RangeError, written_size};
 use crate::output::Table;
 use crate::questions::error::QuestionError;
-use crate::scenario::{Approach, Fields, Scenario};
+use crate::scenario::{Fields, Method, Scenario};
 
 const BOARD_SIZE: usize = 5;
 const OMAHA_SIZES: RangeInclusive<usize> = 4..=6;
@@ -121,7 +121,7 @@ impl Equity {
         if !has_range || !has_flop || wants_sample || options.settings.method.is_some() {
             return Ok(options);
         }
-        let exact = options.clone().method(Approach::Exact);
+        let exact = options.clone().method(Method::Exact);
         let plans = Runner::new(&exact, &exact.listener)?.plan(scenario);
         let is_quick = plans.is_ok_and(|plans| plans.iter().map(Plan::seconds).sum::<f64>() <= OMAHA_SECONDS);
         Ok(if is_quick { exact } else { options })

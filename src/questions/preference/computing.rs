@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::batch::{Observer, Options, Runner};
 use crate::output::Table;
-use crate::scenario::{Approach, Fields, Scenario};
+use crate::scenario::{Fields, Method, Scenario};
 
 /// What the caller lends to a question.
 #[derive(Clone, Copy)]
@@ -20,12 +20,12 @@ impl Computing<'_> {
 
     /// The one table of a scenario, counted.
     pub fn count(self, scenario: &Fields) -> Result<Table> {
-        self.run(scenario, Options::new().method(Approach::Exact))
+        self.run(scenario, Options::new().method(Method::Exact))
     }
 
     /// The one table of a scenario, from so many deals.
     pub fn sample(self, scenario: &Fields, deals: u64) -> Result<Table> {
-        self.run(scenario, Options::new().method(Approach::Sample).samples(deals).seed(self.seed()))
+        self.run(scenario, Options::new().method(Method::Sample).samples(deals).seed(self.seed()))
     }
 
     fn run(self, scenario: &Fields, options: Options) -> Result<Table> {

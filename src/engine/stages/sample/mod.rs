@@ -19,7 +19,7 @@ use crate::base::units::roughly;
 use crate::base::vector::Level;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
-use crate::engine::plan::{MethodName, Plan, SampleOutline, Work};
+use crate::engine::plan::{Plan, SampleOutline, TechniqueName, Work};
 use crate::engine::request::{ASKED_BUDGET, Request};
 use crate::engine::sample::{FIRST_STREAM, LATEST_STREAM, SingleWords, Words};
 use crate::engine::tally::{Probes, Purpose, Summary};
@@ -29,8 +29,8 @@ use lookahead::Lookahead;
 use player::{Foresight, Player};
 use walk::{Deals, Walk};
 
-const STAGED_SAMPLE: MethodName = MethodName::sampled("staged_sample", "sample");
-pub const LOOKAHEAD: MethodName = MethodName::sampled("lookahead", "sample with lookahead");
+const STAGED_SAMPLE: TechniqueName = TechniqueName::sampled("staged_sample", "sample");
+pub const LOOKAHEAD: TechniqueName = TechniqueName::sampled("lookahead", "sample with lookahead");
 
 /// Deals a game at random.
 pub struct GameDealer {
@@ -56,7 +56,7 @@ impl GameDealer {
         GameDealer { trees, foresight, batch, memory: request.memory_for_states() }
     }
 
-    fn method(&self) -> MethodName {
+    fn technique(&self) -> TechniqueName {
         if self.foresight.lookaheads.is_empty() { STAGED_SAMPLE } else { LOOKAHEAD }
     }
 
@@ -137,13 +137,13 @@ pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result
     let pilot = dealer.pilot(request, control)?;
     if let Some(code) = pilot.fault {
         let work = Work::Done(Summary::of_fault(code));
-        return Ok(Plan::new(MethodName::FORMULA, "a trial deal goes wrong", Cost::ZERO, work));
+        return Ok(Plan::new(TechniqueName::FORMULA, "a trial deal goes wrong", Cost::ZERO, work));
     }
 
     let rejects = job.given != Graph::TRUE;
     let mut reasons = Vec::new();
-    let method = dealer.method();
-    if method == LOOKAHEAD {
+    let technique = dealer.technique();
+    if technique == LOOKAHEAD {
         reasons.push("options are compared on sampled continuations, so the player is only nearly best".to_owned());
     } else if !dealer.trees.objectives.is_empty() {
         reasons.push("the choices are made exactly".to_owned());
@@ -161,15 +161,15 @@ pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result
     let cost = pilot.cost(request.settings.samples());
     let request = *request;
     let work = Work::chunks(move || SampleChunks { dealer, probes, request, chunk_size });
-    let plan = Plan::new(method, reasons.join("; "), cost, work);
+    let plan = Plan::new(technique, reasons.join("; "), cost, work);
     Ok(Plan { sample: Some(outline), ..plan })
 }
 
 /// The work of an earlier plan. `None` if that had another sampler.
-pub fn work(job: &Job, request: &Request, method: &str, outline: &SampleOutline) -> Option<Work> {
+pub fn work(job: &Job, request: &Request, technique: &str, outline: &SampleOutline) -> Option<Work> {
     let probes = Probes::new(job, Purpose::Sample);
     let dealer = GameDealer::new(job, &probes.outputs.concat(), request);
-    let is_own = method == dealer.method().stored && (FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream);
+    let is_own = technique == dealer.technique().stored && (FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream);
     let chunks = SampleChunks { dealer, probes, request: *request, chunk_size: outline.chunk_size };
     is_own.then(|| Work::chunks(|| chunks))
 }

@@ -1,4 +1,4 @@
-//! What the methods for hands that meet and for ranges offer.
+//! What the techniques for hands that meet and for ranges offer.
 
 use std::sync::Arc;
 
@@ -7,10 +7,10 @@ use super::heads_up::HeadsUp;
 use super::multiway::Multiway;
 use crate::base::units::roughly;
 use crate::engine::cost::Cost;
-use crate::engine::method::{Case, Counter, Method, Obstacle, Offer, Rivals};
-use crate::engine::plan::{MethodName, Plan, Work};
+use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::request::Request;
 use crate::engine::tally::Summary;
+use crate::engine::technique::{Case, Counter, Obstacle, Offer, Rivals, Technique};
 use crate::engine::work::{Chunks, Worker};
 
 /// To plan the job of one combination.
@@ -38,9 +38,9 @@ impl SweepSharedZone {
     }
 }
 
-impl Method for SweepSharedZone {
-    fn name(&self) -> MethodName {
-        MethodName::exact("shared_zone", "sweep the shared zone")
+impl Technique for SweepSharedZone {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("shared_zone", "sweep the shared zone")
     }
 
     fn offer(&self, case: &Case, _: &Rivals) -> Offer {
@@ -56,9 +56,9 @@ impl Method for SweepSharedZone {
     }
 }
 
-impl Method for BoardByBoard {
-    fn name(&self) -> MethodName {
-        MethodName::exact("board_by_board", "board by board")
+impl Technique for BoardByBoard {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("board_by_board", "board by board")
     }
 
     fn offer(&self, case: &Case, _: &Rivals) -> Offer {
@@ -85,9 +85,9 @@ impl Method for BoardByBoard {
     }
 }
 
-impl Method for CountShowdown {
-    fn name(&self) -> MethodName {
-        MethodName::exact("showdown", "count the showdown")
+impl Technique for CountShowdown {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("showdown", "count the showdown")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
@@ -113,9 +113,9 @@ impl Method for CountShowdown {
     }
 }
 
-impl Method for HandByHand {
-    fn name(&self) -> MethodName {
-        MethodName::exact("by_hands", "hand by hand")
+impl Technique for HandByHand {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("by_hands", "hand by hand")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {

@@ -1,4 +1,4 @@
-//! The methods that go through deals: all of them, or one for each class of deals that are alike.
+//! The techniques that go through deals: all of them, or one for each class of deals that are alike.
 
 use std::sync::Arc;
 
@@ -10,10 +10,10 @@ use super::{Enumeration, Itinerary, Run, row_cost};
 use crate::base::units::roughly;
 use crate::engine::classes::Classes;
 use crate::engine::cost::Cost;
-use crate::engine::method::{Case, Method, Obstacle, Offer, Rivals};
-use crate::engine::plan::{MethodName, Plan, Work};
+use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::symmetry::suit_families;
 use crate::engine::tally::with_weight;
+use crate::engine::technique::{Case, Obstacle, Offer, Rivals, Technique};
 use crate::engine::work::Chunks;
 
 /// The most that putting suits in order can save.
@@ -38,9 +38,9 @@ impl Plain {
     }
 }
 
-impl Method for Plain {
-    fn name(&self) -> MethodName {
-        MethodName::exact("enumerate", "enumerate")
+impl Technique for Plain {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("enumerate", "enumerate")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
@@ -56,9 +56,9 @@ impl Method for Plain {
     }
 }
 
-impl Method for Lump {
-    fn name(&self) -> MethodName {
-        MethodName::exact("lump", "lump equal cards")
+impl Technique for Lump {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("lump", "lump equal cards")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
@@ -92,9 +92,9 @@ impl UpToSuits {
     }
 }
 
-impl Method for UpToSuits {
-    fn name(&self) -> MethodName {
-        MethodName::exact("symmetry", "enumerate up to suits")
+impl Technique for UpToSuits {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("symmetry", "enumerate up to suits")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
@@ -120,7 +120,7 @@ fn along(route: Route, case: &Case) -> Vec<Itinerary> {
 /// `reason` is followed by the number of cases. The itineraries must share a layout.
 pub(super) fn offer(
     itineraries: Vec<Itinerary>,
-    method: MethodName,
+    technique: TechniqueName,
     reason: &str,
     case: &Case,
     rivals: &Rivals,
@@ -141,7 +141,7 @@ pub(super) fn offer(
     }
     let chunk_sizes = itineraries.iter().flat_map(Itinerary::chunk_sizes).collect_vec();
     let work = enumeration(itineraries, chunk_sizes.clone(), case);
-    Offer::Plan(Plan { cases, ..Plan::new(method, reason, cost, work).with_arguments(chunk_sizes) })
+    Offer::Plan(Plan { cases, ..Plan::new(technique, reason, cost, work).with_arguments(chunk_sizes) })
 }
 
 pub(super) fn work(itineraries: Vec<Itinerary>, chunk_sizes: &[u64], case: &Case) -> Option<Work> {

@@ -14,12 +14,12 @@ use crate::engine::EngineError;
 use crate::engine::convolve::{Budget, Draw, drawer};
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
-use crate::engine::plan::{MethodName, Plan, SampleOutline, Work};
+use crate::engine::plan::{Plan, SampleOutline, TechniqueName, Work};
 use crate::engine::request::Request;
-use crate::scenario::Approach;
+use crate::scenario::Method;
 
-const REJECTION: MethodName = MethodName::sampled("sample", "sample");
-const DIRECT_DRAW: MethodName = MethodName::sampled("direct_sample", "draw directly");
+const REJECTION: TechniqueName = TechniqueName::sampled("sample", "sample");
+const DIRECT_DRAW: TechniqueName = TechniqueName::sampled("direct_sample", "draw directly");
 
 /// Nominal nanoseconds for a first look at the acceptance rate, and for a thorough one.
 const QUICK_PILOT: f64 = 1e6;
@@ -42,7 +42,7 @@ impl Supply {
         if let Some(scheme) = scheme_for(job, request) {
             return Some(Supply::packed(job, scheme, FULL_PILOT));
         }
-        if request.settings.method() == Approach::Reject || !job.layout().ranges.is_empty() {
+        if request.settings.method() == Method::Reject || !job.layout().ranges.is_empty() {
             return Some(Supply::new(job, None, FULL_PILOT));
         }
         let rejection = Supply::new(job, None, QUICK_PILOT);
@@ -102,7 +102,7 @@ impl Supply {
         }
         reasons.push(why.to_owned());
 
-        let method = if self.draw.is_some() { DIRECT_DRAW } else { REJECTION };
+        let technique = if self.draw.is_some() { DIRECT_DRAW } else { REJECTION };
         let chunk_size = self.chunk_size().try_into().expect("a power of two is not zero");
         let outline = SampleOutline {
             chunk_size,
@@ -112,19 +112,19 @@ impl Supply {
         };
         let settings = request.settings;
         let work = Work::chunks(move || SampleChunks { supply: self, settings, chunk_size });
-        Plan { sample: Some(outline), ..Plan::new(method, reasons.join("; "), cost, work) }
+        Plan { sample: Some(outline), ..Plan::new(technique, reasons.join("; "), cost, work) }
     }
 }
 
 /// The work of an earlier plan. `None` if that had a sampler which this release lacks.
-pub fn work(job: &Job, request: &Request, method: &str, outline: &SampleOutline, control: Control) -> Option<Work> {
+pub fn work(job: &Job, request: &Request, technique: &str, outline: &SampleOutline, control: Control) -> Option<Work> {
     if !(FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream) {
         return None;
     }
     // The outline has all that a trial run would tell, so that gets no time.
-    let supply = if method == DIRECT_DRAW.stored {
+    let supply = if technique == DIRECT_DRAW.stored {
         Supply::new(job, Some(direct_draw(job, control).filter(|draw| !draw.deals.is_zero())?), 0.0)
-    } else if method == REJECTION.stored {
+    } else if technique == REJECTION.stored {
         match scheme_for(job, &Request { stream: Some(outline.stream), ..*request }) {
             Some(scheme) => Supply::packed(job, scheme, 0.0),
             None => Supply::new(job, None, 0.0),
@@ -139,7 +139,7 @@ pub fn work(job: &Job, request: &Request, method: &str, outline: &SampleOutline,
 
 /// How several ranges are dealt together, if they are.
 fn scheme_for(job: &Job, request: &Request) -> Option<Box<dyn Scheme>> {
-    let is_allowed = request.allows_stream(PACKING_STREAM) && request.settings.method() != Approach::Reject;
+    let is_allowed = request.allows_stream(PACKING_STREAM) && request.settings.method() != Method::Reject;
     is_allowed.then(|| cheapest_scheme(job.layout())).flatten()
 }
 

@@ -1,11 +1,11 @@
-//! What an exact method is to the planner, and what the planner is to a method.
+//! What an exact technique is to the planner, and what the planner is to a technique.
 
 use std::cell::Cell;
 use std::sync::Arc;
 
 use super::cost::Cost;
 use super::job::Job;
-use super::plan::{MethodName, Plan, Work};
+use super::plan::{Plan, TechniqueName, Work};
 use super::request::Request;
 use super::tally::{Probes, Purpose, Summary};
 use crate::base::control::Control;
@@ -13,8 +13,8 @@ use crate::base::source::Span;
 use crate::expr::columns::Program;
 
 /// A way to count. It says whether it applies to a job, what that would cost, and how the work is cut up.
-pub trait Method: Sync {
-    fn name(&self) -> MethodName;
+pub trait Technique: Sync {
+    fn name(&self) -> TechniqueName;
 
     /// It must not count more than `case.trials` allows.
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer;
@@ -25,11 +25,11 @@ pub trait Method: Sync {
 }
 
 pub enum Offer {
-    /// The method does not apply.
+    /// The technique does not apply.
     None,
-    /// It applies, unless a later method is cheaper.
+    /// It applies, unless a later technique is cheaper.
     Plan(Plan),
-    /// It is so much cheaper than its rivals that no other method need be asked.
+    /// It is so much cheaper than its rivals that no other technique need be asked.
     Clear(Plan),
     /// It would apply, but for this.
     Obstacle(Obstacle),
@@ -46,7 +46,7 @@ pub struct Obstacle {
 pub struct Rivals {
     /// Of going through every deal, which always applies.
     pub plain: Cost,
-    pub offers: Vec<(MethodName, Cost)>,
+    pub offers: Vec<(TechniqueName, Cost)>,
     /// What the job may cost.
     pub budget: Cost,
 }
@@ -56,14 +56,14 @@ impl Rivals {
         self.offers.iter().fold(self.plain, |least, &(_, cost)| least.min(cost))
     }
 
-    /// The cost of a method, or the plain one if it made no better offer.
-    pub fn of(&self, method: MethodName) -> Cost {
-        let own = self.offers.iter().filter(|(name, _)| *name == method);
+    /// The cost of a technique, or the plain one if it made no better offer.
+    pub fn of(&self, technique: TechniqueName) -> Cost {
+        let own = self.offers.iter().filter(|(name, _)| *name == technique);
         own.fold(self.plain, |least, &(_, cost)| least.min(cost))
     }
 }
 
-/// A job, with what most methods need to know of it.
+/// A job, with what most techniques need to know of it.
 pub struct Case<'a> {
     pub job: &'a Job,
     pub request: &'a Request,
@@ -75,7 +75,7 @@ pub struct Case<'a> {
     pub control: Control<'a>,
 }
 
-/// For a method that cuts its job into smaller ones: the planner's answers about those.
+/// For a technique that cuts its job into smaller ones: the planner's answers about those.
 #[derive(Clone, Copy)]
 pub struct Counter {
     pub plan: fn(&Job, &Request, Cost) -> Option<Plan>,
@@ -103,18 +103,18 @@ impl<'a> Case<'a> {
         if request.source_trials.is_some() { Purpose::CountWithSpread } else { Purpose::Count }
     }
 
-    /// Cards that a range treats apart cannot be lumped, so only some methods take ranges.
+    /// Cards that a range treats apart cannot be lumped, so only some techniques take ranges.
     pub fn has_ranges(&self) -> bool {
         !self.job.layout().ranges.is_empty()
     }
 }
 
-/// The work that planning one job may spend on trying methods whose size only running can tell.
+/// The work that planning one job may spend on trying techniques whose size only running can tell.
 pub struct Trials {
     left: Cell<Cost>,
     /// Every trial gets this much, so that small work is never left to guesses.
     least: Cost,
-    /// What a thread does in one stride of such a method, and so how soon it can stop.
+    /// What a thread does in one stride of such a technique, and so how soon it can stop.
     pub stride: Cost,
     /// What finding the sizes of enumerations has taken. That has limits of its own, and is only added up here.
     surveyed: Cell<Cost>,

@@ -1,4 +1,4 @@
-//! The count of a game, as a method.
+//! The count of a game, as a technique.
 
 use std::sync::Arc;
 
@@ -8,10 +8,10 @@ use super::survey::Survey;
 use super::tree::{Detail, Trees};
 use crate::base::number::Number;
 use crate::engine::cost::Cost;
-use crate::engine::method::{Case, Method, Obstacle, Offer, Rivals};
-use crate::engine::plan::{MethodName, Plan, Work};
+use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::tally::Summary;
-use crate::scenario::Approach;
+use crate::engine::technique::{Case, Obstacle, Offer, Rivals, Technique};
+use crate::scenario::Method;
 
 /// A small game is counted at once, and only a larger one is surveyed.
 const TRIAL: Cost = Cost::seconds(0.04);
@@ -20,9 +20,9 @@ const UNSEEN: f64 = 1.3;
 
 pub struct StepByStep;
 
-impl Method for StepByStep {
-    fn name(&self) -> MethodName {
-        MethodName::exact("step_by_step", "count step by step")
+impl Technique for StepByStep {
+    fn name(&self) -> TechniqueName {
+        TechniqueName::exact("step_by_step", "count step by step")
     }
 
     fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
@@ -89,15 +89,15 @@ struct Tried {
 impl Tried {
     fn new(case: &Case, limit: Cost, allowance: Cost) -> Tried {
         let job = case.job;
-        let approach = case.request.settings.method();
-        let detail = if approach == Approach::Enumerate { Detail::Plain } else { Detail::Merged };
+        let method = case.request.settings.method();
+        let detail = if method == Method::Enumerate { Detail::Plain } else { Detail::Merged };
         let trees = Arc::new(Trees::new(job, &case.probes.outputs.concat(), detail));
         let multiplier = if job.is_staged() { Number::ONE } else { job.all_deals().into() };
         let limits = Limits {
             cost: limit,
             memory: case.request.memory_for_states(),
             stride_cost: case.trials.stride,
-            leads_to_sample: approach == Approach::Auto,
+            leads_to_sample: method == Method::Auto,
         };
         let mut count = Count::new(Arc::clone(&trees), Arc::clone(&case.probes), multiplier, limits);
         let mut summary = Summary::default();
