@@ -1,6 +1,6 @@
 //! What `plan` says of a table or a claim.
 
-use crate::engine::Account;
+use crate::engine::TechniqueUse;
 use crate::scenario::Scenario;
 
 /// How a table or a claim would be computed. One whose points or values take different techniques has one for each.
@@ -8,14 +8,14 @@ use crate::scenario::Scenario;
 pub struct Plan {
     subject: String,
     is_claim: bool,
-    account: Account,
+    technique_use: TechniqueUse,
     reason: String,
 }
 
 impl Plan {
-    pub(super) fn new(scenario: &Scenario, subject: &str, is_claim: bool, account: Account) -> Plan {
-        let reason = account.explanation.describe(&scenario.source);
-        Plan { subject: subject.to_owned(), is_claim, account, reason }
+    pub(super) fn new(scenario: &Scenario, subject: &str, is_claim: bool, technique_use: TechniqueUse) -> Plan {
+        let reason = technique_use.explanation.describe(&scenario.source);
+        Plan { subject: subject.to_owned(), is_claim, technique_use, reason }
     }
 
     /// The name of the table or claim.
@@ -30,17 +30,17 @@ impl Plan {
 
     /// How many points of the sweep take this technique.
     pub fn points(&self) -> usize {
-        self.account.points
+        self.technique_use.points
     }
 
     /// Whether the deals are counted, not sampled.
     pub fn is_exact(&self) -> bool {
-        self.account.explanation.is_exact
+        self.technique_use.explanation.is_exact
     }
 
     /// The technique in a word or two, for people to read.
     pub fn technique(&self) -> &str {
-        &self.account.explanation.technique
+        &self.technique_use.explanation.technique
     }
 
     /// Why that technique, for people to read.
@@ -50,6 +50,6 @@ impl Plan {
 
     /// A rough time on one thread.
     pub fn seconds(&self) -> f64 {
-        self.account.cost.in_seconds()
+        self.technique_use.cost.in_seconds()
     }
 }

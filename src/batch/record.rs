@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::engine::{Account, FIRST_STREAM};
+use crate::engine::{FIRST_STREAM, TechniqueUse};
 use crate::output::Table;
 use crate::scenario::{Scenario, Settings};
 
@@ -89,11 +89,11 @@ impl TableRecord {
     fn new(scenario: &Scenario, table: &Table, run_has_later_stream: bool) -> Option<TableRecord> {
         let results = table.results()?;
         let mut plans = Vec::new();
-        for Account { explanation, points, .. } in &results.answer.accounts {
+        for TechniqueUse { explanation, points, .. } in &results.answer.technique_uses {
             let reason = explanation.describe(&scenario.source);
             plans.push(PlanRecord { technique: explanation.technique.clone(), points: *points, reason });
         }
-        if results.answer.accounts.iter().all(|account| account.explanation.is_exact) {
+        if results.answer.technique_uses.iter().all(|technique_use| technique_use.explanation.is_exact) {
             return Some(TableRecord { plan: plans, sample: None });
         }
 

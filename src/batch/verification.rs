@@ -136,13 +136,13 @@ impl Runner<'_> {
 
     /// A claim that cannot be planned takes no time, since it is refused at once.
     fn expected_milliseconds(&self, claim: &Claim) -> u64 {
-        let accounts = self.task(&claim.subject(), |task| task.explain()).unwrap_or_default();
+        let technique_uses = self.task(&claim.subject(), |task| task.explain()).unwrap_or_default();
         let share = self.control.time_left().map_or(f64::INFINITY, |time| time.as_secs_f64());
         let mut seconds = 0.0;
-        for account in accounts {
-            let planned = account.cost.in_seconds();
+        for technique_use in technique_uses {
+            let planned = technique_use.cost.in_seconds();
             // A sample ends with its share of a time limit.
-            seconds += if account.explanation.is_exact { planned } else { planned.min(share) };
+            seconds += if technique_use.explanation.is_exact { planned } else { planned.min(share) };
         }
         (1000.0 * seconds) as u64
     }

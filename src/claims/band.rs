@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::figure::{Form, Numeric, Scale, Tolerance};
 use crate::base::number::Number;
-use crate::engine::{Arms, Quantity};
+use crate::engine::{Margins, Quantity};
 
 /// An end that is `None` is open.
 pub struct Band {
@@ -52,17 +52,18 @@ impl Band {
         self.low.as_ref().zip(self.high.as_ref()).map_or(0.0, |(low, high)| (high - low).to_f64() / 2.0)
     }
 
-    /// Whether it holds all from `arms.below` under the value to `arms.above` over it.
-    pub fn holds(&self, value: &Number, arms: Arms) -> bool {
-        let holds_end = |arm: f64| Number::from_float(arm).is_some_and(|arm| self.distance(&(value + &arm)).is_none());
-        holds_end(-arms.below) && holds_end(arms.above)
+    /// Whether it holds all from `margins.below` under the value to `margins.above` over it.
+    pub fn holds(&self, value: &Number, margins: Margins) -> bool {
+        let holds_end =
+            |margin: f64| Number::from_float(margin).is_some_and(|margin| self.distance(&(value + &margin)).is_none());
+        holds_end(-margins.below) && holds_end(margins.above)
     }
 
-    /// Whether it has any value from `arms.below` under this one to `arms.above` over it.
-    pub fn meets(&self, value: &Number, arms: Arms) -> bool {
+    /// Whether it has any value from `margins.below` under this one to `margins.above` over it.
+    pub fn meets(&self, value: &Number, margins: Margins) -> bool {
         let is_above = self.low.as_ref().is_some_and(|low| value <= low);
-        let arm = if is_above { arms.above } else { arms.below };
-        self.distance(value).is_none_or(|distance| arm > 0.0 && distance <= arm)
+        let margin = if is_above { margins.above } else { margins.below };
+        self.distance(value).is_none_or(|distance| margin > 0.0 && distance <= margin)
     }
 
     /// How far outside the band a value is; `None` if it is inside.

@@ -6,7 +6,7 @@ use std::fmt;
 use super::band::Band;
 use super::figure::{Figure, Form, Numeric};
 use crate::base::number::Number;
-use crate::engine::{Arms, Estimate, FURTHER_ERRORS, Quantity};
+use crate::engine::{Estimate, FURTHER_ERRORS, Margins, Quantity};
 use crate::expr::compile::Meaning;
 
 const TOLERATED_ERRORS: f64 = 3.0;
@@ -154,7 +154,7 @@ impl FigureTest<'_> {
         }
         let errors = self.tolerated + FURTHER_ERRORS;
         let is_beyond_doubt =
-            self.band.holds(&estimate.value, estimate.error().full_arms(errors)) || !self.is_within(errors);
+            self.band.holds(&estimate.value, estimate.error().full_margins(errors)) || !self.is_within(errors);
         // Past this, all that is left in doubt is the source's sample.
         let outdoes_source =
             estimate.source_error.zip(estimate.std_error).is_some_and(|(theirs, ours)| theirs >= SHARPER * ours);
@@ -168,14 +168,15 @@ impl FigureTest<'_> {
     /// Whether the band is within so many standard errors, ours and the source's together.
     fn is_within(&self, errors: f64) -> bool {
         let theirs = errors * self.estimate.source_error.unwrap_or(0.0);
-        let arms: Arms = self.estimate.error().full_arms(errors).map(|ours| libm::hypot(ours, theirs));
-        self.band.meets(&self.estimate.value, arms)
+        let margins: Margins = self.estimate.error().full_margins(errors).map(|ours| libm::hypot(ours, theirs));
+        self.band.meets(&self.estimate.value, margins)
     }
 
     /// Whether our error is so many `times` smaller than it takes to catch a figure that is a tenth off, or off its band.
     fn is_sharp(&self, times: f64) -> bool {
         let size = self.figure.value().map_or(0.0, |value| value.to_f64().abs());
-        times * self.estimate.error().arms(TOLERATED_ERRORS).longer() <= (MUST_CATCH * size).max(self.band.half_width())
+        times * self.estimate.error().margins(TOLERATED_ERRORS).longer()
+            <= (MUST_CATCH * size).max(self.band.half_width())
     }
 
     fn is_near(&self) -> bool {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::Account;
+use super::plan::TechniqueUse;
 use super::point::Point;
 use super::request::Precision;
-use super::stats::{Estimate, Formula, Group, Known, Population, Quantity};
+use super::stats::{Estimate, Formula, GroupSums, KnownExactly, Population, Quantity};
 use super::summands::CountedMeans;
 use super::tally::{Moments, Summary, Terms};
 use crate::base::error::Result;
@@ -18,7 +18,7 @@ pub struct Answer {
     /// In the order of the sweep.
     pub points: Vec<PointAnswer>,
     /// One for each technique that was used.
-    pub accounts: Vec<Account>,
+    pub technique_uses: Vec<TechniqueUse>,
     pub warnings: Vec<String>,
     /// Whether some choices were made on sampled continuations.
     pub is_nearly_best: bool,
@@ -32,9 +32,10 @@ pub struct PointAnswer {
     pub tallied: Option<Box<Tallied>>,
 }
 
+/// What the rows of a point were tallied over.
 #[derive(Clone, Debug)]
 pub struct Tallied {
-    /// That of the sample, if any of the values is sampled.
+    /// The sample, if any of the point's values is sampled.
     pub population: Population,
     pub members: usize,
     pub key_meanings: Vec<Meaning>,
@@ -58,8 +59,8 @@ pub struct Row {
 }
 
 impl Tallied {
-    fn group<'a>(&'a self, moments: &'a Moments) -> Group<'a> {
-        Group { population: &self.population, moments, members: self.members }
+    fn group<'a>(&'a self, moments: &'a Moments) -> GroupSums<'a> {
+        GroupSums { population: &self.population, moments, members: self.members }
     }
 
     fn samples(&self) -> Option<Number> {
@@ -86,15 +87,15 @@ impl Tallied {
         self.frequency_row(Vec::new(), &self.moments_of(hits))
     }
 
-    /// How many of all deals, or with `each` of all members, such a group has.
+    /// Estimates how many of all deals, or with `each` of all members, a group with so many hits has.
     pub fn deals_with_hits(&self, hits: &Number) -> Estimate {
         let moments = self.moments_of(hits);
         let group = self.group(&moments);
         group.estimate(&group.deals(), false).times(&self.members.into(), Quantity::Count)
     }
 
-    /// How the members of one deal go together across keys is not tallied. They are taken to be all in the group or all
-    /// out of it, which gives the largest error that there can be.
+    /// The sums of a group with so many hits. Their correlation within a deal is not tallied, so the members of a deal
+    /// are taken to be all in the group or all out of it. That gives the largest possible error.
     fn moments_of(&self, hits: &Number) -> Moments {
         let members = Number::from(self.members);
         let mut moments = Moments::default();
@@ -103,11 +104,11 @@ impl Tallied {
     }
 }
 
-/// Where one of a point's measures was tallied.
-pub struct Measured<'a> {
+/// The tallies of one of a point's measures.
+pub struct MeasureTallies<'a> {
     pub summary: &'a Summary,
     /// Among the measures of the job.
-    pub place: usize,
+    pub measure_index: usize,
     pub population: Population,
     /// Of each statistic's argument, if it is sampled.
     pub extremes: &'a [Extremes],
@@ -124,7 +125,7 @@ impl Row {
         Row::of_formula(keys, cell, formula.meaning.clone(), formula.value(&[], faults))
     }
 
-    /// A cell with no hits, or with no interval, says nothing of its precision.
+    /// Whether the row's 95% interval is as narrow as `precision` asks. A sampled zero with no hits never is.
     pub fn is_within(&self, precision: Precision) -> bool {
         let Ok(estimate) = &self.estimate else { return self.samples.is_none() };
         let allowed = match precision {
@@ -134,8 +135,8 @@ impl Row {
         match estimate.interval {
             _ if !estimate.is_sampled => true,
             _ if estimate.fewest == Some(0.0) && estimate.value.is_zero() => false,
-            Some(_) if estimate.error().hides_much() => {
-                estimate.interval_arms().is_some_and(|arms| arms.longer() <= allowed)
+            Some(_) if estimate.error().is_widened() => {
+                estimate.interval_margins().is_some_and(|margins| margins.longer() <= allowed)
             }
             Some((low, high)) => (high - low) / 2.0 <= allowed,
             None => estimate.is_settled,
@@ -150,8 +151,8 @@ impl PointAnswer {
         PointAnswer { index: point.index, rows, tallied: None }
     }
 
-    /// Whether the tallies have the form that the point's job gives them. Only stored work can have another.
-    pub fn fits(point: &Point, measured: &[Measured]) -> bool {
+    /// Whether the keys of the tallies suit the point. Only stored work that was altered can fail this.
+    pub fn fits(point: &Point, measured: &[MeasureTallies]) -> bool {
         let meanings = &point.key_meanings;
         let is_of_point = |key: &Vec<Number>| {
             key.len() == meanings.len() && meanings.iter().zip(key).all(|(meaning, number)| meaning.admits(number))
@@ -164,20 +165,20 @@ impl PointAnswer {
     }
 
     /// `measured` has an entry for each of the point's measures.
-    pub fn of_tallies(point: &Point, measured: Vec<Measured>, faults: &Faults) -> PointAnswer {
+    pub fn of_tallies(point: &Point, measured: Vec<MeasureTallies>, faults: &Faults) -> PointAnswer {
         let is_counted_table = point.cells[0].formula.is_none() && measured[0].population.sample.is_none();
         if !is_counted_table || point.steps.is_empty() {
             return PointAnswer::of_groups(point, measured, faults);
         }
         // The outcomes of a staged deal are not equally likely, so its tallies are probabilities.
-        let Measured { summary, place, population, .. } = &measured[0];
+        let MeasureTallies { summary, measure_index, population, .. } = &measured[0];
         let members = point.measures().map(|measure| measure.members.len()).sum();
-        let whole = summary.in_whole_numbers(*place, members);
+        let whole = summary.in_whole_numbers(*measure_index, members);
         let population = Population { deals: whole.deals.clone(), ..population.clone() };
-        PointAnswer::of_groups(point, vec![Measured::counted(&whole, *place, population)], faults)
+        PointAnswer::of_groups(point, vec![MeasureTallies::counted(&whole, *measure_index, population)], faults)
     }
 
-    fn of_groups(point: &Point, measured: Vec<Measured>, faults: &Faults) -> PointAnswer {
+    fn of_groups(point: &Point, measured: Vec<MeasureTallies>, faults: &Faults) -> PointAnswer {
         let (no_key, nothing) = (Vec::new(), Moments::default());
         // A group that a sample has not met has a row for the counted values only.
         let mut groups: BTreeMap<&Vec<Number>, Vec<Option<&Moments>>> = BTreeMap::new();
@@ -185,12 +186,12 @@ impl PointAnswer {
             groups.insert(&no_key, vec![Some(&nothing); measured.len()]);
         }
         for (at, own) in measured.iter().enumerate() {
-            for (key, moments) in own.summary.groups(own.place) {
+            for (key, moments) in own.summary.groups(own.measure_index) {
                 groups.entry(key).or_insert_with(|| vec![None; measured.len()])[at] = Some(moments);
             }
         }
         let members = point.measures().next().map_or(1, |measure| measure.members.len());
-        let tallied = |own: &Measured| Tallied {
+        let tallied = |own: &MeasureTallies| Tallied {
             population: own.population.clone(),
             members,
             key_meanings: point.key_meanings.clone(),
@@ -223,7 +224,7 @@ impl PointAnswer {
         PointAnswer { index: point.index, rows, tallied: Some(Box::new(tallied.swap_remove(sampled.unwrap_or(0)))) }
     }
 
-    /// Whether any of its values is.
+    /// Whether any of its values is sampled.
     pub fn is_sampled(&self) -> bool {
         self.tallied.as_ref().is_some_and(|tallied| tallied.population.sample.is_some())
     }
@@ -233,17 +234,17 @@ impl PointAnswer {
     }
 }
 
-impl<'a> Measured<'a> {
-    pub fn counted(summary: &'a Summary, place: usize, population: Population) -> Measured<'a> {
+impl<'a> MeasureTallies<'a> {
+    pub fn counted(summary: &'a Summary, measure_index: usize, population: Population) -> MeasureTallies<'a> {
         static NO_MEANS: CountedMeans = CountedMeans::new();
-        Measured { summary, place, population, extremes: &[], counted_means: &NO_MEANS }
+        MeasureTallies { summary, measure_index, population, extremes: &[], counted_means: &NO_MEANS }
     }
 
-    fn known(&self, key: &[Number]) -> Known<'a> {
-        Known { extremes: self.extremes, counted_means: self.counted_means.get(key).map_or(&[], Vec::as_slice) }
+    fn known(&self, key: &[Number]) -> KnownExactly<'a> {
+        KnownExactly { extremes: self.extremes, counted_means: self.counted_means.get(key).map_or(&[], Vec::as_slice) }
     }
 
     fn keys(&self) -> impl Iterator<Item = &Vec<Number>> {
-        self.summary.groups(self.place).map(|(key, _)| key)
+        self.summary.groups(self.measure_index).map(|(key, _)| key)
     }
 }

@@ -1,4 +1,4 @@
-//! Classes of cards that no expression tells apart.
+//! Equivalence classes of cards: those that no expression tells apart.
 
 use itertools::Itertools;
 
@@ -12,19 +12,19 @@ pub struct Classes(pub Vec<CardSet>);
 
 /// The places and the cards that some expressions tell apart.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Outlook {
+pub struct Distinctions {
     places: Vec<Vec<usize>>,
     cards: Classes,
 }
 
-impl Outlook {
-    pub fn of(graph: &Graph, deck: &Deck, roots: &[NodeId]) -> Outlook {
-        Outlook { places: place_groups(graph, roots), cards: Classes::of(graph, deck, roots) }
+impl Distinctions {
+    pub fn of(graph: &Graph, deck: &Deck, roots: &[NodeId]) -> Distinctions {
+        Distinctions { places: place_groups(graph, roots), cards: Classes::of(graph, deck, roots) }
     }
 
-    /// Of some nodes of a job, together with its `given`.
-    pub fn in_job(job: &Job, nodes: impl Iterator<Item = NodeId>) -> Outlook {
-        Outlook::of(&job.graph, &job.deck, &nodes.chain([job.given]).collect_vec())
+    /// What some nodes of a job tell apart, together with its `given`.
+    pub fn in_job(job: &Job, nodes: impl Iterator<Item = NodeId>) -> Distinctions {
+        Distinctions::of(&job.graph, &job.deck, &nodes.chain([job.given]).collect_vec())
     }
 }
 
@@ -37,14 +37,14 @@ impl Classes {
         Classes(cards.iter().map(CardSet::from).collect())
     }
 
-    /// Swapping two cards of a class changes none of `roots`.
+    /// The classes within which swapping two cards changes none of `roots`.
     pub fn of(graph: &Graph, deck: &Deck, roots: &[NodeId]) -> Classes {
         let mut classes = Classes(vec![graph.layout().free]);
         classes.split_by(graph, deck, graph.below(roots));
         classes
     }
 
-    /// Parts the cards that these nodes tell apart in their operands.
+    /// Refines the classes, so that cards which `nodes` tell apart are in different ones.
     pub fn split_by(&mut self, graph: &Graph, deck: &Deck, nodes: impl IntoIterator<Item = NodeId>) {
         let (mut by_rank, mut by_card) = (CardSet::EMPTY, CardSet::EMPTY);
         let mut masks = Vec::new();
@@ -69,7 +69,7 @@ impl Classes {
         self.split_into_faces(deck, by_card);
     }
 
-    /// Leaves only the copies of one card together, among `cards`.
+    /// Refines the classes, so that two of `cards` share one only if they are copies of the same card.
     pub fn split_into_faces(&mut self, deck: &Deck, cards: CardSet) {
         if deck.ordinary().is_some() || cards.is_empty() {
             return self.separate(cards);
@@ -101,6 +101,7 @@ impl Classes {
         self.0.iter().copied().collect()
     }
 
+    /// Whether some class has more than one card.
     pub fn lumps(&self) -> bool {
         self.0.len() < self.cards().len()
     }

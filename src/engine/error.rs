@@ -41,6 +41,10 @@ impl EngineError {
         EngineError::OutOfTime((100.0 * done) as u32).error().help("run the same command again to go on from there")
     }
 
+    pub fn foreign_work() -> Error {
+        EngineError::ForeignWork.error().help("compute it again, with `--fresh`")
+    }
+
     pub fn never_met(attempts: u64) -> Error {
         let help = "make the rare cards known in `[deal]`, loosen the condition, or try `--method exact`";
         EngineError::NeverMet(grouped(&attempts.to_string())).error().help(help)

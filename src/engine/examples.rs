@@ -8,7 +8,7 @@ use super::job::Job;
 use super::planner::Planner;
 use super::point::Point;
 use super::request::Request;
-use super::sample::{Drawing, FIRST_STREAM, Supply, Words};
+use super::sample::{ColumnSampler, DealSource, FIRST_STREAM, RandomWords};
 use super::stages::GameDealer;
 use crate::base::control::Control;
 use crate::base::digest::short_digest;
@@ -26,25 +26,25 @@ pub struct Examples {
     pub setup: Setup,
     /// Of the entries of `[deal]`.
     pub names: Vec<String>,
-    /// Which stream of random words the point has.
+    /// The chunk number that seeds the point's random generator.
     chunk: u64,
-    dealing: Dealing,
+    dealing: ExampleSource,
     faults: Faults,
 }
 
-enum Dealing {
+enum ExampleSource {
     AtOnce {
-        supply: Box<Supply>,
+        source: Box<DealSource>,
         program: Box<Program>,
     },
     /// The dealer's outputs are the fault, and then the nodes of each entry.
     InSteps {
         dealer: GameDealer,
-        entries: Vec<Entry>,
+        entries: Vec<EntryKind>,
     },
 }
 
-enum Entry {
+enum EntryKind {
     Cards,
     Ordered(usize),
     Chosen(Meaning),
@@ -93,19 +93,23 @@ impl Examples {
 
         let settings = Settings { method: Some(Method::Sample), ..request.settings };
         let at_given = |error: Error| context.given.iter().rev().fold(error, |error, given| error.at(given.span));
-        // Deals are looked at by the few, so a seed may as well keep those that it has always given.
+        // Few deals are drawn, so speed does not matter. The first stream lets a seed give the same deals in every
+        // release.
         let request = Request { settings, stream: Some(FIRST_STREAM), ..*request };
         let dealing = if job.is_staged() {
             let (outputs, entries) = entries_of_steps(&workspace, job.fault);
             let dealer = GameDealer::new(&job, &outputs, &request);
             dealer.pilot(&request, control).map_err(at_given)?;
-            Dealing::InSteps { dealer, entries }
+            ExampleSource::InSteps { dealer, entries }
         } else {
-            let Some(supply) = Planner::new(&request, control).supply(&job).map_err(at_given)? else { return Ok(None) };
+            let Some(source) = Planner::new(&request, control).deal_source(&job).map_err(at_given)? else {
+                return Ok(None);
+            };
             let program = Program::new(&job.graph, &job.graph.conjuncts(job.given), &[vec![job.fault]]);
-            Dealing::AtOnce { supply: Box::new(supply), program: Box::new(program) }
+            ExampleSource::AtOnce { source: Box::new(source), program: Box::new(program) }
         };
-        // It goes by the point's values, so that points differ and `--set` gives the deals that the whole sweep has there.
+        // The seed depends on the point's parameter values, not its index. So `--set` gives the same deals as the whole
+        // sweep does at that point.
         let is_swept = context.sweep.axes().next().is_some();
         let chunk = if is_swept { short_digest(context.sweep.describe(index).as_bytes()).into() } else { 0 };
 
@@ -122,7 +126,7 @@ impl Examples {
         control: Control,
         mut receive: impl FnMut(Vec<Dealt>) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let mut words = Words::new(settings.generator(), settings.seed(), self.chunk);
+        let mut words = RandomWords::new(settings.generator(), settings.seed(), self.chunk);
         let mut next_deals = self.batches();
         let mut wanted = settings.samples();
         while wanted > 0 {
@@ -141,11 +145,11 @@ impl Examples {
     /// A function that gives the next deals, no more than are wanted.
     fn batches(&self) -> Box<Batches<'_>> {
         match &self.dealing {
-            Dealing::AtOnce { supply, program } => {
-                let mut drawing = Drawing::new(supply, program);
+            ExampleSource::AtOnce { source, program } => {
+                let mut sampler = ColumnSampler::new(source, program);
                 Box::new(move |words, wanted| {
-                    drawing.next(words, wanted);
-                    let machine = &drawing.machine;
+                    sampler.next(words, wanted);
+                    let machine = &sampler.machine;
                     let deal = |row: usize| {
                         self.check(&machine.values(&program.readouts[0], row)[0])?;
                         Ok(self.zones(&machine.deal(&self.setup.layout, row)))
@@ -153,7 +157,7 @@ impl Examples {
                     (0..ROWS).filter(|&row| machine.live()[row] != 0).map(deal).collect()
                 })
             }
-            Dealing::InSteps { dealer, entries } => {
+            ExampleSource::InSteps { dealer, entries } => {
                 let mut dealing = dealer.begin();
                 Box::new(move |words, wanted| match dealing.next(words, wanted) {
                     Ok(accepted) => accepted.rows.iter().map(|end| self.steps(dealer, entries, end)).collect(),
@@ -178,23 +182,23 @@ impl Examples {
         zones
     }
 
-    fn steps(&self, dealer: &GameDealer, entries: &[Entry], end: &[u64]) -> Result<Vec<Dealt>> {
+    fn steps(&self, dealer: &GameDealer, entries: &[EntryKind], end: &[u64]) -> Result<Vec<Dealt>> {
         let (numbers, sets) = dealer.outputs(end);
         let (mut numbers, mut sets) = (numbers.into_iter(), sets.into_iter());
         self.check(&numbers.next().expect("the fault comes first"))?;
-        let dealt = |entry: &Entry| match entry {
-            Entry::Cards => sets.next().map(Dealt::Cards),
-            Entry::Ordered(cards) => Some(Dealt::Ordered(sets.by_ref().take(*cards).collect())),
-            Entry::Chosen(meaning) => numbers.next().map(|item| Dealt::Chosen(meaning.scalar(&item))),
+        let dealt = |entry: &EntryKind| match entry {
+            EntryKind::Cards => sets.next().map(Dealt::Cards),
+            EntryKind::Ordered(cards) => Some(Dealt::Ordered(sets.by_ref().take(*cards).collect())),
+            EntryKind::Chosen(meaning) => numbers.next().map(|item| Dealt::Chosen(meaning.scalar(&item))),
         };
         Ok(entries.iter().filter_map(dealt).collect())
     }
 }
 
-type Batches<'a> = dyn FnMut(&mut Words, u64) -> Vec<Result<Vec<Dealt>>> + 'a;
+type Batches<'a> = dyn FnMut(&mut RandomWords, u64) -> Vec<Result<Vec<Dealt>>> + 'a;
 
 /// The outputs that show every step, and what each entry of `[deal]` takes of them.
-fn entries_of_steps(workspace: &Workspace, fault: NodeId) -> (Vec<NodeId>, Vec<Entry>) {
+fn entries_of_steps(workspace: &Workspace, fault: NodeId) -> (Vec<NodeId>, Vec<EntryKind>) {
     let mut outputs = vec![fault];
     let mut entries = Vec::new();
     for value in workspace.steps.iter().filter_map(|step| step.value.as_ref()) {
@@ -202,16 +206,16 @@ fn entries_of_steps(workspace: &Workspace, fault: NodeId) -> (Vec<NodeId>, Vec<E
             StepValue::Cards(set) => match workspace.orders.get(set) {
                 Some(cards) => {
                     outputs.extend(cards);
-                    entries.push(Entry::Ordered(cards.len()));
+                    entries.push(EntryKind::Ordered(cards.len()));
                 }
                 None => {
                     outputs.push(*set);
-                    entries.push(Entry::Cards);
+                    entries.push(EntryKind::Cards);
                 }
             },
             StepValue::Other(node, meaning) => {
                 outputs.push(*node);
-                entries.push(Entry::Chosen(meaning.clone()));
+                entries.push(EntryKind::Chosen(meaning.clone()));
             }
         }
     }

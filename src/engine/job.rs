@@ -7,7 +7,8 @@ use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::point::{Measure, Member, Point};
+use super::measure::{Measure, Member};
+use super::point::Point;
 use crate::base::number::multinomial;
 use crate::base::source::Span;
 use crate::cards::{CardSet, Deck, HandRange};
@@ -28,14 +29,14 @@ pub struct Job {
     pub has_order: bool,
     /// How many whole deals each deal of this layout stands for.
     pub multiplier: BigUint,
-    /// Where nodes were written.
+    /// The position of each node in the scenario's text, for messages.
     pub origins: FxHashMap<NodeId, Span>,
     /// The points of the sweep that share the pass.
     pub points: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct MemberPlace {
+pub struct MemberIndex {
     pub measure: usize,
     pub member: usize,
 }
@@ -43,7 +44,7 @@ pub struct MemberPlace {
 /// Some of what a job tallies.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Portion {
-    pub members: Vec<MemberPlace>,
+    pub members: Vec<MemberIndex>,
     /// Whether it includes the check for deals that go wrong.
     pub has_faults: bool,
 }
@@ -105,7 +106,8 @@ fn moved_origins(origins: &FxHashMap<NodeId, Span>, moved: &FxHashMap<NodeId, No
 }
 
 impl Job {
-    /// The job for points with one `given` and the same steps. Also gives, for each point, its measures' places among the job's.
+    /// The job for points with one `given` and the same steps. Also gives, for each point, its measures' places among
+    /// the job's.
     pub fn new(workspace: &mut Workspace, points: &[Point]) -> (Job, Vec<Vec<usize>>) {
         let fault = workspace.graph.any(points.iter().map(|point| point.fault));
         let distinct = points.iter().flat_map(Point::measures).unique().collect_vec();
@@ -155,7 +157,7 @@ impl Job {
         }
     }
 
-    /// The job with only some of its measures. A deal that goes wrong in any of the others still does.
+    /// The job with only some of its measures. It still checks for the faults of all of them.
     pub fn of_measures(&self, measures: &[usize]) -> Job {
         self.narrowed_to(&self.portion_of(measures))
     }
@@ -164,22 +166,22 @@ impl Job {
         Portion { members: self.members_of(measures.iter().copied()), has_faults: true }
     }
 
-    /// Whether all the members of the portion are its own.
+    /// Whether the job has every member that the portion names.
     pub fn has(&self, portion: &Portion) -> bool {
         let has_member =
-            |at: &MemberPlace| self.measures.get(at.measure).is_some_and(|own| at.member < own.members.len());
+            |at: &MemberIndex| self.measures.get(at.measure).is_some_and(|own| at.member < own.members.len());
         portion.members.iter().all(has_member)
     }
 
-    pub fn members_of(&self, measures: impl Iterator<Item = usize>) -> Vec<MemberPlace> {
+    pub fn members_of(&self, measures: impl Iterator<Item = usize>) -> Vec<MemberIndex> {
         let mut places = Vec::new();
         for measure in measures {
-            places.extend((0..self.measures[measure].members.len()).map(|member| MemberPlace { measure, member }));
+            places.extend((0..self.measures[measure].members.len()).map(|member| MemberIndex { measure, member }));
         }
         places
     }
 
-    /// A job that tallies nothing but the number of deals, and keeps every place of the workspace.
+    /// A job with no measures, on the workspace's whole layout: no places are merged.
     pub fn counting(workspace: &Workspace, point: &Point) -> Job {
         Job {
             graph: workspace.graph.clone(),
@@ -220,7 +222,7 @@ impl Job {
         })
     }
 
-    pub fn member(&self, at: MemberPlace) -> &Member {
+    pub fn member(&self, at: MemberIndex) -> &Member {
         &self.measures[at.measure].members[at.member]
     }
 
@@ -232,7 +234,7 @@ impl Job {
         self.measures.iter().flat_map(Measure::nodes).chain([self.given, self.fault]).collect()
     }
 
-    /// Whole deals, whatever `given` says.
+    /// The number of deals of the scenario's whole layout, whether or not they meet `given`.
     pub fn all_deals(&self) -> BigUint {
         self.layout().deals() * &self.multiplier
     }

@@ -6,11 +6,11 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use super::cost::Cost;
+use super::dependence::Dependence;
 use super::job::Job;
 use super::plan::{Plan, TechniqueName, Work};
-use super::reach::Reach;
 use super::tally::Summary;
-use super::technique::{Case, Offer, Rivals, Technique};
+use super::technique::{Alternatives, CountingProblem, Offer, Technique};
 use crate::base::number::{Number, binomial};
 use crate::cards::CardSet;
 use crate::expr::evaluate::Evaluator;
@@ -26,48 +26,48 @@ impl Technique for Matches {
         TechniqueName::exact("matches", "count matches")
     }
 
-    fn offer(&self, case: &Case, _: &Rivals) -> Offer {
-        let job = case.job;
-        if !job.has_order || case.has_ranges() {
+    fn offer(&self, problem: &CountingProblem, _: &Alternatives) -> Offer {
+        let job = problem.job;
+        if !job.has_order || problem.has_ranges() {
             return Offer::None;
         }
-        let roots = case.probes.roots(job.given);
+        let roots = problem.aggregation.roots(job.given);
         let cost = NODE_COST * (job.graph.below(&roots).len() * job.layout().free.len()) as f64;
-        let Some(reading) = Reading::of(job, &roots).filter(|_| cost <= case.trials.allowance()) else {
+        let Some(place_reads) = PlaceReads::of(job, &roots).filter(|_| cost <= problem.trials.allowance()) else {
             return Offer::None;
         };
-        case.trials.spend(cost);
-        let Some(summary) = count(case, &reading) else { return Offer::None };
+        problem.trials.spend(cost);
+        let Some(summary) = count(problem, &place_reads) else { return Offer::None };
         let reason = "only the number of places that hold one of their own cards matters";
-        Offer::Clear(Plan::new(self.name(), reason, cost, Work::Done(summary)))
+        Offer::Decisive(Plan::new(self.name(), reason, cost, Work::Done(summary)))
     }
 
-    fn work(&self, case: &Case, _: &[u64]) -> Option<Work> {
-        let reading = Reading::of(case.job, &case.probes.roots(case.job.given))?;
-        count(case, &reading).map(Work::Done)
+    fn work(&self, problem: &CountingProblem, _: &[u64]) -> Option<Work> {
+        let place_reads = PlaceReads::of(problem.job, &problem.aggregation.roots(problem.job.given))?;
+        count(problem, &place_reads).map(Work::Done)
     }
 }
 
 /// `None` unless the question depends on the number of matches alone.
-fn count(case: &Case, reading: &Reading) -> Option<Summary> {
-    let job = case.job;
-    let outcomes = reading.outcomes(job)?;
-    let board = [true, false].into_iter().find_map(|is_high| Board::of(job, reading, &outcomes, is_high))?;
+fn count(problem: &CountingProblem, place_reads: &PlaceReads) -> Option<Summary> {
+    let job = problem.job;
+    let outcomes = place_reads.outcomes(job)?;
+    let board = [true, false].into_iter().find_map(|is_high| RookBoard::of(job, place_reads, &outcomes, is_high))?;
 
-    let is_leaf = |node| board.terms.contains_key(&node) || reading.counts.contains(&node);
-    let evaluator = Evaluator::new(&job.graph, &case.probes.roots(job.given), is_leaf);
+    let is_leaf = |node| board.terms.contains_key(&node) || place_reads.counts.contains(&node);
+    let evaluator = Evaluator::new(&job.graph, &problem.aggregation.roots(job.given), is_leaf);
     let mut summary = Summary::default();
     for (matches, deals) in board.deals_by_matches(job).iter().enumerate().filter(|(_, deals)| !deals.is_zero()) {
         let values = evaluator.run(evaluator.leaves().iter().map(|&leaf| board.value(job, leaf, matches)), &[]);
         if !values[0].is_zero() {
-            case.probes.fold_all(&values[1..], deals, &mut summary);
+            problem.aggregation.fold_all(&values[1..], deals, &mut summary);
         }
     }
     Some(summary)
 }
 
-/// How the question reads the places.
-struct Reading {
+/// The nodes through which the question reads the places.
+struct PlaceReads {
     /// For each place, the numbers that read its one card alone.
     terms: Vec<Vec<NodeId>>,
     /// The sums and extremes that take in those terms.
@@ -79,37 +79,39 @@ struct Reading {
 /// The values that a place's terms have, each with the cards that give it.
 type Outcomes = Vec<(Vec<Number>, CardSet)>;
 
-impl Reading {
+impl PlaceReads {
     /// `None` if the question reads the places in any other way.
-    fn of(job: &Job, roots: &[NodeId]) -> Option<Reading> {
+    fn of(job: &Job, roots: &[NodeId]) -> Option<PlaceReads> {
         let (graph, sizes) = (&job.graph, &job.layout().sizes);
-        let mut reading = Reading { terms: vec![Vec::new(); sizes.len()], folds: Vec::new(), counts: Vec::new() };
-        let mut reads: FxHashMap<NodeId, Reach> = FxHashMap::default();
+        let mut place_reads =
+            PlaceReads { terms: vec![Vec::new(); sizes.len()], folds: Vec::new(), counts: Vec::new() };
+        let mut reads: FxHashMap<NodeId, Dependence> = FxHashMap::default();
         for id in graph.below(roots) {
             let Node { op, operands } = graph.node(id);
             let places = graph.selection(id).into_iter().flat_map(Selection::places_read);
-            let of_places = places.map(|place| if sizes[place] == 1 { Reach::One(place) } else { Reach::Several });
-            let own: Reach = of_places.chain(operands.iter().map(|operand| reads[operand])).collect();
+            let of_places =
+                places.map(|place| if sizes[place] == 1 { Dependence::One(place) } else { Dependence::Several });
+            let own: Dependence = of_places.chain(operands.iter().map(|operand| reads[operand])).collect();
             reads.insert(id, own);
-            if own != Reach::Several {
+            if own != Dependence::Several {
                 continue;
             }
             if *op == Op::Len && graph.selection(operands[0]).is_some() {
-                reading.counts.push(id);
+                place_reads.counts.push(id);
                 continue;
             }
             for &operand in operands {
                 match (reads[&operand], op) {
                     _ if graph.is_set(operand) => return None,
-                    (Reach::One(place), Op::Sum { .. } | Op::Extreme(_)) => reading.terms[place].push(operand),
-                    (Reach::One(_), _) => return None,
-                    (Reach::Nothing | Reach::Several, _) => continue,
+                    (Dependence::One(place), Op::Sum { .. } | Op::Extreme(_)) => place_reads.terms[place].push(operand),
+                    (Dependence::One(_), _) => return None,
+                    (Dependence::Nothing | Dependence::Several, _) => continue,
                 }
-                reading.folds.push(id);
+                place_reads.folds.push(id);
             }
         }
-        reading.folds.dedup();
-        roots.iter().all(|root| !matches!(reads[root], Reach::One(_))).then_some(reading)
+        place_reads.folds.dedup();
+        roots.iter().all(|root| !matches!(reads[root], Dependence::One(_))).then_some(place_reads)
     }
 
     /// For each place, lowest first. `None` if one has more than two.
@@ -129,31 +131,34 @@ impl Reading {
     }
 }
 
-struct Board {
+/// The board of the rook polynomial: places by cards, with a square wherever the card is a match in the place.
+struct RookBoard {
     /// For each place, the cards that are a match there.
     own_cards: Vec<CardSet>,
-    terms: FxHashMap<NodeId, Term>,
+    terms: FxHashMap<NodeId, MatchTerm>,
 }
 
-struct Term {
+struct MatchTerm {
     place: usize,
     matched: Number,
     missed: Number,
 }
 
-impl Board {
+impl RookBoard {
     /// `is_high` says whether a match is the higher of a place's outcomes.
-    fn of(job: &Job, reading: &Reading, outcomes: &[Outcomes], is_high: bool) -> Option<Board> {
-        let mut board = Board { own_cards: Vec::new(), terms: FxHashMap::default() };
-        for (place, (terms, outcomes)) in reading.terms.iter().zip(outcomes).enumerate() {
+    fn of(job: &Job, place_reads: &PlaceReads, outcomes: &[Outcomes], is_high: bool) -> Option<RookBoard> {
+        let mut board = RookBoard { own_cards: Vec::new(), terms: FxHashMap::default() };
+        for (place, (terms, outcomes)) in place_reads.terms.iter().zip(outcomes).enumerate() {
             let (low, high) = (outcomes.first()?, outcomes.last()?);
             let (matched, missed) = if is_high { (high, low) } else { (low, high) };
             board.own_cards.push(if outcomes.len() == 2 { matched.1 } else { CardSet::EMPTY });
             for (at, &term) in terms.iter().enumerate() {
-                board.terms.insert(term, Term { place, matched: matched.0[at].clone(), missed: missed.0[at].clone() });
+                board
+                    .terms
+                    .insert(term, MatchTerm { place, matched: matched.0[at].clone(), missed: missed.0[at].clone() });
             }
         }
-        for (at, &count) in reading.counts.iter().enumerate() {
+        for (at, &count) in place_reads.counts.iter().enumerate() {
             let selection = job.graph.selection(job.graph.node(count).operands[0])?;
             let counted = selection.masks().iter().map(|&mask| mask - selection.certain()).collect_vec();
             if at == 0 && board.terms.is_empty() {
@@ -163,7 +168,7 @@ impl Board {
             }
         }
         let are_blocks = board.own_cards.iter().unique().tuple_combinations().all(|(a, b)| a.is_disjoint(*b));
-        (are_blocks && reading.folds.iter().all(|&fold| board.treats_places_alike(job.graph.node(fold))))
+        (are_blocks && place_reads.folds.iter().all(|&fold| board.treats_places_alike(job.graph.node(fold))))
             .then_some(board)
     }
 
@@ -177,7 +182,7 @@ impl Board {
             let terms =
                 fold.operands.iter().enumerate().filter_map(|(at, operand)| Some((at, self.terms.get(operand)?)));
             let own = terms.filter(|(_, term)| term.place == place);
-            let of_term = |(at, term): (usize, &Term)| match &fold.op {
+            let of_term = |(at, term): (usize, &MatchTerm)| match &fold.op {
                 Op::Sum { factors, .. } => [&factors[at] * &(&term.matched - &term.missed), Number::ZERO],
                 _ => [term.matched.clone(), term.missed.clone()],
             };
@@ -186,7 +191,7 @@ impl Board {
         self.places().map(effect).all_equal()
     }
 
-    /// Of a term or a count, if the first so many places are the matches.
+    /// The value of a term or a count in a deal whose first `matches` places are the matches.
     fn value(&self, job: &Job, leaf: NodeId, matches: usize) -> Number {
         match self.terms.get(&leaf) {
             Some(term) if self.places().take(matches).contains(&term.place) => term.matched.clone(),
@@ -198,10 +203,10 @@ impl Board {
         }
     }
 
-    /// For each number of matches, from none on.
+    /// The number of deals with exactly 0, 1, 2… matches.
     fn deals_by_matches(&self, job: &Job) -> Vec<Number> {
         let factorial = |count: usize| (1..=count).product::<BigUint>();
-        // The ways to make so many matches, whatever the other places hold.
+        // The rook number r(k) is the number of ways to make k matches, whatever the other places hold.
         let mut rook_numbers = vec![BigUint::from(1u8)];
         for &cards in self.own_cards.iter().unique() {
             let places = self.own_cards.iter().zip(&job.layout().sizes).filter(|(own, _)| **own == cards);
@@ -217,7 +222,8 @@ impl Board {
             rook_numbers = joined;
         }
 
-        // Orders of the whole deck, by inclusion and exclusion: the polynomial of "at least" is shifted by one.
+        // By inclusion and exclusion, the orders of n cards with exactly j matches are the coefficient of x^j in Σ r(k)
+        // (n − k)! (x − 1)^k.
         let cards = job.layout().free.len();
         let at_least = rook_numbers.into_iter().enumerate().map(|(matches, ways)| ways * factorial(cards - matches));
         let mut orders = at_least.map(BigInt::from).collect_vec();

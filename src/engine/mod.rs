@@ -7,7 +7,7 @@ mod examples;
 mod task;
 
 // One job from its stored work to its end.
-mod drive;
+mod runner;
 mod stored;
 
 // The choice of a technique.
@@ -24,14 +24,15 @@ mod stages;
 
 // What techniques and answers are made of.
 mod answer;
-mod bundle;
 mod classes;
 mod cost;
+mod dependence;
 mod error;
 mod job;
+mod measure;
 mod plan;
 mod point;
-mod reach;
+mod point_group;
 mod request;
 mod review;
 mod stats;
@@ -42,15 +43,14 @@ mod technique;
 mod work;
 
 pub use answer::{Answer, PointAnswer, Row};
-pub use bundle::{Preview, check};
 pub use error::EngineError;
 pub use examples::{Dealt, Examples};
-pub use plan::Account;
+pub use plan::TechniqueUse;
+pub use point_group::{Preview, check};
 pub use request::{Precision, Request};
 #[cfg(feature = "cli")]
 pub use sample::{FIRST_STREAM, LATEST_STREAM};
-pub use stats::SampleError;
-pub use stats::{Arms, Estimate, FURTHER_ERRORS, Quantity, Z_95};
+pub use stats::{Estimate, FURTHER_ERRORS, Margins, Quantity, SampleError, Z_95};
 pub use stored::Ledger;
 #[cfg(feature = "cli")]
 pub use stored::{MemoryLedger, Record, Records, Shard, read_jobs, read_records};

@@ -19,7 +19,7 @@ pub struct TechniqueName {
     /// In `plan` and `run.json`.
     pub shown: &'static str,
     pub is_exact: bool,
-    /// Of its order of cases. It must rise when the same arguments come to give other chunks or other saved states.
+    /// The version of its order of cases. Raise it if the same arguments come to give other chunks or saved states.
     pub version: u32,
 }
 
@@ -36,7 +36,7 @@ impl TechniqueName {
     }
 }
 
-/// A plan as it is told to people. Stored work holds it, so that it outlives its technique.
+/// A plan in words, for people. Stored work holds it, so it can be shown even if its technique is removed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explanation {
     /// As it is shown.
@@ -70,25 +70,25 @@ impl Explanation {
 
 /// The use of one technique in a question.
 #[derive(Clone, Debug)]
-pub struct Account {
+pub struct TechniqueUse {
     /// Of the first point that takes the technique.
     pub explanation: Explanation,
     pub points: usize,
-    /// Of all those points.
+    /// The total for all those points.
     pub cost: Cost,
 }
 
-impl Account {
-    /// One account for each technique, in the order of first use.
-    pub fn by_technique(accounts: impl IntoIterator<Item = Account>) -> Vec<Account> {
-        let mut merged: Vec<Account> = Vec::new();
-        for account in accounts {
-            match merged.iter_mut().find(|known| known.explanation.technique == account.explanation.technique) {
+impl TechniqueUse {
+    /// Merges the uses of each technique into one, in the order of first use.
+    pub fn by_technique(technique_uses: impl IntoIterator<Item = TechniqueUse>) -> Vec<TechniqueUse> {
+        let mut merged: Vec<TechniqueUse> = Vec::new();
+        for technique_use in technique_uses {
+            match merged.iter_mut().find(|known| known.explanation.technique == technique_use.explanation.technique) {
                 Some(known) => {
-                    known.points += account.points;
-                    known.cost = known.cost + account.cost;
+                    known.points += technique_use.points;
+                    known.cost = known.cost + technique_use.cost;
                 }
-                None => merged.push(account),
+                None => merged.push(technique_use),
             }
         }
         merged
@@ -130,14 +130,15 @@ pub enum Work {
     Chunks(Box<dyn FnOnce() -> Box<dyn Chunks> + Send>),
     /// Pieces that each need those before, with the tallies of those that planning has tried.
     Strides(Box<dyn Strides>, Summary),
-    /// So small that trying it has finished it.
+    /// Work that planning has already finished, in a trial.
     Done(Summary),
 }
 
+/// What stored work must know of a sample, to extend it and to estimate from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SampleOutline {
     pub chunk_size: NonZeroU64,
-    /// The number of deals that are drawn from.
+    /// The size of the sampling frame: the number of deals that are drawn from.
     pub frame: Number,
     pub rejects: bool,
     pub stream: u32,
@@ -163,7 +164,7 @@ impl Plan {
         }
     }
 
-    /// For a plan of one part.
+    /// Sets the arguments of a plan that has one part.
     pub fn with_arguments(mut self, arguments: Vec<u64>) -> Plan {
         self.parts[0].arguments = arguments;
         self
@@ -182,7 +183,7 @@ impl Plan {
         Plan::new(TechniqueName::FORMULA, reason, Cost::ZERO, Work::Done(Summary::default()))
     }
 
-    /// The plan of a job that has nothing left to do when these are counted.
+    /// The plan of a job whose values are all counted apart, so that it has no work of its own.
     pub fn all_apart(apart: CountedApart) -> Plan {
         let work = Work::Done(Summary::default());
         Plan { apart, ..Plan::new(TechniqueName::FORMULA, "each term is counted apart", Cost::ZERO, work) }
@@ -192,7 +193,7 @@ impl Plan {
         self.sample.is_none() && !self.apart.summands.is_empty()
     }
 
-    /// Counts that each tally some of one job's measures, as one. There are at least two.
+    /// Joins two or more plans, which each count some of one job's measures.
     pub fn of_parts(plans: Vec<Plan>) -> Plan {
         let slowest = &plans.iter().max_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there are parts").explanation;
         let reason = format!("in {} parts, of which the slowest: {}", plans.len(), slowest.reason);
@@ -206,7 +207,7 @@ impl Plan {
         }
     }
 
-    /// Lists the chunks of each part, and says how many there are.
+    /// Prepares the chunks of each part, and returns how many each has.
     pub fn list(&mut self) -> Vec<u64> {
         self.parts.iter_mut().map(|part| part.work.list()).collect()
     }
@@ -222,7 +223,7 @@ impl Work {
         Work::Chunks(Box::new(|| Box::new(list())))
     }
 
-    /// Lists its chunks now, and says how many there are.
+    /// Prepares its chunks now, and returns how many there are.
     pub fn list(&mut self) -> u64 {
         let Work::Chunks(list) = self else { return 1 };
         let chunks = std::mem::replace(list, Box::new(|| Box::new(Finished(Summary::default()))))();

@@ -2,54 +2,15 @@
 
 use itertools::Itertools;
 
+use super::measure::{Measure, Member};
 use super::stats::Formula;
 use crate::base::error::{BadInput, Result};
 use crate::expr::ExprError;
-use crate::expr::compile::{Compiler, Meaning, Names, Operand, StatisticKind, Workspace};
+use crate::expr::compile::{Compiler, Meaning, Names, Operand, Workspace};
 use crate::expr::graph::{Graph, NodeId};
 use crate::expr::stages::Step;
 use crate::expr::syntax::Expr;
 use crate::scenario::Context;
-
-/// What has to be tallied for a frequency table or for one value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Measure {
-    pub statistics: Vec<StatisticKind>,
-    /// One, or those of `each`; none where another part of the job tallies this measure.
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Member {
-    /// The `by` columns.
-    pub keys: Vec<NodeId>,
-    /// For each statistic, its condition and its value.
-    pub arguments: Vec<[NodeId; 2]>,
-}
-
-impl Member {
-    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.keys.iter().chain(self.arguments.as_flattened()).copied()
-    }
-
-    pub fn map(&self, moved: impl Fn(NodeId) -> NodeId) -> Member {
-        Member {
-            keys: self.keys.iter().copied().map(&moved).collect(),
-            arguments: self.arguments.iter().map(|pair| pair.map(&moved)).collect(),
-        }
-    }
-}
-
-impl Measure {
-    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.members.iter().flat_map(Member::nodes)
-    }
-
-    pub fn map(&self, moved: impl Fn(NodeId) -> NodeId) -> Measure {
-        let members = self.members.iter().map(|member| member.map(&moved)).collect();
-        Measure { statistics: self.statistics.clone(), members }
-    }
-}
 
 #[derive(Debug)]
 pub struct Point {
@@ -62,11 +23,11 @@ pub struct Point {
     pub steps: Vec<Step>,
     pub key_meanings: Vec<Meaning>,
     /// One for each value, or one for a frequency table.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<CompiledCell>,
 }
 
 #[derive(Debug)]
-pub struct Cell {
+pub struct CompiledCell {
     /// `None` for a pure formula.
     pub measure: Option<Measure>,
     /// `None` for a frequency table.
@@ -98,17 +59,18 @@ impl Point {
         for (_, expr) in &question.values {
             let (measure, formula) = compile_value(expr, &members, &keys, workspace, &mut faults)?;
             let is_tallied = !measure.statistics.is_empty() || !question.by.is_empty();
-            cells.push(Cell { measure: is_tallied.then_some(measure), formula: Some(formula) });
+            cells.push(CompiledCell { measure: is_tallied.then_some(measure), formula: Some(formula) });
         }
         if cells.is_empty() {
             let members = keys.into_iter().map(|keys| Member { keys, arguments: vec![] }).collect();
-            cells.push(Cell { measure: Some(Measure { statistics: vec![], members }), formula: None });
+            cells.push(CompiledCell { measure: Some(Measure { statistics: vec![], members }), formula: None });
         }
 
         let graph = &mut workspace.graph;
         let (given_fails, fault) = (graph.positive(given_fault), graph.any(faults));
         let (given, fault) = (graph.any([given, given_fails]), graph.choose(given_fails, given_fault, fault));
-        // With no deal to reach it, a certain fault is no error; but a lone point with no deals is one too.
+        // A fault in every deal is an error now if some deal surely meets `given`. It also is if the question has only
+        // one point, since that fails even when no deal meets `given`.
         let is_reached = given == Graph::TRUE || (given != Graph::FALSE && context.sweep.points() == 1);
         match graph.constant(fault).and_then(|code| workspace.faults.error(code)) {
             Some(error) if is_reached => Err(error.clone()),

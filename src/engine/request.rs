@@ -58,9 +58,9 @@ pub enum Precision {
 }
 
 impl Precision {
-    /// The numbers of chunks at which precision is looked at. They do not depend on the threads, or on when a run was
-    /// interrupted, so neither does the stop.
-    pub fn next_look(after: u64) -> u64 {
+    /// The next number of chunks, above `after`, at which the precision is checked. Each is a sixteenth above the last.
+    /// They depend neither on the threads nor on interruptions, so neither does the size of the sample.
+    pub fn next_check(after: u64) -> u64 {
         let mut chunks = 1u64;
         while chunks <= after && chunks < u64::MAX {
             chunks = chunks.saturating_add(chunks.div_ceil(16));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::EngineError;
 use super::answer::PointAnswer;
-use super::bundle::at_index;
+use super::point_group::at_index;
 use crate::base::error::{Mistake, Result};
 use crate::scenario::Context;
 

@@ -1,5 +1,5 @@
-//! The mean of a sum is the sum of the means of its terms, so each term can be counted by a technique of its own, and only
-//! the others need a sample.
+//! The mean of a sum is the sum of the means of its terms, so each term can be counted by a technique of its own, and
+//! only the others need a sample.
 //!
 //! Stored work names summands by their numbers, so the order in which they are listed is frozen.
 
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::job::Job;
-use super::point::{Measure, Member};
+use super::measure::{Measure, Member};
 use super::tally::{Summary, Terms};
 use crate::base::number::Number;
 use crate::expr::compile::StatisticKind;
@@ -52,7 +52,7 @@ impl Summands {
     pub fn of(whole: &Job) -> Summands {
         let mut job = Job { measures: Vec::new(), ..whole.clone() };
         let mut owners = Vec::new();
-        for (place, measure) in whole.measures.iter().enumerate() {
+        for (measure_index, measure) in whole.measures.iter().enumerate() {
             for (statistic, kind) in measure.statistics.iter().enumerate() {
                 let terms = |member: &Member| match (kind, member.arguments[statistic][1]) {
                     (StatisticKind::Mean, value) => terms_of(&mut job.graph, value),
@@ -68,7 +68,7 @@ impl Summands {
                         Member { keys: member.keys.clone(), arguments: vec![[condition, term]] }
                     });
                     job.measures.push(Measure { statistics: vec![StatisticKind::Mean], members: members.collect() });
-                    owners.push(Owner { measure: place, statistic });
+                    owners.push(Owner { measure: measure_index, statistic });
                 }
             }
         }
@@ -89,7 +89,7 @@ impl Summands {
         self.whole.measures[measure].statistics[statistic] == StatisticKind::Probability
     }
 
-    /// Whether the `counted` summands are all that the measure needs.
+    /// Whether the `counted` summands are all the terms of the measure, so that nothing of it is left to sample.
     pub fn make_up(&self, measure: usize, counted: &[usize]) -> bool {
         let own = self.of_measure(measure);
         let statistics_with_summands = own.iter().map(|&summand| self.owners[summand].statistic).dedup().count();

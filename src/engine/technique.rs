@@ -1,4 +1,4 @@
-//! What an exact technique is to the planner, and what the planner is to a technique.
+//! The interface between the planner and the exact techniques.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use super::cost::Cost;
 use super::job::Job;
 use super::plan::{Plan, TechniqueName, Work};
 use super::request::Request;
-use super::tally::{Probes, Purpose, Summary};
+use super::tally::{Aggregation, Purpose, Summary};
 use crate::base::control::Control;
 use crate::base::source::Span;
 use crate::expr::columns::Program;
@@ -16,12 +16,12 @@ use crate::expr::columns::Program;
 pub trait Technique: Sync {
     fn name(&self) -> TechniqueName;
 
-    /// It must not count more than `case.trials` allows.
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer;
+    /// Plans the count, if the technique applies. It may try some of it, within `problem.trials`.
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer;
 
     /// The work of an earlier offer, from the `arguments` of its plan. It must not depend on any cost or budget, since
     /// stored work counts on the same chunks. `None` if the arguments do not fit the job, or the work the memory.
-    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work>;
+    fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work>;
 }
 
 pub enum Offer {
@@ -29,8 +29,8 @@ pub enum Offer {
     None,
     /// It applies, unless a later technique is cheaper.
     Plan(Plan),
-    /// It is so much cheaper than its rivals that no other technique need be asked.
-    Clear(Plan),
+    /// It is so much cheaper than the alternatives that no other technique need be asked.
+    Decisive(Plan),
     /// It would apply, but for this.
     Obstacle(Obstacle),
 }
@@ -42,16 +42,16 @@ pub struct Obstacle {
     pub span: Option<Span>,
 }
 
-/// The costs of what has been offered so far.
-pub struct Rivals {
-    /// Of going through every deal, which always applies.
+/// The costs that a new offer has to beat.
+pub struct Alternatives {
+    /// The cost of plain enumeration, which always applies.
     pub plain: Cost,
     pub offers: Vec<(TechniqueName, Cost)>,
     /// What the job may cost.
     pub budget: Cost,
 }
 
-impl Rivals {
+impl Alternatives {
     pub fn least(&self) -> Cost {
         self.offers.iter().fold(self.plain, |least, &(_, cost)| least.min(cost))
     }
@@ -64,70 +64,70 @@ impl Rivals {
 }
 
 /// A job, with what most techniques need to know of it.
-pub struct Case<'a> {
+pub struct CountingProblem<'a> {
     pub job: &'a Job,
     pub request: &'a Request,
-    pub probes: Arc<Probes>,
-    /// Tests `given` and computes the outputs of the probes. It is empty for a staged deal, which has no places.
+    pub aggregation: Arc<Aggregation>,
+    /// Tests `given` and computes the outputs of the aggregation. It is empty for a staged deal, which has no places.
     pub program: Arc<Program>,
-    pub trials: &'a Trials,
-    pub counter: Counter,
+    pub trials: &'a TrialBudget,
+    pub subplanner: Subplanner,
     pub control: Control<'a>,
 }
 
-/// For a technique that cuts its job into smaller ones: the planner's answers about those.
+/// Calls back into the planner, for a technique that splits its job into smaller ones.
 #[derive(Clone, Copy)]
-pub struct Counter {
+pub struct Subplanner {
     pub plan: fn(&Job, &Request, Cost) -> Option<Plan>,
     /// Counts on the calling thread, whatever that takes.
     pub count: fn(&Job, &Request) -> Summary,
 }
 
-impl<'a> Case<'a> {
+impl<'a> CountingProblem<'a> {
     pub fn new(
         job: &'a Job,
         request: &'a Request,
-        trials: &'a Trials,
-        counter: Counter,
+        trials: &'a TrialBudget,
+        subplanner: Subplanner,
         control: Control<'a>,
-    ) -> Case<'a> {
-        let probes = Arc::new(Probes::new(job, Case::purpose(request)));
+    ) -> CountingProblem<'a> {
+        let aggregation = Arc::new(Aggregation::new(job, CountingProblem::purpose(request)));
         let program = Arc::new(match job.is_staged() {
             true => Program::new(&job.graph, &[], &[]),
-            false => Program::new(&job.graph, &job.graph.conjuncts(job.given), &probes.outputs),
+            false => Program::new(&job.graph, &job.graph.conjuncts(job.given), &aggregation.outputs),
         });
-        Case { job, request, probes, program, trials, counter, control }
+        CountingProblem { job, request, aggregation, program, trials, subplanner, control }
     }
 
     pub fn purpose(request: &Request) -> Purpose {
         if request.source_trials.is_some() { Purpose::CountWithSpread } else { Purpose::Count }
     }
 
-    /// Cards that a range treats apart cannot be lumped, so only some techniques take ranges.
+    /// Whether some places are dealt from ranges. Their cards cannot be lumped, so many techniques then do not apply.
     pub fn has_ranges(&self) -> bool {
         !self.job.layout().ranges.is_empty()
     }
 }
 
 /// The work that planning one job may spend on trying techniques whose size only running can tell.
-pub struct Trials {
+pub struct TrialBudget {
     left: Cell<Cost>,
     /// Every trial gets this much, so that small work is never left to guesses.
     least: Cost,
-    /// What a thread does in one stride of such a technique, and so how soon it can stop.
+    /// The work of one thread in one stride, which decides how soon a count can stop.
     pub stride: Cost,
     /// What finding the sizes of enumerations has taken. That has limits of its own, and is only added up here.
     surveyed: Cell<Cost>,
 }
 
-impl Trials {
+impl TrialBudget {
     const ALLOWANCE: Cost = Cost::seconds(0.3);
-    /// Without its tables nothing is known of a convolution, so they get more than what is left, up to a point.
+    /// A convolution cannot be forecast without its tables, so they may exceed the allowance by this much.
     const FOR_TABLES: Cost = Cost::seconds(0.1);
 
-    pub fn new() -> Trials {
-        Trials {
-            left: Cell::new(Trials::ALLOWANCE),
+    pub fn new() -> TrialBudget {
+        TrialBudget {
+            left: Cell::new(TrialBudget::ALLOWANCE),
             least: Cost::seconds(0.01),
             stride: Cost::seconds(0.1),
             surveyed: Cell::default(),
@@ -136,9 +136,9 @@ impl Trials {
 
     /// With these even a toy job is left unfinished, and takes many strides.
     #[cfg(test)]
-    pub fn tiny<const NANOSECONDS: u32>() -> Trials {
-        Trials {
-            left: Cell::new(Cost::ZERO - Trials::FOR_TABLES),
+    pub fn tiny<const NANOSECONDS: u32>() -> TrialBudget {
+        TrialBudget {
+            left: Cell::new(Cost::ZERO - TrialBudget::FOR_TABLES),
             least: Cost::nanoseconds(NANOSECONDS.into()),
             stride: Cost::nanoseconds(200.0),
             surveyed: Cell::default(),
@@ -150,10 +150,10 @@ impl Trials {
         (self.left.get() * 0.5).max(self.least)
     }
 
-    /// What the tables of the next convolution may take.
+    /// What the tables of the next convolution may cost.
     pub fn allowance_for_tables(&self) -> Cost {
-        let with_overdraft = self.left.get() + Trials::FOR_TABLES;
-        self.allowance().max(with_overdraft.min(Trials::FOR_TABLES))
+        let with_overdraft = self.left.get() + TrialBudget::FOR_TABLES;
+        self.allowance().max(with_overdraft.min(TrialBudget::FOR_TABLES))
     }
 
     pub fn survey(&self, cost: Cost) {
@@ -165,7 +165,7 @@ impl Trials {
     }
 
     pub fn spent(&self) -> Cost {
-        Trials::ALLOWANCE - self.left.get()
+        TrialBudget::ALLOWANCE - self.left.get()
     }
 
     pub fn spend(&self, cost: Cost) {

@@ -136,12 +136,12 @@ pub fn figures_of(row: &Row) -> Vec<String> {
 pub fn value_with_margin(row: &Row) -> String {
     let value = value_of(row);
     let Some(estimate) = row.estimate.as_ref().ok().filter(|estimate| estimate.is_sampled) else { return value };
-    let Some(arms) = estimate.interval_arms() else { return format!("{value} {SAMPLED}") };
-    let margin = |arm: f64| Number::from_float(arm.max(0.0)).map_or("?".to_owned(), |arm| arm.significant(2));
-    if arms.are_even() {
-        format!("{value} ±{}", margin(arms.longer()))
+    let Some(margins) = estimate.interval_margins() else { return format!("{value} {SAMPLED}") };
+    let show = |margin: f64| Number::from_float(margin.max(0.0)).map_or("?".to_owned(), |margin| margin.significant(2));
+    if margins.are_even() {
+        format!("{value} ±{}", show(margins.longer()))
     } else {
-        format!("{value} +{} -{}", margin(arms.above), margin(arms.below))
+        format!("{value} +{} -{}", show(margins.above), show(margins.below))
     }
 }
 
@@ -172,7 +172,7 @@ fn spread(results: &Results, pivot: usize, most_rows: usize) -> (View, usize) {
 pub fn provenance(results: &Results) -> String {
     let populations = results.answer.points.iter().filter_map(|point| Some(&point.tallied.as_ref()?.population));
     let (sampled, counted): (Vec<_>, Vec<_>) = populations.partition(|population| population.sample.is_some());
-    let has_counted_values = results.answer.accounts.iter().any(|account| account.explanation.is_exact);
+    let has_counted_values = results.answer.technique_uses.iter().any(|used| used.explanation.is_exact);
     let settings = results.settings;
     let sample =
         sampled.iter().map(|population| &population.deals).min().map(|deals| {

@@ -3,16 +3,16 @@
 use super::{Figure, Scale};
 use crate::base::number::Number;
 use crate::base::units::grouped;
-use crate::engine::{Arms, Estimate};
+use crate::engine::{Estimate, Margins};
 use crate::expr::compile::Scalar;
 
 /// Marks a sampled value that has no margin, which would pass for an exact one.
 const SAMPLED: &str = "(sampled)";
-/// However short an arm is, it asks for no more significant digits of the value than this.
+/// However short a margin is, it asks for no more significant digits of the value than this.
 const MOST_DIGITS: i64 = 6;
 
 impl Figure {
-    /// As `5.472% ±0.041%`, or with two arms as `0.36 +0.78 -0.02`. `computed` is the value of the estimate.
+    /// As `5.472% ±0.041%`, or with two margins as `0.36 +0.78 -0.02`. `computed` is the value of the estimate.
     pub fn restate_sampled(&self, computed: &Scalar, estimate: &Estimate) -> String {
         let with_margin = match (&self.numeric, computed) {
             (Some(figure), Scalar::Number(_)) => with_margin(&figure.scale, estimate),
@@ -33,18 +33,18 @@ fn in_scale(scale: &Scale, value: &Number, ends: [f64; 2]) -> Option<String> {
     let shown = scale.printed(value)?;
     let distance = |end: f64| Some((&scale.printed(&Number::from_float(end)?)? - &shown).to_f64().abs());
     let (down, up) = (distance(ends[0])?, distance(ends[1])?);
-    let arms = if scale.falls() { Arms { below: up, above: down } } else { Arms { below: down, above: up } };
+    let margins = if scale.falls() { Margins { below: up, above: down } } else { Margins { below: down, above: up } };
 
-    // The arms are measured from the value as it is shown, and rounded up, so that they hold the whole interval.
-    let place = last_place(shown.to_f64(), arms);
+    // The margins are measured from the value as it is shown, and rounded up, so that they hold the whole interval.
+    let place = last_place(shown.to_f64(), margins);
     let rounded = &(&shown * &Number::power_of_ten(-place)).round() * &Number::power_of_ten(place);
     let shift = (&rounded - &shown).to_f64();
     let percent = if *scale == Scale::percent() { "%" } else { "" };
-    let arm = |length: f64| Some(format!("{}{percent}", rounded_up(length.max(0.0), place)?));
-    let from_rounded = Arms { below: arms.below + shift, above: arms.above - shift };
-    let margin = match arms.are_even() {
-        true => format!("±{}", arm(from_rounded.longer())?),
-        false => format!("+{} -{}", arm(from_rounded.above)?, arm(from_rounded.below)?),
+    let show = |length: f64| Some(format!("{}{percent}", rounded_up(length.max(0.0), place)?));
+    let from_rounded = Margins { below: margins.below + shift, above: margins.above - shift };
+    let margin = match margins.are_even() {
+        true => format!("±{}", show(from_rounded.longer())?),
+        false => format!("+{} -{}", show(from_rounded.above)?, show(from_rounded.below)?),
     };
     let digits = written(&rounded, place);
     Some(match percent {
@@ -58,17 +58,18 @@ fn place_of_digit(number: f64, nth: i64) -> Option<i64> {
     number.is_normal().then(|| libm::log10(number.abs()).floor() as i64 + 1 - nth)
 }
 
-/// The power of ten to which a value is shown: that of the second digit of its margin. A long arm on one side says
-/// little of the value, so there the shorter arm keeps one digit, and the value two.
-fn last_place(value: f64, arms: Arms) -> i64 {
+/// The power of ten to which a value is shown: that of the second digit of its margin. A long margin on one side says
+/// little of the value, so there the shorter margin keeps one digit, and the value two.
+fn last_place(value: f64, margins: Margins) -> i64 {
     let finest = place_of_digit(value, MOST_DIGITS);
-    let Some(of_longer) = place_of_digit(arms.longer(), 2) else {
+    let Some(of_longer) = place_of_digit(margins.longer(), 2) else {
         return if value.fract() == 0.0 { 0 } else { finest.unwrap_or(0) };
     };
-    if arms.are_even() {
+    if margins.are_even() {
         return of_longer;
     }
-    let of_shorter = place_of_digit(arms.below.min(arms.above), 1).map(|place| place.max(finest.unwrap_or(place)));
+    let of_shorter =
+        place_of_digit(margins.below.min(margins.above), 1).map(|place| place.max(finest.unwrap_or(place)));
     [of_shorter, place_of_digit(value, 2)].into_iter().flatten().fold(of_longer, i64::min)
 }
 

@@ -1,4 +1,5 @@
-//! For each expression, the smallest machine that reads the blocks' outcomes in turn and ends in the expression's value.
+//! For each expression, the smallest machine that reads the blocks' outcomes in turn and ends in the expression's
+//! value.
 //!
 //! Machines are built from the folds upwards and minimised at every step. So a sum that is only compared with 17 stops
 //! counting at 18, and a condition that can no longer hold is in one dead state, with no rule for either case.
@@ -8,22 +9,22 @@ use std::hash::Hash;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Failure};
-use super::outcomes::Block;
-use super::structure::{Fold, Structure, Term};
+use super::budget::{Failure, WorkBudget};
+use super::outcomes::TabulatedBlock;
+use super::structure::{BlockFold, BlockTerm, Structure};
 use crate::base::number::Number;
 use crate::expr::graph::{Datum, Node, NodeId, Op, compute};
 
-/// Rough nanoseconds to find one transition, and to work out one final value.
+/// Modelled nanoseconds to find one transition, and to work out one final value.
 const TRANSITION_COST: f64 = 30.0;
 const VALUE_COST: f64 = 200.0;
-/// The most growth that is projected from the operands that a trial has not reached. They may depend on one another and
-/// add far less, which a count with a long budget must be left to find out.
+/// A cap on the growth that is forecast from operands that a trial has not reached. They may be correlated and add far
+/// fewer states, so a count with a long budget should still be tried.
 const MOST_GROWTH: f64 = 50.0;
 
 /// What one block does to a machine. Outcomes that do the same have the same symbol.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct BlockStep {
     pub symbol_of: Vec<u32>,
     pub symbols: usize,
     /// The next state, by state and symbol.
@@ -34,7 +35,7 @@ pub struct Step {
 /// It starts in state 0.
 #[derive(Clone, Debug)]
 pub struct Automaton {
-    pub steps: Vec<Step>,
+    pub steps: Vec<BlockStep>,
     /// For each last state; a single number once the machine is finished.
     values: Vec<Vec<Number>>,
 }
@@ -71,7 +72,7 @@ impl Automaton {
         symbols_by_block: impl ExactSizeIterator<Item = Vec<Y>>,
         advance: impl Fn(usize, &S, &Y) -> S,
         value: impl Fn(&S) -> Vec<Number>,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<Automaton, Failure> {
         let (mut states, mut steps) = (vec![start], Vec::new());
         let blocks = symbols_by_block.len();
@@ -83,15 +84,15 @@ impl Automaton {
             let (next, after) = Numbering::of(
                 states.iter().cartesian_product(&symbols).map(|(state, symbol)| advance(block, state, symbol)),
             );
-            steps.push(Step { symbol_of, symbols: symbols.len(), next, states_after: after.len() });
+            steps.push(BlockStep { symbol_of, symbols: symbols.len(), next, states_after: after.len() });
             states = after;
         }
         budget.spend(VALUE_COST * states.len() as f64)?;
         Ok(Automaton { steps, values: states.iter().map(value).collect() }.minimised())
     }
 
-    fn constant<W>(value: Vec<Number>, blocks: &[Block<W>]) -> Automaton {
-        let step = |block: &Block<W>| Step {
+    fn constant<W>(value: Vec<Number>, blocks: &[TabulatedBlock<W>]) -> Automaton {
+        let step = |block: &TabulatedBlock<W>| BlockStep {
             symbol_of: vec![0; block.outcomes.len()],
             symbols: 1,
             next: vec![0],
@@ -101,29 +102,29 @@ impl Automaton {
     }
 
     fn fold<W>(
-        fold: Fold,
+        fold: BlockFold,
         parts: &[Option<NodeId>],
-        blocks: &[Block<W>],
-        budget: &mut Budget,
+        blocks: &[TabulatedBlock<W>],
+        budget: &mut WorkBudget,
     ) -> Result<Automaton, Failure> {
         let read = blocks.iter().zip(parts).map(|(block, part)| {
             let at = part.and_then(|part| block.parts.binary_search(&part).ok());
             block.outcomes.iter().map(|outcome| Some(&outcome.values[at?])).collect()
         });
         let advance = |_, running: &Option<Number>, part: &Option<&Number>| match (running, part, fold) {
-            (Some(running), Some(part), Fold::Sum) => Some(running + *part),
-            (Some(running), Some(part), Fold::Extreme(extreme)) => Some(extreme.of(running, part).clone()),
+            (Some(running), Some(part), BlockFold::Sum) => Some(running + *part),
+            (Some(running), Some(part), BlockFold::Extreme(extreme)) => Some(extreme.of(running, part).clone()),
             _ => running.clone().or_else(|| part.cloned()),
         };
         Automaton::explore(None, read, advance, |running| running.iter().cloned().collect(), budget)
     }
 
-    /// Both machines side by side.
+    /// The product automaton, which runs both machines side by side.
     fn product(
         &self,
         other: &Automaton,
         value: impl Fn(&[Number], &Number) -> Vec<Number>,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<Automaton, Failure> {
         let read = self
             .steps
@@ -183,7 +184,7 @@ impl Automaton {
     }
 }
 
-impl Step {
+impl BlockStep {
     fn after(&self, state: u32, symbol: u32) -> u32 {
         self.next[state as usize * self.symbols + symbol as usize]
     }
@@ -199,7 +200,11 @@ fn growth(operands: &[&Automaton]) -> f64 {
 pub struct Automata(FxHashMap<NodeId, Automaton>);
 
 impl Automata {
-    pub fn new<W>(structure: &Structure, blocks: &[Block<W>], budget: &mut Budget) -> Result<Automata, Failure> {
+    pub fn new<W>(
+        structure: &Structure,
+        blocks: &[TabulatedBlock<W>],
+        budget: &mut WorkBudget,
+    ) -> Result<Automata, Failure> {
         let mut automata = Automata(FxHashMap::default());
         for (id, term) in &structure.terms {
             let automaton = automata.build(term, blocks, budget).map_err(|failure| failure.blame(Some(*id)))?;
@@ -217,7 +222,12 @@ impl Automata {
         nodes.copied().max_by_key(|&node| self.of(node).steps.iter().map(|step| step.states_after).max())
     }
 
-    fn build<W>(&self, term: &Term, blocks: &[Block<W>], budget: &mut Budget) -> Result<Automaton, Failure> {
+    fn build<W>(
+        &self,
+        term: &BlockTerm,
+        blocks: &[TabulatedBlock<W>],
+        budget: &mut WorkBudget,
+    ) -> Result<Automaton, Failure> {
         let folded =
             term.parts.as_ref().map(|(fold, parts)| Automaton::fold(*fold, parts, blocks, budget)).transpose()?;
         let Some(Node { op, operands }) = &term.rest else { return Ok(folded.expect("a term has parts or a rest")) };

@@ -2,7 +2,7 @@
 
 use crate::expr::graph::NodeId;
 
-/// Why a convolution was given up, with the node to blame.
+/// Why a convolution was abandoned, with the node to blame.
 #[derive(Clone, Copy, Debug)]
 pub enum Failure {
     /// The node reads several blocks at once.
@@ -29,31 +29,31 @@ impl Failure {
 }
 
 #[derive(Clone, Debug)]
-pub struct Budget {
-    /// In nominal nanoseconds.
+pub struct WorkBudget {
+    /// In modelled nanoseconds.
     pub limit: f64,
     pub spent: f64,
-    /// What would have been spent if the last payment had not been refused, with what is projected from it.
+    /// After a refusal: the forecast total, which is what was spent plus what was refused.
     pub wanted: f64,
     /// In bytes.
     memory: u64,
 }
 
-impl Budget {
-    pub fn new(limit: f64, memory: u64) -> Budget {
-        Budget { limit, spent: 0.0, wanted: 0.0, memory }
+impl WorkBudget {
+    pub fn new(limit: f64, memory: u64) -> WorkBudget {
+        WorkBudget { limit, spent: 0.0, wanted: 0.0, memory }
     }
 
     /// The same, with no more than `more` left.
-    pub fn with_at_most(&self, more: f64) -> Budget {
-        Budget { limit: self.limit.min(self.spent + more), wanted: 0.0, ..self.clone() }
+    pub fn with_at_most(&self, more: f64) -> WorkBudget {
+        WorkBudget { limit: self.limit.min(self.spent + more), wanted: 0.0, ..self.clone() }
     }
 
     pub fn left(&self) -> f64 {
         self.limit - self.spent
     }
 
-    /// To be called before the work, which is then not started if it is too much.
+    /// Charges `cost` before the work is done. Fails, and charges nothing, if that exceeds the limit.
     pub fn spend(&mut self, cost: f64) -> Result<(), Failure> {
         if cost > self.left() {
             self.wanted = self.spent + cost;
@@ -63,13 +63,14 @@ impl Budget {
         Ok(())
     }
 
-    /// After a refusal: the work that is left is so many `times` the payment that was refused.
+    /// After a refusal, forecasts that the remaining work is `times` the refused cost.
     pub fn project(&mut self, times: f64) {
         if self.wanted > self.spent {
             self.wanted = self.spent + (self.wanted - self.spent) * times;
         }
     }
 
+    /// Fails if so many items do not fit the memory.
     pub fn hold(&self, items: usize, bytes_each: usize) -> Result<(), Failure> {
         if items.saturating_mul(bytes_each) as u64 > self.memory { Err(Failure::TooLarge(None)) } else { Ok(()) }
     }

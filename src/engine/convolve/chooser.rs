@@ -1,4 +1,4 @@
-//! Chooses an outcome for each block.
+//! Draws an outcome for each block, by the recursive method of Nijenhuis and Wilf.
 //!
 //! Each state knows in how many ways it can be completed. Choosing every move in proportion to its ways times the
 //! completions after it makes all deals that meet the conditions equally likely, however rare they are.
@@ -7,9 +7,9 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::automaton::Automata;
-use super::budget::{Budget, Failure};
+use super::budget::{Failure, WorkBudget};
 use super::count::{self, Layer};
-use super::outcomes::{self, Detail};
+use super::outcomes::{self, OutcomeDetail};
 use super::structure::Structure;
 use super::transition::Transition;
 use crate::base::control::Control;
@@ -19,24 +19,24 @@ use crate::engine::enumerate::plus;
 use crate::engine::tally::Weight;
 use crate::expr::graph::NodeId;
 
-/// Rough nanoseconds to weigh one move, and to choose a block's outcome.
+/// Modelled nanoseconds to weigh one move, and to choose a block's outcome.
 const MOVE_COST: f64 = 8.0;
 const CHOICE_COST: f64 = 40.0;
 
 /// A state's moves into one group are listed one by one if there are no more than this.
 const LISTED_MOVES: usize = 4;
 
-pub trait Chooser: Send + Sync {
+pub trait OutcomeSampler: Send + Sync {
     /// Puts into `places` a place for each card, class by class. Within a class the order means nothing.
     fn choose(&self, word: &mut dyn FnMut() -> u64, places: &mut Vec<u8>);
 }
 
-pub struct States<W> {
+pub struct CompletionCounts<W> {
     transitions: Vec<Transition<W>>,
     /// With the ways to complete each state, in place of the ways to reach it.
     layers: Vec<Layer<W>>,
     /// By layer, group and state: where it can go.
-    choices: Vec<Vec<Vec<Vec<Choice<W>>>>>,
+    choices: Vec<Vec<Vec<Vec<WeightedMove<W>>>>>,
     /// By block, group of moves and move: its outcomes, with the running total of their ways.
     outcomes: Vec<Vec<Vec<RunningTotals<W>>>>,
     /// By block and outcome.
@@ -48,7 +48,7 @@ pub struct States<W> {
 type RunningTotals<W> = Vec<(W, usize)>;
 
 /// One move, or all those of a group. Then the move is found by going through them, which keeps the tables small.
-struct Choice<W> {
+struct WeightedMove<W> {
     /// The completions by this choice and those before it.
     up_to: W,
     moves: u32,
@@ -57,15 +57,15 @@ struct Choice<W> {
     only: Option<(u32, u32)>,
 }
 
-impl<W: Weight> States<W> {
+impl<W: Weight> CompletionCounts<W> {
     pub fn new(
         structure: &Structure,
         deck: &Deck,
         conditions: &[NodeId],
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
         control: Control,
-    ) -> Result<States<W>, Failure> {
-        let blocks = outcomes::tabulate::<W>(structure, deck, Detail::Shares, budget)?;
+    ) -> Result<CompletionCounts<W>, Failure> {
+        let blocks = outcomes::tabulate::<W>(structure, deck, OutcomeDetail::Shares, budget)?;
         let automata = Automata::new(structure, &blocks, budget)?;
         let blame = |failure: Failure| failure.blame(automata.largest(conditions.iter()));
         let transitions = Transition::all(&blocks, &automata, conditions, &[]).map_err(blame)?;
@@ -86,12 +86,12 @@ impl<W: Weight> States<W> {
             for group in &mut earlier[at].groups {
                 let of_group = complete(group, transition, &later[0]);
                 held += of_group.iter().map(|choices| choices.len() + 1).sum::<usize>();
-                budget.hold(held, size_of::<Choice<W>>()).map_err(blame)?;
+                budget.hold(held, size_of::<WeightedMove<W>>()).map_err(blame)?;
                 of_layer.push(of_group);
             }
             choices.insert(0, of_layer);
         }
-        let running = |block: &outcomes::Block<W>, outcomes: &Vec<usize>| {
+        let running = |block: &outcomes::TabulatedBlock<W>, outcomes: &Vec<usize>| {
             let add = |total: &mut W, &outcome: &usize| {
                 total.increase(&block.outcomes[outcome].ways);
                 Some((total.clone(), outcome))
@@ -105,7 +105,7 @@ impl<W: Weight> States<W> {
                 .map(|moves| moves.outcomes.iter().map(|own| running(block, own)).collect())
                 .collect()
         };
-        Ok(States {
+        Ok(CompletionCounts {
             outcomes: transitions.iter().zip(&blocks).map(of_transition).collect(),
             classes: blocks.iter().flat_map(|block| block.classes.0.clone()).collect(),
             places: blocks
@@ -133,16 +133,16 @@ impl<W: Weight> States<W> {
 }
 
 /// The place of a state that is known to be there.
-fn position<W>(group: &count::Group<W>, key: u64) -> usize {
+fn position<W>(group: &count::StateGroup<W>, key: u64) -> usize {
     group.states.partition_point(|&(earlier, _)| earlier < key)
 }
 
 /// Replaces the ways to each state of `group` by its completions, and gives each state's choices.
 fn complete<W: Weight>(
-    group: &mut count::Group<W>,
+    group: &mut count::StateGroup<W>,
     transition: &Transition<W>,
     next: &Layer<W>,
-) -> Vec<Vec<Choice<W>>> {
+) -> Vec<Vec<WeightedMove<W>>> {
     let target = |moves: &[u16]| next.find(&plus(&group.sizes, moves));
     let targets = transition
         .groups
@@ -162,7 +162,7 @@ fn complete<W: Weight>(
                 if !after.states[state].1.is_zero() {
                     completions.increase(&moves.ways[made].times(&after.states[state].1));
                     let only = Some((made as u32, state as u32));
-                    choices.push(Choice {
+                    choices.push(WeightedMove {
                         up_to: completions.clone(),
                         moves: index as u32,
                         next_group: next_group as u32,
@@ -181,7 +181,7 @@ fn complete<W: Weight>(
     group.states.iter_mut().map(of_state).collect()
 }
 
-impl<W: Weight> Chooser for States<W> {
+impl<W: Weight> OutcomeSampler for CompletionCounts<W> {
     fn choose(&self, word: &mut dyn FnMut() -> u64, places: &mut Vec<u8>) {
         places.clear();
         let (mut group, mut state) = (0, 0);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::automaton::Automata;
-use super::budget::{Budget, Failure};
+use super::budget::{Failure, WorkBudget};
 use super::count::Layer;
 use super::forecast::{forecast, forecast_from_the_start};
-use super::outcomes::{self, Block, Detail};
+use super::outcomes::{self, OutcomeDetail, TabulatedBlock};
 use super::pass::{Next, Pass};
 use super::structure::Structure;
 use super::transition::Transition;
@@ -17,20 +17,20 @@ use crate::base::number::Number;
 use crate::cards::Deck;
 use crate::engine::cost::Cost;
 use crate::engine::enumerate::grouping_cost;
-use crate::engine::tally::{Probes, Summary, Weight};
-use crate::engine::technique::{Case, Trials};
-use crate::engine::work::{GaveUp, SavedStates, Strides};
+use crate::engine::tally::{Aggregation, Summary, Weight};
+use crate::engine::technique::{CountingProblem, TrialBudget};
+use crate::engine::work::{Abandoned, SavedStates, Strides};
 use crate::expr::graph::NodeId;
 
 /// To add one last state to the exact sums, and to make it a row.
 const FOLD_COST: Cost = Cost::nanoseconds(3000.0);
-/// A convolution that was forecast to be within its limit gives up at so many times the limit.
+/// A convolution that was forecast to be within its limit is abandoned at so many times the limit.
 const OVERRUN: f64 = 1.335;
-/// Where a trial cannot make the tables, the whole is taken to cost so many times what it has projected for them: for
-/// the lists of outcomes, or else for the machines.
+/// If a trial cannot finish the tables, the whole count is forecast as so many times their cost. The first factor
+/// applies if it stopped in the lists of outcomes, and the second if it stopped in the machines.
 const UNSEEN_OUTCOMES: f64 = 6.0;
 const UNSEEN_MACHINES: f64 = 12.0;
-/// Partitions are tried best first, so one that follows a failure is taken to hide so many times more.
+/// Partitions are tried best first, so the forecast of one that follows a failure is multiplied by this.
 const AFTER_A_FAILURE: f64 = 4.0;
 /// A trial does not begin tables whose outcomes take longer than this to group, which the budget does not count.
 const LONGEST_GROUPING: Cost = Cost::seconds(0.3);
@@ -41,26 +41,26 @@ pub struct Convolution<W> {
     structure: Structure,
     deck: Deck,
     conditions: Vec<NodeId>,
-    probes: Arc<Probes>,
+    aggregation: Arc<Aggregation>,
     multiplier: Number,
-    budget: Budget,
+    budget: WorkBudget,
     /// What failed attempts took from the budget before this one began to make its tables.
     wasted: f64,
     tables: Option<Tables<W>>,
     /// Which group of outputs is being counted.
     output: usize,
     pass: Option<Pass<W>>,
-    /// The nanoseconds of it all, as well as they are known.
+    /// The forecast nanoseconds of the whole count.
     forecast: f64,
     stride_cost: f64,
 }
 
 struct Tables<W> {
-    blocks: Vec<Block<W>>,
+    blocks: Vec<TabulatedBlock<W>>,
     automata: Automata,
 }
 
-pub struct Trial {
+pub struct TrialResult {
     /// Of the tables and all the passes.
     pub counting: Cost,
     /// Of turning its last states into sums.
@@ -69,33 +69,33 @@ pub struct Trial {
 }
 
 impl<W: Weight> Convolution<W> {
-    pub fn new(structure: Structure, case: &Case, budget: Budget) -> Convolution<W> {
+    pub fn new(structure: Structure, problem: &CountingProblem, budget: WorkBudget) -> Convolution<W> {
         Convolution {
             structure,
-            deck: case.job.deck.clone(),
-            conditions: case.job.graph.conjuncts(case.job.given),
-            probes: Arc::clone(&case.probes),
-            multiplier: case.job.multiplier.clone().into(),
+            deck: problem.job.deck.clone(),
+            conditions: problem.job.graph.conjuncts(problem.job.given),
+            aggregation: Arc::clone(&problem.aggregation),
+            multiplier: problem.job.multiplier.clone().into(),
             wasted: budget.spent,
             budget,
             tables: None,
             output: 0,
             pass: None,
             forecast: 0.0,
-            stride_cost: case.trials.stride.in_nanoseconds(),
+            stride_cost: problem.trials.stride.in_nanoseconds(),
         }
     }
 
-    /// With these, [`Convolution::within`] makes one that is abandoned exactly if this one is.
+    /// The arguments from which [`Convolution::within`] makes the same count, with the same limits.
     pub fn limits(&self) -> [u64; 3] {
         [self.budget.limit, self.wasted, self.forecast].map(f64::to_bits)
     }
 
-    pub fn within(limits: &[u64], structure: Structure, case: &Case) -> Option<Convolution<W>> {
+    pub fn within(limits: &[u64], structure: Structure, problem: &CountingProblem) -> Option<Convolution<W>> {
         let [limit, wasted, forecast] = <[u64; 3]>::try_from(limits).ok()?.map(f64::from_bits);
-        let mut budget = Budget::new(limit, case.request.memory_for_states());
+        let mut budget = WorkBudget::new(limit, problem.request.memory_for_states());
         budget.spent = wasted;
-        Some(Convolution { forecast, ..Convolution::new(structure, case, budget) })
+        Some(Convolution { forecast, ..Convolution::new(structure, problem, budget) })
     }
 
     pub fn spent(&self) -> f64 {
@@ -107,24 +107,30 @@ impl<W: Weight> Convolution<W> {
         self.budget.spent - self.pass.as_ref().map_or(0.0, Pass::unfinished_cost)
     }
 
-    /// To group the outcomes of the blocks by the cards that the places take. With many places that is most of the work.
+    /// To group the outcomes of the blocks by the cards that the places take. With many places that is most of the
+    /// work.
     pub fn grouping_cost(&self) -> Cost {
         let layout = self.structure.graph.layout();
         self.structure.blocks.cards.iter().map(|&cards| grouping_cost(cards, layout)).sum()
     }
 
     /// Counts whole layers for as long as the allowance of the `trials` lasts, and forecasts the rest.
-    pub fn try_out(&mut self, trials: &Trials, summary: &mut Summary, control: Control) -> Result<Trial, Failure> {
+    pub fn try_out(
+        &mut self,
+        trials: &TrialBudget,
+        summary: &mut Summary,
+        control: Control,
+    ) -> Result<TrialResult, Failure> {
         let allowance = trials.allowance();
-        let doubt = if self.budget.spent > 0.0 { AFTER_A_FAILURE } else { 1.0 };
+        let penalty = if self.budget.spent > 0.0 { AFTER_A_FAILURE } else { 1.0 };
         let grouping = self.grouping_cost();
         if grouping > allowance.max(LONGEST_GROUPING) {
-            return self.undone(grouping.in_nanoseconds() * UNSEEN_OUTCOMES, Cost::ZERO, Failure::TooSlow(None));
+            return self.unfinished(grouping.in_nanoseconds() * UNSEEN_OUTCOMES, Cost::ZERO, Failure::TooSlow(None));
         }
 
-        // The tables show all else, so they get an allowance of their own.
+        // Nothing can be forecast without the tables, so they get an allowance of their own.
         let mut short = self.budget.with_at_most(trials.allowance_for_tables().in_nanoseconds());
-        let blocks = outcomes::tabulate::<W>(&self.structure, &self.deck, Detail::Merged, &mut short);
+        let blocks = outcomes::tabulate::<W>(&self.structure, &self.deck, OutcomeDetail::Merged, &mut short);
         let unseen = if blocks.is_ok() { UNSEEN_MACHINES } else { UNSEEN_OUTCOMES };
         let made = blocks.and_then(|blocks| Tables::of(blocks, &self.structure, &mut short));
         self.budget.spent = short.spent;
@@ -132,14 +138,14 @@ impl<W: Weight> Convolution<W> {
             Ok(tables) => self.tables = Some(tables),
             Err(failure @ Failure::TooSlow(_)) if short.wanted > short.spent => {
                 self.wasted = short.spent;
-                return self.undone(short.wanted * unseen * doubt, Cost::ZERO, failure);
+                return self.unfinished(short.wanted * unseen * penalty, Cost::ZERO, failure);
             }
             Err(failure) => return Err(failure),
         }
 
         let end = self.budget.spent + allowance.in_nanoseconds();
         let mut folding = Cost::ZERO;
-        while self.output < self.probes.outputs.len() {
+        while self.output < self.aggregation.outputs.len() {
             self.begin_pass()?;
             let pass = self.pass.as_ref().expect("it has begun");
             let own_folding = if pass.is_counted() { FOLD_COST * pass.states_to_fold() as f64 } else { Cost::ZERO };
@@ -150,16 +156,17 @@ impl<W: Weight> Convolution<W> {
             folding = folding + own_folding;
             self.advance(f64::MAX, summary, control)?;
         }
-        Ok(Trial { counting: Cost::nanoseconds(self.budget.spent), folding, is_done: true })
+        Ok(TrialResult { counting: Cost::nanoseconds(self.budget.spent), folding, is_done: true })
     }
 
-    fn forecast_rest(&mut self, allowance: f64, control: Control) -> Result<Trial, Failure> {
+    fn forecast_rest(&mut self, allowance: f64, control: Control) -> Result<TrialResult, Failure> {
         let pass = self.pass.as_ref().expect("it has begun");
         let done = self.done();
         let mut rest = forecast(pass, allowance);
 
         // Passes whose machines are of one size are taken to cost the same.
-        let later = (self.output + 1..self.probes.outputs.len()).into_group_map_by(|&output| self.bulk(output));
+        let later =
+            (self.output + 1..self.aggregation.outputs.len()).into_group_map_by(|&output| self.possible_keys(output));
         let mut like_the_last = rest;
         for (at, (_, outputs)) in later.into_iter().sorted().rev().enumerate() {
             if done + rest.cost > self.budget.limit {
@@ -175,36 +182,38 @@ impl<W: Weight> Convolution<W> {
         }
         self.budget.hold(rest.most_states as usize, Layer::<W>::STATE_BYTES).map_err(|failure| self.blamed(failure))?;
         let too_slow = self.blamed(Failure::TooSlow(None));
-        self.undone(done + rest.cost, FOLD_COST * rest.last_states, too_slow)
+        self.unfinished(done + rest.cost, FOLD_COST * rest.last_states, too_slow)
     }
 
-    /// The keys that the layers of a pass can have.
-    fn bulk(&self, output: usize) -> u128 {
+    /// The number of possible keys in all the layers of one pass, as a measure of its size.
+    fn possible_keys(&self, output: usize) -> u128 {
         let Some(Tables { blocks, automata }) = &self.tables else { return 0 };
         let keys_after = |block: usize| {
-            let states = self.probes.outputs[output].iter().map(|&node| automata.of(node).steps[block].states_after);
+            let states =
+                self.aggregation.outputs[output].iter().map(|&node| automata.of(node).steps[block].states_after);
             states.fold(1u128, |keys, states| keys.saturating_mul(states as u128))
         };
         (0..blocks.len()).map(keys_after).fold(0, u128::saturating_add)
     }
 
-    fn undone(&mut self, forecast: f64, folding: Cost, too_slow: Failure) -> Result<Trial, Failure> {
+    /// The result of a trial that has not finished the count, or `too_slow` if the forecast is over the limit.
+    fn unfinished(&mut self, forecast: f64, folding: Cost, too_slow: Failure) -> Result<TrialResult, Failure> {
         if forecast > self.budget.limit {
             return Err(too_slow);
         }
         self.forecast = forecast;
         self.budget.limit *= OVERRUN;
-        Ok(Trial { counting: Cost::nanoseconds(forecast), folding, is_done: false })
+        Ok(TrialResult { counting: Cost::nanoseconds(forecast), folding, is_done: false })
     }
 
     fn blamed(&self, failure: Failure) -> Failure {
-        let nodes = self.conditions.iter().chain(&self.probes.outputs[self.output]);
+        let nodes = self.conditions.iter().chain(&self.aggregation.outputs[self.output]);
         failure.blame(self.tables.as_ref().and_then(|tables| tables.automata.largest(nodes)))
     }
 
     fn begin_pass(&mut self) -> Result<(), Failure> {
         if self.tables.is_none() {
-            let blocks = outcomes::tabulate::<W>(&self.structure, &self.deck, Detail::Merged, &mut self.budget)?;
+            let blocks = outcomes::tabulate::<W>(&self.structure, &self.deck, OutcomeDetail::Merged, &mut self.budget)?;
             self.tables = Some(Tables::of(blocks, &self.structure, &mut self.budget)?);
         }
         if self.pass.is_none() {
@@ -215,12 +224,13 @@ impl<W: Weight> Convolution<W> {
 
     fn new_pass(&self, output: usize) -> Result<Pass<W>, Failure> {
         let Tables { blocks, automata } = self.tables.as_ref().expect("the tables come first");
-        let transitions = Transition::all(blocks, automata, &self.conditions, &self.probes.outputs[output]);
+        let transitions = Transition::all(blocks, automata, &self.conditions, &self.aggregation.outputs[output]);
         let transitions = transitions.map_err(|failure| self.blamed(failure))?;
         Ok(Pass::new(transitions, self.structure.graph.layout().clone(), self.stride_cost))
     }
 
-    /// Lists the next layer, or counts the one that is listed, or folds the last, to about `cost`. Returns what it took.
+    /// Lists the next layer, or counts the one that is listed, or folds the last, to about `cost`. Returns what it
+    /// took.
     fn advance(&mut self, cost: f64, summary: &mut Summary, control: Control) -> Result<f64, Failure> {
         self.begin_pass()?;
         let pass = self.pass.as_mut().expect("it has begun");
@@ -234,14 +244,19 @@ impl<W: Weight> Convolution<W> {
 
     fn fold(&mut self, most: usize, summary: &mut Summary) -> f64 {
         let (Some(pass), Some(tables)) = (&mut self.pass, &self.tables) else { return 0.0 };
-        let outputs = &self.probes.outputs[self.output];
+        let outputs = &self.aggregation.outputs[self.output];
         let states = pass.take_last_states(most);
         let cost = FOLD_COST * states.len() as f64;
         for (key, ways) in states {
             let machine_states = pass.machine_states(key).skip(self.conditions.len());
             let values =
                 outputs.iter().zip(machine_states).map(|(&output, state)| tables.automata.of(output).value(state));
-            self.probes.fold(self.output, &values.cloned().collect_vec(), &(&ways.into() * &self.multiplier), summary);
+            self.aggregation.fold(
+                self.output,
+                &values.cloned().collect_vec(),
+                &(&ways.into() * &self.multiplier),
+                summary,
+            );
         }
         if pass.states_to_fold() == 0 {
             self.pass = None;
@@ -252,23 +267,27 @@ impl<W: Weight> Convolution<W> {
 }
 
 impl<W: Weight> Tables<W> {
-    fn of(blocks: Vec<Block<W>>, structure: &Structure, budget: &mut Budget) -> Result<Tables<W>, Failure> {
+    fn of(
+        blocks: Vec<TabulatedBlock<W>>,
+        structure: &Structure,
+        budget: &mut WorkBudget,
+    ) -> Result<Tables<W>, Failure> {
         let automata = Automata::new(structure, &blocks, budget)?;
         Ok(Tables { blocks, automata })
     }
 }
 
 impl<W: Weight> Strides for Convolution<W> {
-    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, GaveUp> {
+    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, Abandoned> {
         let mut left = self.stride_cost * control.threads() as f64;
-        while left > 0.0 && self.output < self.probes.outputs.len() {
-            left -= self.advance(left, summary, control).map_err(|_| GaveUp)?;
+        while left > 0.0 && self.output < self.aggregation.outputs.len() {
+            left -= self.advance(left, summary, control).map_err(|_| Abandoned)?;
         }
-        Ok(self.output == self.probes.outputs.len())
+        Ok(self.output == self.aggregation.outputs.len())
     }
 
     fn progress(&self) -> f64 {
-        // What is paid for is certain, and more is to come unless this is the last layer.
+        // The forecast may be too low, so the total is taken to be at least 5% above what has been charged.
         self.done() / self.forecast.max(1.05 * self.budget.spent).max(1.0)
     }
 
@@ -281,7 +300,7 @@ impl<W: Weight> Strides for Convolution<W> {
 
     fn restore(&mut self, saved: &SavedStates) -> bool {
         let Some((&[blocks, output, spent], of_pass)) = saved.position.split_first_chunk() else { return false };
-        if blocks != self.structure.blocks.cards.len() as u64 || output >= self.probes.outputs.len() as u64 {
+        if blocks != self.structure.blocks.cards.len() as u64 || output >= self.aggregation.outputs.len() as u64 {
             return false;
         }
         let (earlier_output, earlier_pass) = (std::mem::replace(&mut self.output, output as usize), self.pass.take());

@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, Failure};
+use super::budget::{Failure, WorkBudget};
 use super::transition::{Moves, Transition};
 use crate::base::control::Control;
 use crate::engine::enumerate::{Sizes, for_each_share, room};
 use crate::engine::tally::Weight;
 use crate::expr::graph::Layout;
 
-/// Nominal nanoseconds to look for a group, to take up a state, and to make a move into an array or a hash table.
+/// Modelled nanoseconds to look for a group, to take up a state, and to make a move into an array or a hash table.
 const GROUP_COST: f64 = 15.0;
 const STATE_COST: f64 = 15.0;
 const ARRAY_MOVE_COST: f64 = 1.5;
@@ -24,22 +24,22 @@ const TARGET_BYTES: usize = 128;
 
 /// The states after some blocks, grouped by the cards that the places have taken.
 pub struct Layer<W> {
-    pub groups: Vec<Group<W>>,
+    pub groups: Vec<StateGroup<W>>,
     index: FxHashMap<Sizes, usize>,
 }
 
-pub struct Group<W> {
+pub struct StateGroup<W> {
     pub sizes: Sizes,
     /// Keys in order, and their ways.
     pub states: Vec<(u64, W)>,
 }
 
 /// A group of the next layer.
-pub struct Target {
+pub struct TargetGroup {
     pub sizes: Sizes,
     /// Whether its states are best added up in an array.
     uses_array: bool,
-    /// In nominal nanoseconds.
+    /// In modelled nanoseconds.
     pub cost: f64,
 }
 
@@ -50,7 +50,7 @@ pub struct Load {
     pub moves: f64,
 }
 
-/// Every so-manyth state of each group, starting from one.
+/// The states of each group whose index is `at` modulo `of`.
 #[derive(Clone, Copy)]
 pub struct Slice {
     pub at: usize,
@@ -71,9 +71,9 @@ impl Load {
     }
 }
 
-impl Target {
-    pub fn new<W: Weight>(sizes: &[u16], load: &Load, transition: &Transition<W>) -> Target {
-        Target { sizes: sizes.into(), uses_array: load.uses_array(transition), cost: load.cost(transition) }
+impl TargetGroup {
+    pub fn new<W: Weight>(sizes: &[u16], load: &Load, transition: &Transition<W>) -> TargetGroup {
+        TargetGroup { sizes: sizes.into(), uses_array: load.uses_array(transition), cost: load.cost(transition) }
     }
 }
 
@@ -83,10 +83,10 @@ impl<W: Weight> Layer<W> {
 
     /// The layer before any block.
     pub fn first(layout: &Layout) -> Layer<W> {
-        Layer::new(vec![Group { sizes: Sizes::from_elem(0, layout.places()), states: vec![(0, W::one())] }])
+        Layer::new(vec![StateGroup { sizes: Sizes::from_elem(0, layout.places()), states: vec![(0, W::one())] }])
     }
 
-    pub fn new(mut groups: Vec<Group<W>>) -> Layer<W> {
+    pub fn new(mut groups: Vec<StateGroup<W>>) -> Layer<W> {
         groups.retain(|group| !group.states.is_empty());
         Layer { index: groups.iter().map(|group| group.sizes.clone()).zip(0..).collect(), groups }
     }
@@ -113,7 +113,7 @@ impl<W: Weight> Layer<W> {
         &'a self,
         transition: &'a Transition<W>,
         target: &'a [u16],
-    ) -> impl Iterator<Item = (&'a Group<W>, &'a Moves<W>)> {
+    ) -> impl Iterator<Item = (&'a StateGroup<W>, &'a Moves<W>)> {
         let mut before = Sizes::from(target);
         transition.groups.iter().filter_map(move |moves| {
             for ((before, target), taken) in before.iter_mut().zip(target).zip(&moves.sizes) {
@@ -128,7 +128,7 @@ impl<W: Weight> Layer<W> {
 pub fn all_layers<W: Weight>(
     transitions: &[Transition<W>],
     layout: &Layout,
-    budget: &mut Budget,
+    budget: &mut WorkBudget,
     control: Control,
 ) -> Result<Vec<Layer<W>>, Failure> {
     let mut layers = vec![Layer::first(layout)];
@@ -142,12 +142,12 @@ pub fn all_layers<W: Weight>(
         let held = AtomicUsize::new(layers.iter().map(Layer::states).sum());
         let budget = &*budget;
         let hold = |states: usize| budget.hold(held.load(Ordering::Relaxed) + states, Layer::<W>::STATE_BYTES);
-        let count = |target: Target| {
+        let count = |target: TargetGroup| {
             hold(0)?;
             let states = advance(layer, transition, &target, Slice { at: 0, of: 1 }, &hold)?;
             held.fetch_add(states.len(), Ordering::Relaxed);
             hold(0)?;
-            Ok(Group { sizes: target.sizes, states })
+            Ok(StateGroup { sizes: target.sizes, states })
         };
         let groups = control.map(targets, count).into_iter().collect::<Result<_, Failure>>()?;
         layers.push(Layer::new(groups));
@@ -155,7 +155,7 @@ pub fn all_layers<W: Weight>(
     Ok(layers)
 }
 
-/// The nominal nanoseconds to find the sources of one target.
+/// The modelled nanoseconds to find the sources of one target.
 pub fn search_cost<W>(transition: &Transition<W>) -> f64 {
     GROUP_COST * (transition.groups.len() + 4) as f64
 }
@@ -166,15 +166,15 @@ pub fn targets<W: Weight>(
     transition: &Transition<W>,
     cards: usize,
     layout: &Layout,
-    budget: &mut Budget,
-) -> Result<Vec<Target>, Failure> {
+    budget: &mut WorkBudget,
+) -> Result<Vec<TargetGroup>, Failure> {
     let mut targets = Vec::new();
     let (mut searched, mut cost) = (0.0, 0.0);
     let _ = for_each_share(cards, &room(layout), &mut |sizes| {
         let load = layer.load(transition, sizes);
         searched += search_cost(transition);
         if load.moves > 0.0 {
-            let target = Target::new(sizes, &load, transition);
+            let target = TargetGroup::new(sizes, &load, transition);
             cost += target.cost;
             targets.push(target);
         }
@@ -188,7 +188,7 @@ pub fn targets<W: Weight>(
     Ok(targets)
 }
 
-/// On its own, so that its loop has all the registers.
+/// It is a function of its own, so that its loop has all the registers.
 #[inline(never)]
 fn add_to_array<W: Weight>(moves: &Moves<W>, rows: &[&[u64]], ways: &W, array: &mut [W]) {
     let own_ways = &moves.ways[..];
@@ -199,7 +199,7 @@ fn add_to_array<W: Weight>(moves: &Moves<W>, rows: &[&[u64]], ways: &W, array: &
 pub fn advance<W: Weight>(
     layer: &Layer<W>,
     transition: &Transition<W>,
-    target: &Target,
+    target: &TargetGroup,
     slice: Slice,
     hold: &impl Fn(usize) -> Result<(), Failure>,
 ) -> Result<Vec<(u64, W)>, Failure> {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::budget::{Budget, Failure};
-use super::chooser::{Chooser, States};
+use super::budget::{Failure, WorkBudget};
+use super::chooser::{CompletionCounts, OutcomeSampler};
 use super::structure::{Blocks, Structure};
 use crate::base::control::Control;
 use crate::base::vector::ROWS;
@@ -17,7 +17,7 @@ use crate::engine::tally::with_weight;
 use crate::expr::columns::DealColumns;
 use crate::expr::graph::{Graph, Layout, NodeId, Op};
 
-/// Rough nanoseconds to deal one card.
+/// Modelled nanoseconds to deal one card.
 const CARD_COST: f64 = 4.0;
 /// And to prepare one condition for an attempt.
 const ATTEMPT_COST: f64 = 2e4;
@@ -29,16 +29,16 @@ pub trait Randomness {
 }
 
 /// Deals on the layout of the graph that it was made for.
-pub struct Draw {
+pub struct DirectDraw {
     /// The conditions that every deal meets.
     pub conditions: Vec<NodeId>,
     /// The deals that meet them.
     pub deals: BigUint,
-    /// Rough nanoseconds a deal.
+    /// Modelled nanoseconds a deal.
     pub cost: f64,
     /// What a block is.
     pub block_name: &'static str,
-    chooser: Box<dyn Chooser>,
+    chooser: Box<dyn OutcomeSampler>,
     /// The free cards, class by class, and where each class is among them.
     cards: Vec<Slot>,
     classes: Vec<Range<usize>>,
@@ -48,14 +48,14 @@ pub struct Draw {
 }
 
 /// Draws under as many of `conditions` as can be counted within `budget`, if any can.
-pub fn drawer(
+pub fn best_direct_draw(
     graph: &Graph,
     deck: &Deck,
     conditions: &[NodeId],
-    budget: &mut Budget,
+    budget: &mut WorkBudget,
     control: Control,
-) -> Option<Draw> {
-    // Such a condition may be one term of a fold, and then it differs between cards of one class.
+) -> Option<DirectDraw> {
+    // Conditions that use `Lowest` are left to rejection: they can tell apart the cards of one class.
     let takes_sets_apart =
         |condition: NodeId| graph.below(&[condition]).iter().any(|&id| graph.node(id).op == Op::Lowest);
     let countable = |blocks: Blocks| {
@@ -69,7 +69,7 @@ pub fn drawer(
     while !conditions.is_empty() {
         budget.spend(ATTEMPT_COST * conditions.len() as f64).ok()?;
         let reduced = Reduced::new(graph, &conditions);
-        match Draw::new(graph.layout(), &reduced, deck, blocks.clone(), &conditions, budget, control) {
+        match DirectDraw::new(graph.layout(), &reduced, deck, blocks.clone(), &conditions, budget, control) {
             Ok(draw) => return Some(draw),
             Err(failure) => {
                 let is_blamed = |condition: &NodeId| {
@@ -82,28 +82,28 @@ pub fn drawer(
     None
 }
 
-impl Draw {
+impl DirectDraw {
     fn new(
         layout: &Layout,
         reduced: &Reduced,
         deck: &Deck,
         blocks: Blocks,
         conditions: &[NodeId],
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
         control: Control,
-    ) -> Result<Draw, Failure> {
+    ) -> Result<DirectDraw, Failure> {
         let roots = conditions.iter().map(|condition| reduced.moved[condition]).collect_vec();
         let block_name = blocks.name;
         let structure = Structure::new(&reduced.graph, blocks, &roots)?;
-        let (chooser, classes, deals, cost): (Box<dyn Chooser>, _, _, _) = with_weight!(reduced.graph.layout().deals(), W => {
-            let states = States::<W>::new(&structure, deck, &roots, budget, control)?;
+        let (chooser, classes, deals, cost): (Box<dyn OutcomeSampler>, _, _, _) = with_weight!(reduced.graph.layout().deals(), W => {
+            let states = CompletionCounts::<W>::new(&structure, deck, &roots, budget, control)?;
             let (classes, deals, cost) = (states.classes.clone(), states.deals(), states.cost());
             (Box::new(states), classes, deals, cost)
         });
         let range = |start: &mut usize, class: &CardSet| Some(std::mem::replace(start, *start + class.len())..*start);
         let seats =
             |group: &Vec<usize>| group.iter().flat_map(|&place| repeat_n(place as u8, layout.sizes[place])).collect();
-        Ok(Draw {
+        Ok(DirectDraw {
             conditions: conditions.to_vec(),
             deals: deals * &reduced.multiplier,
             cost: cost + CARD_COST * layout.free.len() as f64,

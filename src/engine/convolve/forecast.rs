@@ -3,8 +3,8 @@
 //! The next layer's cost follows from the layer in hand. Its size is found by counting one of its targets. The layers
 //! after it are taken to fill the same share of their possible keys.
 
-use super::budget::Budget;
-use super::count::{self, Load, Slice, Target};
+use super::budget::WorkBudget;
+use super::count::{self, Load, Slice, TargetGroup};
 use super::pass::{Next, Pass};
 use super::transition::Transition;
 use crate::base::control::Control;
@@ -17,7 +17,7 @@ const SATURATION: f64 = 0.6;
 
 #[derive(Clone, Copy)]
 pub struct Forecast {
-    /// In nominal nanoseconds.
+    /// In modelled nanoseconds.
     pub cost: f64,
     /// Of two layers that are held together.
     pub most_states: f64,
@@ -26,7 +26,7 @@ pub struct Forecast {
 
 /// Counts the first layers of a pass that is then thrown away, for as long as the `allowance` lasts.
 pub fn forecast_from_the_start<W: Weight>(mut pass: Pass<W>, allowance: f64, control: Control) -> Forecast {
-    let mut budget = Budget::new(f64::MAX, u64::MAX);
+    let mut budget = WorkBudget::new(f64::MAX, u64::MAX);
     while budget.spent - pass.unfinished_cost() + pass.next_cost() <= allowance {
         let taken = match pass.next() {
             Next::List => pass.list_layer(&mut budget),
@@ -39,7 +39,7 @@ pub fn forecast_from_the_start<W: Weight>(mut pass: Pass<W>, allowance: f64, con
     Forecast { cost: budget.spent - pass.unfinished_cost() + rest.cost, ..rest }
 }
 
-/// Counts no more than about `allowance` nominal nanoseconds.
+/// Counts no more than about `allowance` modelled nanoseconds.
 pub fn forecast<W: Weight>(pass: &Pass<W>, allowance: f64) -> Forecast {
     let mut states = pass.layer.states() as f64;
     let mut forecast = Forecast { cost: 0.0, most_states: states, last_states: states };
@@ -101,7 +101,7 @@ fn count_one<W: Weight>(pass: &Pass<W>, targets: &[Sizes], loads: &[Load], allow
     let Some((sizes, load)) = heaviest.filter(|(_, load)| load.moves > 0.0) else {
         return Reached { moves: 1.0, states: 0.0 };
     };
-    let target = Target::new(sizes, load, transition);
+    let target = TargetGroup::new(sizes, load, transition);
     let of = (2.0 * target.cost / allowance.max(1.0)).ceil().max(1.0) as usize;
     let states = count::advance(&pass.layer, transition, &target, Slice { at: 0, of }, &|_| Ok(()))
         .map_or(0, |states| states.len());

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::budget::{Budget, Failure};
-use super::count::{self, Group, Layer, Slice, Target};
+use super::budget::{Failure, WorkBudget};
+use super::count::{self, Layer, Slice, StateGroup, TargetGroup};
 use super::transition::Transition;
 use crate::base::control::Control;
 use crate::engine::enumerate::{Shares, room};
@@ -14,17 +14,17 @@ use crate::expr::graph::Layout;
 pub struct Pass<W> {
     pub transitions: Vec<Transition<W>>,
     pub layout: Layout,
-    /// The block that the layer is before.
+    /// The next block to deal.
     pub block: usize,
     pub layer: Layer<W>,
-    listed: Option<Listed<W>>,
-    /// Nominal nanoseconds. A target that costs more is counted in several pieces.
+    listed: Option<NextLayer<W>>,
+    /// Modelled nanoseconds. A target that costs more is counted in several pieces.
     piece_cost: f64,
 }
 
 /// The next layer, while it is counted.
-struct Listed<W> {
-    targets: Vec<Target>,
+struct NextLayer<W> {
+    targets: Vec<TargetGroup>,
     pieces: Vec<Piece>,
     pieces_done: usize,
     /// For each target, what the pieces have given it so far.
@@ -72,7 +72,7 @@ impl<W: Weight> Pass<W> {
         self.transitions[..=block].iter().map(|transition| transition.cards).sum()
     }
 
-    /// The nominal nanoseconds of listing the next layer, or of counting it if it is listed.
+    /// The modelled nanoseconds of listing the next layer, or of counting it if it is listed.
     pub fn next_cost(&self) -> f64 {
         match self.next() {
             Next::List => self.shares_after(self.block).count() * count::search_cost(&self.transitions[self.block]),
@@ -87,23 +87,23 @@ impl<W: Weight> Pass<W> {
     }
 
     /// Pays for the whole layer, and returns what listing it took.
-    pub fn list_layer(&mut self, budget: &mut Budget) -> Result<f64, Failure> {
+    pub fn list_layer(&mut self, budget: &mut WorkBudget) -> Result<f64, Failure> {
         let before = budget.spent;
         let transition = &self.transitions[self.block];
         let targets = count::targets(&self.layer, transition, self.cards_after(self.block), &self.layout, budget)?;
         let mut pieces = Vec::new();
-        for (target, Target { cost, .. }) in targets.iter().enumerate() {
+        for (target, TargetGroup { cost, .. }) in targets.iter().enumerate() {
             let of = (cost / self.piece_cost).ceil().max(1.0) as usize;
             pieces.extend((0..of).map(|at| Piece { target, slice: Slice { at, of }, cost: cost / of as f64 }));
         }
         let unfinished_cost = pieces.iter().map(|piece| piece.cost).sum();
         let states = vec![Vec::new(); targets.len()];
-        self.listed = Some(Listed { targets, pieces, pieces_done: 0, states, held: 0, unfinished_cost });
+        self.listed = Some(NextLayer { targets, pieces, pieces_done: 0, states, held: 0, unfinished_cost });
         Ok(budget.spent - before - unfinished_cost)
     }
 
     /// Counts pieces of about this `cost` in all, and returns what they took.
-    pub fn count_pieces(&mut self, cost: f64, budget: &Budget, control: Control) -> Result<f64, Failure> {
+    pub fn count_pieces(&mut self, cost: f64, budget: &WorkBudget, control: Control) -> Result<f64, Failure> {
         let listed = self.listed.as_mut().expect("the layer is listed");
         let (mut pieces, mut taken) = (Vec::new(), 0.0);
         for &piece in &listed.pieces[listed.pieces_done..] {
@@ -131,7 +131,8 @@ impl<W: Weight> Pass<W> {
         listed.unfinished_cost -= taken;
         if let Some(listed) = self.listed.take_if(|listed| listed.pieces_done == listed.pieces.len()) {
             let groups = listed.targets.into_iter().zip(listed.states);
-            self.layer = Layer::new(groups.map(|(target, states)| Group { sizes: target.sizes, states }).collect());
+            self.layer =
+                Layer::new(groups.map(|(target, states)| StateGroup { sizes: target.sizes, states }).collect());
             self.block += 1;
         }
         Ok(taken)
@@ -153,15 +154,18 @@ impl<W: Weight> Pass<W> {
     }
 
     /// A number that differs between passes whose keys mean different things.
-    fn shape(&self) -> u64 {
-        let mix = |shape: u64, own: &Transition<W>| shape.rotate_left(17) ^ own.keys ^ (own.groups.len() as u64) << 40;
+    fn fingerprint(&self) -> u64 {
+        let mix = |fingerprint: u64, own: &Transition<W>| {
+            fingerprint.rotate_left(17) ^ own.keys ^ (own.groups.len() as u64) << 40
+        };
         self.transitions.iter().fold(0, mix)
     }
 
     pub fn save(&self) -> SavedStates {
         let name = |sizes: &[u16]| sizes.iter().map(|&size| u32::from(size)).collect();
         let layer = self.layer.groups.iter().map(|group| SavedGroup::new(name(&group.sizes), &group.states));
-        let mut saved = SavedStates { position: vec![self.shape(), self.block as u64], layers: vec![layer.collect()] };
+        let mut saved =
+            SavedStates { position: vec![self.fingerprint(), self.block as u64], layers: vec![layer.collect()] };
         if let Some(listed) = &self.listed {
             let begun = listed.targets.iter().zip(&listed.states).filter(|(_, states)| !states.is_empty());
             saved.layers.push(begun.map(|(target, states)| SavedGroup::new(name(&target.sizes), states)).collect());
@@ -172,16 +176,16 @@ impl<W: Weight> Pass<W> {
 
     /// `None` if the states are not those of this pass, which is then of no use.
     pub fn restore(&mut self, position: &[u64], layers: &[Vec<SavedGroup>]) -> Option<()> {
-        let (&[shape, block], of_listed) = position.split_first_chunk()?;
+        let (&[fingerprint, block], of_listed) = position.split_first_chunk()?;
         let deals = self.layout.deals();
-        let read = |saved: &Vec<SavedGroup>| -> Option<Vec<Group<W>>> {
+        let read = |saved: &Vec<SavedGroup>| -> Option<Vec<StateGroup<W>>> {
             let group = |saved: &SavedGroup| {
                 let sizes = saved.name.iter().map(|&size| u16::try_from(size).ok()).collect::<Option<_>>()?;
-                Some(Group { sizes, states: saved.states(&deals)? })
+                Some(StateGroup { sizes, states: saved.states(&deals)? })
             };
             saved.iter().map(group).collect()
         };
-        if shape != self.shape() || block > self.transitions.len() as u64 {
+        if fingerprint != self.fingerprint() || block > self.transitions.len() as u64 {
             return None;
         }
         self.block = block as usize;
@@ -189,7 +193,7 @@ impl<W: Weight> Pass<W> {
         let &[pieces, pieces_done] = of_listed else { return Some(()) };
 
         let begun = Layer::new(read(layers.get(1).filter(|_| !self.is_counted())?)?);
-        self.list_layer(&mut Budget::new(f64::MAX, u64::MAX)).ok()?;
+        self.list_layer(&mut WorkBudget::new(f64::MAX, u64::MAX)).ok()?;
         let listed =
             self.listed.as_mut().filter(|listed| listed.pieces.len() as u64 == pieces && pieces_done <= pieces)?;
         for (target, states) in listed.targets.iter().zip(&mut listed.states) {

@@ -7,7 +7,7 @@ use super::budget::Failure;
 use crate::base::number::Number;
 use crate::cards::{CardSet, Deck};
 use crate::engine::classes::Classes;
-use crate::engine::reach::Reach;
+use crate::engine::dependence::Dependence;
 use crate::expr::graph::{Extreme, Graph, Node, NodeId, Op};
 
 /// With more classes than this, a block for each is too long a chain to be worth trying.
@@ -37,16 +37,16 @@ impl Blocks {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
+pub enum BlockFold {
     Sum,
     Extreme(Extreme),
 }
 
-/// How a node's value comes about.
+/// How a node's value is computed from the blocks.
 #[derive(Clone, Debug)]
-pub struct Term {
+pub struct BlockTerm {
     /// Folded over the blocks, each with one node or none.
-    pub parts: Option<(Fold, Vec<Option<NodeId>>)>,
+    pub parts: Option<(BlockFold, Vec<Option<NodeId>>)>,
     /// Applied to the fold, if there is one, and then to the terms of the operands.
     pub rest: Option<Node>,
 }
@@ -56,46 +56,48 @@ pub struct Structure {
     pub graph: Graph,
     pub blocks: Blocks,
     /// Operands come first.
-    pub terms: Vec<(NodeId, Term)>,
+    pub terms: Vec<(NodeId, BlockTerm)>,
 }
 
 impl Blocks {
     /// Whether every node below `roots` comes apart by these blocks.
     pub fn split(&self, graph: &Graph, roots: &[NodeId]) -> bool {
-        self.reaches(graph, roots).is_ok()
+        self.dependences(graph, roots).is_ok()
     }
 
-    fn reaches(&self, graph: &Graph, roots: &[NodeId]) -> Result<FxHashMap<NodeId, Reach>, Failure> {
-        let mut reaches = FxHashMap::default();
+    fn dependences(&self, graph: &Graph, roots: &[NodeId]) -> Result<FxHashMap<NodeId, Dependence>, Failure> {
+        let mut dependences = FxHashMap::default();
         for id in graph.below(roots) {
-            let reach = match graph.selection(id).map(|selection| selection.uncertain()) {
-                Some(CardSet::EMPTY) => Reach::Nothing,
-                Some(cards) => {
-                    self.cards.iter().position(|&block| cards.is_subset(block)).map_or(Reach::Several, Reach::One)
-                }
-                None => graph.node(id).operands.iter().map(|operand| reaches[operand]).collect(),
+            let dependence = match graph.selection(id).map(|selection| selection.uncertain()) {
+                Some(CardSet::EMPTY) => Dependence::Nothing,
+                Some(cards) => self
+                    .cards
+                    .iter()
+                    .position(|&block| cards.is_subset(block))
+                    .map_or(Dependence::Several, Dependence::One),
+                None => graph.node(id).operands.iter().map(|operand| dependences[operand]).collect(),
             };
-            reaches.insert(id, reach);
+            dependences.insert(id, dependence);
         }
         let reads_sets = |id: &&NodeId| {
             graph.node(**id).operands.iter().any(|&operand| graph.is_set(operand)) && !graph.is_set(**id)
         };
-        let is_opaque = |id: &&NodeId| reaches[*id] == Reach::Several && !splits(graph, **id);
-        if let Some(&opaque) = reaches.keys().filter(reads_sets).filter(is_opaque).min() {
+        let is_opaque = |id: &&NodeId| dependences[*id] == Dependence::Several && !splits(graph, **id);
+        if let Some(&opaque) = dependences.keys().filter(reads_sets).filter(is_opaque).min() {
             return Err(Failure::Opaque(opaque));
         }
-        Ok(reaches)
+        Ok(dependences)
     }
 }
 
 impl Structure {
     pub fn new(graph: &Graph, blocks: Blocks, roots: &[NodeId]) -> Result<Structure, Failure> {
-        let reaches = blocks.reaches(graph, roots)?;
+        let dependences = blocks.dependences(graph, roots)?;
         let mut structure = Structure { graph: graph.clone(), blocks, terms: Vec::new() };
         let (mut waiting, mut terms) = (roots.to_vec(), FxHashMap::default());
         while let Some(id) = waiting.pop() {
             terms.entry(id).or_insert_with(|| {
-                let term = structure.term(id, &reaches);
+                let term = structure.term(id, &dependences);
                 waiting.extend(term.rest.iter().flat_map(|rest| &rest.operands));
                 term
             });
@@ -118,17 +120,21 @@ impl Structure {
         self.terms.iter().filter_map(|(_, term)| term.parts.as_ref()?.1[block]).sorted().dedup().collect()
     }
 
-    fn term(&mut self, id: NodeId, reaches: &FxHashMap<NodeId, Reach>) -> Term {
+    fn term(&mut self, id: NodeId, dependences: &FxHashMap<NodeId, Dependence>) -> BlockTerm {
         let Node { op, operands } = self.graph.node(id).clone();
-        let (fold, factors) = match (reaches[&id], &op) {
-            (Reach::Nothing, _) => return Term { parts: None, rest: Some(Node { op, operands }) },
-            (Reach::One(_), _) | (_, Op::Len) => return self.folded(Fold::Sum, vec![(Number::ONE, id)], reaches).0,
-            (_, Op::TopRank) => return self.folded(Fold::Extreme(Extreme::Max), vec![(Number::ONE, id)], reaches).0,
-            (_, Op::Sum { factors, .. }) => (Fold::Sum, factors.clone()),
-            (_, Op::Extreme(extreme)) => (Fold::Extreme(*extreme), vec![Number::ONE; operands.len()]),
-            _ => return Term { parts: None, rest: Some(Node { op, operands }) },
+        let (fold, factors) = match (dependences[&id], &op) {
+            (Dependence::Nothing, _) => return BlockTerm { parts: None, rest: Some(Node { op, operands }) },
+            (Dependence::One(_), _) | (_, Op::Len) => {
+                return self.folded(BlockFold::Sum, vec![(Number::ONE, id)], dependences).0;
+            }
+            (_, Op::TopRank) => {
+                return self.folded(BlockFold::Extreme(Extreme::Max), vec![(Number::ONE, id)], dependences).0;
+            }
+            (_, Op::Sum { factors, .. }) => (BlockFold::Sum, factors.clone()),
+            (_, Op::Extreme(extreme)) => (BlockFold::Extreme(*extreme), vec![Number::ONE; operands.len()]),
+            _ => return BlockTerm { parts: None, rest: Some(Node { op, operands }) },
         };
-        let (term, others) = self.folded(fold, factors.into_iter().zip(operands).collect(), reaches);
+        let (term, others) = self.folded(fold, factors.into_iter().zip(operands).collect(), dependences);
         let (factors, operands): (Vec<Number>, Vec<NodeId>) = others.into_iter().unzip();
         let op = match op {
             Op::Sum { offset, .. } => {
@@ -136,22 +142,23 @@ impl Structure {
             }
             extreme => extreme,
         };
-        Term { rest: Some(Node { op, operands }), ..term }
+        BlockTerm { rest: Some(Node { op, operands }), ..term }
     }
 
     /// Folds those of `operands` that come apart by block, and hands back the others.
     fn folded(
         &mut self,
-        fold: Fold,
+        fold: BlockFold,
         operands: Vec<(Number, NodeId)>,
-        reaches: &FxHashMap<NodeId, Reach>,
-    ) -> (Term, Vec<(Number, NodeId)>) {
+        dependences: &FxHashMap<NodeId, Dependence>,
+    ) -> (BlockTerm, Vec<(Number, NodeId)>) {
         let (mut by_block, mut others) = (vec![Vec::new(); self.blocks.cards.len()], Vec::new());
         for (factor, id) in operands {
             let Node { op, operands } = self.graph.node(id).clone();
-            match (reaches[&id], &op, fold) {
-                (Reach::One(block), ..) => by_block[block].push((factor, id)),
-                (Reach::Several, Op::Len, Fold::Sum) | (Reach::Several, Op::TopRank, Fold::Extreme(Extreme::Max)) => {
+            match (dependences[&id], &op, fold) {
+                (Dependence::One(block), ..) => by_block[block].push((factor, id)),
+                (Dependence::Several, Op::Len, BlockFold::Sum)
+                | (Dependence::Several, Op::TopRank, BlockFold::Extreme(Extreme::Max)) => {
                     let possible = self.graph.set_bounds(operands[0]).possible;
                     for (parts, &block) in
                         by_block.iter_mut().zip(&self.blocks.cards).filter(|(_, block)| !block.is_disjoint(possible))
@@ -165,13 +172,13 @@ impl Structure {
         }
         let join = |parts: Vec<(Number, NodeId)>| match fold {
             _ if parts.is_empty() => None,
-            Fold::Sum => Some(self.graph.linear(Number::ZERO, parts)),
-            Fold::Extreme(extreme) => {
+            BlockFold::Sum => Some(self.graph.linear(Number::ZERO, parts)),
+            BlockFold::Extreme(extreme) => {
                 Some(self.graph.add(Op::Extreme(extreme), parts.into_iter().map(|part| part.1).collect_vec()))
             }
         };
         let parts = by_block.into_iter().map(join).collect_vec();
-        (Term { parts: parts.iter().any(Option::is_some).then_some((fold, parts)), rest: None }, others)
+        (BlockTerm { parts: parts.iter().any(Option::is_some).then_some((fold, parts)), rest: None }, others)
     }
 }
 

@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::automaton::Automata;
 use super::budget::Failure;
-use super::outcomes::Block;
+use super::outcomes::TabulatedBlock;
 use crate::engine::enumerate::Sizes;
 use crate::engine::tally::Weight;
 use crate::expr::graph::NodeId;
 
-/// The part of a key that stands for a dead state. No real key is as large, and sums saturate.
+/// What a dead state adds to a key. No real key is as large, so a sum with it is dead too.
 const DEAD: u64 = 1 << 62;
 
 pub struct Transition<W> {
@@ -46,7 +46,7 @@ pub struct Moves<W> {
 impl<W: Weight> Transition<W> {
     /// The machines are those of the conditions, which drop the deals that fail them, and then those of the outputs.
     pub fn all(
-        blocks: &[Block<W>],
+        blocks: &[TabulatedBlock<W>],
         automata: &Automata,
         conditions: &[NodeId],
         outputs: &[NodeId],
@@ -54,7 +54,7 @@ impl<W: Weight> Transition<W> {
         let conditions = conditions.iter().map(|&node| (automata.of(node), automata.of(node).dead_states()));
         let machines =
             conditions.chain(outputs.iter().map(|&node| (automata.of(node), vec![None; blocks.len()]))).collect_vec();
-        let transition = |(at, block): (usize, &Block<W>)| {
+        let transition = |(at, block): (usize, &TabulatedBlock<W>)| {
             let (mut digits, mut keys) = (Vec::new(), 1u64);
             for (automaton, dead) in &machines {
                 // The dead state needs no digit, so the states above it move down.
@@ -118,7 +118,7 @@ impl<W: Weight> Transition<W> {
 }
 
 impl<W: Weight> Moves<W> {
-    fn new(block: &Block<W>, sizes: &Sizes, moves: BTreeMap<Vec<u32>, Vec<usize>>) -> Moves<W> {
+    fn new(block: &TabulatedBlock<W>, sizes: &Sizes, moves: BTreeMap<Vec<u32>, Vec<usize>>) -> Moves<W> {
         let machines = moves.keys().next().map_or(0, Vec::len);
         let (steady, varying): (Vec<_>, Vec<_>) = (0..machines)
             .map(|machine| {

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Itinerary, Route, Run, techniques};
+use super::{CaseSpace, Evaluation, Scan, techniques};
 use crate::base::number::Number;
 use crate::cards::CardSet;
 use crate::engine::classes::Classes;
 use crate::engine::job::Job;
 use crate::engine::plan::{TechniqueName, Work};
 use crate::engine::symmetry::suit_families;
-use crate::engine::technique::{Case, Offer, Rivals, Technique};
+use crate::engine::technique::{Alternatives, CountingProblem, Offer, Technique};
 use crate::expr::columns::Program;
 use crate::expr::graph::{Graph, Layout, NodeId, Op, Selection};
 
@@ -32,24 +32,24 @@ impl Technique for ByRanks {
         TechniqueName::exact("poker_classes", "poker classes")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        let Some(itineraries) = (!case.has_ranges()).then(|| itineraries(case)).flatten() else { return Offer::None };
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        let Some(scans) = (!problem.has_ranges()).then(|| scans(problem)).flatten() else { return Offer::None };
         techniques::offer(
-            itineraries,
+            scans,
             self.name(),
             "hands are counted by ranks, and possible flushes apart",
-            case,
-            rivals,
+            problem,
+            alternatives,
         )
     }
 
-    fn work(&self, case: &Case, chunk_sizes: &[u64]) -> Option<Work> {
-        techniques::work(itineraries(case)?, chunk_sizes, case)
+    fn work(&self, problem: &CountingProblem, chunk_sizes: &[u64]) -> Option<Work> {
+        techniques::work(scans(problem)?, chunk_sizes, problem)
     }
 }
 
-fn itineraries(case: &Case) -> Option<Vec<Itinerary>> {
-    let job = case.job;
+fn scans(problem: &CountingProblem) -> Option<Vec<Scan>> {
+    let job = problem.job;
     let (graph, layout, roots) = (&job.graph, job.layout(), job.roots());
     let suits = job.deck.suited()?.suit_sets();
     let calls = thresholds(job).filter(|calls| !calls.is_empty())?;
@@ -62,27 +62,27 @@ fn itineraries(case: &Case) -> Option<Vec<Itinerary>> {
         other => other.clone(),
     });
     let all_moved = |nodes: &Vec<NodeId>| nodes.iter().map(|node| moved[node]).collect_vec();
-    let outputs = case.probes.outputs.iter().map(all_moved).collect_vec();
+    let outputs = problem.aggregation.outputs.iter().map(all_moved).collect_vec();
     let suitless = Arc::new(Program::new(&by_ranks, &by_ranks.conjuncts(moved[&job.given]), &outputs));
     let classes = Classes::of(&by_ranks, &job.deck, &all_moved(&roots));
     let multiplier = Number::from(job.multiplier.clone());
 
-    let first_count = Run { program: Arc::clone(&suitless), multiplier: multiplier.clone() };
-    let mut itineraries = vec![Itinerary { route: Route::new(layout, &classes)?, runs: vec![first_count] }];
+    let first_count = Evaluation { program: Arc::clone(&suitless), multiplier: multiplier.clone() };
+    let mut scans = vec![Scan { space: CaseSpace::new(layout, &classes)?, evaluations: vec![first_count] }];
     for (suit, twins) in suit_families(graph, &roots, &suits).into_iter().counts().into_iter().sorted() {
         let Some(floor) = floors[suit] else { continue };
         let mut classes = classes.clone();
         classes.split_into_faces(&job.deck, suits[suit]);
         let multiplier = &multiplier * &twins.into();
-        let taking_back = Run { program: Arc::clone(&suitless), multiplier: -&multiplier };
-        let counting_again = Run { program: Arc::clone(&case.program), multiplier };
-        let route = Route::with_floor(layout, &classes, suits[suit], place, floor as u16)?;
-        itineraries.push(Itinerary { route, runs: vec![taking_back, counting_again] });
+        let taking_back = Evaluation { program: Arc::clone(&suitless), multiplier: -&multiplier };
+        let counting_again = Evaluation { program: Arc::clone(&problem.program), multiplier };
+        let space = CaseSpace::with_floor(layout, &classes, suits[suit], place, floor as u16)?;
+        scans.push(Scan { space, evaluations: vec![taking_back, counting_again] });
     }
-    Some(itineraries)
+    Some(scans)
 }
 
-/// Those of each call of a kernel; `None` if suits always matter to one.
+/// The thresholds of each call of a kernel; `None` if suits always matter to one.
 fn thresholds(job: &Job) -> Option<Vec<Vec<Threshold<'_>>>> {
     let mut calls = Vec::new();
     for id in job.graph.below(&job.roots()) {

@@ -1,11 +1,12 @@
-//! Every way to share one part's classes among the places, laid out to be copied into columns.
+//! Lists the holdings of one part, laid out to be copied into columns. A *holding* is one way to share the part's
+//! classes among the places.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::census::{Sizes, for_each_share, minus, plus};
+use super::shares::{Sizes, for_each_share, minus, plus};
 use crate::base::number::multinomial;
 use crate::cards::{CardSet, HandRange};
 use crate::engine::tally::Weight;
@@ -39,7 +40,8 @@ impl<W: Weight> Holdings<W> {
     }
 }
 
-/// Parts that differ only in their suit list their holdings in the same order.
+/// All holdings of `classes`, grouped by how many cards each place takes. Parts that differ only in their suit get the
+/// same order.
 pub fn list<W: Weight>(classes: &[CardSet], room: &[u16], planes: usize) -> Vec<(Sizes, Holdings<W>)> {
     let nothing = Holdings { columns: vec![Vec::new(); (room.len() - 1) * planes], weights: Vec::new() };
     let mut groups =
@@ -72,7 +74,8 @@ pub fn of_range<W: Weight>(range: &HandRange, place: usize, places: usize, plane
     )]
 }
 
-/// The class dealt out in order, with the weight of all the ways to give the places as many.
+/// One holding with this `share` of the class. Its weight is the number of all such holdings, a multinomial
+/// coefficient.
 fn representative<W: Weight>(class: CardSet, share: &[u16], planes: usize) -> Holdings<W> {
     let mut cards = class.iter();
     let places = share[..share.len() - 1].iter().map(|&size| cards.by_ref().take(size.into()).collect::<CardSet>());

@@ -1,141 +1,143 @@
 //! Counting by going through the deals, or through one representative of each class of them.
 
 mod by_ranks;
-mod census;
+mod case_space;
 mod holdings;
-mod listing;
-mod route;
+mod shares;
+mod size_estimate;
 mod techniques;
 mod walk;
 
 use std::sync::Arc;
 
 pub use by_ranks::ByRanks;
-pub use census::{Shares, Sizes, for_each_share, plus};
-pub use listing::grouping_cost;
-pub use route::{Route, room};
+pub use case_space::{CaseSpace, room};
+pub use shares::{Shares, Sizes, for_each_share, plus};
+pub use size_estimate::grouping_cost;
 pub use techniques::{Lump, Plain, UpToSuits};
-pub use walk::{ChunkedWalk, Rows, Walk};
+pub use walk::{CaseWalk, ChunkedWalk, RowBuffer};
 
-use super::tally::{Probes, Summary, Tally, Weight, with_weight};
+use super::tally::{Aggregation, Summary, Tally, Weight, with_weight};
 use super::work::{CHUNK_COST, Chunks, Worker};
 use crate::base::number::Number;
 use crate::expr::columns::Program;
 use crate::expr::graph::Layout;
 
-/// Nominal nanoseconds to put a row into a machine, and to list a holding.
+/// Modelled nanoseconds to put a row into a machine, and to list a holding.
 const ROW_COST: f64 = 0.7;
 const HOLDING_COST: f64 = 20.0;
 
-/// A route, and what to run on it.
-struct Itinerary {
-    route: Route,
-    runs: Vec<Run>,
+/// A space of cases, and the programs to evaluate on each case.
+struct Scan {
+    space: CaseSpace,
+    evaluations: Vec<Evaluation>,
 }
 
-struct Run {
-    /// Its readouts are the outputs of the job's probes.
+struct Evaluation {
+    /// Its readouts are the outputs of the job's aggregation.
     program: Arc<Program>,
     /// The whole deals that a row of weight one adds, which is negative where deals are taken back.
     multiplier: Number,
 }
 
-/// Nominal nanoseconds for one row.
+/// Modelled nanoseconds for one row.
 fn row_cost(layout: &Layout, program: &Program) -> f64 {
     program.cost() + ROW_COST * with_weight!(layout.deals(), W => W::SLOWNESS)
 }
 
-impl Route {
-    /// Nominal nanoseconds to list the route and to run `programs` on it.
+impl CaseSpace {
+    /// Modelled nanoseconds to list the holdings and to run `programs` on every case.
     pub fn cost<'a>(&self, programs: impl IntoIterator<Item = &'a Program>) -> f64 {
         let row: f64 = programs.into_iter().map(|program| row_cost(&self.layout, program)).sum();
         self.rows * row + self.holdings * HOLDING_COST
     }
 }
 
-impl Itinerary {
+impl Scan {
     fn cost(&self) -> f64 {
-        self.route.cost(self.runs.iter().map(|run| &*run.program))
+        self.space.cost(self.evaluations.iter().map(|evaluation| &*evaluation.program))
     }
 
-    /// For each run, the rows that make a chunk of about the usual cost.
+    /// For each evaluation, the rows that make a chunk of about the usual cost.
     fn chunk_sizes(&self) -> impl Iterator<Item = u64> {
-        self.runs.iter().map(|run| ((CHUNK_COST / row_cost(&self.route.layout, &run.program)) as u64).max(1))
+        self.evaluations
+            .iter()
+            .map(|evaluation| ((CHUNK_COST / row_cost(&self.space.layout, &evaluation.program)) as u64).max(1))
     }
 }
 
 struct Enumeration<W> {
-    legs: Vec<Leg<W>>,
-    probes: Arc<Probes>,
+    passes: Vec<CasePass<W>>,
+    aggregation: Arc<Aggregation>,
 }
 
-/// One run along its walk.
-struct Leg<W> {
-    run: Run,
+/// One pass over a space of cases: a walk, and the evaluation that it feeds.
+struct CasePass<W> {
+    evaluation: Evaluation,
     walk: ChunkedWalk<W>,
 }
 
 impl<W: Weight> Enumeration<W> {
-    /// There is a chunk size for each run.
-    fn new(itineraries: Vec<Itinerary>, chunk_sizes: &[u64], probes: Arc<Probes>) -> Enumeration<W> {
-        let mut legs = Vec::new();
-        for Itinerary { route, runs } in itineraries {
-            let walk = Arc::new(Walk::new(&route));
-            for run in runs {
-                let chunk_size = chunk_sizes[legs.len()].into();
-                legs.push(Leg { run, walk: ChunkedWalk::new(Arc::clone(&walk), chunk_size) });
+    /// There is a chunk size for each evaluation.
+    fn new(scans: Vec<Scan>, chunk_sizes: &[u64], aggregation: Arc<Aggregation>) -> Enumeration<W> {
+        let mut passes = Vec::new();
+        for Scan { space, evaluations } in scans {
+            let walk = Arc::new(CaseWalk::new(&space));
+            for evaluation in evaluations {
+                let chunk_size = chunk_sizes[passes.len()].into();
+                passes.push(CasePass { evaluation, walk: ChunkedWalk::new(Arc::clone(&walk), chunk_size) });
             }
         }
-        Enumeration { legs, probes }
+        Enumeration { passes, aggregation }
     }
 }
 
 impl<W: Weight> Chunks for Enumeration<W> {
     fn count(&self) -> u64 {
-        self.legs.iter().map(|leg| leg.walk.chunks()).sum()
+        self.passes.iter().map(|pass| pass.walk.chunks()).sum()
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let mut walkers = Vec::new();
-        for leg in &self.legs {
-            let tally = Tally::new(&leg.run.program, &self.probes, leg.run.multiplier.clone());
-            walkers.push(Walker { leg, rows: Rows::new(&leg.run.program), tally });
+        let mut workers = Vec::new();
+        for pass in &self.passes {
+            let tally = Tally::new(&pass.evaluation.program, &self.aggregation, pass.evaluation.multiplier.clone());
+            workers.push(PassWorker { pass, rows: RowBuffer::new(&pass.evaluation.program), tally });
         }
-        Box::new(Enumerator(walkers))
+        Box::new(Enumerator(workers))
     }
 
     fn subtracts(&self) -> bool {
-        self.legs.iter().any(|leg| leg.run.multiplier.is_negative())
+        self.passes.iter().any(|pass| pass.evaluation.multiplier.is_negative())
     }
 }
 
-struct Enumerator<'a, W>(Vec<Walker<'a, W>>);
+struct Enumerator<'a, W>(Vec<PassWorker<'a, W>>);
 
-struct Walker<'a, W> {
-    leg: &'a Leg<W>,
-    rows: Rows<'a, W>,
+struct PassWorker<'a, W> {
+    pass: &'a CasePass<W>,
+    rows: RowBuffer<'a, W>,
     tally: Tally<'a, W>,
 }
 
 impl<W: Weight> Worker for Enumerator<'_, W> {
     fn run(&mut self, mut chunk: u64) -> u64 {
-        for Walker { leg, rows, tally } in &mut self.0 {
-            if chunk < leg.walk.chunks() {
-                return leg.walk.run(chunk, rows, &mut |machine, live, weights| tally.add(machine, live, weights));
+        for PassWorker { pass, rows, tally } in &mut self.0 {
+            if chunk < pass.walk.chunks() {
+                return pass.walk.run(chunk, rows, &mut |machine, live, weights| tally.add(machine, live, weights));
             }
-            chunk -= leg.walk.chunks();
+            chunk -= pass.walk.chunks();
         }
         0
     }
 
     fn held_rows(&self) -> usize {
-        self.0.iter().map(|walker| walker.tally.held_rows()).sum()
+        self.0.iter().map(|worker| worker.tally.held_rows()).sum()
     }
 
     fn take(&mut self) -> Summary {
         let mut summary = Summary::default();
-        for walker in &mut self.0 {
-            summary.merge(walker.tally.take());
+        for worker in &mut self.0 {
+            summary.merge(worker.tally.take());
         }
         summary
     }

@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::listing::Listing;
-use super::route::Route;
-use super::{Enumeration, Itinerary, Run, row_cost};
+use super::case_space::CaseSpace;
+use super::size_estimate::SizeEstimate;
+use super::{Enumeration, Evaluation, Scan, row_cost};
 use crate::base::units::roughly;
 use crate::engine::classes::Classes;
 use crate::engine::cost::Cost;
 use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::symmetry::suit_families;
 use crate::engine::tally::with_weight;
-use crate::engine::technique::{Case, Obstacle, Offer, Rivals, Technique};
+use crate::engine::technique::{Alternatives, CountingProblem, Obstacle, Offer, Technique};
 use crate::engine::work::Chunks;
 
 /// The most that putting suits in order can save.
 const SUIT_ORDERS: f64 = 24.0;
-/// An offer that is so many times dearer than a rival will not be taken, and need not be priced with care.
+/// An offer that costs so many times the cheapest so far will not be taken, so a rough cost is enough.
 const HOPELESS: f64 = 100.0;
 
 pub struct Plain;
@@ -27,14 +27,14 @@ pub struct UpToSuits;
 
 impl Plain {
     /// The least that it can cost.
-    pub fn cost(case: &Case) -> Cost {
-        let layout = case.job.layout();
-        Cost::nanoseconds(Route::plain_rows(layout) * row_cost(layout, &case.program))
+    pub fn cost(problem: &CountingProblem) -> Cost {
+        let layout = problem.job.layout();
+        Cost::nanoseconds(CaseSpace::plain_rows(layout) * row_cost(layout, &problem.program))
     }
 
-    fn route(case: &Case) -> Option<Route> {
-        let layout = case.job.layout();
-        Route::new(layout, &Classes::singletons(layout.free))
+    fn space(problem: &CountingProblem) -> Option<CaseSpace> {
+        let layout = problem.job.layout();
+        CaseSpace::new(layout, &Classes::singletons(layout.free))
     }
 }
 
@@ -43,16 +43,16 @@ impl Technique for Plain {
         TechniqueName::exact("enumerate", "enumerate")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        if rivals.least() < Plain::cost(case) || Plain::cost(case) > rivals.budget {
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        if alternatives.least() < Plain::cost(problem) || Plain::cost(problem) > alternatives.budget {
             return Offer::None;
         }
-        let Some(route) = Plain::route(case) else { return Offer::None };
-        offer(along(route, case), self.name(), "every deal of the mentioned zones", case, rivals)
+        let Some(space) = Plain::space(problem) else { return Offer::None };
+        offer(single_scan(space, problem), self.name(), "every deal of the mentioned zones", problem, alternatives)
     }
 
-    fn work(&self, case: &Case, chunk_sizes: &[u64]) -> Option<Work> {
-        work(along(Plain::route(case)?, case), chunk_sizes, case)
+    fn work(&self, problem: &CountingProblem, chunk_sizes: &[u64]) -> Option<Work> {
+        work(single_scan(Plain::space(problem)?, problem), chunk_sizes, problem)
     }
 }
 
@@ -61,34 +61,35 @@ impl Technique for Lump {
         TechniqueName::exact("lump", "lump equal cards")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        let classes = Classes::of_job(case.job);
-        if case.has_ranges() || !classes.lumps() {
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        let classes = Classes::of_job(problem.job);
+        if problem.has_ranges() || !classes.lumps() {
             return Offer::None;
         }
-        let Some(route) = Route::surveyed(case.job.layout(), &classes, |cost| case.trials.survey(cost)) else {
+        let Some(space) = CaseSpace::surveyed(problem.job.layout(), &classes, |cost| problem.trials.survey(cost))
+        else {
             return Offer::None;
         };
         let reason = format!("only {} classes of cards are told apart", classes.0.len());
-        offer(along(route, case), self.name(), &reason, case, rivals)
+        offer(single_scan(space, problem), self.name(), &reason, problem, alternatives)
     }
 
-    fn work(&self, case: &Case, chunk_sizes: &[u64]) -> Option<Work> {
-        let route = Route::new(case.job.layout(), &Classes::of_job(case.job))?;
-        work(along(route, case), chunk_sizes, case)
+    fn work(&self, problem: &CountingProblem, chunk_sizes: &[u64]) -> Option<Work> {
+        let space = CaseSpace::new(problem.job.layout(), &Classes::of_job(problem.job))?;
+        work(single_scan(space, problem), chunk_sizes, problem)
     }
 }
 
 impl UpToSuits {
     /// `None` unless some suits are interchangeable.
-    fn route(case: &Case) -> Option<Route> {
-        let job = case.job;
-        let suits = job.deck.suited().filter(|_| !case.has_ranges())?.suit_sets();
+    fn space(problem: &CountingProblem) -> Option<CaseSpace> {
+        let job = problem.job;
+        let suits = job.deck.suited().filter(|_| !problem.has_ranges())?.suit_sets();
         let families = suit_families(&job.graph, &job.roots(), &suits);
         if families.iter().all_unique() {
             return None;
         }
-        Route::by_suits(job.layout(), &Classes::of_job(job), &suits, families)
+        CaseSpace::by_suits(job.layout(), &Classes::of_job(job), &suits, families)
     }
 }
 
@@ -97,71 +98,73 @@ impl Technique for UpToSuits {
         TechniqueName::exact("symmetry", "enumerate up to suits")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        if rivals.least() <= rivals.of(Lump.name()) * (1.0 / SUIT_ORDERS) {
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        if alternatives.least() <= alternatives.of(Lump.name()) * (1.0 / SUIT_ORDERS) {
             return Offer::None;
         }
-        let Some(route) = UpToSuits::route(case) else { return Offer::None };
-        let reason = format!("one deal stands for up to {} arrangements of the suits", route.arrangements());
-        offer(along(route, case), self.name(), &reason, case, rivals)
+        let Some(space) = UpToSuits::space(problem) else { return Offer::None };
+        let reason = format!("one deal stands for up to {} arrangements of the suits", space.arrangements());
+        offer(single_scan(space, problem), self.name(), &reason, problem, alternatives)
     }
 
-    fn work(&self, case: &Case, chunk_sizes: &[u64]) -> Option<Work> {
-        work(along(UpToSuits::route(case)?, case), chunk_sizes, case)
+    fn work(&self, problem: &CountingProblem, chunk_sizes: &[u64]) -> Option<Work> {
+        work(single_scan(UpToSuits::space(problem)?, problem), chunk_sizes, problem)
     }
 }
 
-/// The job's own program, run once along the route.
-fn along(route: Route, case: &Case) -> Vec<Itinerary> {
-    let run = Run { program: Arc::clone(&case.program), multiplier: case.job.multiplier.clone().into() };
-    vec![Itinerary { route, runs: vec![run] }]
+/// One scan, which evaluates the job's own program on every case.
+fn single_scan(space: CaseSpace, problem: &CountingProblem) -> Vec<Scan> {
+    let evaluation =
+        Evaluation { program: Arc::clone(&problem.program), multiplier: problem.job.multiplier.clone().into() };
+    vec![Scan { space, evaluations: vec![evaluation] }]
 }
 
-/// `reason` is followed by the number of cases. The itineraries must share a layout.
+/// `reason` is followed by the number of cases. The scans must share a layout.
 pub(super) fn offer(
-    itineraries: Vec<Itinerary>,
+    scans: Vec<Scan>,
     technique: TechniqueName,
     reason: &str,
-    case: &Case,
-    rivals: &Rivals,
+    problem: &CountingProblem,
+    alternatives: &Alternatives,
 ) -> Offer {
-    let cases: f64 = itineraries.iter().map(|itinerary| itinerary.route.rows).sum();
+    let cases: f64 = scans.iter().map(|scan| scan.space.rows).sum();
     let reason = match cases < 1.5 {
         true => format!("{reason}: one case"),
         false => format!("{reason}: about {} cases", roughly(cases)),
     };
-    // Finding what the listing adds is work too, so it is left out where the rows alone rule the plan out.
-    let mut cost = Cost::nanoseconds(itineraries.iter().map(Itinerary::cost).sum());
-    if cost <= rivals.budget && cost <= rivals.least() * HOPELESS {
-        let Some(listings) = listings(&itineraries, case) else {
+    // Estimating the size is work too, so it is skipped where the rows alone rule the plan out.
+    let mut cost = Cost::nanoseconds(scans.iter().map(Scan::cost).sum());
+    if cost <= alternatives.budget && cost <= alternatives.least() * HOPELESS {
+        let Some(size_estimates) = size_estimates(&scans, problem) else {
             let reason = "and the list of its cases does not fit `--max-memory`";
             return Offer::Obstacle(Obstacle { reason, span: None });
         };
-        cost = itineraries.iter().zip(&listings).map(|(itinerary, listing)| listing.expected_cost(itinerary)).sum();
+        cost = scans.iter().zip(&size_estimates).map(|(scan, size_estimate)| size_estimate.expected_cost(scan)).sum();
     }
-    let chunk_sizes = itineraries.iter().flat_map(Itinerary::chunk_sizes).collect_vec();
-    let work = enumeration(itineraries, chunk_sizes.clone(), case);
+    let chunk_sizes = scans.iter().flat_map(Scan::chunk_sizes).collect_vec();
+    let work = enumeration(scans, chunk_sizes.clone(), problem);
     Offer::Plan(Plan { cases, ..Plan::new(technique, reason, cost, work).with_arguments(chunk_sizes) })
 }
 
-pub(super) fn work(itineraries: Vec<Itinerary>, chunk_sizes: &[u64], case: &Case) -> Option<Work> {
-    let runs: usize = itineraries.iter().map(|itinerary| itinerary.runs.len()).sum();
-    let fits = chunk_sizes.len() == runs && !chunk_sizes.contains(&0) && listings(&itineraries, case).is_some();
-    fits.then(|| enumeration(itineraries, chunk_sizes.to_vec(), case))
+pub(super) fn work(scans: Vec<Scan>, chunk_sizes: &[u64], problem: &CountingProblem) -> Option<Work> {
+    let evaluations: usize = scans.iter().map(|scan| scan.evaluations.len()).sum();
+    let fits =
+        chunk_sizes.len() == evaluations && !chunk_sizes.contains(&0) && size_estimates(&scans, problem).is_some();
+    fits.then(|| enumeration(scans, chunk_sizes.to_vec(), problem))
 }
 
 /// `None` if they do not fit the memory.
-fn listings(itineraries: &[Itinerary], case: &Case) -> Option<Vec<Listing>> {
-    let listings = itineraries.iter().map(|itinerary| Listing::of(&itinerary.route)).collect_vec();
-    case.trials.survey(listings.iter().map(|listing| listing.survey).sum());
-    let bytes: f64 = listings.iter().map(Listing::bytes).sum();
-    (bytes <= case.request.memory_for_states() as f64).then_some(listings)
+fn size_estimates(scans: &[Scan], problem: &CountingProblem) -> Option<Vec<SizeEstimate>> {
+    let size_estimates = scans.iter().map(|scan| SizeEstimate::of(&scan.space)).collect_vec();
+    problem.trials.survey(size_estimates.iter().map(|size_estimate| size_estimate.survey).sum());
+    let bytes: f64 = size_estimates.iter().map(SizeEstimate::bytes).sum();
+    (bytes <= problem.request.memory_for_states() as f64).then_some(size_estimates)
 }
 
-fn enumeration(itineraries: Vec<Itinerary>, chunk_sizes: Vec<u64>, case: &Case) -> Work {
-    let probes = Arc::clone(&case.probes);
-    let deals = itineraries[0].route.layout.deals();
+fn enumeration(scans: Vec<Scan>, chunk_sizes: Vec<u64>, problem: &CountingProblem) -> Work {
+    let aggregation = Arc::clone(&problem.aggregation);
+    let deals = scans[0].space.layout.deals();
     Work::Chunks(Box::new(move || -> Box<dyn Chunks> {
-        with_weight!(deals, W => Box::new(Enumeration::<W>::new(itineraries, &chunk_sizes, probes)))
+        with_weight!(deals, W => Box::new(Enumeration::<W>::new(scans, &chunk_sizes, aggregation)))
     }))
 }

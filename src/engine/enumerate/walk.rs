@@ -1,23 +1,24 @@
-//! Goes through the deals of a route, a column at a time.
+//! Goes through the cases of an enumeration, a column at a time.
 //!
-//! A pattern picks one group of holdings for each part, with sizes that fit the places. Its deals are the product of
-//! those groups. The longest group changes fastest, so that rows are filled by copying.
+//! A pattern picks one group of holdings for each part, with sizes that fit the places. Its cases are the Cartesian
+//! product of those groups, counted through like the digits of a mixed-radix number. The longest group changes fastest,
+//! so that rows are filled by copying.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::census::{Sizes, fits, minus};
+use super::case_space::{CaseSpace, room};
 use super::holdings::{self, Holdings};
-use super::route::{Route, room};
+use super::shares::{Sizes, fits, minus};
 use crate::base::vector::{Level, ROWS};
 use crate::engine::tally::Weight;
 use crate::expr::columns::{Machine, Program};
 
-pub struct Walk<W> {
+pub struct CaseWalk<W> {
     parts: Vec<Vec<(Sizes, Holdings<W>)>>,
-    patterns: Vec<Pattern>,
+    patterns: Vec<SizePattern>,
     /// Positions are counted as if every arrangement of interchangeable parts were visited.
     pub positions: u128,
     /// The arrangements of interchangeable parts that a deal stands for if its parts all differ.
@@ -27,28 +28,28 @@ pub struct Walk<W> {
     clashing_planes: usize,
 }
 
-struct Pattern {
+struct SizePattern {
     start: u128,
-    wheels: Vec<Wheel>,
+    digits: Vec<Digit>,
 }
 
 #[derive(Clone, Copy)]
-struct Wheel {
+struct Digit {
     part: u16,
     group: u32,
-    /// Whether it is interchangeable with the wheel before. Then it never shows a lower holding than that one.
+    /// Whether its part is interchangeable with that of the digit before. Its value is then never below that digit's.
     is_tied: bool,
 }
 
 /// A walk that is cut into chunks.
 pub struct ChunkedWalk<W> {
-    walk: Arc<Walk<W>>,
+    walk: Arc<CaseWalk<W>>,
     /// In positions.
     chunk_size: u128,
 }
 
 impl<W: Weight> ChunkedWalk<W> {
-    pub fn new(walk: impl Into<Arc<Walk<W>>>, chunk_size: u128) -> ChunkedWalk<W> {
+    pub fn new(walk: impl Into<Arc<CaseWalk<W>>>, chunk_size: u128) -> ChunkedWalk<W> {
         ChunkedWalk { walk: walk.into(), chunk_size }
     }
 
@@ -56,23 +57,23 @@ impl<W: Weight> ChunkedWalk<W> {
         self.walk.positions.div_ceil(self.chunk_size) as u64
     }
 
-    /// As [`Walk::run`], for the positions of one chunk.
-    pub fn run(&self, chunk: u64, rows: &mut Rows<W>, sink: &mut impl Sink<W>) -> u64 {
+    /// As [`CaseWalk::run`], for the positions of one chunk.
+    pub fn run(&self, chunk: u64, rows: &mut RowBuffer<W>, sink: &mut impl Sink<W>) -> u64 {
         let start = u128::from(chunk) * self.chunk_size;
         self.walk.run(start..start + self.chunk_size, rows, sink)
     }
 }
 
 /// A machine and the rows that have been put into it.
-pub struct Rows<'p, W> {
+pub struct RowBuffer<'p, W> {
     pub machine: Machine<'p>,
     weights: Vec<W>,
     filled: usize,
 }
 
-impl<'p, W: Weight> Rows<'p, W> {
-    pub fn new(program: &'p Program) -> Rows<'p, W> {
-        Rows { machine: Machine::new(program, Level::current()), weights: vec![W::one(); ROWS], filled: 0 }
+impl<'p, W: Weight> RowBuffer<'p, W> {
+    pub fn new(program: &'p Program) -> RowBuffer<'p, W> {
+        RowBuffer { machine: Machine::new(program, Level::current()), weights: vec![W::one(); ROWS], filled: 0 }
     }
 }
 
@@ -80,28 +81,28 @@ impl<'p, W: Weight> Rows<'p, W> {
 pub trait Sink<W>: FnMut(&Machine, usize, Option<&[W]>) {}
 impl<W, F: FnMut(&Machine, usize, Option<&[W]>)> Sink<W> for F {}
 
-impl<W: Weight> Walk<W> {
-    pub fn new(route: &Route) -> Walk<W> {
-        let (all_room, planes) = (room(&route.layout), route.layout.free.planes());
+impl<W: Weight> CaseWalk<W> {
+    pub fn new(space: &CaseSpace) -> CaseWalk<W> {
+        let (all_room, planes) = (room(&space.layout), space.layout.free.planes());
         let mut later_room = all_room.clone();
-        route.floor.into_iter().for_each(|(place, least)| later_room[place] -= least);
+        space.floor.into_iter().for_each(|(place, least)| later_room[place] -= least);
         let room_of = |part: usize| if part == 0 { &all_room } else { &later_room };
-        let mut parts = route
+        let mut parts = space
             .parts
             .iter()
             .enumerate()
             .map(|(at, part)| holdings::list::<W>(part, room_of(at), planes))
             .collect_vec();
-        route.floor.into_iter().for_each(|(place, least)| parts[0].retain(|(sizes, _)| sizes[place] >= least));
+        space.floor.into_iter().for_each(|(place, least)| parts[0].retain(|(sizes, _)| sizes[place] >= least));
 
-        let ranges = &route.layout.ranges;
+        let ranges = &space.layout.ranges;
         parts.extend(ranges.iter().map(|(place, range)| holdings::of_range(range, *place, all_room.len(), planes)));
-        let families = route.families.iter().copied().chain(route.parts.len()..parts.len()).collect_vec();
+        let families = space.families.iter().copied().chain(space.parts.len()..parts.len()).collect_vec();
 
-        let arrangements = route.arrangements();
+        let arrangements = space.arrangements();
         let is_weighted =
-            arrangements > 1 || !ranges.is_empty() || route.parts.iter().flatten().any(|class| class.len() > 1);
-        let mut walk = Walk {
+            arrangements > 1 || !ranges.is_empty() || space.parts.iter().flatten().any(|class| class.len() > 1);
+        let mut walk = CaseWalk {
             parts,
             patterns: Vec::new(),
             positions: 0,
@@ -141,27 +142,27 @@ impl<W: Weight> Walk<W> {
     fn add_pattern(&mut self, families: &[usize], groups: &[usize]) {
         let key = |&part: &usize| (self.parts[part][groups[part]].1.len(), families[part], groups[part]);
         let order = (0..groups.len()).sorted_by_key(key).collect_vec();
-        let wheel = |(at, part): (usize, &usize)| Wheel {
+        let digit = |(at, part): (usize, &usize)| Digit {
             part: *part as u16,
             group: groups[*part] as u32,
             is_tied: at > 0 && key(&order[at - 1]) == key(part),
         };
-        let pattern = Pattern { start: self.positions, wheels: order.iter().enumerate().map(wheel).collect() };
+        let pattern = SizePattern { start: self.positions, digits: order.iter().enumerate().map(digit).collect() };
         self.positions += order.iter().map(|part| key(part).0 as u128).product::<u128>();
         self.patterns.push(pattern);
     }
 
-    fn holdings(&self, wheel: Wheel) -> &Holdings<W> {
-        &self.parts[usize::from(wheel.part)][wheel.group as usize].1
+    fn holdings(&self, digit: Digit) -> &Holdings<W> {
+        &self.parts[usize::from(digit.part)][digit.group as usize].1
     }
 
     /// Runs the machine on the deals at `positions`. Returns how many rows that took.
-    pub fn run(&self, positions: Range<u128>, rows: &mut Rows<W>, sink: &mut impl Sink<W>) -> u64 {
+    pub fn run(&self, positions: Range<u128>, rows: &mut RowBuffer<W>, sink: &mut impl Sink<W>) -> u64 {
         let first = self.patterns.partition_point(|pattern| pattern.start <= positions.start).saturating_sub(1);
         let mut count = 0;
         for pattern in self.patterns[first..].iter().take_while(|pattern| pattern.start < positions.end) {
             let own = positions.start.saturating_sub(pattern.start)..positions.end - pattern.start;
-            count += self.run_pattern(&pattern.wheels, own, rows, sink);
+            count += self.run_pattern(&pattern.digits, own, rows, sink);
         }
         self.flush(rows, sink);
         count
@@ -169,26 +170,26 @@ impl<W: Weight> Walk<W> {
 
     fn run_pattern(
         &self,
-        wheels: &[Wheel],
+        digits: &[Digit],
         positions: Range<u128>,
-        rows: &mut Rows<W>,
+        rows: &mut RowBuffer<W>,
         sink: &mut impl Sink<W>,
     ) -> u64 {
-        let (&last, outer) = wheels.split_last().expect("a route has a part");
+        let (&last, outer) = digits.split_last().expect("a case space has a part");
         let inner = self.holdings(last);
         let mut turns = positions.start / inner.len() as u128;
-        let (mut position, mut shown) = (turns * inner.len() as u128, vec![0; outer.len()]);
-        for (shown, &wheel) in shown.iter_mut().zip(outer).rev() {
-            let len = self.holdings(wheel).len() as u128;
-            (*shown, turns) = ((turns % len) as usize, turns / len);
+        let (mut position, mut values) = (turns * inner.len() as u128, vec![0; outer.len()]);
+        for (values, &digit) in values.iter_mut().zip(outer).rev() {
+            let len = self.holdings(digit).len() as u128;
+            (*values, turns) = ((turns % len) as usize, turns / len);
         }
         let (mut base, mut count, mut is_done) = (vec![0; inner.columns.len()], 0, turns > 0);
         while position < positions.end && !is_done {
-            if let Some((weight, arrangements, run)) = self.gather(outer, &shown, &mut base) {
+            if let Some((weight, arrangements, run)) = self.gather(outer, &values, &mut base) {
                 let from = positions.start.saturating_sub(position) as usize;
                 let to = (positions.end - position).min(inner.len() as u128) as usize;
-                // A holding equal to the one on the tied wheel before it stands for fewer arrangements.
-                let tie = shown.last().copied().filter(|_| last.is_tied);
+                // A holding equal to the one on the tied digit before it stands for fewer arrangements.
+                let tie = values.last().copied().filter(|_| last.is_tied);
                 let spans = [
                     (tie.map_or(0..0, |tie| tie..tie + 1), arrangements / (run + 1)),
                     (tie.map_or(0, |tie| tie + 1)..to, arrangements),
@@ -202,30 +203,30 @@ impl<W: Weight> Walk<W> {
                 }
             }
             position += inner.len() as u128;
-            is_done = shown.iter_mut().zip(outer).rev().all(|(shown, &wheel)| {
-                *shown = if *shown + 1 == self.holdings(wheel).len() { 0 } else { *shown + 1 };
-                *shown == 0
+            is_done = values.iter_mut().zip(outer).rev().all(|(values, &digit)| {
+                *values = if *values + 1 == self.holdings(digit).len() { 0 } else { *values + 1 };
+                *values == 0
             });
         }
         count
     }
 
-    /// Joins the holdings on the outer wheels into `base`. Gives their weight, their arrangements and the length of the
+    /// Joins the holdings on the outer digits into `base`. Gives their weight, their arrangements and the length of the
     /// run of equal holdings at the end, or `None` if another arrangement stands for this one.
-    fn gather(&self, wheels: &[Wheel], shown: &[usize], base: &mut [u16]) -> Option<(W, u32, u32)> {
-        if (1..wheels.len()).any(|at| wheels[at].is_tied && shown[at] < shown[at - 1]) {
+    fn gather(&self, digits: &[Digit], values: &[usize], base: &mut [u16]) -> Option<(W, u32, u32)> {
+        if (1..digits.len()).any(|at| digits[at].is_tied && values[at] < values[at - 1]) {
             return None;
         }
         let (mut weight, mut arrangements, mut run) = (W::one(), self.arrangements, 1);
         base.fill(0);
-        for (at, &wheel) in wheels.iter().enumerate() {
-            let holdings = self.holdings(wheel);
-            run = if wheel.is_tied && shown[at] == shown[at - 1] { run + 1 } else { 1 };
+        for (at, &digit) in digits.iter().enumerate() {
+            let holdings = self.holdings(digit);
+            run = if digit.is_tied && values[at] == values[at - 1] { run + 1 } else { 1 };
             arrangements /= run;
-            weight = weight.times(&holdings.weights[shown[at]]);
+            weight = weight.times(&holdings.weights[values[at]]);
             base.iter_mut()
                 .zip(&holdings.columns)
-                .for_each(|(base, column)| *base |= column.get(shown[at]).unwrap_or(&0));
+                .for_each(|(base, column)| *base |= column.get(values[at]).unwrap_or(&0));
         }
         Some((weight, arrangements, run))
     }
@@ -236,7 +237,7 @@ impl<W: Weight> Walk<W> {
         mut span: Range<usize>,
         base: &[u16],
         weight: &W,
-        rows: &mut Rows<W>,
+        rows: &mut RowBuffer<W>,
         sink: &mut impl Sink<W>,
     ) {
         while !span.is_empty() {
@@ -258,7 +259,7 @@ impl<W: Weight> Walk<W> {
         }
     }
 
-    fn flush(&self, rows: &mut Rows<W>, sink: &mut impl Sink<W>) {
+    fn flush(&self, rows: &mut RowBuffer<W>, sink: &mut impl Sink<W>) {
         if rows.filled > 0 {
             let (dealt, empty) = rows.machine.deals().live.split_at_mut(std::mem::take(&mut rows.filled));
             dealt.fill(1);

@@ -1,110 +1,35 @@
 //! Picks the cheapest correct way to tally a job. It asks the techniques, and knows nothing of how they work.
 
+mod countable;
 mod exact;
-mod neighbours;
 mod parts;
+mod small_jobs;
 mod staged;
+mod state;
 mod sums;
 #[cfg(test)]
 mod sums_tests;
 mod tally_cost;
+mod techniques;
 #[cfg(test)]
 mod tests;
 
 use super::EngineError;
-use super::convolve::Convolve;
-use super::cost::Cost;
-use super::enumerate::{ByRanks, Lump, Plain, UpToSuits};
-use super::job::{Job, Portion};
-use super::matches::Matches;
+use super::job::Job;
 use super::plan::Plan;
-use super::ranges::{BoardByBoard, CountShowdown, HandByHand, SweepSharedZone};
-use super::request::{ASKED_BUDGET, Request};
-use super::sample::Supply;
-use super::seats::AlikeSeats;
-use super::stages::StepByStep;
-use super::tally::Summary;
-use super::technique::{Counter, Technique, Trials};
-use super::work::{Chained, Chunks, Execution, GaveUp, Strides};
-use crate::base::control::Control;
+use super::sample::DealSource;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::units::short;
 use crate::scenario::Method;
 use exact::Refusal;
 pub use parts::portions;
+pub use small_jobs::SUBPLANNER;
+pub use state::Planner;
 use sums::Apart;
+pub use techniques::technique_named;
 
-/// The exact techniques, in the order in which they are asked. [`Plain`] is the last resort.
-const TECHNIQUES: [&dyn Technique; 11] = [
-    &Matches,
-    &Lump,
-    &AlikeSeats,
-    &Convolve,
-    &ByRanks,
-    &UpToSuits,
-    &SweepSharedZone,
-    &BoardByBoard,
-    &CountShowdown,
-    &HandByHand,
-    &StepByStep,
-];
-
-const FOR_LONG_ORDERS: [&dyn Technique; 2] = [&Matches, &StepByStep];
-
-/// `auto` counts a point of a sweep if that takes no more than this.
-const AUTO_BUDGET: Cost = Cost::seconds(7.0);
-
-pub const COUNTER: Counter = Counter {
-    plan: |job, request, budget| Planner::new(request, Control::default()).exact(job, budget).ok(),
-    count: |job, request| {
-        let planner = Planner::new(request, Control::default());
-        planner.count_now(job, Cost::ENDLESS).ok().flatten().expect("with no budget some technique applies")
-    },
-};
-
-/// The exact technique that has this stored name.
-pub fn technique_named(stored: &str) -> Option<&'static dyn Technique> {
-    TECHNIQUES.into_iter().chain([&Plain as &dyn Technique]).find(|technique| technique.name().stored == stored)
-}
-
-pub struct Planner<'a> {
-    request: &'a Request,
-    control: Control<'a>,
-    trials: Trials,
-    /// The stored names of techniques whose count of this job outgrew its limits.
-    abandoned: Vec<String>,
-}
-
-impl<'a> Planner<'a> {
-    pub fn new(request: &'a Request, control: Control<'a>) -> Planner<'a> {
-        // A trial is not progress.
-        let control = control.for_part(0.0);
-        Planner { request, control, trials: Trials::new(), abandoned: Vec::new() }
-    }
-
-    /// The planner for another attempt, after the count by each of these techniques was abandoned.
-    pub fn without(self, abandoned: Vec<String>) -> Planner<'a> {
-        Planner { abandoned, trials: Trials::new(), ..self }
-    }
-
-    /// What its trials have taken.
-    pub fn effort(&self) -> Cost {
-        self.trials.spent()
-    }
-
-    /// What finding the sizes of enumerations has taken.
-    pub fn surveying(&self) -> Cost {
-        self.trials.surveyed()
-    }
-
-    pub fn budget(&self, job: &Job) -> Cost {
-        match self.request.settings.method() {
-            Method::Exact | Method::Enumerate => ASKED_BUDGET,
-            Method::Auto | Method::Sample | Method::Reject => AUTO_BUDGET * job.points as f64,
-        }
-    }
-
+impl Planner<'_> {
     pub fn plan(&self, job: &Job) -> Result<Plan> {
         let method = self.request.settings.method();
         if matches!(method, Method::Sample | Method::Reject) {
@@ -120,11 +45,11 @@ impl<'a> Planner<'a> {
         if method == Method::Enumerate || self.request.must_count {
             return Err(hopeless(job, refusal));
         }
-        let neighbours = match self.countable_neighbours(job) {
-            neighbours::Countable::All(plan) => return Ok(*plan),
-            neighbours::Countable::Some(neighbours) => neighbours,
+        let countable = match self.countable_values(job) {
+            countable::Countable::All(plan) => return Ok(*plan),
+            countable::Countable::Some(countable) => countable,
         };
-        match self.with_summands(job, neighbours) {
+        match self.with_summands(job, countable) {
             Apart::All(plan) => Ok(plan),
             Apart::Some(_) if method == Method::Exact => Err(hopeless(job, refusal)),
             Apart::Some(apart) => self.sampled_beside(job, apart, &refusal),
@@ -144,60 +69,23 @@ impl<'a> Planner<'a> {
 
     /// `None` if counting shows that no deal meets `given`.
     fn sampled_at_once(&self, job: &Job, why: &str) -> Result<Option<Plan>> {
-        let Some(supply) = self.supply(job)? else { return Ok(None) };
-        let tally = tally_cost::of_sample(&supply, self.request.settings.samples());
-        let mut plan = supply.into_plan(self.request, why);
+        let Some(source) = self.deal_source(job)? else { return Ok(None) };
+        let tally = tally_cost::of_sample(&source, self.request.settings.samples());
+        let mut plan = source.into_plan(self.request, why);
         plan.cost = plan.cost + tally;
         Ok(Some(plan))
     }
 
     /// `None` if counting shows that no deal meets `given`.
-    pub fn supply(&self, job: &Job) -> Result<Option<Supply>> {
-        let Some(supply) = Supply::cheapest(job, self.request, self.control) else { return Ok(None) };
-        if supply.has_met_no_deal() && self.has_no_deals(job)? {
+    pub fn deal_source(&self, job: &Job) -> Result<Option<DealSource>> {
+        let Some(source) = DealSource::cheapest(job, self.request, self.control) else { return Ok(None) };
+        if source.has_met_no_deal() && self.has_no_deals(job)? {
             return Ok(None);
         }
-        self.trials.spend(supply.planning_cost());
-        supply.check_rate(self.request)?;
-        Ok(Some(supply))
+        self.trials.spend(source.planning_cost());
+        source.check_rate(self.request)?;
+        Ok(Some(source))
     }
-
-    /// Whether a quick count of `given` alone finds no deal.
-    fn has_no_deals(&self, job: &Job) -> Result<bool> {
-        let mut request = *self.request;
-        request.settings.method = Some(Method::Exact);
-        let summary =
-            Planner::new(&request, self.control).count_now(&job.narrowed_to(&Portion::default()), AUTO_BUDGET)?;
-        Ok(summary.is_some_and(|summary| summary.deals.is_zero()))
-    }
-
-    /// Counts a small job to its end, and keeps nothing on the way. `None` if it is not within the budget.
-    fn count_now(self, job: &Job, budget: Cost) -> Result<Option<Summary>> {
-        let Ok(plan) = self.exact(job, budget) else { return Ok(None) };
-        let control = Control { deadlines: None, ..self.control };
-        let mut parts = Vec::new();
-        for part in plan.parts {
-            match part.work.into_chunks(|strides, summary| finish(strides, summary, control)) {
-                Ok(chunks) => parts.push(chunks),
-                Err(GaveUp) => {
-                    let abandoned = [&self.abandoned[..], &[part.technique.stored.to_owned()]].concat();
-                    return self.without(abandoned).count_now(job, budget);
-                }
-            }
-        }
-        let work = Chained(parts);
-        let mut summary = Summary::default();
-        // The size of the tallies is checked where they are added up.
-        let chunks = 0..work.count();
-        Execution { work: &work, control, max_memory: None }.run(chunks, &mut summary, &mut |_, _| Ok(()))?;
-        control.check()?;
-        Ok(Some(summary))
-    }
-}
-
-fn finish(mut strides: Box<dyn Strides>, mut summary: Summary, control: Control) -> Result<Summary, GaveUp> {
-    while !strides.stride(&mut summary, control)? {}
-    Ok(summary)
 }
 
 fn hopeless(job: &Job, refusal: Refusal) -> Error {

@@ -4,15 +4,15 @@
 
 use itertools::Itertools;
 
-use super::Planner;
 use super::exact::Refusal;
-use crate::engine::classes::Outlook;
+use super::state::Planner;
+use crate::engine::classes::Distinctions;
 use crate::engine::cost::Cost;
-use crate::engine::job::{Job, MemberPlace, Portion};
+use crate::engine::job::{Job, MemberIndex, Portion};
 use crate::engine::plan::Plan;
 use crate::engine::request::Request;
 use crate::engine::tally::Purpose;
-use crate::engine::technique::Case;
+use crate::engine::technique::CountingProblem;
 use crate::expr::graph::Graph;
 
 impl Planner<'_> {
@@ -33,12 +33,12 @@ impl Planner<'_> {
 
 /// One portion for each way of looking at the deal, and one for the faults. `None` if there is only one way.
 pub fn portions(job: &Job, request: &Request) -> Option<Vec<Portion>> {
-    let outlook = |at: &MemberPlace| match Case::purpose(request) {
-        Purpose::Count => Outlook::in_job(job, job.member(*at).nodes()),
-        // A spread needs the members of one deal together.
-        Purpose::CountWithSpread | Purpose::Sample => Outlook::in_job(job, job.measures[at.measure].nodes()),
+    let distinctions = |at: &MemberIndex| match CountingProblem::purpose(request) {
+        Purpose::Count => Distinctions::in_job(job, job.member(*at).nodes()),
+        // A variance needs the members of one deal together.
+        Purpose::CountWithSpread | Purpose::Sample => Distinctions::in_job(job, job.measures[at.measure].nodes()),
     };
-    let groups = job.members_of(0..job.measures.len()).into_iter().into_group_map_by(outlook);
+    let groups = job.members_of(0..job.measures.len()).into_iter().into_group_map_by(distinctions);
     if groups.len() < 2 {
         return None;
     }

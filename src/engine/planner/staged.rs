@@ -1,21 +1,22 @@
-//! Plans a staged deal. One technique counts it and one samples it, so there is no auction.
+//! Plans a staged deal. One technique counts it and one samples it, so there are no offers to compare.
 
-use super::Planner;
 use super::exact::Refusal;
+use super::state::Planner;
 use crate::base::error::{BadInput, Error, Result};
 use crate::engine::EngineError;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::Plan;
 use crate::engine::stages::{StepByStep, TOO_MANY_STATES, plan_sample};
-use crate::engine::technique::{Offer, Rivals, Technique};
+use crate::engine::technique::{Alternatives, Offer, Technique};
 
 impl Planner<'_> {
     pub(super) fn exact_in_steps(&self, job: &Job, budget: Cost) -> Result<Plan, Refusal> {
-        let rivals = Rivals { plain: Cost::ENDLESS, offers: Vec::new(), budget };
-        let offer = if self.allows(&StepByStep) { StepByStep.offer(&self.case(job), &rivals) } else { Offer::None };
+        let alternatives = Alternatives { plain: Cost::ENDLESS, offers: Vec::new(), budget };
+        let offer =
+            if self.allows(&StepByStep) { StepByStep.offer(&self.problem(job), &alternatives) } else { Offer::None };
         let obstacle = match offer {
-            Offer::Plan(plan) | Offer::Clear(plan) => return Ok(plan),
+            Offer::Plan(plan) | Offer::Decisive(plan) => return Ok(plan),
             Offer::Obstacle(obstacle) => obstacle.span,
             Offer::None => None,
         };

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::countable::Countable;
 use super::exact::Refusal;
-use super::neighbours::Countable;
-use super::{AUTO_BUDGET, Planner};
+use super::state::{AUTO_BUDGET, Planner};
 use crate::base::error::Result;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
@@ -45,7 +45,8 @@ impl Planner<'_> {
         }
     }
 
-    /// `exact` must not spend hours on the `whole` of a job that `auto` counts in seconds, term by term.
+    /// A plan that counts the job term by term, if `whole` is slow and `auto` would find one. Otherwise
+    /// `--method exact` could take hours where `auto` takes seconds.
     pub(super) fn quicker_by_summands(&self, job: &Job, whole: &Plan) -> Option<Plan> {
         let is_slow = whole.cost > AUTO_BUDGET * job.points as f64;
         if !is_slow || self.request.settings.method() != Method::Exact || self.request.must_count {
@@ -54,8 +55,8 @@ impl Planner<'_> {
         let settings = Settings { method: Some(Method::Auto), ..self.request.settings };
         let request = Request { settings, ..*self.request };
         let as_auto = Planner::new(&request, self.control);
-        let Countable::Some(neighbours) = as_auto.countable_neighbours(job) else { return None };
-        let Apart::All(plan) = as_auto.with_summands(job, neighbours) else { return None };
+        let Countable::Some(measures) = as_auto.countable_values(job) else { return None };
+        let Apart::All(plan) = as_auto.with_summands(job, measures) else { return None };
         Some(plan)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::COUNTER;
+use super::SUBPLANNER;
 use super::tests::job_of;
 use crate::base::number::Number;
 use crate::cards::CardSet;
@@ -73,7 +73,7 @@ fn means(summary: &Summary) -> Means {
 
 #[test]
 fn the_means_of_the_summands_add_up_to_that_of_the_sum() {
-    let count = |job| (COUNTER.count)(&job, &Request::default());
+    let count = |job| (SUBPLANNER.count)(&job, &Request::default());
     let (cases, mut telling) = (cases(150), 0);
     for seed in 0..cases {
         let mut mean = Mean::draw(seed);

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{COUNTER, TECHNIQUES, technique_named};
+use super::techniques::TECHNIQUES;
+use super::{SUBPLANNER, technique_named};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::limits::DEFAULT_MEMORY;
 use crate::base::number::Number;
 use crate::base::vector::ROWS;
 use crate::cards::CardSet;
-use crate::engine::convolve::{Budget, Convolve, drawer};
+use crate::engine::convolve::{Convolve, WorkBudget, best_direct_draw};
 use crate::engine::cost::Cost;
 use crate::engine::enumerate::Plain;
 use crate::engine::job::Job;
@@ -20,11 +21,11 @@ use crate::engine::plan::{Plan, Work};
 use crate::engine::point::Point;
 use crate::engine::ranges::{BoardByBoard, CountShowdown, HeadsUp, SweepSharedZone};
 use crate::engine::request::Request;
-use crate::engine::sample::{Drawing, Supply, Words};
+use crate::engine::sample::{ColumnSampler, DealSource, RandomWords};
 use crate::engine::seats;
 use crate::engine::stages::StepByStep;
 use crate::engine::tally::{Summary, Terms};
-use crate::engine::technique::{Case, Offer, Rivals, Technique, Trials};
+use crate::engine::technique::{Alternatives, CountingProblem, Offer, Technique, TrialBudget};
 use crate::engine::work::{Execution, Strides};
 use crate::expr::compile::{Names, Workspace};
 use crate::scenario::{self, Method, Scenario};
@@ -67,11 +68,11 @@ fn by_oracle(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>])
 type Planning<'a> = Box<dyn Fn() -> Option<Plan> + 'a>;
 
 /// Asks one technique for its plan.
-type Offering<'a> = Box<dyn Fn(&Case, &Rivals) -> Option<Plan> + 'a>;
+type Offering<'a> = Box<dyn Fn(&CountingProblem, &Alternatives) -> Option<Plan> + 'a>;
 
 fn offered(offer: Offer) -> Option<Plan> {
     match offer {
-        Offer::Plan(plan) | Offer::Clear(plan) => Some(plan),
+        Offer::Plan(plan) | Offer::Decisive(plan) => Some(plan),
         Offer::None | Offer::Obstacle(_) => None,
     }
 }
@@ -109,33 +110,43 @@ fn by_plan(mut plan: Plan, planning: &Planning) -> Frequencies {
 
 /// Each technique as it is planned, and those that go in strides with the smallest strides and next to no trial.
 fn plannings<'a>(job: &'a Job, request: &'a Request) -> Vec<Planning<'a>> {
-    let ask = move |trials: fn() -> Trials, offer: Offering<'a>| -> Planning<'a> {
+    let ask = move |trials: fn() -> TrialBudget, offer: Offering<'a>| -> Planning<'a> {
         Box::new(move || {
-            let rivals = Rivals { plain: Cost::seconds(0.4), offers: Vec::new(), budget: Cost::seconds(0.4) };
-            offer(&Case::new(job, request, &trials(), COUNTER, Control::default()), &rivals)
+            let alternatives =
+                Alternatives { plain: Cost::seconds(0.4), offers: Vec::new(), budget: Cost::seconds(0.4) };
+            offer(&CountingProblem::new(job, request, &trials(), SUBPLANNER, Control::default()), &alternatives)
         })
     };
     let mut plannings = Vec::new();
     for technique in TECHNIQUES.into_iter().chain([&Plain as &dyn Technique]) {
-        plannings.push(ask(Trials::new, Box::new(move |case, rivals| offered(technique.offer(case, rivals)))));
+        plannings.push(ask(
+            TrialBudget::new,
+            Box::new(move |problem, alternatives| offered(technique.offer(problem, alternatives))),
+        ));
     }
-    for trials in [Trials::tiny::<0>, Trials::tiny::<30_000>] {
-        plannings.push(ask(trials, Box::new(|case, rivals| offered(Convolve.offer(case, rivals)))));
+    for trials in [TrialBudget::tiny::<0>, TrialBudget::tiny::<30_000>] {
+        plannings.push(ask(trials, Box::new(|problem, alternatives| offered(Convolve.offer(problem, alternatives)))));
     }
-    plannings.push(ask(Trials::tiny::<0>, Box::new(|case, rivals| offered(StepByStep.offer(case, rivals)))));
-    for trials in [Trials::new, Trials::tiny::<30_000>] {
-        let by_seats = |case: &Case, _: &Rivals| offered(seats::offer_within(case, 1, Cost::seconds(0.1)));
-        plannings
-            .push(ask(trials, Box::new(move |case, rivals| by_seats(case, rivals).filter(|_| !case.has_ranges()))));
+    plannings.push(ask(
+        TrialBudget::tiny::<0>,
+        Box::new(|problem, alternatives| offered(StepByStep.offer(problem, alternatives))),
+    ));
+    for trials in [TrialBudget::new, TrialBudget::tiny::<30_000>] {
+        let by_seats =
+            |problem: &CountingProblem, _: &Alternatives| offered(seats::offer_within(problem, 1, Cost::seconds(0.1)));
+        plannings.push(ask(
+            trials,
+            Box::new(move |problem, alternatives| by_seats(problem, alternatives).filter(|_| !problem.has_ranges())),
+        ));
     }
     for is_pairwise in [false, true] {
-        let sweep = move |case: &Case, _: &Rivals| {
-            let mut zone =
-                HeadsUp::of_two_cards(job, &case.probes).filter(|zone| !is_pairwise || zone.can_be_pairwise())?;
+        let sweep = move |problem: &CountingProblem, _: &Alternatives| {
+            let mut zone = HeadsUp::of_two_cards(job, &problem.aggregation)
+                .filter(|zone| !is_pairwise || zone.can_be_pairwise())?;
             zone.is_pairwise = is_pairwise;
-            Some(SweepSharedZone::plan(zone, case))
+            Some(SweepSharedZone::plan(zone, problem))
         };
-        plannings.push(ask(Trials::new, Box::new(sweep)));
+        plannings.push(ask(TrialBudget::new, Box::new(sweep)));
     }
     plannings
 }
@@ -148,9 +159,9 @@ const FAULT: &str = "a fault";
 /// The plan, with its work made again from its arguments alone.
 fn rebuilt(job: &Job, request: &Request, mut plan: Plan) -> Plan {
     let part = &mut plan.parts[0];
-    let trials = Trials::new();
-    let case = Case::new(job, request, &trials, COUNTER, Control::default());
-    let mut work = technique_named(part.technique.stored).unwrap().work(&case, &part.arguments).unwrap();
+    let trials = TrialBudget::new();
+    let problem = CountingProblem::new(job, request, &trials, SUBPLANNER, Control::default());
+    let mut work = technique_named(part.technique.stored).unwrap().work(&problem, &part.arguments).unwrap();
     assert_eq!(work.list(), part.work.list());
     part.work = work;
     plan
@@ -186,12 +197,12 @@ fn compare(generator: &Generator, given: &[Term<bool>], keys: &[Term<Number>], t
     compare_techniques(&Job { has_order: true, ..job }, &expected, &text, taken);
 }
 
-/// `None` if the technique makes no offer, though it has no rival.
+/// `None` if the technique makes no offer, even with no alternative to beat.
 fn by_technique(job: &Job, technique: &dyn Technique, budget: Cost) -> Option<Frequencies> {
-    let (request, trials) = (Request::default(), Trials::new());
-    let case = Case::new(job, &request, &trials, COUNTER, Control::default());
-    let rivals = Rivals { plain: Cost::ENDLESS, offers: Vec::new(), budget };
-    let planning: Planning = Box::new(|| offered(technique.offer(&case, &rivals)));
+    let (request, trials) = (Request::default(), TrialBudget::new());
+    let problem = CountingProblem::new(job, &request, &trials, SUBPLANNER, Control::default());
+    let alternatives = Alternatives { plain: Cost::ENDLESS, offers: Vec::new(), budget };
+    let planning: Planning = Box::new(|| offered(technique.offer(&problem, &alternatives)));
     Some(by_plan(planning()?, &planning))
 }
 
@@ -297,12 +308,12 @@ fn so_are_long_ranges_with_many_buckets() {
             BUCKETS[seed as usize % BUCKETS.len()]
         );
         let job = job_of(&text).unwrap();
-        let (request, trials) = (Request::default(), Trials::new());
-        let case = Case::new(&job, &request, &trials, COUNTER, Control::default());
+        let (request, trials) = (Request::default(), TrialBudget::new());
+        let problem = CountingProblem::new(&job, &request, &trials, SUBPLANNER, Control::default());
         let planning: Planning = Box::new(|| {
-            let mut heads_up = HeadsUp::of_two_cards(&job, &case.probes)?;
+            let mut heads_up = HeadsUp::of_two_cards(&job, &problem.aggregation)?;
             heads_up.is_pairwise = false;
-            Some(SweepSharedZone::plan(heads_up, &case))
+            Some(SweepSharedZone::plan(heads_up, &problem))
         });
         assert_eq!(by_plan(planning().unwrap(), &planning), by_enumeration(&job), "{text}");
     }
@@ -435,10 +446,10 @@ fn alike_seats_are_counted_as_if_each_had_a_state() {
         );
         let job = job_of(&text).unwrap();
 
-        let (request, trials) = (Request::default(), Trials::new());
-        let case = Case::new(&job, &request, &trials, COUNTER, Control::default());
+        let (request, trials) = (Request::default(), TrialBudget::new());
+        let problem = CountingProblem::new(&job, &request, &trials, SUBPLANNER, Control::default());
         compare_techniques(&job, &by_enumeration(&job), &text, &mut taken);
-        let are_alike = offered(seats::offer_within(&case, 3, Cost::ENDLESS)).is_some();
+        let are_alike = offered(seats::offer_within(&problem, 3, Cost::ENDLESS)).is_some();
         *taken.entry("three alike".to_owned()).or_default() += u64::from(are_alike);
     }
     assert!(
@@ -470,9 +481,13 @@ fn direct_draws_are_uniform_over_the_deals_that_meet_the_condition() {
         let Ok((workspace, point)) = compile(&text) else { continue };
         let Workspace { setup, graph, .. } = &workspace;
         let conditions = graph.conjuncts(point.given);
-        let Some(draw) =
-            drawer(graph, &setup.deck, &conditions, &mut Budget::new(1e8, DEFAULT_MEMORY), Control::default())
-        else {
+        let Some(draw) = best_direct_draw(
+            graph,
+            &setup.deck,
+            &conditions,
+            &mut WorkBudget::new(1e8, DEFAULT_MEMORY),
+            Control::default(),
+        ) else {
             continue;
         };
         let is_whole = draw.conditions.len() == conditions.len();
@@ -483,13 +498,14 @@ fn direct_draws_are_uniform_over_the_deals_that_meet_the_condition() {
         *(if is_whole { &mut whole } else { &mut partial }) += 1;
 
         let job = Job::counting(&workspace, &point);
-        let (supply, mut words) =
-            (Supply::new(&job, Some(draw), 0.0), Words::new(scenario::Generator::Xoshiro, seed, 0));
-        let (mut drawing, mut wanted) = (Drawing::new(&supply, &supply.program), (DRAWS_EACH * seen.len()) as u64);
+        let (source, mut words) =
+            (DealSource::new(&job, Some(draw), 0.0), RandomWords::new(scenario::Generator::Xoshiro, seed, 0));
+        let (mut sampler, mut wanted) =
+            (ColumnSampler::new(&source, &source.program), (DRAWS_EACH * seen.len()) as u64);
         while wanted > 0 {
-            wanted -= drawing.next(&mut words, wanted).accepted;
-            for row in (0..ROWS).filter(|&row| drawing.machine.live()[row] != 0) {
-                let places = drawing.machine.deal(&setup.layout, row);
+            wanted -= sampler.next(&mut words, wanted).accepted;
+            for row in (0..ROWS).filter(|&row| sampler.machine.live()[row] != 0) {
+                let places = sampler.machine.deal(&setup.layout, row);
                 let deal = setup.zones.iter().map(|(_, zone)| zone.cards(&places)).collect_vec();
                 *seen.get_mut(&deal).unwrap_or_else(|| panic!("seed {seed} drew a deal that fails:\n{text}")) += 1;
             }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::base::vector::{Column, ROWS};
 use crate::cards::{PLANE_BITS, RangeHand, Slot};
 use crate::engine::classes::Classes;
-use crate::engine::enumerate::{ChunkedWalk, Route, Walk};
+use crate::engine::enumerate::{CaseSpace, CaseWalk, ChunkedWalk};
 use crate::engine::job::Job;
 use crate::engine::symmetry::suit_families;
 use crate::expr::columns::{Machine, Program, Readout};
@@ -17,7 +17,7 @@ pub const DEAD: u16 = i16::MAX as u16;
 pub struct Boards {
     /// The places that make up a board, among those of the job.
     pub places: Vec<usize>,
-    pub route: Route,
+    pub space: CaseSpace,
     /// It computes nothing; the walk needs a machine to fill.
     pub program: Program,
 }
@@ -37,29 +37,29 @@ impl Boards {
         }
 
         let families = suit_families(&job.graph, &job.roots(), &suits);
-        let mut route = Route::by_suits(&boards, &Classes::singletons(layout.free), &suits, families)?;
+        let mut space = CaseSpace::by_suits(&boards, &Classes::singletons(layout.free), &suits, families)?;
         for (_, range) in &boards.ranges {
-            route.rows *= range.hands().len() as f64;
+            space.rows *= range.hands().len() as f64;
         }
-        Some(Boards { places, route, program: Program::new(&Graph::new(boards), &[], &[]) })
+        Some(Boards { places, space, program: Program::new(&Graph::new(boards), &[], &[]) })
     }
 
     /// About how many there are.
     pub fn count(&self) -> f64 {
-        self.route.rows
+        self.space.rows
     }
 
     /// Nanoseconds for the walk alone.
     pub fn cost(&self) -> f64 {
-        self.route.cost([&self.program])
+        self.space.cost([&self.program])
     }
 
     pub fn walk(&self, chunk_size: u64) -> ChunkedWalk<u64> {
-        ChunkedWalk::new(Walk::new(&self.route), chunk_size.into())
+        ChunkedWalk::new(CaseWalk::new(&self.space), chunk_size.into())
     }
 
     pub fn planes(&self) -> usize {
-        self.route.layout.free.planes()
+        self.space.layout.free.planes()
     }
 
     /// Gives a machine for the whole job the boards that the walk has put into `walked`.

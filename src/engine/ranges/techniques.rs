@@ -10,7 +10,7 @@ use crate::engine::cost::Cost;
 use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::request::Request;
 use crate::engine::tally::Summary;
-use crate::engine::technique::{Case, Counter, Obstacle, Offer, Rivals, Technique};
+use crate::engine::technique::{Alternatives, CountingProblem, Obstacle, Offer, Subplanner, Technique};
 use crate::engine::work::{Chunks, Worker};
 
 /// To plan the job of one combination.
@@ -26,14 +26,14 @@ pub struct CountShowdown;
 pub struct HandByHand;
 
 impl SweepSharedZone {
-    pub fn plan(zone: HeadsUp, case: &Case) -> Plan {
+    pub fn plan(zone: HeadsUp, problem: &CountingProblem) -> Plan {
         let boards = roughly(zone.boards());
         let reason =
             format!("two hands meet only in one comparison, so each is valued once on each of about {boards} boards");
         let cost = Cost::nanoseconds(zone.cost());
-        let probes = Arc::clone(&case.probes);
+        let aggregation = Arc::clone(&problem.aggregation);
         let chunk_size = zone.chunk_size();
-        let work = Work::chunks(move || zone.into_chunks(probes, chunk_size));
+        let work = Work::chunks(move || zone.into_chunks(aggregation, chunk_size));
         Plan::new(SweepSharedZone.name(), reason, cost, work).with_arguments(vec![chunk_size])
     }
 }
@@ -43,16 +43,16 @@ impl Technique for SweepSharedZone {
         TechniqueName::exact("shared_zone", "sweep the shared zone")
     }
 
-    fn offer(&self, case: &Case, _: &Rivals) -> Offer {
-        let Some(zone) = HeadsUp::of_two_cards(case.job, &case.probes) else { return Offer::None };
-        Offer::Plan(SweepSharedZone::plan(zone, case))
+    fn offer(&self, problem: &CountingProblem, _: &Alternatives) -> Offer {
+        let Some(zone) = HeadsUp::of_two_cards(problem.job, &problem.aggregation) else { return Offer::None };
+        Offer::Plan(SweepSharedZone::plan(zone, problem))
     }
 
-    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+    fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
-        let zone = HeadsUp::of_two_cards(case.job, &case.probes)?;
-        let probes = Arc::clone(&case.probes);
-        Some(Work::chunks(move || zone.into_chunks(probes, chunk_size)))
+        let zone = HeadsUp::of_two_cards(problem.job, &problem.aggregation)?;
+        let aggregation = Arc::clone(&problem.aggregation);
+        Some(Work::chunks(move || zone.into_chunks(aggregation, chunk_size)))
     }
 }
 
@@ -61,27 +61,27 @@ impl Technique for BoardByBoard {
         TechniqueName::exact("board_by_board", "board by board")
     }
 
-    fn offer(&self, case: &Case, _: &Rivals) -> Offer {
-        let Some(hands) = HeadsUp::of_large_hands(case.job, &case.probes) else { return Offer::None };
-        if hands.bytes() > case.request.memory_for_states() as f64 {
+    fn offer(&self, problem: &CountingProblem, _: &Alternatives) -> Offer {
+        let Some(hands) = HeadsUp::of_large_hands(problem.job, &problem.aggregation) else { return Offer::None };
+        if hands.bytes() > problem.request.memory_for_states() as f64 {
             return Offer::Obstacle(Obstacle { reason: "and its hands do not fit `--max-memory`", span: None });
         }
         let boards = roughly(hands.boards());
         let reason =
             format!("two hands meet only in one comparison, so they are sorted on each of about {boards} boards");
         let cost = Cost::nanoseconds(hands.cost());
-        let probes = Arc::clone(&case.probes);
+        let aggregation = Arc::clone(&problem.aggregation);
         let chunk_size = hands.chunk_size();
-        let work = Work::chunks(move || hands.into_chunks(probes, chunk_size));
+        let work = Work::chunks(move || hands.into_chunks(aggregation, chunk_size));
         Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(vec![chunk_size]))
     }
 
-    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+    fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
-        let hands = HeadsUp::of_large_hands(case.job, &case.probes)?;
-        let fits = hands.bytes() <= case.request.memory_for_states() as f64;
-        let probes = Arc::clone(&case.probes);
-        fits.then(|| Work::chunks(move || hands.into_chunks(probes, chunk_size)))
+        let hands = HeadsUp::of_large_hands(problem.job, &problem.aggregation)?;
+        let fits = hands.bytes() <= problem.request.memory_for_states() as f64;
+        let aggregation = Arc::clone(&problem.aggregation);
+        fits.then(|| Work::chunks(move || hands.into_chunks(aggregation, chunk_size)))
     }
 }
 
@@ -90,26 +90,26 @@ impl Technique for CountShowdown {
         TechniqueName::exact("showdown", "count the showdown")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        if Multiway::least_cost(case.job) > rivals.least().min(rivals.budget).in_nanoseconds() {
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        if Multiway::least_cost(problem.job) > alternatives.least().min(alternatives.budget).in_nanoseconds() {
             return Offer::None;
         }
-        let Some(showdown) = Multiway::new(case.job, &case.probes) else { return Offer::None };
+        let Some(showdown) = Multiway::new(problem.job, &problem.aggregation) else { return Offer::None };
         let boards = roughly(showdown.boards());
         let reason =
             format!("the hands meet only in who is best, so each is valued once on each of about {boards} boards");
         let cost = Cost::nanoseconds(showdown.cost());
-        let probes = Arc::clone(&case.probes);
+        let aggregation = Arc::clone(&problem.aggregation);
         let chunk_size = showdown.chunk_size();
-        let work = Work::chunks(move || showdown.into_chunks(probes, chunk_size));
+        let work = Work::chunks(move || showdown.into_chunks(aggregation, chunk_size));
         Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(vec![chunk_size]))
     }
 
-    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+    fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
-        let showdown = Multiway::new(case.job, &case.probes)?;
-        let probes = Arc::clone(&case.probes);
-        Some(Work::chunks(move || showdown.into_chunks(probes, chunk_size)))
+        let showdown = Multiway::new(problem.job, &problem.aggregation)?;
+        let aggregation = Arc::clone(&problem.aggregation);
+        Some(Work::chunks(move || showdown.into_chunks(aggregation, chunk_size)))
     }
 }
 
@@ -118,14 +118,15 @@ impl Technique for HandByHand {
         TechniqueName::exact("by_hands", "hand by hand")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
         // Suits leave at least one combination in 24, less those that share a card.
-        let affordable = rivals.least().min(rivals.budget).in_nanoseconds() / PLANNING_COST.in_nanoseconds();
-        let Some(by_hands) = ByHands::new(case.job, 100.0 * affordable) else { return Offer::None };
+        let affordable =
+            alternatives.least().min(alternatives.budget).in_nanoseconds() / PLANNING_COST.in_nanoseconds();
+        let Some(by_hands) = ByHands::new(problem.job, 100.0 * affordable) else { return Offer::None };
         let count = by_hands.combinations.len();
         let mut costs = Vec::new();
         for tried in (0..count).step_by(count.div_ceil(TRIED_COMBINATIONS).max(1)) {
-            match (case.counter.plan)(&by_hands.job(tried), case.request, COMBINATION_BUDGET) {
+            match (problem.subplanner.plan)(&by_hands.job(tried), problem.request, COMBINATION_BUDGET) {
                 Some(plan) => costs.push(plan.cost),
                 None => return Offer::None,
             }
@@ -134,13 +135,13 @@ impl Technique for HandByHand {
         let cost = (mean + PLANNING_COST) * count as f64;
 
         let reason = format!("each of {count} combinations of the ranges' hands is counted as known cards");
-        let combinations = Combinations { by_hands, request: *case.request, counter: case.counter };
+        let combinations = Combinations { by_hands, request: *problem.request, subplanner: problem.subplanner };
         Offer::Plan(Plan::new(self.name(), reason, cost, Work::chunks(|| combinations)))
     }
 
-    fn work(&self, case: &Case, _: &[u64]) -> Option<Work> {
-        let by_hands = ByHands::new(case.job, f64::INFINITY)?;
-        let combinations = Combinations { by_hands, request: *case.request, counter: case.counter };
+    fn work(&self, problem: &CountingProblem, _: &[u64]) -> Option<Work> {
+        let by_hands = ByHands::new(problem.job, f64::INFINITY)?;
+        let combinations = Combinations { by_hands, request: *problem.request, subplanner: problem.subplanner };
         Some(Work::chunks(|| combinations))
     }
 }
@@ -149,7 +150,7 @@ impl Technique for HandByHand {
 struct Combinations {
     by_hands: ByHands,
     request: Request,
-    counter: Counter,
+    subplanner: Subplanner,
 }
 
 impl Chunks for Combinations {
@@ -169,9 +170,9 @@ struct CombinationWorker<'a> {
 
 impl Worker for CombinationWorker<'_> {
     fn run(&mut self, chunk: u64) -> u64 {
-        let Combinations { by_hands, request, counter } = self.combinations;
+        let Combinations { by_hands, request, subplanner } = self.combinations;
         let job = by_hands.job(chunk as usize);
-        self.summary.merge((counter.count)(&job, request));
+        self.summary.merge((subplanner.count)(&job, request));
         job.layout().deals().try_into().unwrap_or(0)
     }
 

@@ -1,7 +1,7 @@
 //! Deals a column of uniformly random deals. There are two ways, and the layout alone decides which is used.
 
-use super::generator::{Bound, Consumer, Redrawing, SingleWords, Stream, Words};
-use super::packing::{self, Attempts, PACKING_COST, Scheme};
+use super::generator::{Bound, Consumer, RandomWords, Redrawing, SingleWords, WordSource};
+use super::packing::{self, Attempts, PACKING_COST, RangeProposal};
 use super::ranges::{RangeColumns, RangeDealer};
 use crate::base::limits::DECK_CARDS;
 use crate::base::vector::{Column, LANES, Lanes, Level, ROWS};
@@ -9,9 +9,10 @@ use crate::cards::{PLANE_BITS, Slot};
 use crate::expr::columns::DealColumns;
 use crate::expr::graph::Layout;
 
-/// Rough nanoseconds a deal for one vector operation.
+/// Modelled nanoseconds a deal for one vector operation.
 const OPERATION_COST: f64 = 0.005;
-/// With more cards, nearly every deal would have a biased draw. Then the draw is repeated, and not the deal.
+/// A deal with a biased draw is normally dropped. With more cards than this nearly every deal would have one, so the
+/// draw is repeated instead.
 const MOST_FOR_REJECTING: usize = 512;
 /// How much longer a deal takes then.
 const REDRAWING_SLOWNESS: f64 = 3.0;
@@ -22,22 +23,22 @@ pub struct Dealer {
     /// For each draw, the number of cards left at its turn.
     bounds: Vec<Bound>,
     /// For each plane, the bits of its free cards.
-    bits: Vec<Vec<Block>>,
+    bits: Vec<Vec<LaneValues>>,
     /// The sizes of the stored places.
     sizes: Vec<usize>,
     /// Where the slots jump over cards that are not free: the slot reached, and by how much.
     gaps: Vec<(u16, u16)>,
     planes: usize,
     ranges: RangeDealer,
-    /// If there is one, it draws the ranges' hands instead.
-    pub scheme: Option<Box<dyn Scheme>>,
+    /// If present, it draws the ranges' hands in place of `ranges`.
+    pub proposal: Option<Box<dyn RangeProposal>>,
     /// The stored places in the order that their seats pick, ranges first.
     order: Vec<usize>,
-    style: Style,
+    style: DealStyle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum DealStyle {
     /// Each card in turn picks its place, with a chance in proportion to the room left there.
     ByCard,
     /// Each seat in turn picks its card. Better where few cards are dealt.
@@ -47,23 +48,23 @@ pub enum Style {
 /// One value for each lane.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Block([u16; LANES]);
+struct LaneValues([u16; LANES]);
 
 /// One thread's working columns.
 pub struct Scratch<'a> {
     /// Card by card or seat by seat, for one block of rows.
-    draws: Vec<Block>,
+    draws: Vec<LaneValues>,
     attempts: Option<Box<dyn Attempts + 'a>>,
     pub ranges: RangeColumns,
 }
 
 impl Dealer {
     pub fn new(layout: &Layout) -> Dealer {
-        let [by_card, by_seat] = [Style::ByCard, Style::BySeat].map(|style| Dealer::with_style(layout, style));
+        let [by_card, by_seat] = [DealStyle::ByCard, DealStyle::BySeat].map(|style| Dealer::with_style(layout, style));
         if by_seat.cost() < by_card.cost() || !layout.ranges.is_empty() { by_seat } else { by_card }
     }
 
-    pub fn with_style(layout: &Layout, style: Style) -> Dealer {
+    pub fn with_style(layout: &Layout, style: DealStyle) -> Dealer {
         let cards: Vec<Slot> = layout.free.iter().collect();
         let expected = [0].into_iter().chain(cards.iter().map(|card| card.index() + 1));
         let gaps =
@@ -71,11 +72,11 @@ impl Dealer {
         let gaps = gaps.filter(|&(_, width)| width > 0).collect();
         let mut bits = vec![Vec::new(); layout.free.planes()];
         for card in &cards {
-            bits[card.plane()].push(Block([card.bit(); LANES]));
+            bits[card.plane()].push(LaneValues([card.bit(); LANES]));
         }
         let draws = match style {
-            Style::ByCard => cards.len(),
-            Style::BySeat => layout.stored().iter().sum(),
+            DealStyle::ByCard => cards.len(),
+            DealStyle::BySeat => layout.stored().iter().sum(),
         };
         let mut order: Vec<usize> = (0..layout.stored().len()).collect();
         order.sort_by_key(|&place| layout.range(place).is_none());
@@ -84,7 +85,7 @@ impl Dealer {
             bounds: (0..draws).map(|dealt| Bound::new((cards.len() - dealt) as u16)).collect(),
             bits,
             ranges: RangeDealer::new(layout),
-            scheme: None,
+            proposal: None,
             order,
             sizes: layout.stored().to_vec(),
             gaps,
@@ -97,27 +98,28 @@ impl Dealer {
         self.sizes.iter().sum()
     }
 
-    /// Nominal nanoseconds for a row.
+    /// Modelled nanoseconds for a row.
     pub fn cost(&self) -> f64 {
         let operations = match self.style {
-            Style::ByCard => self.cards * (14 + 4 * self.sizes.len()),
-            Style::BySeat => self.seats() * (20 + 2 * self.seats() + 3 * self.gaps.len() + 4 * self.planes),
+            DealStyle::ByCard => self.cards * (14 + 4 * self.sizes.len()),
+            DealStyle::BySeat => self.seats() * (20 + 2 * self.seats() + 3 * self.gaps.len() + 4 * self.planes),
         };
         let slowness = if self.cards > MOST_FOR_REJECTING { REDRAWING_SLOWNESS } else { 1.0 };
         let packing = PACKING_COST * (self.ranges.seats() / 2) as f64;
-        OPERATION_COST * operations as f64 * slowness + if self.scheme.is_some() { packing } else { self.ranges.cost() }
+        OPERATION_COST * operations as f64 * slowness
+            + if self.proposal.is_some() { packing } else { self.ranges.cost() }
     }
 
     pub fn scratch(&self) -> Scratch<'_> {
         Scratch {
-            draws: vec![Block([0; LANES]); self.bounds.len()],
-            attempts: self.scheme.as_ref().map(|scheme| scheme.attempts()),
+            draws: vec![LaneValues([0; LANES]); self.bounds.len()],
+            attempts: self.proposal.as_ref().map(|proposal| proposal.attempts()),
             ranges: RangeColumns::new(self.ranges.seats()),
         }
     }
 
-    /// A few rows are left without a deal, as one of their draws would have been biased.
-    pub fn deal(&self, level: Level, words: &mut Words, scratch: &mut Scratch, deals: DealColumns) {
+    /// Deals one column. A few rows are left without a deal, as one of their draws would have been biased.
+    pub fn deal(&self, level: Level, words: &mut RandomWords, scratch: &mut Scratch, deals: DealColumns) {
         if let Some(attempts) = &mut scratch.attempts {
             packing::fill(&mut **attempts, words, level, &mut scratch.ranges);
         } else if self.ranges.seats() > 0 {
@@ -127,21 +129,21 @@ impl Dealer {
                 || self.ranges.draw(&mut random, &mut scratch.ranges),
             );
         }
-        words.feed(level, Dealing { dealer: self, draws: &mut scratch.draws, ranged: &scratch.ranges.cards, deals });
+        words.feed(level, DealKernel { dealer: self, draws: &mut scratch.draws, ranged: &scratch.ranges.cards, deals });
     }
 }
 
-struct Dealing<'a, 'b> {
+struct DealKernel<'a, 'b> {
     dealer: &'a Dealer,
-    draws: &'a mut [Block],
+    draws: &'a mut [LaneValues],
     /// The cards of the first seats, which ranges have drawn.
     ranged: &'a [Column<u16>],
     deals: DealColumns<'b>,
 }
 
-impl Consumer for Dealing<'_, '_> {
+impl Consumer for DealKernel<'_, '_> {
     #[inline(always)]
-    fn consume<V: Lanes>(mut self, words: &mut impl Stream<V>) {
+    fn consume<V: Lanes>(mut self, words: &mut impl WordSource<V>) {
         let dealer = self.dealer;
         let ranged = self.ranged.len();
         for block in 0..ROWS / LANES {
@@ -151,17 +153,17 @@ impl Consumer for Dealing<'_, '_> {
                 false => self.draw(words, ranged),
             };
             match dealer.style {
-                Style::ByCard => self.by_card::<V>(block),
+                DealStyle::ByCard => self.by_card::<V>(block),
                 // With the number of planes fixed, their cards stay in registers.
-                Style::BySeat if dealer.planes == 4 => self.by_seat::<V, 4>(block, 4),
-                Style::BySeat => self.by_seat::<V, MOST_PLANES>(block, dealer.planes),
+                DealStyle::BySeat if dealer.planes == 4 => self.by_seat::<V, 4>(block, 4),
+                DealStyle::BySeat => self.by_seat::<V, MOST_PLANES>(block, dealer.planes),
             }
             self.deals.live.blocks_mut()[block] = spoilt.equal(V::splat(0)).and(V::splat(1)).store();
         }
     }
 }
 
-impl Dealing<'_, '_> {
+impl DealKernel<'_, '_> {
     /// Gives each of the ranges' seats the pick that leads to its card.
     #[inline(always)]
     fn pick_ranged<V: Lanes>(&mut self, block: usize) {
@@ -179,7 +181,7 @@ impl Dealing<'_, '_> {
     ///
     /// They are all made before any is used, as the generator and the deal together would not fit the registers.
     #[inline(always)]
-    fn draw<V: Lanes>(&mut self, words: &mut impl Stream<V>, first: usize) -> V {
+    fn draw<V: Lanes>(&mut self, words: &mut impl WordSource<V>, first: usize) -> V {
         let mut spoilt = V::splat(0);
         for (draw, bound) in self.draws[first..].iter_mut().zip(&self.dealer.bounds[first..]) {
             draw.0 = words.below(*bound, &mut spoilt).store();
@@ -217,7 +219,8 @@ impl Dealing<'_, '_> {
     /// Turns each seat's pick into a slot.
     #[inline(always)]
     fn find_slots<V: Lanes>(&mut self) {
-        // A pick counts among the cards that earlier seats left. Going backwards puts their cards back.
+        // The picks are a Lehmer code: each is an index among the cards that earlier seats left. Going backwards
+        // decodes it.
         for seat in (0..self.draws.len()).rev() {
             let below = V::load(&self.draws[seat].0).sub(V::splat(1));
             for later in &mut self.draws[seat + 1..] {

@@ -18,7 +18,7 @@ pub const LATEST_STREAM: u32 = SUMMAND_STREAM;
 /// Independent xoshiro generators that advance side by side; each gives four words a step.
 const GENERATORS: usize = LANES / 4;
 
-pub enum Words {
+pub enum RandomWords {
     /// Each word of the state, for all the generators.
     Xoshiro(Box<[[u16; LANES]; 4]>),
     ChaCha(Box<ChaCha12Rng>),
@@ -26,10 +26,10 @@ pub enum Words {
 
 /// A kernel that needs random words.
 pub trait Consumer {
-    fn consume<V: Lanes>(self, words: &mut impl Stream<V>);
+    fn consume<V: Lanes>(self, words: &mut impl WordSource<V>);
 }
 
-pub trait Stream<V: Lanes> {
+pub trait WordSource<V: Lanes> {
     fn next(&mut self) -> V;
 
     /// A number below `bound` in each lane. Lanes whose word would bias it become nonzero in `spoilt`.
@@ -44,7 +44,7 @@ pub trait Stream<V: Lanes> {
 /// Draws again where a word would be biased, so that no lane is spoilt.
 pub struct Redrawing<'a, S>(pub &'a mut S);
 
-impl<V: Lanes, S: Stream<V>> Stream<V> for Redrawing<'_, S> {
+impl<V: Lanes, S: WordSource<V>> WordSource<V> for Redrawing<'_, S> {
     #[inline(always)]
     fn next(&mut self) -> V {
         self.0.next()
@@ -64,8 +64,8 @@ impl<V: Lanes, S: Stream<V>> Stream<V> for Redrawing<'_, S> {
     }
 }
 
-/// A draw is the high half of a word times `limit`. Products whose low half is below `biased` are one too many for
-/// their draw (Lemire's method).
+/// Lemire's method for a uniform number below `limit`: take the high half of a word times `limit`, and reject the word
+/// if the low half is below `biased`.
 #[derive(Clone, Copy, Debug)]
 pub struct Bound {
     limit: u16,
@@ -81,7 +81,7 @@ impl Bound {
 /// xoshiro256++, with its state in registers.
 struct Xoshiro<V>([V; 4]);
 
-impl<V: Lanes> Stream<V> for Xoshiro<V> {
+impl<V: Lanes> WordSource<V> for Xoshiro<V> {
     #[inline(always)]
     fn next(&mut self) -> V {
         let [a, b, c, d] = self.0;
@@ -91,7 +91,7 @@ impl<V: Lanes> Stream<V> for Xoshiro<V> {
     }
 }
 
-impl<V: Lanes> Stream<V> for ChaCha12Rng {
+impl<V: Lanes> WordSource<V> for ChaCha12Rng {
     #[inline(always)]
     fn next(&mut self) -> V {
         let mut bytes = [[0; 2]; LANES];
@@ -108,19 +108,19 @@ fn lane_seed(seed: u64, chunk: u64, lane: usize) -> [u8; 32] {
     hasher.finalize().into()
 }
 
-impl Words {
+impl RandomWords {
     /// The words of the planner's trials. No run has a chunk of this number, so a trial shares no deals with one.
-    pub fn for_trials() -> Words {
-        Words::new(Generator::Xoshiro, 0, u64::MAX)
+    pub fn for_trials() -> RandomWords {
+        RandomWords::new(Generator::Xoshiro, 0, u64::MAX)
     }
 
-    pub fn new(generator: Generator, seed: u64, chunk: u64) -> Words {
+    pub fn new(generator: Generator, seed: u64, chunk: u64) -> RandomWords {
         if generator == Generator::ChaCha {
-            return Words::ChaCha(Box::new(ChaCha12Rng::from_seed(lane_seed(seed, chunk, 0))));
+            return RandomWords::ChaCha(Box::new(ChaCha12Rng::from_seed(lane_seed(seed, chunk, 0))));
         }
         let seeds: [[u8; 32]; GENERATORS] = std::array::from_fn(|lane| lane_seed(seed, chunk, lane));
         let quarter = |word: usize, at: usize| u16::from_le_bytes(seeds[at / 4].as_chunks().0[4 * word + at % 4]);
-        Words::Xoshiro(Box::new(std::array::from_fn(|word| std::array::from_fn(|at| quarter(word, at)))))
+        RandomWords::Xoshiro(Box::new(std::array::from_fn(|word| std::array::from_fn(|at| quarter(word, at)))))
     }
 
     pub fn feed(&mut self, level: Level, consumer: impl Consumer) {
@@ -129,7 +129,7 @@ impl Words {
 }
 
 struct Feeding<'a, C> {
-    words: &'a mut Words,
+    words: &'a mut RandomWords,
     consumer: C,
 }
 
@@ -137,8 +137,8 @@ impl<C: Consumer> LaneKernel for Feeding<'_, C> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         match self.words {
-            Words::ChaCha(generator) => self.consumer.consume::<V>(&mut **generator),
-            Words::Xoshiro(state) => {
+            RandomWords::ChaCha(generator) => self.consumer.consume::<V>(&mut **generator),
+            RandomWords::Xoshiro(state) => {
                 let mut stream =
                     Xoshiro([V::load(&state[0]), V::load(&state[1]), V::load(&state[2]), V::load(&state[3])]);
                 self.consumer.consume(&mut stream);
@@ -153,7 +153,7 @@ impl<C: Consumer> LaneKernel for Feeding<'_, C> {
 /// Takes the words as they come.
 impl Consumer for &mut [[u16; LANES]] {
     #[inline(always)]
-    fn consume<V: Lanes>(self, words: &mut impl Stream<V>) {
+    fn consume<V: Lanes>(self, words: &mut impl WordSource<V>) {
         for block in self {
             *block = words.next().store();
         }
@@ -162,14 +162,14 @@ impl Consumer for &mut [[u16; LANES]] {
 
 /// The same words one at a time, for dealing that is not done in lanes.
 pub struct SingleWords<'a> {
-    words: &'a mut Words,
+    words: &'a mut RandomWords,
     level: Level,
     blocks: [[u16; LANES]; 16],
     used: usize,
 }
 
 impl SingleWords<'_> {
-    pub fn new(words: &mut Words, level: Level) -> SingleWords<'_> {
+    pub fn new(words: &mut RandomWords, level: Level) -> SingleWords<'_> {
         SingleWords { words, level, blocks: [[0; LANES]; 16], used: usize::MAX }
     }
 
@@ -219,7 +219,7 @@ mod tests {
     #[test]
     fn each_lane_is_xoshiro_on_every_vector_path() {
         for level in Level::available() {
-            let (mut words, mut blocks) = (Words::new(Generator::Xoshiro, 7, 3), [[0; LANES]; 5]);
+            let (mut words, mut blocks) = (RandomWords::new(Generator::Xoshiro, 7, 3), [[0; LANES]; 5]);
             let mut lanes: Vec<_> =
                 (0..GENERATORS).map(|lane| Xoshiro256PlusPlus::from_seed(lane_seed(7, 3, lane))).collect();
             for _ in 0..3 {
@@ -233,9 +233,9 @@ mod tests {
     }
 
     /// Every 16-bit word once, in order.
-    struct Counter(u16);
+    struct Subplanner(u16);
 
-    impl<V: Lanes> Stream<V> for Counter {
+    impl<V: Lanes> WordSource<V> for Subplanner {
         fn next(&mut self) -> V {
             self.0 = self.0.wrapping_add(LANES as u16);
             V::load(&std::array::from_fn(|lane| self.0 + lane as u16))
@@ -246,7 +246,7 @@ mod tests {
 
     impl LaneKernel for DrawAll {
         fn run<V: Lanes>(self) {
-            let (mut counter, mut times) = (Counter(0), vec![0; self.0.into()]);
+            let (mut counter, mut times) = (Subplanner(0), vec![0; self.0.into()]);
             for _ in 0..65_536 / LANES {
                 let mut spoilt = V::splat(0);
                 let draws = counter.below(Bound::new(self.0), &mut spoilt).store();

@@ -7,13 +7,13 @@ mod dealer;
 mod generator;
 mod packing;
 mod ranges;
-mod supply;
+mod source;
 mod technique;
 #[cfg(test)]
 mod tests;
 
-pub use generator::{FIRST_STREAM, LATEST_STREAM, SUMMAND_STREAM, SingleWords, Words};
-pub use supply::{Drawing, Supply};
+pub use generator::{FIRST_STREAM, LATEST_STREAM, RandomWords, SUMMAND_STREAM, SingleWords};
+pub use source::{ColumnSampler, DealSource};
 pub use technique::work;
 
 use std::num::NonZeroU64;
@@ -24,7 +24,7 @@ use crate::base::number::Number;
 use crate::scenario::Settings;
 
 struct SampleChunks {
-    supply: Supply,
+    source: DealSource,
     settings: Settings,
     chunk_size: NonZeroU64,
 }
@@ -35,33 +35,33 @@ impl Chunks for SampleChunks {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let Supply { program, probes, .. } = &self.supply;
-        Box::new(Sampler {
+        let DealSource { program, aggregation, .. } = &self.source;
+        Box::new(SampleWorker {
             settings: self.settings,
             chunk_size: self.chunk_size.get(),
-            drawing: Drawing::new(&self.supply, program),
-            tally: Tally::new(program, probes, Number::ONE),
+            sampler: ColumnSampler::new(&self.source, program),
+            tally: Tally::new(program, aggregation, Number::ONE),
             attempts: 0,
         })
     }
 }
 
-struct Sampler<'a> {
+struct SampleWorker<'a> {
     settings: Settings,
     chunk_size: u64,
-    drawing: Drawing<'a>,
+    sampler: ColumnSampler<'a>,
     tally: Tally<'a, u64>,
     attempts: u64,
 }
 
-impl Worker for Sampler<'_> {
+impl Worker for SampleWorker<'_> {
     fn run(&mut self, chunk: u64) -> u64 {
-        let mut words = Words::new(self.settings.generator(), self.settings.seed(), chunk);
+        let mut words = RandomWords::new(self.settings.generator(), self.settings.seed(), chunk);
         let size = self.chunk_size.min(self.settings.samples() - chunk * self.chunk_size);
         let mut wanted = size;
         while wanted > 0 {
-            let batch = self.drawing.next(&mut words, wanted);
-            self.tally.add(&self.drawing.machine, batch.accepted as usize, None);
+            let batch = self.sampler.next(&mut words, wanted);
+            self.tally.add(&self.sampler.machine, batch.accepted as usize, None);
             self.attempts += batch.attempts;
             wanted -= batch.accepted;
         }

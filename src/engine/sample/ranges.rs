@@ -9,7 +9,7 @@ use crate::engine::convolve::Randomness;
 use crate::engine::tally::Weight;
 use crate::expr::graph::Layout;
 
-/// Rough nanoseconds to draw two cards of a hand.
+/// Modelled nanoseconds to draw two cards of a hand.
 const HAND_COST: f64 = 8.0;
 
 /// The ranges' hands in a column of deals.

@@ -5,13 +5,13 @@
 use num_traits::Zero;
 
 use super::generator::{FIRST_STREAM, LATEST_STREAM, PACKING_STREAM};
-use super::packing::{Scheme, cheapest_scheme};
-use super::{SampleChunks, Supply};
+use super::packing::{RangeProposal, cheapest_proposal};
+use super::{DealSource, SampleChunks};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Result};
 use crate::base::units::roughly;
 use crate::engine::EngineError;
-use crate::engine::convolve::{Budget, Draw, drawer};
+use crate::engine::convolve::{DirectDraw, WorkBudget, best_direct_draw};
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{Plan, SampleOutline, TechniqueName, Work};
@@ -21,7 +21,7 @@ use crate::scenario::Method;
 const REJECTION: TechniqueName = TechniqueName::sampled("sample", "sample");
 const DIRECT_DRAW: TechniqueName = TechniqueName::sampled("direct_sample", "draw directly");
 
-/// Nominal nanoseconds for a first look at the acceptance rate, and for a thorough one.
+/// Modelled nanoseconds for a first look at the acceptance rate, and for a thorough one.
 const QUICK_PILOT: f64 = 1e6;
 const FULL_PILOT: f64 = 5e8;
 /// Rejection that wastes less than this for each accepted deal cannot be beaten by a direct draw.
@@ -36,28 +36,28 @@ const OVERRUN: f64 = 2.0;
 /// How much longer a sample takes than the sum of its steps.
 const SLOWNESS: f64 = 2.0;
 
-impl Supply {
+impl DealSource {
     /// `None` if counting shows that there are no deals.
-    pub fn cheapest(job: &Job, request: &Request, control: Control) -> Option<Supply> {
-        if let Some(scheme) = scheme_for(job, request) {
-            return Some(Supply::packed(job, scheme, FULL_PILOT));
+    pub fn cheapest(job: &Job, request: &Request, control: Control) -> Option<DealSource> {
+        if let Some(proposal) = proposal_for(job, request) {
+            return Some(DealSource::packed(job, proposal, FULL_PILOT));
         }
         if request.settings.method() == Method::Reject || !job.layout().ranges.is_empty() {
-            return Some(Supply::new(job, None, FULL_PILOT));
+            return Some(DealSource::new(job, None, FULL_PILOT));
         }
-        let rejection = Supply::new(job, None, QUICK_PILOT);
+        let rejection = DealSource::new(job, None, QUICK_PILOT);
         if !rejection.rejects || rejection.cost() * (1.0 - rejection.pilot.rate()) < CHEAP_REJECTION {
             return Some(rejection);
         }
         let direct = match direct_draw(job, control) {
             Some(draw) if draw.deals.is_zero() => return None,
-            Some(draw) => Some(Supply::new(job, Some(draw), FULL_PILOT)),
+            Some(draw) => Some(DealSource::new(job, Some(draw), FULL_PILOT)),
             None => None,
         };
         if direct.as_ref().is_some_and(|direct| !direct.rejects && direct.cost() <= rejection.cost()) {
             return direct;
         }
-        let rejection = Supply::new(job, None, FULL_PILOT);
+        let rejection = DealSource::new(job, None, FULL_PILOT);
         Some(direct.filter(|direct| direct.cost() < rejection.cost()).unwrap_or(rejection))
     }
 
@@ -65,7 +65,7 @@ impl Supply {
         self.pilot.accepted == 0
     }
 
-    /// About what finding the supply took.
+    /// About what finding the source took.
     pub fn planning_cost(&self) -> Cost {
         let pilot = self.pilot.rows as f64 * (self.dealing_cost() + self.program.cost());
         Cost::nanoseconds(if self.draw.is_some() { pilot + DRAW_BUDGET / 20.0 } else { pilot })
@@ -111,7 +111,7 @@ impl Supply {
             stream: self.stream(),
         };
         let settings = request.settings;
-        let work = Work::chunks(move || SampleChunks { supply: self, settings, chunk_size });
+        let work = Work::chunks(move || SampleChunks { source: self, settings, chunk_size });
         Plan { sample: Some(outline), ..Plan::new(technique, reasons.join("; "), cost, work) }
     }
 }
@@ -121,29 +121,29 @@ pub fn work(job: &Job, request: &Request, technique: &str, outline: &SampleOutli
     if !(FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream) {
         return None;
     }
-    // The outline has all that a trial run would tell, so that gets no time.
-    let supply = if technique == DIRECT_DRAW.stored {
-        Supply::new(job, Some(direct_draw(job, control).filter(|draw| !draw.deals.is_zero())?), 0.0)
+    // The outline has all that a pilot run would tell, so the pilot gets a budget of 0.
+    let source = if technique == DIRECT_DRAW.stored {
+        DealSource::new(job, Some(direct_draw(job, control).filter(|draw| !draw.deals.is_zero())?), 0.0)
     } else if technique == REJECTION.stored {
-        match scheme_for(job, &Request { stream: Some(outline.stream), ..*request }) {
-            Some(scheme) => Supply::packed(job, scheme, 0.0),
-            None => Supply::new(job, None, 0.0),
+        match proposal_for(job, &Request { stream: Some(outline.stream), ..*request }) {
+            Some(proposal) => DealSource::packed(job, proposal, 0.0),
+            None => DealSource::new(job, None, 0.0),
         }
     } else {
         return None;
     };
-    let fits = outline.frame == supply.frame.clone().into() && outline.rejects == supply.rejects;
-    let chunks = SampleChunks { supply, settings: request.settings, chunk_size: outline.chunk_size };
+    let fits = outline.frame == source.frame.clone().into() && outline.rejects == source.rejects;
+    let chunks = SampleChunks { source, settings: request.settings, chunk_size: outline.chunk_size };
     fits.then(|| Work::chunks(|| chunks))
 }
 
 /// How several ranges are dealt together, if they are.
-fn scheme_for(job: &Job, request: &Request) -> Option<Box<dyn Scheme>> {
+fn proposal_for(job: &Job, request: &Request) -> Option<Box<dyn RangeProposal>> {
     let is_allowed = request.allows_stream(PACKING_STREAM) && request.settings.method() != Method::Reject;
-    is_allowed.then(|| cheapest_scheme(job.layout())).flatten()
+    is_allowed.then(|| cheapest_proposal(job.layout())).flatten()
 }
 
-fn direct_draw(job: &Job, control: Control) -> Option<Draw> {
-    let mut budget = Budget::new(DRAW_BUDGET, DRAW_MEMORY);
-    drawer(&job.graph, &job.deck, &job.graph.conjuncts(job.given), &mut budget, control)
+fn direct_draw(job: &Job, control: Control) -> Option<DirectDraw> {
+    let mut budget = WorkBudget::new(DRAW_BUDGET, DRAW_MEMORY);
+    best_direct_draw(&job.graph, &job.deck, &job.graph.conjuncts(job.given), &mut budget, control)
 }

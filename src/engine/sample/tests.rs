@@ -4,15 +4,15 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::FIRST_STREAM;
-use super::dealer::{Dealer, Style};
-use super::generator::Words;
+use super::dealer::{DealStyle, Dealer};
+use super::generator::RandomWords;
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{CardSet, Deck, Suited};
 use crate::expr::columns::DealColumns;
 use crate::expr::graph::Layout;
 use crate::scenario::Generator;
 
-const STYLES: [Style; 2] = [Style::ByCard, Style::BySeat];
+const STYLES: [DealStyle; 2] = [DealStyle::ByCard, DealStyle::BySeat];
 const GENERATORS: [Generator; 2] = [Generator::Xoshiro, Generator::ChaCha];
 
 /// The cards of `deck` that are not `known`, dealt to `zones`.
@@ -35,9 +35,9 @@ fn real_layouts() -> Vec<Layout> {
 }
 
 /// The first `count` deals of a chunk, each with the cards of every place.
-fn deals(layout: &Layout, style: Style, level: Level, generator: Generator, count: usize) -> Vec<Vec<CardSet>> {
+fn deals(layout: &Layout, style: DealStyle, level: Level, generator: Generator, count: usize) -> Vec<Vec<CardSet>> {
     let (dealer, planes) = (Dealer::with_style(layout, style), layout.free.planes());
-    let (mut words, mut scratch) = (Words::new(generator, 1, 0), dealer.scratch());
+    let (mut words, mut scratch) = (RandomWords::new(generator, 1, 0), dealer.scratch());
     let (mut cards, mut live) = (vec![Column::filled(0); planes * layout.stored().len()], Column::filled(0));
     let mut deals = Vec::new();
     while deals.len() < count {
@@ -131,7 +131,7 @@ fn the_first_deals_of_the_stream_are_pinned() {
 fn the_largest_deck_is_dealt_evenly_and_without_waste() {
     const PARTS: usize = 64;
     let deck = Deck::with_kinds(vec![("card".into(), 4096)]).unwrap();
-    for (style, size) in [(Style::ByCard, 2000), (Style::BySeat, 150)] {
+    for (style, size) in [(DealStyle::ByCard, 2000), (DealStyle::BySeat, 150)] {
         let mut seen = [0usize; PARTS];
         let dealt = deals(&layout(&deck, "", &[size, 7]), style, Level::current(), Generator::Xoshiro, ROWS);
         dealt.iter().flat_map(|deal| deal[1].iter()).for_each(|slot| seen[slot.index() * PARTS / 4096] += 1);

@@ -1,4 +1,5 @@
-//! Deals the classes in turn to seats that are told apart only by their machines' states.
+//! A dynamic program that deals one class after another. Its state is the multiset of the states of the seats'
+//! machines.
 
 use std::sync::Arc;
 
@@ -7,15 +8,14 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Machines;
-use super::machine::State;
-use super::split::Split;
+use super::machine::{Machines, SeatState};
+use super::split::SeatSplit;
 use crate::base::control::Control;
 use crate::base::number::Number;
 use crate::engine::cost::Cost;
-use crate::engine::tally::{Probes, Summary, Weight};
-use crate::engine::technique::Case;
-use crate::engine::work::{GaveUp, SavedGroup, SavedStates, Strides};
+use crate::engine::tally::{Aggregation, Summary, Weight};
+use crate::engine::technique::CountingProblem;
+use crate::engine::work::{Abandoned, SavedGroup, SavedStates, Strides};
 
 /// To share one class among the seats in one way.
 const MOVE_COST: Cost = Cost::nanoseconds(110.0);
@@ -24,29 +24,29 @@ const FOLD_COST: Cost = Cost::nanoseconds(3000.0);
 /// Its strides are short, since a trial ends only between two.
 const SHARE_OF_A_STRIDE: f64 = 0.2;
 const TABLE_BYTES: u64 = 200;
-/// A count that was forecast to be within its limit gives up at so many times the limit.
+/// A count that was forecast to be within its limit is abandoned at so many times the limit.
 const OVERRUN: f64 = 1.25;
-/// The layers to come are taken to be so many times the one in hand.
+/// The forecast takes each later layer to cost so many times the current one.
 const GROWTH: f64 = 3.0;
 
-/// The state of each seat, family by family, and in order within a family.
-type Table = SmallVec<[State; 10]>;
+/// A *table* of seats: the state of each, family by family, and sorted within a family.
+type SeatStates = SmallVec<[SeatState; 10]>;
 
 pub struct SeatCount<W> {
-    split: Split,
+    split: SeatSplit,
     machines: Machines,
     /// The family of each seat.
     families: Vec<usize>,
-    probes: Arc<Probes>,
+    aggregation: Arc<Aggregation>,
     multiplier: Number,
     deals: BigUint,
-    /// The class that the layer is before.
+    /// The next class to deal.
     class: usize,
     /// The tables that are still to be dealt to.
-    layer: Vec<(Table, W)>,
-    next_layer: FxHashMap<Table, W>,
+    layer: Vec<(SeatStates, W)>,
+    next_layer: FxHashMap<SeatStates, W>,
     /// What a table of this layer has cost so far.
-    pace: Pace,
+    layer_cost: LayerCost,
     spent: Cost,
     limit: Cost,
     most_tables: usize,
@@ -54,7 +54,7 @@ pub struct SeatCount<W> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Pace {
+struct LayerCost {
     tables: usize,
     cost: Cost,
 }
@@ -64,17 +64,17 @@ struct Sharing<'a, W> {
     count: &'a SeatCount<W>,
     /// `choices[n][k]` is n choose k, where that is no more than there are deals.
     choices: &'a [Vec<Option<W>>],
-    from: &'a Table,
+    from: &'a SeatStates,
     /// The most cards that the seats from each on can take.
     room: SmallVec<[usize; 12]>,
-    to: Table,
-    reached: &'a mut FxHashMap<Table, W>,
+    to: SeatStates,
+    reached: &'a mut FxHashMap<SeatStates, W>,
     moves: usize,
 }
 
-/// The seats just before one that were in its state.
+/// The seats just before the current one that are of its family and in its state.
 #[derive(Clone, Copy)]
-struct Run {
+struct TiedSeats {
     length: u128,
     last_take: usize,
     /// How many of them took as many as the last.
@@ -84,25 +84,25 @@ struct Run {
 }
 
 impl<W: Weight> SeatCount<W> {
-    pub(super) fn new(split: Split, machines: Machines, case: &Case, limit: Cost) -> SeatCount<W> {
+    pub(super) fn new(split: SeatSplit, machines: Machines, problem: &CountingProblem, limit: Cost) -> SeatCount<W> {
         let seats = split.families.iter().enumerate().flat_map(|(at, family)| family.places.iter().map(move |_| at));
         let families = seats.collect_vec();
         let is_possible = !machines.of_families.iter().any(|machine| machine.is_impossible());
         SeatCount {
-            layer: if is_possible { vec![(Table::from_elem(0, families.len()), W::one())] } else { Vec::new() },
+            layer: if is_possible { vec![(SeatStates::from_elem(0, families.len()), W::one())] } else { Vec::new() },
             split,
             machines,
             families,
-            probes: Arc::clone(&case.probes),
-            multiplier: case.job.multiplier.clone().into(),
-            deals: case.job.layout().deals(),
+            aggregation: Arc::clone(&problem.aggregation),
+            multiplier: problem.job.multiplier.clone().into(),
+            deals: problem.job.layout().deals(),
             class: 0,
             next_layer: FxHashMap::default(),
-            pace: Pace::default(),
+            layer_cost: LayerCost::default(),
             spent: Cost::ZERO,
             limit: limit * OVERRUN,
-            stride_cost: case.trials.stride * SHARE_OF_A_STRIDE,
-            most_tables: (case.request.memory_for_states() / TABLE_BYTES) as usize,
+            stride_cost: problem.trials.stride * SHARE_OF_A_STRIDE,
+            most_tables: (problem.request.memory_for_states() / TABLE_BYTES) as usize,
         }
     }
 
@@ -111,7 +111,7 @@ impl<W: Weight> SeatCount<W> {
     }
 
     /// Counts for as long as the `allowance` lasts, on one thread so that it ends alike everywhere.
-    pub fn try_out(&mut self, allowance: Cost, summary: &mut Summary) -> Result<bool, GaveUp> {
+    pub fn try_out(&mut self, allowance: Cost, summary: &mut Summary) -> Result<bool, Abandoned> {
         while self.spent < allowance {
             if self.stride(summary, Control::default())? {
                 return Ok(true);
@@ -123,14 +123,14 @@ impl<W: Weight> SeatCount<W> {
     pub fn forecast(&self) -> Cost {
         let later_classes = self.machines.classes.len().saturating_sub(self.class + 1);
         let rest_of_layer = self.table_cost() * self.layer.len() as f64;
-        self.spent + rest_of_layer + (self.pace.cost + rest_of_layer) * (GROWTH * later_classes as f64)
+        self.spent + rest_of_layer + (self.layer_cost.cost + rest_of_layer) * (GROWTH * later_classes as f64)
     }
 
     fn table_cost(&self) -> Cost {
-        match self.pace.tables {
+        match self.layer_cost.tables {
             0 if self.is_dealt() => FOLD_COST,
             0 => MOVE_COST * (self.machines.classes[self.class].len() * self.families.len()) as f64,
-            tables => self.pace.cost * (1.0 / tables as f64),
+            tables => self.layer_cost.cost * (1.0 / tables as f64),
         }
     }
 
@@ -138,10 +138,10 @@ impl<W: Weight> SeatCount<W> {
         self.class == self.machines.classes.len()
     }
 
-    fn deal(&mut self, tables: &[(Table, W)], control: Control) -> Cost {
+    fn deal(&mut self, tables: &[(SeatStates, W)], control: Control) -> Cost {
         let cards = self.machines.classes[self.class].len();
         let choices = choices(cards, &self.deals);
-        let deal = |tables: &[(Table, W)]| {
+        let deal = |tables: &[(SeatStates, W)]| {
             let mut reached = FxHashMap::default();
             let mut moves = 0;
             for (table, ways) in tables {
@@ -160,30 +160,34 @@ impl<W: Weight> SeatCount<W> {
         cost
     }
 
-    fn fold(&self, tables: &[(Table, W)], summary: &mut Summary) -> Cost {
+    fn fold(&self, tables: &[(SeatStates, W)], summary: &mut Summary) -> Cost {
         for (table, ways) in tables {
-            let features = |(&family, &state): (&usize, &State)| self.machines.of_families[family].features(state);
+            let features = |(&family, &state): (&usize, &SeatState)| self.machines.of_families[family].features(state);
             let roots = self.split.roots(&self.families.iter().zip(table).map(features).collect_vec());
             if !roots[0].is_zero() {
-                self.probes.fold_all(&roots[1..], &(&ways.clone().into() * &self.multiplier), summary);
+                self.aggregation.fold_all(&roots[1..], &(&ways.clone().into() * &self.multiplier), summary);
             }
         }
         FOLD_COST * tables.len() as f64
     }
 
-    fn shape(&self) -> u64 {
-        self.machines.of_families.iter().fold(0, |shape: u64, machine| shape.rotate_left(21) ^ machine.states() as u64)
+    /// A fingerprint of the machines, which tells saved states of another count from its own.
+    fn fingerprint(&self) -> u64 {
+        self.machines
+            .of_families
+            .iter()
+            .fold(0, |fingerprint: u64, machine| fingerprint.rotate_left(21) ^ machine.states() as u64)
     }
 
-    fn read_layer(&self, saved: &[SavedGroup], class: usize) -> Option<Vec<(Table, W)>> {
-        let is_state = |(&family, &state): (&usize, &State)| {
+    fn read_layer(&self, saved: &[SavedGroup], class: usize) -> Option<Vec<(SeatStates, W)>> {
+        let is_state = |(&family, &state): (&usize, &SeatState)| {
             (state as usize) < self.machines.of_families[family].states_before(class)
         };
         let read = |saved: &SavedGroup| {
             let is_table =
                 saved.name.len() == self.families.len() && self.families.iter().zip(&saved.name).all(is_state);
             let (_, ways) = saved.states(&self.deals).filter(|_| is_table)?.pop()?;
-            Some((Table::from_slice(&saved.name), ways))
+            Some((SeatStates::from_slice(&saved.name), ways))
         };
         saved.iter().map(read).collect()
     }
@@ -202,43 +206,44 @@ fn choices<W: Weight>(cards: usize, most: &BigUint) -> Vec<Vec<Option<W>>> {
 }
 
 impl<W: Weight> Strides for SeatCount<W> {
-    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, GaveUp> {
+    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, Abandoned> {
         let batch = (self.stride_cost.in_seconds() / self.table_cost().in_seconds()) as usize + 1;
         // The first tables of a layer show what the others cost.
-        let batch = batch.min(self.pace.tables + 16) * control.threads();
+        let batch = batch.min(self.layer_cost.tables + 16) * control.threads();
         let tables = self.layer.split_off(self.layer.len().saturating_sub(batch));
         let cost = if self.is_dealt() { self.fold(&tables, summary) } else { self.deal(&tables, control) };
-        self.pace = Pace { tables: self.pace.tables + tables.len(), cost: self.pace.cost + cost };
+        self.layer_cost =
+            LayerCost { tables: self.layer_cost.tables + tables.len(), cost: self.layer_cost.cost + cost };
         self.spent = self.spent + cost;
         if self.spent > self.limit || self.next_layer.len() > self.most_tables {
-            return Err(GaveUp);
+            return Err(Abandoned);
         }
         if self.layer.is_empty() && !self.is_dealt() {
             self.layer = self.next_layer.drain().sorted_unstable().collect();
             self.class += 1;
-            self.pace = Pace::default();
+            self.layer_cost = LayerCost::default();
         }
         Ok(self.is_dealt() && self.layer.is_empty())
     }
 
     fn progress(&self) -> f64 {
-        let of_layer = self.pace.tables as f64 / (self.pace.tables + self.layer.len()).max(1) as f64;
+        let of_layer = self.layer_cost.tables as f64 / (self.layer_cost.tables + self.layer.len()).max(1) as f64;
         (self.class as f64 + of_layer) / (self.machines.classes.len() + 1) as f64
     }
 
     fn save(&self) -> SavedStates {
-        let saved = |table: &Table, ways: &W| SavedGroup::new(table.to_vec(), &[(0, ways.clone())]);
+        let saved = |table: &SeatStates, ways: &W| SavedGroup::new(table.to_vec(), &[(0, ways.clone())]);
         let layer = self.layer.iter().map(|(table, ways)| saved(table, ways)).collect();
         let next_layer = self.next_layer.iter().map(|(table, ways)| saved(table, ways)).collect();
-        let position = vec![self.shape(), self.class as u64, self.spent.in_nanoseconds().to_bits()];
+        let position = vec![self.fingerprint(), self.class as u64, self.spent.in_nanoseconds().to_bits()];
         SavedStates { position, layers: vec![layer, next_layer] }
     }
 
     fn restore(&mut self, saved: &SavedStates) -> bool {
-        let (&[shape, class, spent], [layer, next_layer]) = (&saved.position[..], &saved.layers[..]) else {
+        let (&[fingerprint, class, spent], [layer, next_layer]) = (&saved.position[..], &saved.layers[..]) else {
             return false;
         };
-        if shape != self.shape() || class > self.machines.classes.len() as u64 {
+        if fingerprint != self.fingerprint() || class > self.machines.classes.len() as u64 {
             return false;
         }
         let class = class as usize;
@@ -249,7 +254,7 @@ impl<W: Weight> Strides for SeatCount<W> {
         self.class = class;
         self.layer = layer;
         self.next_layer = next_layer.into_iter().collect();
-        self.pace = Pace::default();
+        self.layer_cost = LayerCost::default();
         self.spent = Cost::nanoseconds(f64::from_bits(spent));
         true
     }
@@ -259,8 +264,8 @@ impl<'a, W: Weight> Sharing<'a, W> {
     fn new(
         count: &'a SeatCount<W>,
         choices: &'a [Vec<Option<W>>],
-        from: &'a Table,
-        reached: &'a mut FxHashMap<Table, W>,
+        from: &'a SeatStates,
+        reached: &'a mut FxHashMap<SeatStates, W>,
     ) -> Self {
         let mut sharing = Sharing {
             count,
@@ -277,18 +282,19 @@ impl<'a, W: Weight> Sharing<'a, W> {
         sharing
     }
 
-    fn next_states(&self, seat: usize) -> &'a [Option<State>] {
+    fn next_states(&self, seat: usize) -> &'a [Option<SeatState>] {
         self.count.machines.of_families[self.count.families[seat]].next(self.count.class, self.from[seat])
     }
 
     /// Returns the number of moves, with one for the table itself.
     fn share_all(mut self, cards: usize, ways: &W) -> usize {
-        self.share(0, cards, ways, Run { length: 0, last_take: 0, equal_takes: 0, orders: 1 });
+        self.share(0, cards, ways, TiedSeats { length: 0, last_take: 0, equal_takes: 0, orders: 1 });
         self.moves + 1
     }
 
-    /// Seats of a family that are in one state take their cards in falling numbers, and stand for all the other orders.
-    fn share(&mut self, seat: usize, cards: usize, ways: &W, before: Run) {
+    /// Shares `cards` among this seat and the later ones. Seats of one family and state are interchangeable. So only
+    /// takes in falling order are tried, each weighted by its number of permutations.
+    fn share(&mut self, seat: usize, cards: usize, ways: &W, before: TiedSeats) {
         if seat == self.from.len() {
             return self.arrive(ways, before.orders);
         }
@@ -307,7 +313,7 @@ impl<'a, W: Weight> Sharing<'a, W> {
                 seat + 1,
                 cards - take,
                 &ways.times(choices),
-                Run { length, last_take: take, equal_takes, orders },
+                TiedSeats { length, last_take: take, equal_takes, orders },
             );
         }
     }

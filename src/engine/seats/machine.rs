@@ -1,4 +1,4 @@
-//! The smallest machine that reads how many cards of each class a seat has, and ends in the seat's features.
+//! The minimal finite automaton that reads how many cards of each class a seat has, and ends in the seat's features.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -14,14 +14,20 @@ use crate::expr::columns::{Machine, Program};
 /// To pass one class of one holding, in listing the holdings and in building the machine.
 const CLASS_COST: Cost = Cost::nanoseconds(70.0);
 
-pub type State = u32;
+pub type SeatState = u32;
 
 /// It starts in state 0, unless no holding meets the family's conditions.
 pub struct SeatMachine {
     /// By class and state: the next state for each number of cards, where some holding has that number.
-    next: Vec<IndexSet<Vec<Option<State>>, FxBuildHasher>>,
+    next: Vec<IndexSet<Vec<Option<SeatState>>, FxBuildHasher>>,
     /// For each last state.
     features: IndexSet<Vec<Number>, FxBuildHasher>,
+}
+
+/// A machine for each family, and the order in which they all read the classes.
+pub struct Machines {
+    pub classes: Vec<CardSet>,
+    pub of_families: Vec<SeatMachine>,
 }
 
 impl SeatMachine {
@@ -60,11 +66,11 @@ impl SeatMachine {
     }
 
     /// By the number of cards.
-    pub fn next(&self, class: usize, state: State) -> &[Option<State>] {
+    pub fn next(&self, class: usize, state: SeatState) -> &[Option<SeatState>] {
         &self.next[class][state as usize]
     }
 
-    pub fn features(&self, last_state: State) -> &[Number] {
+    pub fn features(&self, last_state: SeatState) -> &[Number] {
         &self.features[last_state as usize]
     }
 
@@ -76,8 +82,9 @@ impl SeatMachine {
             later -= class.len();
             let after = size.saturating_sub(later)..=size.min(counts.end() + class.len());
             for count in counts {
-                let state =
-                    |cards: usize| after.contains(&(count + cards)).then(|| (count + cards - after.start()) as State);
+                let state = |cards: usize| {
+                    after.contains(&(count + cards)).then(|| (count + cards - after.start()) as SeatState)
+                };
                 next.insert((0..=class.len().min(size - count)).map(state).collect());
             }
             counts = after;
@@ -86,7 +93,7 @@ impl SeatMachine {
     }
 
     /// The last state of each holding; `None` if it fails a condition.
-    fn add_features(&mut self, family: &Family, holdings: &[CardSet]) -> Vec<Option<State>> {
+    fn add_features(&mut self, family: &Family, holdings: &[CardSet]) -> Vec<Option<SeatState>> {
         let program = Program::new(&family.graph, &family.conditions, std::slice::from_ref(&family.features));
         let readout = &program.readouts[0];
         let mut machine = Machine::new(&program, Level::current());
@@ -101,7 +108,7 @@ impl SeatMachine {
             }
             machine.run();
             for row in 0..column.len() {
-                let new_state = || self.features.insert_full(machine.values(readout, row)).0 as State;
+                let new_state = || self.features.insert_full(machine.values(readout, row)).0 as SeatState;
                 let is_live = machine.live()[row] != 0;
                 states.push(
                     is_live.then(|| *states_by_key.entry(machine.row_key(readout, row)).or_insert_with(new_state)),
@@ -111,13 +118,14 @@ impl SeatMachine {
         states
     }
 
-    /// The state of a seat that is to take `cards` of these last classes. The holdings come as `list_holdings` has them.
+    /// The state of a seat that is to take `cards` of these last classes. The holdings come as `list_holdings` has
+    /// them.
     fn add_state(
         &mut self,
         classes: &[CardSet],
         cards: usize,
-        last_states: &mut impl Iterator<Item = Option<State>>,
-    ) -> Option<State> {
+        last_states: &mut impl Iterator<Item = Option<SeatState>>,
+    ) -> Option<SeatState> {
         let Some((class, later)) = classes.split_first() else { return last_states.next().flatten() };
         let mut next = vec![None; class.len().min(cards) + 1];
         for taken in takes(classes, cards) {
@@ -125,7 +133,7 @@ impl SeatMachine {
         }
         next.truncate(next.iter().rposition(Option::is_some)? + 1);
         let level = self.next.len() - classes.len();
-        Some(self.next[level].insert_full(next).0 as State)
+        Some(self.next[level].insert_full(next).0 as SeatState)
     }
 }
 

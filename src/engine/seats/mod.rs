@@ -15,18 +15,19 @@ use super::classes::Classes;
 use super::cost::Cost;
 use super::plan::{Plan, TechniqueName, Work};
 use super::tally::{Summary, Weight, with_weight};
-use super::technique::{Case, Offer, Rivals, Technique};
+use super::technique::{Alternatives, CountingProblem, Offer, Technique};
 use super::work::Strides;
 use crate::cards::CardSet;
 use count::SeatCount;
-use machine::SeatMachine;
-use split::Split;
+use machine::{Machines, SeatMachine};
+use split::SeatSplit;
 
 /// With fewer alike seats a convolution does as well.
 const FEWEST_SEATS: usize = 3;
 /// A job that costs less is not worth the trial.
 const WORTH_A_TRIAL: Cost = Cost::seconds(0.02);
-/// A count that has not been tried to its end must be so many times cheaper than a rival, since it may yet give up.
+/// A count that its trial has not finished must be so many times cheaper than the alternatives, since it may yet be
+/// abandoned.
 const ADVANTAGE: f64 = 4.0;
 /// How much longer a count takes if its numbers do not fit 128 bits.
 const LONG_SLOWNESS: f64 = 4.0;
@@ -38,57 +39,52 @@ impl Technique for AlikeSeats {
         TechniqueName::exact("alike_seats", "count alike seats")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        if case.has_ranges() || rivals.least() < WORTH_A_TRIAL {
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        if problem.has_ranges() || alternatives.least() < WORTH_A_TRIAL {
             return Offer::None;
         }
-        let limit = rivals.budget.min(rivals.least() * (1.0 / ADVANTAGE));
-        offer_within(case, FEWEST_SEATS, limit)
+        let limit = alternatives.budget.min(alternatives.least() * (1.0 / ADVANTAGE));
+        offer_within(problem, FEWEST_SEATS, limit)
     }
 
     /// Its argument is the limit of the count.
-    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+    fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[limit] = arguments else { return None };
-        let split = Split::new(case.job, &case.probes)?;
-        let machines = smallest_machines(&split, orders_of_classes(case));
+        let split = SeatSplit::new(problem.job, &problem.aggregation)?;
+        let machines = smallest_machines(&split, orders_of_classes(problem));
         let limit = Cost::from_bits(limit);
-        let count: Box<dyn Strides> =
-            with_weight!(case.job.layout().deals(), W => Box::new(SeatCount::<W>::new(split, machines, case, limit)));
+        let count: Box<dyn Strides> = with_weight!(problem.job.layout().deals(), W => Box::new(SeatCount::<W>::new(split, machines, problem, limit)));
         Some(Work::Strides(count, Summary::default()))
     }
 }
 
 /// The offer for a job with at least so many alike `seats`.
-pub fn offer_within(case: &Case, seats: usize, limit: Cost) -> Offer {
-    let sizes = &case.job.layout().sizes;
+pub fn offer_within(problem: &CountingProblem, seats: usize, limit: Cost) -> Offer {
+    let sizes = &problem.job.layout().sizes;
     if sizes.iter().counts().values().all(|&count| count < seats) {
         return Offer::None;
     }
-    let Some(split) = Split::new(case.job, &case.probes).filter(|split| split.most_alike() >= seats) else {
+    let Some(split) = SeatSplit::new(problem.job, &problem.aggregation).filter(|split| split.most_alike() >= seats)
+    else {
         return Offer::None;
     };
-    let orders = orders_of_classes(case);
+    let orders = orders_of_classes(problem);
     let cost_an_order: Cost = split.families.iter().map(|family| SeatMachine::cost(family, &orders[0])).sum();
     let machines_cost = cost_an_order * orders.len() as f64;
-    if machines_cost > case.trials.allowance() {
+    if machines_cost > problem.trials.allowance() {
         return Offer::None;
     }
-    case.trials.spend(machines_cost);
+    problem.trials.spend(machines_cost);
     let machines = smallest_machines(&split, orders);
-    with_weight!(case.job.layout().deals(), W => offer::<W>(split, machines, machines_cost, case, limit))
+    with_weight!(problem.job.layout().deals(), W => offer::<W>(split, machines, machines_cost, problem, limit))
 }
 
-/// A machine for each family, and the order in which they all read the classes.
-struct Machines {
-    classes: Vec<CardSet>,
-    of_families: Vec<SeatMachine>,
-}
-
-/// A pair is soon settled if the cards come rank by rank, and a suited hand if they come suit by suit.
-fn orders_of_classes(case: &Case) -> Vec<Vec<CardSet>> {
-    let by_suit = Classes::of_job(case.job).0;
+/// The orders of classes to try. Pairs need fewer states if the cards come rank by rank, and suited hands if they come
+/// suit by suit.
+fn orders_of_classes(problem: &CountingProblem) -> Vec<Vec<CardSet>> {
+    let by_suit = Classes::of_job(problem.job).0;
     let mut orders = vec![by_suit.clone()];
-    if let Some(deck) = case.job.deck.suited() {
+    if let Some(deck) = problem.job.deck.suited() {
         let rank = |class: &CardSet| class.first().and_then(|slot| deck.card(slot)).map(|card| card.rank);
         orders.push(by_suit.into_iter().sorted_by_key(rank).collect());
     }
@@ -96,7 +92,7 @@ fn orders_of_classes(case: &Case) -> Vec<Vec<CardSet>> {
     orders
 }
 
-fn smallest_machines(split: &Split, orders: Vec<Vec<CardSet>>) -> Machines {
+fn smallest_machines(split: &SeatSplit, orders: Vec<Vec<CardSet>>) -> Machines {
     let build = |classes: Vec<CardSet>| {
         let of_families = split.families.iter().map(|family| SeatMachine::new(family, &classes)).collect();
         Machines { classes, of_families }
@@ -108,18 +104,24 @@ fn smallest_machines(split: &Split, orders: Vec<Vec<CardSet>>) -> Machines {
     orders.into_iter().map(build).min_by_key(size).expect("there is an order")
 }
 
-fn offer<W: Weight>(split: Split, machines: Machines, machines_cost: Cost, case: &Case, limit: Cost) -> Offer {
+fn offer<W: Weight>(
+    split: SeatSplit,
+    machines: Machines,
+    machines_cost: Cost,
+    problem: &CountingProblem,
+    limit: Cost,
+) -> Offer {
     let reason = format!("{} seats are treated alike, so only the number of each kind is kept", split.most_alike());
-    let mut count = SeatCount::<W>::new(split, machines, case, limit);
+    let mut count = SeatCount::<W>::new(split, machines, problem, limit);
     let mut summary = Summary::default();
-    let slowness = if case.job.layout().deals().bits() > 128 { LONG_SLOWNESS } else { 1.0 };
-    let trial = count.try_out(case.trials.allowance() * (1.0 / slowness), &mut summary);
-    case.trials.spend(count.spent() * slowness);
+    let slowness = if problem.job.layout().deals().bits() > 128 { LONG_SLOWNESS } else { 1.0 };
+    let trial = count.try_out(problem.trials.allowance() * (1.0 / slowness), &mut summary);
+    problem.trials.spend(count.spent() * slowness);
 
     let cost = machines_cost + count.forecast() * slowness;
     let plan = |work| Plan::new(AlikeSeats.name(), reason, cost, work).with_arguments(vec![limit.to_bits()]);
     match trial {
-        Ok(true) => Offer::Clear(plan(Work::Done(summary))),
+        Ok(true) => Offer::Decisive(plan(Work::Done(summary))),
         Ok(false) if cost <= limit => Offer::Plan(plan(Work::Strides(Box::new(count), summary))),
         Ok(false) | Err(_) => Offer::None,
     }

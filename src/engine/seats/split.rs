@@ -1,4 +1,4 @@
-//! Parts a job's expressions into features, which each read one seat, and a rest that reads only features.
+//! Splits a job's expressions into features, which each read one seat, and a rest that reads only features.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::base::number::Number;
+use crate::engine::dependence::Dependence;
 use crate::engine::job::Job;
-use crate::engine::reach::Reach;
-use crate::engine::tally::Probes;
+use crate::engine::tally::Aggregation;
 use crate::expr::evaluate::Evaluator;
 use crate::expr::graph::{Graph, Layout, Node, NodeId, Op, Selection};
 
-pub struct Split {
+pub struct SeatSplit {
     pub families: Vec<Family>,
-    /// Gives `given`, and then the outputs of the probes.
+    /// Gives `given`, and then the outputs of the aggregation.
     rest: Evaluator,
     /// For each leaf of the rest: which seat, counted family by family, and which of its family's features.
     leaves: Vec<FeatureOfSeat>,
@@ -46,7 +46,7 @@ struct Feature {
 
 struct Splitter<'a> {
     graph: &'a Graph,
-    reads: FxHashMap<NodeId, Reach>,
+    reads: FxHashMap<NodeId, Dependence>,
     seat_graphs: BTreeMap<usize, Graph>,
     features: IndexSet<Feature>,
     /// Its input number `feature * places + place` is that feature of that place.
@@ -54,10 +54,10 @@ struct Splitter<'a> {
     in_rest: FxHashMap<NodeId, NodeId>,
 }
 
-impl Split {
+impl SeatSplit {
     /// `None` if something looks at the cards of two seats together.
-    pub fn new(job: &Job, probes: &Probes) -> Option<Split> {
-        let roots = probes.roots(job.given);
+    pub fn new(job: &Job, aggregation: &Aggregation) -> Option<SeatSplit> {
+        let roots = aggregation.roots(job.given);
         let mut splitter = Splitter {
             graph: &job.graph,
             reads: FxHashMap::default(),
@@ -84,14 +84,14 @@ impl Split {
 }
 
 /// A set reads one place if it makes no difference which of the others a card is in.
-fn reach_of(selection: &Selection) -> Reach {
+fn dependence_of(selection: &Selection) -> Dependence {
     let masks = selection.masks();
     let others_agree =
         |place: &usize| masks.iter().enumerate().filter(|(at, _)| at != place).map(|(_, mask)| mask).all_equal();
     match (0..masks.len()).find(others_agree) {
-        _ if masks.iter().all_equal() => Reach::Nothing,
-        Some(place) => Reach::One(place),
-        None => Reach::Several,
+        _ if masks.iter().all_equal() => Dependence::Nothing,
+        Some(place) => Dependence::One(place),
+        None => Dependence::Several,
     }
 }
 
@@ -99,11 +99,11 @@ impl Splitter<'_> {
     fn take(&mut self, id: NodeId) -> Option<()> {
         let node = self.graph.node(id);
         let reads = match self.graph.selection(id) {
-            Some(selection) => reach_of(selection),
+            Some(selection) => dependence_of(selection),
             None => node.operands.iter().map(|operand| self.reads[operand]).collect(),
         };
         self.reads.insert(id, reads);
-        if reads == Reach::Several {
+        if reads == Dependence::Several {
             if self.graph.is_set(id) || node.operands.iter().any(|&operand| self.graph.is_set(operand)) {
                 return None;
             }
@@ -127,8 +127,10 @@ impl Splitter<'_> {
         let mut by_place: BTreeMap<usize, Vec<(Number, NodeId)>> = BTreeMap::new();
         for (factor, &operand) in factors.into_iter().zip(operands) {
             match self.reads[&operand] {
-                Reach::One(place) => by_place.entry(place).or_default().push((factor, self.in_seat(place, operand))),
-                Reach::Nothing | Reach::Several => terms.push((factor, self.operand(operand))),
+                Dependence::One(place) => {
+                    by_place.entry(place).or_default().push((factor, self.in_seat(place, operand)))
+                }
+                Dependence::Nothing | Dependence::Several => terms.push((factor, self.operand(operand))),
             }
         }
         for (place, own) in by_place {
@@ -142,9 +144,9 @@ impl Splitter<'_> {
     /// A number, as a node of the rest.
     fn operand(&mut self, id: NodeId) -> NodeId {
         match self.reads[&id] {
-            Reach::Several => self.in_rest[&id],
-            Reach::Nothing => self.rest.import(self.graph, &[id], Op::clone)[&id],
-            Reach::One(place) => {
+            Dependence::Several => self.in_rest[&id],
+            Dependence::Nothing => self.rest.import(self.graph, &[id], Op::clone)[&id],
+            Dependence::One(place) => {
                 let node = self.in_seat(place, id);
                 self.input(place, node)
             }
@@ -207,7 +209,7 @@ impl Splitter<'_> {
         families
     }
 
-    fn finish(mut self, roots: &[NodeId]) -> Split {
+    fn finish(mut self, roots: &[NodeId]) -> SeatSplit {
         let rest = Evaluator::new(&self.rest, roots, |id| self.as_input(id).is_some());
         let inputs = rest.leaves().iter().filter_map(|&leaf| self.as_input(leaf)).collect_vec();
         let conditions = self.rest.conjuncts(roots[0]).into_iter().filter_map(|id| self.as_input(id)).collect_vec();
@@ -228,7 +230,7 @@ impl Splitter<'_> {
             let graph = self.seat_graph(places[0]).clone();
             families.push(Family { places, graph, features: features.into_iter().collect(), conditions });
         }
-        Split { families, rest, leaves }
+        SeatSplit { families, rest, leaves }
     }
 }
 

@@ -16,22 +16,22 @@ use super::verdict::Verdict;
 use crate::base::control::Control;
 use crate::base::number::Number;
 use crate::engine::cost::Cost;
-use crate::engine::tally::{Probes, Summary};
-use crate::engine::work::{GaveUp, SavedStates, Strides};
+use crate::engine::tally::{Aggregation, Summary};
+use crate::engine::work::{Abandoned, SavedStates, Strides};
 
 /// Rough nanoseconds to add one last state to the sums.
 pub(super) const FOLD_COST: f64 = 3000.0;
 /// A choice is not saved half done, so a time limit breaks into one only after so long.
 const LONGEST_STRIDE: Cost = Cost::seconds(2.0);
 const FOLDED_AT_ONCE: usize = 4096;
-/// The first choices of a layer pay for states that later ones share. So the rest of a layer is judged by its last batch
-/// only when this share of it is done, and so many states.
+/// The first choices of a layer pay for states that later ones share. So the rest of a layer is judged by its last
+/// batch only when this share of it is done, and so many states.
 const TELLING_SHARE: f64 = 0.25;
 const TELLING_STATES: usize = 256;
 
 pub struct Count {
     trees: Arc<Trees>,
-    probes: Arc<Probes>,
+    aggregation: Arc<Aggregation>,
     /// What a probability of one counts as.
     multiplier: Number,
     solver: Solver,
@@ -67,7 +67,7 @@ pub struct Limits {
 }
 
 impl Count {
-    pub fn new(trees: Arc<Trees>, probes: Arc<Probes>, multiplier: Number, limits: Limits) -> Count {
+    pub fn new(trees: Arc<Trees>, aggregation: Arc<Aggregation>, multiplier: Number, limits: Limits) -> Count {
         let last_draw = trees.last_draw(&trees.play);
         let start = Layer::certain(trees.start.get(0));
         Count {
@@ -75,7 +75,7 @@ impl Count {
             endings: last_draw.and_then(Endings::new),
             solver: Solver::new(Arc::clone(&trees)),
             trees,
-            probes,
+            aggregation,
             multiplier,
             waiting: Layers([(Turn { step: 0, gone: 0 }, start)].into()),
             current: None,
@@ -251,7 +251,7 @@ impl Count {
             let (meets_given, outputs) = values.split_first().expect("the condition comes first");
             if !meets_given.is_zero() {
                 let probability = Ratio::new(layer.weights[state].clone(), layer.denominator.clone()).to_number();
-                self.probes.fold_all(outputs, &(&probability * &self.multiplier), summary);
+                self.aggregation.fold_all(outputs, &(&probability * &self.multiplier), summary);
             }
         }
     }
@@ -264,11 +264,11 @@ impl Current {
 }
 
 impl Strides for Count {
-    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, GaveUp> {
+    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, Abandoned> {
         // Each run goes twice as far as the last, so that short runs come to an end.
         let length = self.limits.stride_cost.max(self.reached_before * 2.0 - self.spent);
         let meter = Meter { grace: self.spent + length.max(LONGEST_STRIDE), ..self.meter(control) };
-        self.go_on(length, summary, meter).map_err(|_| GaveUp)
+        self.go_on(length, summary, meter).map_err(|_| Abandoned)
     }
 
     fn progress(&self) -> f64 {
@@ -288,8 +288,8 @@ impl Strides for Count {
 
     fn restore(&mut self, states: &SavedStates) -> bool {
         let Some((spent, layers)) = saved::read(&self.trees.play, states) else { return false };
-        // The solver's tables are not saved, so a count that goes on from its layers does other work than one that is left
-        // alone. That must not decide between an exact result and a sample, so such a count starts again.
+        // The solver's tables are not saved, so a count that goes on from its layers does other work than one that is
+        // left alone. That must not decide between an exact result and a sample, so such a count starts again.
         if self.limits.leads_to_sample {
             self.reached_before = spent;
             return false;

@@ -10,7 +10,7 @@ use crate::base::number::Number;
 use crate::engine::cost::Cost;
 use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::tally::Summary;
-use crate::engine::technique::{Case, Obstacle, Offer, Rivals, Technique};
+use crate::engine::technique::{Alternatives, CountingProblem, Obstacle, Offer, Technique};
 use crate::scenario::Method;
 
 /// A small game is counted at once, and only a larger one is surveyed.
@@ -25,27 +25,27 @@ impl Technique for StepByStep {
         TechniqueName::exact("step_by_step", "count step by step")
     }
 
-    fn offer(&self, case: &Case, rivals: &Rivals) -> Offer {
-        let job = case.job;
-        let is_sequence = job.has_order && !case.has_ranges();
+    fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
+        let job = problem.job;
+        let is_sequence = job.has_order && !problem.has_ranges();
         if !job.is_staged() && !is_sequence {
             return Offer::None;
         }
-        let allowance = case.trials.allowance().min(TRIAL);
-        let Tried { trees, mut count, summary, outcome } = Tried::new(case, rivals.budget, allowance);
-        case.trials.spend(count.spent);
+        let allowance = problem.trials.allowance().min(TRIAL);
+        let Tried { trees, mut count, summary, outcome } = Tried::new(problem, alternatives.budget, allowance);
+        problem.trials.spend(count.spent);
 
         let is_done = matches!(outcome, Ok(true));
         let cost = if is_done {
             count.spent
         } else {
-            let mut survey = Survey::new(&trees, rivals.budget * (1.0 / UNSEEN));
+            let mut survey = Survey::new(&trees, alternatives.budget * (1.0 / UNSEEN));
             let surveyed = outcome.and_then(|_| survey.whole_cost());
-            case.trials.spend(survey.meter.spent);
+            problem.trials.spend(survey.meter.spent);
             match surveyed {
-                Ok(cost) => (cost.max(count.spent) * UNSEEN).min(rivals.budget),
+                Ok(cost) => (cost.max(count.spent) * UNSEEN).min(alternatives.budget),
                 // The walk may have taken a branch that play does not. The count itself will tell.
-                Err(Stop::Fault(_)) => rivals.budget.min(TRIAL * 10.0),
+                Err(Stop::Fault(_)) => alternatives.budget.min(TRIAL * 10.0),
                 Err(Stop::TooLarge(step)) if job.is_staged() => {
                     let span = Some(trees.game.steps[step].name.span);
                     return Offer::Obstacle(Obstacle { reason: TOO_MANY_STATES, span });
@@ -59,19 +59,19 @@ impl Technique for StepByStep {
             0 => "states that the rest of the deal cannot tell apart are merged",
             _ => "the choices are worked out backwards, and alike states are merged",
         };
-        let arguments = [rivals.budget, allowance, cost].map(Cost::to_bits).to_vec();
+        let arguments = [alternatives.budget, allowance, cost].map(Cost::to_bits).to_vec();
         let plan = |work| Plan::new(self.name(), reason, cost, work).with_arguments(arguments);
         match is_done {
-            true => Offer::Clear(plan(Work::Done(summary))),
+            true => Offer::Decisive(plan(Work::Done(summary))),
             false => Offer::Plan(plan(Work::Strides(Box::new(count), summary))),
         }
     }
 
     /// Its arguments are the limit of the count, the allowance of its trial, and its forecast.
-    fn work(&self, case: &Case, arguments: &[u64]) -> Option<Work> {
+    fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let [limit, allowance, forecast] = <[u64; 3]>::try_from(arguments).ok()?.map(Cost::from_bits);
         // The trial is made again, since where it pauses has a bearing on the work that is counted against the limit.
-        let Tried { mut count, summary, outcome, .. } = Tried::new(case, limit, allowance);
+        let Tried { mut count, summary, outcome, .. } = Tried::new(problem, limit, allowance);
         count.forecast = forecast;
         Some(if outcome.ok()? { Work::Done(summary) } else { Work::Strides(Box::new(count), summary) })
     }
@@ -87,21 +87,21 @@ struct Tried {
 }
 
 impl Tried {
-    fn new(case: &Case, limit: Cost, allowance: Cost) -> Tried {
-        let job = case.job;
-        let method = case.request.settings.method();
+    fn new(problem: &CountingProblem, limit: Cost, allowance: Cost) -> Tried {
+        let job = problem.job;
+        let method = problem.request.settings.method();
         let detail = if method == Method::Enumerate { Detail::Plain } else { Detail::Merged };
-        let trees = Arc::new(Trees::new(job, &case.probes.outputs.concat(), detail));
+        let trees = Arc::new(Trees::new(job, &problem.aggregation.outputs.concat(), detail));
         let multiplier = if job.is_staged() { Number::ONE } else { job.all_deals().into() };
         let limits = Limits {
             cost: limit,
-            memory: case.request.memory_for_states(),
-            stride_cost: case.trials.stride,
+            memory: problem.request.memory_for_states(),
+            stride_cost: problem.trials.stride,
             leads_to_sample: method == Method::Auto,
         };
-        let mut count = Count::new(Arc::clone(&trees), Arc::clone(&case.probes), multiplier, limits);
+        let mut count = Count::new(Arc::clone(&trees), Arc::clone(&problem.aggregation), multiplier, limits);
         let mut summary = Summary::default();
-        let outcome = count.try_out(allowance, &mut summary, case.control);
+        let outcome = count.try_out(allowance, &mut summary, problem.control);
         Tried { trees, count, summary, outcome }
     }
 }

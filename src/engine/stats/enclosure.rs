@@ -1,6 +1,6 @@
 //! All the values that a formula can have while each of its statistics stays within an interval.
 
-use super::sample_error::Arms;
+use super::sample_error::Margins;
 use crate::base::number::Number;
 use crate::expr::compile::StatisticInput;
 use crate::expr::graph::{Extremes, Graph, NodeId};
@@ -25,7 +25,7 @@ impl Enclosure {
     }
 
     /// How far the formula can get from `value`. A statistic that is `None` is undefined.
-    pub fn arms(&self, value: &Number, statistics: &[Option<Extremes>]) -> Arms {
+    pub fn margins(&self, value: &Number, statistics: &[Option<Extremes>]) -> Margins {
         let extremes_of = |input: StatisticInput| match input {
             StatisticInput::Value(at) => statistics[at].unwrap_or(Extremes::only(0.0)),
             StatisticInput::IsUndefined(at) => Extremes::only(f64::from(statistics[at].is_none())),
@@ -34,9 +34,9 @@ impl Enclosure {
         let reached = self.graph.extremes_given(&[self.root], inputs)[&self.root];
         let value = value.to_f64();
         if reached.width() == 0.0 && (reached.low - value).abs() <= AGREEMENT * value.abs() {
-            return Arms::default();
+            return Margins::default();
         }
         let reached = reached.union(Extremes::only(value));
-        Arms { below: value - reached.low, above: reached.high - value }
+        Margins { below: value - reached.low, above: reached.high - value }
     }
 }

@@ -1,10 +1,8 @@
 //! A computed value with all that is known of its error.
 
-use super::sample_error::{Arms, SampleError};
+use super::sample_error::{Margins, SampleError, Z_95};
 use crate::base::number::Number;
 
-/// The normal quantile for a 95% interval.
-pub const Z_95: f64 = 1.959_963_984_540_054;
 /// A finding is beyond doubt if it holds with so many standard errors more than it needs. Looking at a growing sample
 /// again and again then adds next to nothing to the chance of a false finding (the Haybittle–Peto rule).
 pub const FURTHER_ERRORS: f64 = 1.5;
@@ -26,7 +24,7 @@ pub struct Estimate {
     pub is_sampled: bool,
     pub std_error: Option<f64>,
     pub interval: Option<(f64, f64)>,
-    /// What `std_error` and `interval` were made from, and what gives the arms at any other confidence.
+    /// What `std_error` and `interval` were made from, and what gives the margins at any other confidence.
     pub sample_error: Option<SampleError>,
     /// For a sample, the fewest hits or misses that any part of the value rests on.
     pub fewest: Option<f64>,
@@ -61,14 +59,14 @@ impl Estimate {
     }
 
     /// How far the 95% interval reaches from the value.
-    pub fn interval_arms(&self) -> Option<Arms> {
+    pub fn interval_margins(&self) -> Option<Margins> {
         let value = self.value.to_f64();
-        self.interval.map(|(low, high)| Arms { below: value - low, above: high - value })
+        self.interval.map(|(low, high)| Margins { below: value - low, above: high - value })
     }
 
     /// Our own error, which is zero if the value is exact or the sample cannot tell.
     pub fn error(&self) -> SampleError {
-        self.sample_error.unwrap_or(SampleError::new(self.std_error.unwrap_or(0.0), Arms::default()))
+        self.sample_error.unwrap_or(SampleError::new(self.std_error.unwrap_or(0.0), Margins::default()))
     }
 
     /// The same estimate in another unit; `factor` is positive.
@@ -101,12 +99,13 @@ impl Estimate {
     }
 }
 
-/// Wilson's 95% interval for a proportion `p` seen in `trials`.
+/// Wilson's 95% score interval for a proportion `p` seen in n `trials`:
+/// `(p + s / 2 ± √(s × (p × (1 − p) + s / 4))) / (1 + s)`, where s is z² / n.
 pub fn wilson(p: f64, trials: f64) -> (f64, f64) {
-    let pull = Z_95 * Z_95 / trials;
-    let reach = p + pull / 2.0 + (pull * (p * (1.0 - p) + pull / 4.0)).sqrt();
-    // The ends multiply to p² / (1 + pull), which gives the lower one without cancellation.
-    (p * p / reach, if p == 1.0 { 1.0 } else { (reach / (1.0 + pull)).min(1.0) })
+    let s = Z_95 * Z_95 / trials;
+    let upper_numerator = p + s / 2.0 + (s * (p * (1.0 - p) + s / 4.0)).sqrt();
+    // The ends multiply to p² / (1 + s), which gives the lower one without cancellation.
+    (p * p / upper_numerator, if p == 1.0 { 1.0 } else { (upper_numerator / (1.0 + s)).min(1.0) })
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
-//! Arithmetic on statistics, with their errors carried through by the delta method.
+//! Arithmetic on statistics, with their errors propagated by the delta method.
 //!
-//! That method sees only the tangent. Interval arithmetic tells how far the formula leaves it, by a bend or a jump.
+//! That method is a linear approximation. Interval arithmetic tells how far the formula departs from it, where it
+//! curves or jumps.
 
 use std::collections::BTreeMap;
 
@@ -8,11 +9,11 @@ use itertools::Itertools;
 
 use super::enclosure::Enclosure;
 use super::estimate::{Estimate, FURTHER_ERRORS, Quantity};
-use super::sample_error::{Arms, Bend, SampleError};
-use super::statistic::{Group, Kind, Known, Linearised};
+use super::sample_error::{Margins, Nonlinearity, SampleError};
+use super::statistic::{EstimatorKind, GroupSums, KnownExactly, Linearised};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
-use crate::engine::point::Measure;
+use crate::engine::measure::Measure;
 use crate::expr::ExprError;
 use crate::expr::compile::{Faults, Meaning, Output, StatisticInput};
 use crate::expr::evaluate::Evaluator;
@@ -114,17 +115,26 @@ impl Formula {
     }
 
     fn quantity(&self, parts: &[(usize, &Linearised)], value: &Number) -> Quantity {
-        let are_all = |is_of_kind: fn(&Kind) -> bool| parts.iter().all(|(_, part)| is_of_kind(&part.kind));
-        if self.adds_probabilities && *value <= Number::ONE && are_all(|kind| matches!(kind, Kind::Proportion { .. })) {
+        let are_all = |is_of_kind: fn(&EstimatorKind) -> bool| parts.iter().all(|(_, part)| is_of_kind(&part.kind));
+        if self.adds_probabilities
+            && *value <= Number::ONE
+            && are_all(|kind| matches!(kind, EstimatorKind::Proportion { .. }))
+        {
             Quantity::Probability
-        } else if self.adds_counts && are_all(|kind| matches!(kind, Kind::Deals { .. })) {
+        } else if self.adds_counts && are_all(|kind| matches!(kind, EstimatorKind::Deals { .. })) {
             Quantity::Count
         } else {
             Quantity::Other
         }
     }
 
-    pub fn estimate(&self, measure: &Measure, group: Group, known: Known, faults: &Faults) -> Result<Estimate> {
+    pub fn estimate(
+        &self,
+        measure: &Measure,
+        group: GroupSums,
+        known: KnownExactly,
+        faults: &Faults,
+    ) -> Result<Estimate> {
         let statistics = measure.statistics.iter().enumerate();
         let parts = statistics.map(|(at, kind)| group.statistic(at, kind, known)).collect_vec();
         let values = parts.iter().map(|part| Some(part.as_ref()?.value.clone())).collect_vec();
@@ -139,18 +149,19 @@ impl Formula {
             return Ok(group.estimate(part, is_of_all_deals(0)));
         }
         let parts = parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.as_ref()?))).collect_vec();
-        let around = Surroundings { formula: self, group, faults, parts: &parts, values: &values, value: &value };
-        let source_error = group.population.source_trials.and_then(|trials| around.std_error(trials as f64));
+        let propagation =
+            ErrorPropagation { formula: self, group, faults, parts: &parts, values: &values, value: &value };
+        let source_error = group.population.source_trials.and_then(|trials| propagation.std_error(trials as f64));
         let exact = Estimate { source_error, ..Estimate::exact(value.clone(), self.quantity(&parts, &value)) };
         let fewest = parts.iter().filter_map(|&(at, part)| group.fewest(part, is_of_all_deals(at))).reduce(f64::min);
         if fewest.is_none() && (group.population.sample.is_none() || parts.len() == values.len()) {
             return Ok(exact);
         }
 
-        let is_bracketed = around.are_quantiles_bracketed();
+        let is_bracketed = propagation.are_quantiles_bracketed();
         let errors = parts.iter().map(|(_, part)| group.sample_error(part)).collect_vec();
-        let sample_error = around.sample_error(&errors).filter(|error| is_bracketed && error.has_interval());
-        let is_settled = sample_error.is_none() && is_bracketed && around.stays_put(&errors, SETTLING_ERRORS);
+        let sample_error = propagation.sample_error(&errors).filter(|error| is_bracketed && error.has_interval());
+        let is_settled = sample_error.is_none() && is_bracketed && propagation.stays_put(&errors, SETTLING_ERRORS);
         Ok(Estimate {
             is_sampled: true,
             std_error: sample_error.and_then(SampleError::std_error),
@@ -158,16 +169,16 @@ impl Formula {
             sample_error,
             fewest,
             is_settled,
-            is_settled_beyond_doubt: is_settled && around.stays_put(&errors, SETTLING_ERRORS + FURTHER_ERRORS),
+            is_settled_beyond_doubt: is_settled && propagation.stays_put(&errors, SETTLING_ERRORS + FURTHER_ERRORS),
             ..exact
         })
     }
 }
 
-/// A formula near the values that its statistics have in one group.
-struct Surroundings<'a> {
+/// Propagates the errors of one group's statistics through a formula.
+struct ErrorPropagation<'a> {
     formula: &'a Formula,
-    group: Group<'a>,
+    group: GroupSums<'a>,
     faults: &'a Faults,
     /// The statistics that are defined, with their places.
     parts: &'a [(usize, &'a Linearised)],
@@ -175,7 +186,7 @@ struct Surroundings<'a> {
     value: &'a Number,
 }
 
-impl Surroundings<'_> {
+impl ErrorPropagation<'_> {
     /// The value when the statistic at this place changes by so much.
     fn value_with(&self, at: usize, change: f64) -> Option<Number> {
         let mut moved = self.values.to_vec();
@@ -183,7 +194,7 @@ impl Surroundings<'_> {
         self.formula.value(&moved, self.faults).ok()
     }
 
-    /// How the value changes when one statistic goes from one change to another.
+    /// The change of the value when the statistic `at` goes from an offset of `from` to one of `to`.
     fn rise(&self, at: usize, from: f64, to: f64) -> Option<f64> {
         Some((&self.value_with(at, to)? - &self.value_with(at, from)?).to_f64())
     }
@@ -202,46 +213,47 @@ impl Surroundings<'_> {
 
     /// `of_parts` has the error of each of the `parts`.
     fn sample_error(&self, of_parts: &[SampleError]) -> Option<SampleError> {
-        let tangent = SampleError::new(self.std_error(self.group.population.deals.to_f64())?, self.pull()?);
-        Some(tangent.with_bends(|errors| {
-            // Interval arithmetic overstates even a straight formula, as it takes the statistics to be unrelated. A
-            // small step, scaled up, overstates it by as much, so the difference is what the formula bends.
-            let straight = self.reach(of_parts, errors, STEP).map(|arm| arm / STEP);
-            Bend::between(straight, self.reach(of_parts, errors, 1.0))
+        let tangent = SampleError::new(self.std_error(self.group.population.deals.to_f64())?, self.influence()?);
+        Some(tangent.with_nonlinearity(|errors| {
+            // Interval arithmetic overstates the range even of a linear formula, as it takes the statistics to be
+            // unrelated. A small step, scaled up, overstates it by as much. So the difference is the nonlinearity.
+            let linear = self.largest_change(of_parts, errors, STEP).map(|margin| margin / STEP);
+            Nonlinearity::between(linear, self.largest_change(of_parts, errors, 1.0))
         }))
     }
 
-    /// Along the tangent. One unseen deal may be extreme for all the statistics, so their pulls add up.
-    fn pull(&self) -> Option<Arms> {
-        let mut whole = Arms::default();
+    /// The influence of one more deal, to first order. That deal may be extreme for all the statistics, so their
+    /// influences add up.
+    fn influence(&self) -> Option<Margins> {
+        let mut whole = Margins::default();
         for &(at, part) in self.parts {
-            let rise = |pull: f64| Some(self.rise(at, 0.0, STEP * pull)? / STEP);
-            let (down, up) = (rise(-part.pull.below)?, rise(part.pull.above)?);
+            let rise = |influence: f64| Some(self.rise(at, 0.0, STEP * influence)? / STEP);
+            let (down, up) = (rise(-part.influence.below)?, rise(part.influence.above)?);
             whole.below -= down.min(up).min(0.0);
             whole.above += down.max(up).max(0.0);
         }
         Some(whole)
     }
 
-    /// How far the value can move, if each statistic moves by up to a `fraction` of its arms at so many `errors`.
-    fn reach(&self, of_parts: &[SampleError], errors: f64, fraction: f64) -> Arms {
+    /// How far the value can move, if each statistic moves by up to a `fraction` of its margins at so many `errors`.
+    fn largest_change(&self, of_parts: &[SampleError], errors: f64, fraction: f64) -> Margins {
         let mut statistics = vec![None; self.values.len()];
         for (&(at, part), error) in self.parts.iter().zip(of_parts) {
-            let (value, arms) = (part.value.to_f64(), error.full_arms(errors).map(|arm| fraction * arm));
-            statistics[at] = Some(Extremes { low: value - arms.below, high: value + arms.above });
+            let (value, margins) = (part.value.to_f64(), error.full_margins(errors).map(|margin| fraction * margin));
+            statistics[at] = Some(Extremes { low: value - margins.below, high: value + margins.above });
         }
-        self.formula.enclosure.as_ref().map_or(Arms::ENDLESS, |enclosure| enclosure.arms(self.value, &statistics))
+        self.formula.enclosure.as_ref().map_or(Margins::ENDLESS, |enclosure| enclosure.margins(self.value, &statistics))
     }
 
     fn are_quantiles_bracketed(&self) -> bool {
         let deals = self.group.population.deals.to_f64();
-        let mut quantiles = self.parts.iter().filter(|(_, part)| matches!(part.kind, Kind::Quantile { .. }));
+        let mut quantiles = self.parts.iter().filter(|(_, part)| matches!(part.kind, EstimatorKind::Quantile { .. }));
         quantiles.all(|(_, part)| self.group.order_interval(part, deals).is_some())
     }
 
     /// Whether the value is the same wherever its statistics are, within so many standard errors.
     fn stays_put(&self, of_parts: &[SampleError], errors: f64) -> bool {
-        let can_vary = of_parts.iter().any(|error| error.full_arms(errors).longer() > 0.0);
-        can_vary && self.reach(of_parts, errors, 1.0).longer() == 0.0
+        let can_vary = of_parts.iter().any(|error| error.full_margins(errors).longer() > 0.0);
+        can_vary && self.largest_change(of_parts, errors, 1.0).longer() == 0.0
     }
 }

@@ -6,8 +6,7 @@ mod formula;
 mod sample_error;
 mod statistic;
 
-pub use estimate::{Estimate, FURTHER_ERRORS, Quantity, Z_95};
+pub use estimate::{Estimate, FURTHER_ERRORS, Quantity};
 pub use formula::Formula;
-pub use sample_error::Arms;
-pub use sample_error::SampleError;
-pub use statistic::{Group, Known, Population, SampleFrame};
+pub use sample_error::{Margins, SampleError, Z_95};
+pub use statistic::{GroupSums, KnownExactly, Population, SampleFrame};

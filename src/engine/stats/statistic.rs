@@ -1,9 +1,9 @@
-//! One statistic of one group: its value, and how it moves with the sums that it is made of.
+//! One statistic of one group: its value, and its derivatives by the sums that it is made of.
 
 use itertools::Itertools;
 
-use super::estimate::{Estimate, Quantity, Z_95, wilson};
-use super::sample_error::{Arms, SampleError};
+use super::estimate::{Estimate, Quantity, wilson};
+use super::sample_error::{Margins, SampleError, Z_95};
 use crate::base::number::Number;
 use crate::engine::tally::{Moments, Terms};
 use crate::expr::compile::StatisticKind;
@@ -21,7 +21,7 @@ pub struct Population {
 
 #[derive(Clone, Debug)]
 pub struct SampleFrame {
-    /// The number of deals that were drawn from.
+    /// The size of the sampling frame: the number of deals that were drawn from.
     pub deals: Number,
     pub attempts: Number,
     /// Whether a drawn deal could fail `given`.
@@ -32,7 +32,7 @@ pub struct SampleFrame {
 
 /// The sums of one group of one measure.
 #[derive(Clone, Copy)]
-pub struct Group<'a> {
+pub struct GroupSums<'a> {
     pub population: &'a Population,
     pub moments: &'a Moments,
     pub members: usize,
@@ -40,7 +40,7 @@ pub struct Group<'a> {
 
 /// What is known of the statistics of a sampled group without the sample. Both lists may be empty.
 #[derive(Clone, Copy)]
-pub struct Known<'a> {
+pub struct KnownExactly<'a> {
     /// Of each statistic's argument, as it was sampled.
     pub extremes: &'a [Extremes],
     /// For each statistic, the mean of the terms that were counted and left out of the sample.
@@ -52,18 +52,18 @@ pub struct Linearised {
     pub value: Number,
     /// The change of the value for a change in the mean of each term.
     pub slopes: Vec<(usize, Number)>,
-    pub kind: Kind,
+    pub kind: EstimatorKind,
     /// How far one more deal could move the value of a sample.
-    pub pull: Arms,
+    pub influence: Margins,
 }
 
 impl Linearised {
-    fn new(value: Number, slopes: Vec<(usize, Number)>, kind: Kind) -> Linearised {
-        Linearised { value, slopes, kind, pull: Arms::default() }
+    fn new(value: Number, slopes: Vec<(usize, Number)>, kind: EstimatorKind) -> Linearised {
+        Linearised { value, slopes, kind, influence: Margins::default() }
     }
 }
 
-pub enum Kind {
+pub enum EstimatorKind {
     /// `hits` of `trials`.
     Proportion {
         hits: Number,
@@ -83,14 +83,14 @@ pub enum Kind {
     },
 }
 
-impl Group<'_> {
+impl GroupSums<'_> {
     /// `None` if no deal meets the statistic's condition.
-    pub fn statistic(&self, statistic: usize, kind: &StatisticKind, known: Known) -> Option<Linearised> {
+    pub fn statistic(&self, statistic: usize, kind: &StatisticKind, known: KnownExactly) -> Option<Linearised> {
         let mut part = self.tallied_statistic(statistic, kind)?;
         if let Some(&extremes) = known.extremes.get(statistic) {
-            part.pull = match kind {
-                StatisticKind::Deviation => self.pull_on_deviation(&part, statistic, extremes)?,
-                _ => self.pull(&part, extremes),
+            part.influence = match kind {
+                StatisticKind::Deviation => self.influence_on_deviation(&part, statistic, extremes)?,
+                _ => self.influence(&part, extremes),
             };
         }
         if let Some(counted) = known.counted_means.get(statistic) {
@@ -99,36 +99,37 @@ impl Group<'_> {
         Some(part)
     }
 
-    /// The members of one deal may all be extreme together, so they count as one trial.
+    /// The number of independent trials behind so many `members`. Those of one deal may all be extreme together, so
+    /// they count as one.
     fn deals_behind(&self, members: &Number) -> f64 {
         members.to_f64() / self.members as f64
     }
 
-    /// The pull on any statistic but a standard deviation.
-    fn pull(&self, part: &Linearised, extremes: Extremes) -> Arms {
-        let Some(sample) = &self.population.sample else { return Arms::default() };
+    /// The influence of one more deal on any statistic but a standard deviation.
+    fn influence(&self, part: &Linearised, extremes: Extremes) -> Margins {
+        let Some(sample) = &self.population.sample else { return Margins::default() };
         match &part.kind {
-            Kind::Proportion { trials, .. } | Kind::Moment { trials } => {
-                Arms::pull_on_mean(part.value.to_f64(), extremes, self.deals_behind(trials))
+            EstimatorKind::Proportion { trials, .. } | EstimatorKind::Moment { trials } => {
+                Margins::influence_on_mean(part.value.to_f64(), extremes, self.deals_behind(trials))
             }
-            Kind::Deals { .. } => {
+            EstimatorKind::Deals { .. } => {
                 // A drawn deal is a miss if it fails `given`, or falls in another group.
                 let may_miss = sample.rejects || self.moments.sum(Terms::MEMBERS) != self.total();
                 let extremes = Extremes { low: if may_miss { 0.0 } else { extremes.low }, ..extremes };
                 let share = part.value.over(&sample.deals).unwrap_or_default().to_f64();
-                let in_deals = |pull: f64| if pull > 0.0 { pull * sample.deals.to_f64() } else { 0.0 };
-                Arms::pull_on_mean(share, extremes, sample.attempts.to_f64()).map(in_deals)
+                let in_deals = |influence: f64| if influence > 0.0 { influence * sample.deals.to_f64() } else { 0.0 };
+                Margins::influence_on_mean(share, extremes, sample.attempts.to_f64()).map(in_deals)
             }
             // Its interval rests on the order of the values, and not on their size.
-            Kind::Quantile { .. } => Arms::default(),
+            EstimatorKind::Quantile { .. } => Margins::default(),
         }
     }
 
-    fn pull_on_deviation(&self, part: &Linearised, statistic: usize, extremes: Extremes) -> Option<Arms> {
+    fn influence_on_deviation(&self, part: &Linearised, statistic: usize, extremes: Extremes) -> Option<Margins> {
         let terms = Terms::of(statistic);
         let count = self.moments.sum(terms.count);
         let mean = self.moments.sum(terms.sum).over(&count)?;
-        Some(Arms::pull_on_deviation(part.value.to_f64(), mean.to_f64(), extremes, self.deals_behind(&count)))
+        Some(Margins::influence_on_deviation(part.value.to_f64(), mean.to_f64(), extremes, self.deals_behind(&count)))
     }
 
     fn tallied_statistic(&self, statistic: usize, kind: &StatisticKind) -> Option<Linearised> {
@@ -141,7 +142,7 @@ impl Group<'_> {
         let slopes_of_mean = vec![(terms.sum, per_member.clone()), (terms.count, -&(&mean * &per_member))];
         Some(match kind {
             StatisticKind::Probability => {
-                Linearised::new(mean, slopes_of_mean, Kind::Proportion { hits: sum, trials: count })
+                Linearised::new(mean, slopes_of_mean, EstimatorKind::Proportion { hits: sum, trials: count })
             }
             StatisticKind::Deviation => {
                 let squared_mean = &mean * &mean;
@@ -154,14 +155,18 @@ impl Group<'_> {
                     (terms.count, &squared_mean - &variance),
                 ];
                 let slopes = slopes.into_iter().map(|(term, slope)| (term, &slope * &factor)).collect();
-                Linearised::new(value, slopes, Kind::Moment { trials: count })
+                Linearised::new(value, slopes, EstimatorKind::Moment { trials: count })
             }
             StatisticKind::Quantile(level) => {
                 let bucket = self.moments.values_of(statistic)?.at_rank(&(level * &count))?;
                 let value = &(&bucket.low + &bucket.high) * &Number::fraction(1, 2);
-                Linearised::new(value, vec![], Kind::Quantile { statistic, level: level.to_f64(), trials: count })
+                Linearised::new(
+                    value,
+                    vec![],
+                    EstimatorKind::Quantile { statistic, level: level.to_f64(), trials: count },
+                )
             }
-            _ => Linearised::new(mean, slopes_of_mean, Kind::Moment { trials: count }),
+            _ => Linearised::new(mean, slopes_of_mean, EstimatorKind::Moment { trials: count }),
         })
     }
 
@@ -175,7 +180,7 @@ impl Group<'_> {
         let (hits, trials) = (self.moments.sum(Terms::MEMBERS), self.total());
         let slopes = vec![(Terms::MEMBERS, Number::fraction(1, self.members as i128))];
         let share = hits.over(&trials).unwrap_or_default();
-        self.of_hits(Linearised::new(share, slopes, Kind::Proportion { hits, trials }))
+        self.of_hits(Linearised::new(share, slopes, EstimatorKind::Proportion { hits, trials }))
     }
 
     /// How many of all deals the group has.
@@ -184,10 +189,10 @@ impl Group<'_> {
     }
 
     fn of_hits(&self, part: Linearised) -> Linearised {
-        Linearised { pull: self.pull(&part, Extremes { low: 0.0, high: 1.0 }), ..part }
+        Linearised { influence: self.influence(&part, Extremes { low: 0.0, high: 1.0 }), ..part }
     }
 
-    /// With `each`, the mean over the members.
+    /// The estimated number of all deals that `term` counts. With `each`, it is the mean over the members.
     fn tallied_deals(&self, term: usize) -> Linearised {
         let meeting_given = match &self.population.sample {
             Some(sample) => (&sample.deals * &self.population.deals).over(&sample.attempts).unwrap_or_default(),
@@ -196,7 +201,7 @@ impl Group<'_> {
         let (hits, trials) = (self.moments.sum(term), self.total());
         let value = (&meeting_given * &hits).over(&trials).unwrap_or_default();
         let slopes = vec![(term, &meeting_given * &Number::fraction(1, self.members as i128))];
-        Linearised::new(value, slopes, Kind::Deals { hits })
+        Linearised::new(value, slopes, EstimatorKind::Deals { hits })
     }
 
     /// The standard error, in `trials` deals, of the sum of the statistics each times its factor.
@@ -215,7 +220,7 @@ impl Group<'_> {
 
         // The acceptance rate is independent of what the accepted deals are like.
         if let Some(sample) = &self.population.sample {
-            let counts = combination.iter().filter(|(part, _)| matches!(part.kind, Kind::Deals { .. }));
+            let counts = combination.iter().filter(|(part, _)| matches!(part.kind, EstimatorKind::Deals { .. }));
             let scaled: Number = counts.map(|(part, factor)| &part.value * factor).sum();
             let rejected = &Number::ONE - &self.population.deals.over(&sample.attempts).unwrap_or_default();
             variance += &(&(&scaled * &scaled) * &rejected);
@@ -230,29 +235,29 @@ impl Group<'_> {
 
     /// The error of one statistic of a sample.
     pub fn sample_error(&self, part: &Linearised) -> SampleError {
-        SampleError::new(self.error(&[(part, Number::ONE)], self.population.deals.to_f64()), part.pull)
+        SampleError::new(self.error(&[(part, Number::ONE)], self.population.deals.to_f64()), part.influence)
     }
 
     /// The order statistics that bracket a quantile from `deals` deals. Members of one deal count as one observation.
     pub fn order_interval(&self, part: &Linearised, deals: f64) -> Option<(f64, f64)> {
-        let Kind::Quantile { statistic, level, trials } = &part.kind else { return None };
+        let EstimatorKind::Quantile { statistic, level, trials } = &part.kind else { return None };
         let observations = trials.over(&self.total())?.to_f64() * deals;
-        let reach = Z_95 * (level * (1.0 - level) / observations).sqrt() + 0.5 / observations;
-        if level - reach <= 0.0 || level + reach >= 1.0 {
+        let half_width = Z_95 * (level * (1.0 - level) / observations).sqrt() + 0.5 / observations;
+        if level - half_width <= 0.0 || level + half_width >= 1.0 {
             return None;
         }
         let at = |level: f64| self.moments.values_of(*statistic)?.at_rank(&(&Number::from_float(level)? * trials));
-        Some((at(level - reach)?.low.to_f64(), at(level + reach)?.high.to_f64()))
+        Some((at(level - half_width)?.low.to_f64(), at(level + half_width)?.high.to_f64()))
     }
 
     /// The fewest hits or misses behind a sampled statistic; `None` if it is known without sampling.
     pub fn fewest(&self, part: &Linearised, is_of_all_deals: bool) -> Option<f64> {
         let sample = self.population.sample.as_ref()?;
         let fewest = match &part.kind {
-            Kind::Deals { .. } if is_of_all_deals && !sample.rejects => return None,
-            Kind::Deals { hits } => hits.clone().min(&(&sample.attempts * &self.members.into()) - hits),
-            Kind::Proportion { hits, trials } => hits.clone().min(trials - hits),
-            Kind::Moment { trials } | Kind::Quantile { trials, .. } => trials.clone(),
+            EstimatorKind::Deals { .. } if is_of_all_deals && !sample.rejects => return None,
+            EstimatorKind::Deals { hits } => hits.clone().min(&(&sample.attempts * &self.members.into()) - hits),
+            EstimatorKind::Proportion { hits, trials } => hits.clone().min(trials - hits),
+            EstimatorKind::Moment { trials } | EstimatorKind::Quantile { trials, .. } => trials.clone(),
         };
         Some(fewest.to_f64())
     }
@@ -260,8 +265,8 @@ impl Group<'_> {
     /// A statistic on its own, with the kind of interval that suits it.
     pub fn estimate(&self, part: &Linearised, is_of_all_deals: bool) -> Estimate {
         let quantity = match part.kind {
-            Kind::Proportion { .. } => Quantity::Probability,
-            Kind::Deals { .. } => Quantity::Count,
+            EstimatorKind::Proportion { .. } => Quantity::Probability,
+            EstimatorKind::Deals { .. } => Quantity::Count,
             _ => Quantity::Other,
         };
         let error_in = |trials: u64| self.error(&[(part, Number::ONE)], trials as f64);
@@ -273,10 +278,10 @@ impl Group<'_> {
         let (value, deals) = (part.value.to_f64(), self.population.deals.to_f64());
         let error = self.sample_error(part);
         let std_error = match part.kind {
-            Kind::Moment { .. } => error.std_error(),
+            EstimatorKind::Moment { .. } => error.std_error(),
             _ => Some(error.seen).filter(|&seen| seen > 0.0),
         };
-        // Members of one deal are not independent, so the trials are as many as would give this error.
+        // Members of one deal are correlated, so Wilson's formula gets the effective sample size, p (1 − p) / error².
         let proportion = |whole: f64, fallback: f64| {
             let p = value / whole;
             let trials = std_error.map_or(fallback, |error| p * (1.0 - p) * (whole / error).powi(2));
@@ -284,10 +289,10 @@ impl Group<'_> {
             (low * whole, high * whole)
         };
         let interval = match &part.kind {
-            Kind::Proportion { trials, .. } => Some(proportion(1.0, trials.to_f64() / self.members as f64)),
-            Kind::Deals { .. } => Some(proportion(sample.deals.to_f64(), sample.attempts.to_f64())),
-            Kind::Moment { .. } => error.interval(value),
-            Kind::Quantile { .. } => self.order_interval(part, deals),
+            EstimatorKind::Proportion { trials, .. } => Some(proportion(1.0, trials.to_f64() / self.members as f64)),
+            EstimatorKind::Deals { .. } => Some(proportion(sample.deals.to_f64(), sample.attempts.to_f64())),
+            EstimatorKind::Moment { .. } => error.interval(value),
+            EstimatorKind::Quantile { .. } => self.order_interval(part, deals),
         };
         Estimate {
             is_sampled: true,

@@ -8,7 +8,7 @@ use crate::engine::sample::SUMMAND_STREAM;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cut {
-    /// It is only there to be shown again.
+    /// Only for showing. It has no effect on the chunks.
     pub explanation: Explanation,
     pub work: CutWork,
     /// Groups of a sampled job's measures that are counted besides, each as a job of its own.
@@ -78,12 +78,12 @@ impl Cut {
             }
             None => CutWork::Count(parts),
         };
-        let places = |groups: &[CountedMeasures]| groups.iter().map(|group| group.measures.clone()).collect();
+        let indices = |groups: &[CountedMeasures]| groups.iter().map(|group| group.measures.clone()).collect();
         Cut {
             explanation: plan.explanation.clone(),
             work,
-            counted: places(&plan.apart.measures),
-            summands: places(&plan.apart.summands),
+            counted: indices(&plan.apart.measures),
+            summands: indices(&plan.apart.summands),
             abandoned: Vec::new(),
             memory,
         }
@@ -103,7 +103,7 @@ impl Cut {
         has_same_work && self.summands == other.summands
     }
 
-    /// A sample has none.
+    /// The parts of a count. A sample has none.
     pub fn parts(&self) -> &[PartCut] {
         if let CutWork::Count(parts) = &self.work { parts } else { &[] }
     }
@@ -116,7 +116,8 @@ impl Cut {
         self.sample().is_some()
     }
 
-    /// `None` for a count, unless it is one of summands: earlier streams sample such a job.
+    /// The stream that the work belongs to. A count has none, unless it counts summands: earlier streams sample such a
+    /// job.
     pub fn stream(&self) -> Option<u32> {
         match self.sample() {
             Some(sample) => Some(sample.outline.stream),

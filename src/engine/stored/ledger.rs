@@ -13,10 +13,10 @@ pub trait Ledger: Sync {
     /// Whether it surely has no records, so that no key need be made to look for one.
     fn is_empty(&self) -> bool;
 
-    /// Keeps new work. The record stands in for those that it extends.
+    /// Saves new work. The record replaces those that it extends.
     fn keep(&self, record: Record) -> Result<()>;
 
-    /// Drops those of a job's records that are `spent`, and keeps their `successors` instead. Those are no new work.
+    /// Replaces the job's `spent` records with `successors`, which do not count as new work.
     fn replace(&self, job: &str, spent: &dyn Fn(&Record) -> bool, successors: Vec<Record>);
 }
 

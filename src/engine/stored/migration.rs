@@ -11,17 +11,17 @@ use serde::Deserialize;
 
 use super::cut::{Cut, CutWork, PartCut, SampleCut};
 use super::key::digest;
-use super::record::{Content, Record, StoredStrides, Tallies};
+use super::record::{Record, RecordContent, StoredStrides, Tallies};
 use super::store::Store;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::limits::DEFAULT_MEMORY;
 use crate::base::number::Number;
 use crate::base::source::Span;
-use crate::engine::bundle::Bundle;
 use crate::engine::job::Job;
 use crate::engine::plan::{Explanation, Plan, SampleOutline};
 use crate::engine::planner::{Planner, portions, technique_named};
+use crate::engine::point_group::PointGroup;
 use crate::engine::request::Request;
 use crate::engine::tally::Summary;
 use crate::engine::work::SavedStates;
@@ -125,9 +125,9 @@ impl OldRecord {
             Some((key, of_part)) => {
                 // Only strides that are a whole count tell what they tally. Others get a part that their cut lacks.
                 let part = usize::from(!of_part.is_empty());
-                (key, Content::Strides(StoredStrides { cut, part, saves: chunks.end, summary, states }))
+                (key, RecordContent::Strides(StoredStrides { cut, part, saves: chunks.end, summary, states }))
             }
-            None => (&*job, Content::Tallies(Tallies { cut, chunks, short_by, summary })),
+            None => (&*job, RecordContent::Tallies(Tallies { cut, chunks, short_by, summary })),
         };
         let (job, apart) = key.split_once('/').unwrap_or((key, ""));
         Some(Record { job: job.to_owned(), apart: apart.to_owned(), round: 0, content })
@@ -162,25 +162,31 @@ impl OldPlan {
     }
 }
 
-/// Moves the old records of a bundle's job into its `store`, each with the cut that it was made by.
-pub fn migrate(store: &Store, context: &Context, bundle: &Bundle, request: &Request, control: Control) -> Result<()> {
-    let (Some(ledger), Some(job)) = (store.ledger.filter(|ledger| !ledger.is_empty()), &bundle.job) else {
+/// Moves the old records of a point group's job into its `store`, each with the cut that it was made by.
+pub fn migrate(
+    store: &Store,
+    context: &Context,
+    point_group: &PointGroup,
+    request: &Request,
+    control: Control,
+) -> Result<()> {
+    let (Some(ledger), Some(job)) = (store.ledger.filter(|ledger| !ledger.is_empty()), &point_group.job) else {
         return Ok(());
     };
     // The old key held the limit on memory, of which only the present one and the default can be tried.
     for memory in [request.memory_for_states(), DEFAULT_MEMORY].into_iter().dedup() {
-        let old_key = old_key(context, bundle, request, memory);
+        let old_key = old_key(context, point_group, request, memory);
         let records = ledger.records(&old_key)?;
         let tallies = records.iter().filter_map(|record| record.content.tallies());
         let ends = tallies.flat_map(|tallies| [tallies.chunks.start, tallies.chunks.end]).collect();
-        let mut counts = Counts { job, request, control, ends, found: Vec::new() };
+        let mut finder = CutFinder { job, request, control, ends, found: Vec::new() };
         let mut successors = Vec::new();
         for old in records {
             let mut content = old.content.clone();
             let is_of_whole_job = content.strides().is_none_or(|strides| strides.part == 0);
             if let Some(cut) = content.cut_mut().filter(|_| is_of_whole_job) {
                 cut.memory = memory;
-                counts.complete(cut, &old.apart);
+                finder.complete(cut, &old.apart);
             }
             successors.push(Store { apart: old.apart.clone(), round: 0, ..store.clone() }.record(content));
         }
@@ -193,7 +199,7 @@ pub fn migrate(store: &Store, context: &Context, bundle: &Bundle, request: &Requ
     Ok(())
 }
 
-fn old_key(context: &Context, bundle: &Bundle, request: &Request, memory: u64) -> String {
+fn old_key(context: &Context, point_group: &PointGroup, request: &Request, memory: u64) -> String {
     let settings = request.settings;
     let parameters_at = |point: usize| {
         let bindings = context.sweep.bindings(point);
@@ -205,44 +211,44 @@ fn old_key(context: &Context, bundle: &Bundle, request: &Request, memory: u64) -
         format!("{} {} {} {memory}", settings.method().name(), settings.seed(), settings.generator().name()),
         format!("spread {}", request.source_trials.is_some()),
         request.precision.map_or(String::new(), |precision| precision.to_string()),
-        bundle.points.iter().map(|point| parameters_at(point.index)).join("\n"),
+        point_group.points.iter().map(|point| parameters_at(point.index)).join("\n"),
     ];
-    facts.extend(bundle.workspace.revisions.iter().map(|revision| revision.to_string()));
+    facts.extend(point_group.workspace.revisions.iter().map(|revision| revision.to_string()));
     digest(&facts)
 }
 
 /// Finds the cuts of one job's old counts.
-struct Counts<'a> {
+struct CutFinder<'a> {
     job: &'a Job,
     request: &'a Request,
     control: Control<'a>,
     /// The chunks at which the stored tallies start or end.
     ends: Vec<u64>,
     /// Every shard has the same, and finding one takes planning.
-    found: Vec<Found>,
+    found: Vec<FoundCut>,
 }
 
-struct Found {
+struct FoundCut {
     apart: String,
     old: Cut,
     work: CutWork,
 }
 
-impl Counts<'_> {
+impl CutFinder<'_> {
     /// Leaves the cut as it is if it is that of a sample, or cannot be found.
     fn complete(&mut self, cut: &mut Cut, apart: &str) {
         let known = self.found.iter().find(|found| found.apart == apart && found.old.has_same_chunks(cut));
-        let is_of_same_technique = |found: &&Found| found.old.explanation.technique == cut.explanation.technique;
+        let is_of_same_technique = |found: &&FoundCut| found.old.explanation.technique == cut.explanation.technique;
         if let Some(found) = known.filter(is_of_same_technique) {
             cut.work = found.work.clone();
         } else if let Some(work) = self.work_of(cut, apart) {
-            self.found.push(Found { apart: apart.to_owned(), old: cut.clone(), work: work.clone() });
+            self.found.push(FoundCut { apart: apart.to_owned(), old: cut.clone(), work: work.clone() });
             cut.work = work;
         }
     }
 
-    /// Format 1 was written with version 1 of every technique, and with the chunk sizes that they still choose. If either
-    /// changes for a technique, it must be left out here: its half-made counts are then counted again.
+    /// Format 1 was written with version 1 of every technique, and with the chunk sizes that they still choose. If
+    /// either changes for a technique, it must be left out here: its half-made counts are then counted again.
     fn work_of(&self, cut: &Cut, apart: &str) -> Option<CutWork> {
         let [old] = cut.parts() else { return None };
         let job = self.job_of(apart)?;
@@ -268,8 +274,8 @@ impl Counts<'_> {
         fitting(Plan::of_parts(plans)).map(CutWork::Count)
     }
 
-    /// The first release named only the technique of the slowest part. That is enough where any other part is stored whole
-    /// or not at all, since its sums are then the same by any technique.
+    /// The first release named only the technique of the slowest part. That is enough where any other part is stored
+    /// whole or not at all, since its sums are then the same by any technique.
     fn is_enough_to_name(&self, technique: &str, parts: &[PartCut]) -> bool {
         let mut start = 0;
         for part in parts {

@@ -9,13 +9,13 @@ mod shard;
 mod store;
 
 pub use cut::{Cut, CutWork, PartCut, SampleCut};
-pub use key::{key_of_formulas, key_of_job, key_of_slab};
+pub use key::{key_of_formulas, key_of_job, key_of_segment};
 #[cfg(feature = "cli")]
 pub use ledger::Records;
 pub use ledger::{Ledger, MemoryLedger};
 pub use migration::migrate;
 #[cfg(feature = "cli")]
 pub use migration::{read_jobs, read_records};
-pub use record::{Content, Record, StoredStrides, StoredValue, Tallies, join};
+pub use record::{Record, RecordContent, StoredStrides, StoredValue, Tallies, join};
 pub use shard::Shard;
 pub use store::Store;

@@ -21,12 +21,12 @@ pub struct Record {
     /// Of a growing sample. A resumed run needs each round's tallies to come to the same decisions.
     #[serde(default)]
     pub round: u32,
-    pub content: Content,
+    pub content: RecordContent,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Content {
+pub enum RecordContent {
     Tallies(Tallies),
     Strides(StoredStrides),
     /// Of formulas: the values at each of some points. A point that has none is worked out again.
@@ -70,29 +70,31 @@ impl Record {
         let is_same_work = self.job == older.job && self.apart == older.apart && self.round == older.round;
         is_same_work
             && match (&self.content, &older.content) {
-                (Content::Tallies(new), Content::Tallies(old)) => new.extends(old),
-                (Content::Strides(new), Content::Strides(old)) => {
+                (RecordContent::Tallies(new), RecordContent::Tallies(old)) => new.extends(old),
+                (RecordContent::Strides(new), RecordContent::Strides(old)) => {
                     new.saves >= old.saves && new.is_of(&old.cut, old.part)
                 }
-                (Content::Values(_), Content::Values(_)) => true,
+                (RecordContent::Values(_), RecordContent::Values(_)) => true,
                 _ => false,
             }
     }
 }
 
-impl Content {
+impl RecordContent {
     pub fn tallies(&self) -> Option<&Tallies> {
-        if let Content::Tallies(tallies) = self { Some(tallies) } else { None }
+        if let RecordContent::Tallies(tallies) = self { Some(tallies) } else { None }
     }
 
     pub fn strides(&self) -> Option<&StoredStrides> {
-        if let Content::Strides(strides) = self { Some(strides) } else { None }
+        if let RecordContent::Strides(strides) = self { Some(strides) } else { None }
     }
 
     pub fn cut_mut(&mut self) -> Option<&mut Cut> {
         match self {
-            Content::Tallies(Tallies { cut, .. }) | Content::Strides(StoredStrides { cut, .. }) => Some(cut),
-            Content::Values(_) => None,
+            RecordContent::Tallies(Tallies { cut, .. }) | RecordContent::Strides(StoredStrides { cut, .. }) => {
+                Some(cut)
+            }
+            RecordContent::Values(_) => None,
         }
     }
 }

@@ -20,7 +20,7 @@ impl Shard {
         boundary(self.index - 1)..boundary(self.index)
     }
 
-    /// Whether it gets the nth of many things that are dealt round.
+    /// Whether it gets the nth item, when items go to the shards in turn (round robin).
     pub fn takes(self, nth: usize) -> bool {
         nth as u64 % self.count == self.index - 1
     }

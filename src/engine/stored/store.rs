@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cut::Cut;
 use super::ledger::Ledger;
-use super::record::{Content, Record};
+use super::record::{Record, RecordContent};
 use crate::base::error::Result;
 use crate::scenario::Identity;
 
@@ -25,9 +25,9 @@ impl<'a> Store<'a> {
     }
 
     /// The store of what is counted apart from the job: some of its `measures`, or of its `summands`.
-    pub fn apart(&self, what: &str, places: &[usize]) -> Store<'a> {
-        let places: Vec<String> = places.iter().map(usize::to_string).collect();
-        Store { apart: format!("{what} {}", places.join(",")), ..self.clone() }
+    pub fn apart(&self, what: &str, indices: &[usize]) -> Store<'a> {
+        let indices: Vec<String> = indices.iter().map(usize::to_string).collect();
+        Store { apart: format!("{what} {}", indices.join(",")), ..self.clone() }
     }
 
     /// Those of this round and of the rounds before it.
@@ -45,14 +45,14 @@ impl<'a> Store<'a> {
         cut
     }
 
-    pub fn record(&self, mut content: Content) -> Record {
+    pub fn record(&self, mut content: RecordContent) -> Record {
         if let Some(Cut { explanation, .. }) = content.cut_mut() {
             explanation.obstacle = explanation.obstacle.and_then(|span| self.identity.place_of(span));
         }
         Record { job: self.job.clone(), apart: self.apart.clone(), round: self.round, content }
     }
 
-    pub fn keep(&self, content: Content) -> Result<()> {
+    pub fn keep(&self, content: RecordContent) -> Result<()> {
         self.ledger.map_or(Ok(()), |ledger| ledger.keep(self.record(content)))
     }
 

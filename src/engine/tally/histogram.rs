@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::seen_keys::SeenKeys;
-use super::{Probes, Summary, Weight};
+use super::{Aggregation, Summary, Weight};
 use crate::base::number::Number;
 use crate::base::vector::{Column, ROWS};
 use crate::expr::columns::{Machine, Program, Readout};
@@ -85,10 +85,10 @@ impl<W: Weight> Histogram<W> {
     }
 }
 
-/// One thread's counts for a program whose readouts are the outputs of `probes`.
+/// One thread's counts for a program whose readouts are the outputs of `aggregation`.
 pub struct Tally<'a, W> {
     program: &'a Program,
-    probes: &'a Probes,
+    aggregation: &'a Aggregation,
     /// What a weight of one stands for.
     multiplier: Number,
     histograms: Vec<Histogram<W>>,
@@ -96,10 +96,10 @@ pub struct Tally<'a, W> {
 }
 
 impl<'a, W: Weight> Tally<'a, W> {
-    pub fn new(program: &'a Program, probes: &'a Probes, multiplier: Number) -> Tally<'a, W> {
+    pub fn new(program: &'a Program, aggregation: &'a Aggregation, multiplier: Number) -> Tally<'a, W> {
         Tally {
             program,
-            probes,
+            aggregation,
             multiplier,
             histograms: program.readouts.iter().map(Histogram::new).collect(),
             summary: Summary::default(),
@@ -121,7 +121,7 @@ impl<'a, W: Weight> Tally<'a, W> {
     fn fold(&mut self) {
         for (outputs, (histogram, readout)) in self.histograms.iter_mut().zip(&self.program.readouts).enumerate() {
             histogram.drain(readout, |values, count| {
-                self.probes.fold(outputs, &values, &(&count.into() * &self.multiplier), &mut self.summary);
+                self.aggregation.fold(outputs, &values, &(&count.into() * &self.multiplier), &mut self.summary);
             });
         }
     }

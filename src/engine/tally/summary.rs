@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::distribution::Distribution;
 use crate::base::number::Number;
 
-/// Of a group and of its row in a table, beside their numbers.
+/// The bytes of a group and of its row in a table, without their numbers.
 const ROW_BYTES: u64 = 600;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ fn read_groups<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Groups>
     Ok(Vec::<Vec<_>>::deserialize(deserializer)?.into_iter().map(Groups::from_iter).collect())
 }
 
-/// The places of one statistic's terms. Each is taken over the members that meet the statistic's condition.
+/// The indices of one statistic's sums among the [`Moments`]. Each is taken over the members that meet the statistic's
+/// condition.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
     pub count: usize,
@@ -57,7 +58,7 @@ impl Terms {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     sums: Vec<Number>,
-    /// Of each pair of terms, as a triangle.
+    /// The sum of the product of each pair of terms, as a lower triangular matrix.
     products: Vec<Number>,
     distributions: Vec<Distribution>,
 }
@@ -114,7 +115,7 @@ impl Moments {
 }
 
 impl Summary {
-    /// Of one deal, which went wrong.
+    /// The summary of one deal that reached the fault `code`.
     pub fn of_fault(code: Number) -> Summary {
         Summary { deals: Number::ONE, faults: [(code, Number::ONE)].into(), ..Summary::default() }
     }

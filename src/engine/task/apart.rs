@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
-use super::tallies::foreign_work;
 use crate::base::error::Result;
 use crate::engine::EngineError;
-use crate::engine::drive::{Drive, Driven, Started};
 use crate::engine::job::Job;
 use crate::engine::request::Request;
+use crate::engine::runner::{JobProgress, JobRunner, StartedJob};
 use crate::engine::sample::SUMMAND_STREAM;
 use crate::engine::stored::{Cut, Store};
 use crate::engine::summands::Summands;
@@ -17,7 +16,7 @@ const SHARE_OF_COUNTED: f64 = 0.5;
 
 /// A job whose counts are made, and whose own chunks are still to be run.
 pub struct Prepared<'a> {
-    pub started: Started,
+    pub started: StartedJob,
     /// The share of the progress that is left.
     pub share: f64,
     pub measures: Vec<CountedGroup<'a>>,
@@ -28,37 +27,37 @@ pub struct Prepared<'a> {
 
 pub struct CountedGroup<'a> {
     /// Places among the job's measures, or among its summands.
-    pub places: Vec<usize>,
+    pub indices: Vec<usize>,
     pub store: Store<'a>,
-    pub driven: Driven,
+    pub progress: JobProgress,
 }
 
 /// Plans the job, and makes its counts. A group of measures that turns out too large stays sampled.
-pub fn prepare<'a>(drive: &Drive, store: &Store<'a>) -> Result<Prepared<'a>> {
-    let mut started = drive.start()?;
-    let cut = started.driven.cut.clone();
+pub fn prepare<'a>(runner: &JobRunner, store: &Store<'a>) -> Result<Prepared<'a>> {
+    let mut started = runner.start()?;
+    let cut = started.progress.cut.clone();
     let groups = cut.counted.len() + cut.summands.len();
     let share_of_counted = share_of_counted(&cut);
-    let counting = Drive { control: drive.control.for_part(share_of_counted / groups.max(1) as f64), ..*drive };
+    let counting = JobRunner { control: runner.control.for_part(share_of_counted / groups.max(1) as f64), ..*runner };
 
-    let summands = (!cut.summands.is_empty()).then(|| Summands::of(drive.job));
+    let summands = (!cut.summands.is_empty()).then(|| Summands::of(runner.job));
     let of_summands = match &summands {
         Some(summands) => {
-            count_groups(&counting, &summands.job, &cut.summands, |places| store.apart("summands", places))?
+            count_groups(&counting, &summands.job, &cut.summands, |indices| store.apart("summands", indices))?
         }
         None => Vec::new(),
     };
-    let measures = count_groups(&counting, drive.job, &cut.counted, |places| store.apart("measures", places))?;
+    let measures = count_groups(&counting, runner.job, &cut.counted, |indices| store.apart("measures", indices))?;
 
     let lacks_a_summand = of_summands.len() < cut.summands.len();
     let lacks_a_measure = measures.len() < cut.counted.len() && !cut.is_sample();
     if summands.is_some() && (lacks_a_summand || lacks_a_measure) {
         // No sample stands in for that count, so the job is planned again with its sums whole.
-        let request = Request { stream: Some(SUMMAND_STREAM - 1), ..*drive.request };
-        return prepare(&Drive { request: &request, ..*drive }, store);
+        let request = Request { stream: Some(SUMMAND_STREAM - 1), ..*runner.request };
+        return prepare(&JobRunner { request: &request, ..*runner }, store);
     }
     // A count that was abandoned is not tried again when the sample goes on, or when its shards are merged.
-    started.driven.cut.counted = measures.iter().map(|group| group.places.clone()).collect();
+    started.progress.cut.counted = measures.iter().map(|group| group.indices.clone()).collect();
     Ok(Prepared { started, share: 1.0 - share_of_counted, measures, summands, of_summands })
 }
 
@@ -72,21 +71,23 @@ fn share_of_counted(cut: &Cut) -> f64 {
 
 /// Counts these groups of the measures of `job`, and leaves out those that turn out too large.
 fn count_groups<'a>(
-    drive: &Drive,
+    runner: &JobRunner,
     job: &Job,
     groups: &[Vec<usize>],
     store_of: impl Fn(&[usize]) -> Store<'a>,
 ) -> Result<Vec<CountedGroup<'a>>> {
-    if !groups.iter().flatten().all_unique() || groups.iter().flatten().any(|&place| place >= job.measures.len()) {
-        return Err(foreign_work());
+    if !groups.iter().flatten().all_unique()
+        || groups.iter().flatten().any(|&measure_index| measure_index >= job.measures.len())
+    {
+        return Err(EngineError::foreign_work());
     }
-    let request = Request { must_count: true, ..*drive.request };
+    let request = Request { must_count: true, ..*runner.request };
     let mut counted = Vec::new();
-    for places in groups {
-        let (part, store) = (job.of_measures(places), store_of(places));
-        let own = Drive { job: &part, store: &store, request: &request, ..*drive };
+    for indices in groups {
+        let (part, store) = (job.of_measures(indices), store_of(indices));
+        let own = JobRunner { job: &part, store: &store, request: &request, ..*runner };
         match own.start().and_then(|started| own.finish(started, &|_| false)) {
-            Ok(driven) => counted.push(CountedGroup { places: places.clone(), store, driven }),
+            Ok(progress) => counted.push(CountedGroup { indices: indices.clone(), store, progress }),
             Err(error)
                 if matches!(error.cause(), Some(EngineError::Hopeless { .. } | EngineError::TooManyStates(_))) => {}
             Err(error) => return Err(error),

@@ -43,7 +43,7 @@ impl<'a> GrowingSample<'a> {
             return task.answer();
         }
         let settings = Settings { samples: Some(self.samples), ..task.request.settings };
-        // Nobody knows how many rounds there will be, so the first has had all of the progress.
+        // The number of rounds is not known in advance, so only the first reports progress.
         Task {
             request: Request { settings, round: self.round, ..task.request },
             control: task.control.for_part(0.0),
@@ -70,8 +70,9 @@ impl<'a> GrowingSample<'a> {
     /// The largest multiple of the first sample that is within the budget.
     fn affordable_samples(&self, first: &Answer) -> Result<u64> {
         let request = Request { is_patient: true, ..self.task.request };
-        let costs = self.task.for_each_bundle(|bundle, _| {
-            let Some(job) = bundle.job.as_ref().filter(|_| first.points[bundle.points[0].index].is_sampled()) else {
+        let costs = self.task.for_each_point_group(|point_group, _| {
+            let Some(job) = point_group.job.as_ref().filter(|_| first.points[point_group.points[0].index].is_sampled())
+            else {
                 return Ok(Cost::ZERO);
             };
             Ok(Planner::new(&request, self.task.control).sampled(job, None)?.cost)

@@ -16,13 +16,13 @@ pub use growing::GrowingSample;
 
 use super::EngineError;
 use super::answer::{Answer, PointAnswer};
-use super::bundle::{Bundle, Slab};
-use super::drive::Ending;
-use super::plan::Account;
+use super::plan::TechniqueUse;
+use super::point_group::{PointGroup, Segment};
 use super::request::Request;
 use super::review::review;
+use super::runner::StopReason;
 use super::stages::LOOKAHEAD;
-use super::stored::{Ledger, Record, Shard, Store, key_of_job, key_of_slab, migrate};
+use super::stored::{Ledger, Record, Shard, Store, key_of_job, key_of_segment, migrate};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits::TABLE_ROWS;
@@ -40,8 +40,8 @@ pub struct Task<'a> {
 /// Some points of the sweep, answered together.
 struct Answered {
     points: Vec<PointAnswer>,
-    accounts: Vec<Account>,
-    ending: Ending,
+    technique_uses: Vec<TechniqueUse>,
+    stop_reason: StopReason,
 }
 
 impl Task<'_> {
@@ -51,14 +51,14 @@ impl Task<'_> {
             return Err(EngineError::too_many_rows());
         }
         let keys = Mutex::new(Vec::new());
-        let answered = if context.uses_deals { self.answer_bundles(&keys)? } else { self.answer_formulas()? };
+        let answered = if context.uses_deals { self.answer_point_groups(&keys)? } else { self.answer_formulas()? };
         let stops = self.early_stops(&answered);
 
         let mut points = Vec::new();
-        let mut accounts = Vec::new();
+        let mut technique_uses = Vec::new();
         for part in answered {
             points.extend(part.points);
-            accounts.extend(part.accounts);
+            technique_uses.extend(part.technique_uses);
         }
         points.sort_by_key(|point| point.index);
         let forget_if_impossible = |error: &Error| {
@@ -70,23 +70,23 @@ impl Task<'_> {
         };
         let mut warnings = review(context, &points).inspect_err(forget_if_impossible)?;
         warnings.extend(stops);
-        let is_nearly_best = accounts.iter().any(|account| account.explanation.is_of(LOOKAHEAD));
+        let is_nearly_best = technique_uses.iter().any(|technique_use| technique_use.explanation.is_of(LOOKAHEAD));
         if is_nearly_best {
             warnings
                 .push("with `lookahead`, this is the result of a nearly best player, and not of the best".to_owned());
         }
-        Ok(Answer { points, accounts: Account::by_technique(accounts), warnings, is_nearly_best })
+        Ok(Answer { points, technique_uses: TechniqueUse::by_technique(technique_uses), warnings, is_nearly_best })
     }
 
     /// Adds to `keys` those under which work may have been kept.
-    fn answer_bundles(&self, keys: &Mutex<Vec<String>>) -> Result<Vec<Answered>> {
+    fn answer_point_groups(&self, keys: &Mutex<Vec<String>>) -> Result<Vec<Answered>> {
         let rows = AtomicUsize::new(0);
         let waiting_points = AtomicUsize::new(self.context.sweep.points());
-        self.for_each_bundle(|bundle, store| {
-            let own_points = bundle.points.len();
+        self.for_each_point_group(|point_group, store| {
+            let own_points = point_group.points.len();
             let share_of_time = own_points as f64 / waiting_points.fetch_sub(own_points, Ordering::Relaxed) as f64;
             let control = self.control_of(own_points).with_share_of_time(share_of_time);
-            let answered = self.answer_bundle(bundle, store, control)?;
+            let answered = self.answer_point_group(point_group, store, control)?;
             if answered.points.iter().all(PointAnswer::is_impossible) {
                 keys.lock().expect("no panic while the keys are held").push(store.job.clone());
             }
@@ -105,21 +105,21 @@ impl Task<'_> {
         if !self.context.uses_deals {
             return self.contribute_formulas(shard);
         }
-        let records = self.for_each_bundle(|bundle, store| {
-            let control = self.control_of(bundle.points.len()).with_all_the_time();
-            let place = bundle.points[0].index / bundle.points.len();
-            let bundles = self.context.sweep.points() / bundle.points.len();
-            let goes_whole = bundles as u64 >= 2 * shard.count;
-            if bundle.job.is_none() || (goes_whole && !shard.takes(place)) {
+        let records = self.for_each_point_group(|point_group, store| {
+            let control = self.control_of(point_group.points.len()).with_all_the_time();
+            let place = point_group.points[0].index / point_group.points.len();
+            let point_groups = self.context.sweep.points() / point_group.points.len();
+            let goes_whole = point_groups as u64 >= 2 * shard.count;
+            if point_group.job.is_none() || (goes_whole && !shard.takes(place)) {
                 control.advance(1.0, 0);
                 return Ok(Vec::new());
             }
-            self.contribute_bundle(bundle, store, if goes_whole { Shard::WHOLE } else { shard }, control)
+            self.contribute_point_group(point_group, store, if goes_whole { Shard::WHOLE } else { shard }, control)
         })?;
         Ok(records.into_iter().flatten().collect())
     }
 
-    /// It is of use only to a ledger.
+    /// The question's identity, for the keys of stored work. It is empty if there is no ledger.
     fn identity(&self) -> Identity {
         self.ledger.map(|_| Identity::of(self.context)).unwrap_or_default()
     }
@@ -128,22 +128,23 @@ impl Task<'_> {
         self.control.for_part(points as f64 / self.context.sweep.points() as f64)
     }
 
-    fn for_each_bundle<T: Send>(&self, visit: impl Fn(&Bundle, &Store) -> Result<T> + Sync) -> Result<Vec<T>> {
-        // Bundles that share a time limit take turns, each with all the threads.
+    fn for_each_point_group<T: Send>(&self, visit: impl Fn(&PointGroup, &Store) -> Result<T> + Sync) -> Result<Vec<T>> {
+        // Point groups that share a time limit take turns, each with all the threads.
         let turns =
             Control { is_parallel: self.control.is_parallel && self.control.deadlines.is_none(), ..self.control };
         let identity = self.identity();
-        let results = turns.try_map(Slab::ranges(self.context.sweep.points(), Slab::POINTS), |points| {
-            let slab_key = self.ledger.map(|_| key_of_slab(&identity, self.context, points.clone()));
-            let mut slab = Slab::compile(self.context, points, self.control)?;
-            let visit = |bundle: Bundle| {
+        let results = turns.try_map(Segment::ranges(self.context.sweep.points(), Segment::POINTS), |points| {
+            let segment_key = self.ledger.map(|_| key_of_segment(&identity, self.context, points.clone()));
+            let mut segment = Segment::compile(self.context, points, self.control)?;
+            let visit = |point_group: PointGroup| {
                 self.control.check()?;
-                let job = slab_key.as_ref().map(|key| key_of_job(key, &bundle, &self.request)).unwrap_or_default();
+                let job =
+                    segment_key.as_ref().map(|key| key_of_job(key, &point_group, &self.request)).unwrap_or_default();
                 let store = Store::new(self.ledger, &identity, job, self.request.round);
-                migrate(&store, self.context, &bundle, &self.request, self.control)?;
-                visit(&bundle, &store).map_err(|error| bundle.locate(self.context, error))
+                migrate(&store, self.context, &point_group, &self.request, self.control)?;
+                visit(&point_group, &store).map_err(|error| point_group.locate(self.context, error))
             };
-            turns.try_map(slab.bundles(), visit)
+            turns.try_map(segment.point_groups(), visit)
         })?;
         Ok(results.into_iter().flatten().collect_vec())
     }

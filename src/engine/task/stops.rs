@@ -8,7 +8,7 @@ use super::{Answered, Task};
 use crate::base::number::Number;
 use crate::base::units::grouped;
 use crate::engine::answer::PointAnswer;
-use crate::engine::drive::Ending;
+use crate::engine::runner::StopReason;
 
 impl Task<'_> {
     pub(super) fn is_precise(&self, answer: &PointAnswer) -> bool {
@@ -20,8 +20,8 @@ impl Task<'_> {
         for part in answered {
             for point in &part.points {
                 let Some(tallied) = &point.tallied else { continue };
-                let cause = match part.ending {
-                    Ending::OutOfTime => "the time limit ended the sample at",
+                let cause = match part.stop_reason {
+                    StopReason::OutOfTime => "the time limit ended the sample at",
                     _ if !self.is_precise(point) => "`--precision` was not reached within",
                     _ => continue,
                 };

@@ -1,4 +1,5 @@
-//! Gets the tallies of one bundle: those of its job, and those of the measures and summands that are counted apart.
+//! Gets the tallies of one point group: those of its job, and those of the measures and summands that are counted
+//! apart.
 
 use std::borrow::Cow;
 
@@ -7,14 +8,14 @@ use itertools::Itertools;
 use super::apart::{CountedGroup, Prepared, prepare};
 use super::{Answered, Task};
 use crate::base::control::Control;
-use crate::base::error::{BadInput, Error, Result};
+use crate::base::error::Result;
 use crate::engine::EngineError;
-use crate::engine::answer::{Measured, PointAnswer};
-use crate::engine::bundle::Bundle;
+use crate::engine::answer::{MeasureTallies, PointAnswer};
 use crate::engine::cost::Cost;
-use crate::engine::drive::{Drive, Ending};
 use crate::engine::job::Job;
-use crate::engine::plan::{Account, Explanation};
+use crate::engine::plan::{Explanation, TechniqueUse};
+use crate::engine::point_group::PointGroup;
+use crate::engine::runner::{JobRunner, StopReason};
 use crate::engine::stats::{Population, SampleFrame};
 use crate::engine::stored::{Cut, Record, Shard, Store};
 use crate::engine::summands::{CountedMeans, CountedSummand, Summands};
@@ -22,14 +23,14 @@ use crate::engine::tally::Summary;
 use crate::expr::graph::Extremes;
 
 /// The count of some measures of a job, or of some of its summands.
-struct Counted {
-    places: Vec<usize>,
+struct FinishedCount {
+    indices: Vec<usize>,
     summary: Summary,
     explanation: Explanation,
 }
 
 /// Where one of a job's measures gets its value from.
-enum Source<'a> {
+enum MeasureSource<'a> {
     Apart(Cow<'a, Summary>),
     /// The job's own tallies. If they are a sample, the rest says what is known besides.
     Own {
@@ -38,74 +39,93 @@ enum Source<'a> {
     },
 }
 
-pub(super) fn foreign_work() -> Error {
-    EngineError::ForeignWork.error().help("compute it again, with `--fresh`")
-}
-
 impl Task<'_> {
-    pub(super) fn answer_bundle(&self, bundle: &Bundle, store: &Store, control: Control) -> Result<Answered> {
-        let Some(job) = &bundle.job else {
+    pub(super) fn answer_point_group(
+        &self,
+        point_group: &PointGroup,
+        store: &Store,
+        control: Control,
+    ) -> Result<Answered> {
+        let Some(job) = &point_group.job else {
             control.advance(1.0, 0);
-            let points = bundle.points.iter().map(|point| PointAnswer::of_formulas(point, &bundle.workspace.faults));
+            let points =
+                point_group.points.iter().map(|point| PointAnswer::of_formulas(point, &point_group.workspace.faults));
             return Ok(Answered::of_formulas(points.collect()));
         };
-        let drive = Drive { job, store, request: &self.request, shard: Shard::WHOLE, control };
-        let Prepared { started, share, measures, summands, of_summands } = prepare(&drive, store)?;
-        let cut = started.driven.cut.clone();
-        let (measures, of_summands) = (bundle.counted(measures)?, bundle.counted(of_summands)?);
+        let runner = JobRunner { job, store, request: &self.request, shard: Shard::WHOLE, control };
+        let Prepared { started, share, measures, summands, of_summands } = prepare(&runner, store)?;
+        let cut = started.progress.cut.clone();
+        let (measures, of_summands) = (point_group.counted(measures)?, point_group.counted(of_summands)?);
         let sources = sources(job, &cut, &measures, summands.as_ref(), &of_summands);
 
         let is_precise = |summary: &Summary| {
-            let answers = self.answers(bundle, &cut, summary, &sources);
+            let answers = self.answers(point_group, &cut, summary, &sources);
             answers.is_ok_and(|answers| answers.iter().all(|answer| self.is_precise(answer)))
         };
-        let mut driven = Drive { control: control.for_part(share), ..drive }.finish(started, &is_precise)?;
+        let mut progress = JobRunner { control: control.for_part(share), ..runner }.finish(started, &is_precise)?;
         let own = cut.explained();
-        let summary = bundle.without_fault(driven.take_summary())?;
-        let points = self.answers(bundle, &cut, &summary, &sources)?;
+        let summary = point_group.without_fault(progress.take_summary())?;
+        let points = self.answers(point_group, &cut, &summary, &sources)?;
 
         let mut apart = Vec::new();
         for group in &measures {
-            apart.push(bundle.about(&group.places, &group.explanation, self.context));
+            apart.push(point_group.about(&group.indices, &group.explanation, self.context));
         }
         if let Some(summands) = &summands {
             for group in &of_summands {
-                apart.push(bundle.about_summands(summands, &group.places, &group.explanation, self.context));
+                apart.push(point_group.about_summands(summands, &group.indices, &group.explanation, self.context));
             }
         }
         let own = Some(own).filter(|_| cut.is_sample() || apart.is_empty());
         let explanations = own.into_iter().chain(apart).unique_by(|explanation| explanation.technique.clone());
-        let account = |explanation| Account { explanation, points: bundle.points.len(), cost: Cost::ZERO };
-        Ok(Answered { points, accounts: explanations.map(account).collect(), ending: driven.ending })
+        let technique_use =
+            |explanation| TechniqueUse { explanation, points: point_group.points.len(), cost: Cost::ZERO };
+        Ok(Answered {
+            points,
+            technique_uses: explanations.map(technique_use).collect(),
+            stop_reason: progress.stop_reason,
+        })
     }
 
-    pub(super) fn contribute_bundle(
+    pub(super) fn contribute_point_group(
         &self,
-        bundle: &Bundle,
+        point_group: &PointGroup,
         store: &Store,
         shard: Shard,
         control: Control,
     ) -> Result<Vec<Record>> {
-        let job = bundle.job.as_ref().expect("formulas have no tallies");
-        let drive = Drive { job, store, request: &self.request, shard, control };
-        let Prepared { started, share, measures, of_summands, .. } = prepare(&drive, store)?;
+        let job = point_group.job.as_ref().expect("formulas have no tallies");
+        let runner = JobRunner { job, store, request: &self.request, shard, control };
+        let Prepared { started, share, measures, of_summands, .. } = prepare(&runner, store)?;
 
-        let mut jobs = measures.into_iter().chain(of_summands).map(|group| (group.store, group.driven)).collect_vec();
-        jobs.push((store.clone(), Drive { control: control.for_part(share), ..drive }.finish(started, &|_| false)?));
+        let mut jobs = measures.into_iter().chain(of_summands).map(|group| (group.store, group.progress)).collect_vec();
+        jobs.push((
+            store.clone(),
+            JobRunner { control: control.for_part(share), ..runner }.finish(started, &|_| false)?,
+        ));
         let mut records = Vec::new();
-        for (store, mut driven) in jobs {
-            match driven.ending {
-                Ending::Fault => {
-                    return Err(bundle.without_fault(driven.take_summary()).err().unwrap_or_else(foreign_work));
+        for (store, mut progress) in jobs {
+            match progress.stop_reason {
+                StopReason::Fault => {
+                    return Err(point_group
+                        .without_fault(progress.take_summary())
+                        .err()
+                        .unwrap_or_else(EngineError::foreign_work));
                 }
-                Ending::OutOfTime => return Err(EngineError::out_of_time(driven.share_done())),
-                Ending::Complete | Ending::Precise => records.extend(driven.into_records(&store)),
+                StopReason::OutOfTime => return Err(EngineError::out_of_time(progress.share_done())),
+                StopReason::Complete | StopReason::Precise => records.extend(progress.into_records(&store)),
             }
         }
         Ok(records)
     }
 
-    fn answers(&self, bundle: &Bundle, cut: &Cut, summary: &Summary, sources: &[Source]) -> Result<Vec<PointAnswer>> {
+    fn answers(
+        &self,
+        point_group: &PointGroup,
+        cut: &Cut,
+        summary: &Summary,
+        sources: &[MeasureSource],
+    ) -> Result<Vec<PointAnswer>> {
         let population = |summary: &Summary, sample: Option<SampleFrame>| Population {
             deals: summary.deals.clone(),
             sample,
@@ -117,20 +137,24 @@ impl Task<'_> {
             rejects: sample.outline.rejects,
             stream: sample.outline.stream,
         });
-        let measured = |&place: &usize| match &sources[place] {
-            Source::Apart(summary) => Measured::counted(summary, place, population(summary, None)),
-            Source::Own { extremes, counted_means } => {
-                Measured { summary, place, population: population(summary, sample.clone()), extremes, counted_means }
-            }
+        let measured = |&measure_index: &usize| match &sources[measure_index] {
+            MeasureSource::Apart(summary) => MeasureTallies::counted(summary, measure_index, population(summary, None)),
+            MeasureSource::Own { extremes, counted_means } => MeasureTallies {
+                summary,
+                measure_index,
+                population: population(summary, sample.clone()),
+                extremes,
+                counted_means,
+            },
         };
 
         let mut answers = Vec::new();
-        for (point, places) in bundle.points.iter().zip(&bundle.places) {
-            let measured = places.iter().map(measured).collect_vec();
+        for (point, indices) in point_group.points.iter().zip(&point_group.measure_indices) {
+            let measured = indices.iter().map(measured).collect_vec();
             if !PointAnswer::fits(point, &measured) {
-                return Err(foreign_work());
+                return Err(EngineError::foreign_work());
             }
-            answers.push(PointAnswer::of_tallies(point, measured, &bundle.workspace.faults));
+            answers.push(PointAnswer::of_tallies(point, measured, &point_group.workspace.faults));
         }
         Ok(answers)
     }
@@ -140,13 +164,13 @@ impl Task<'_> {
 fn sources<'a>(
     job: &Job,
     cut: &Cut,
-    measures: &'a [Counted],
+    measures: &'a [FinishedCount],
     summands: Option<&Summands>,
-    of_summands: &[Counted],
-) -> Vec<Source<'a>> {
+    of_summands: &[FinishedCount],
+) -> Vec<MeasureSource<'a>> {
     let mut counted = Vec::new();
     for group in of_summands {
-        counted.extend(group.places.iter().map(|&summand| CountedSummand { summand, summary: &group.summary }));
+        counted.extend(group.indices.iter().map(|&summand| CountedSummand { summand, summary: &group.summary }));
     }
     let taken = cut.summands.concat();
     let extremes = match summands {
@@ -154,25 +178,27 @@ fn sources<'a>(
         Some(summands) => summands.rest(&taken).extremes(),
         None => job.extremes(),
     };
-    let source = |(place, extremes): (usize, Vec<Extremes>)| match (
-        measures.iter().find(|group| group.places.contains(&place)),
+    let source = |(measure_index, extremes): (usize, Vec<Extremes>)| match (
+        measures.iter().find(|group| group.indices.contains(&measure_index)),
         summands,
     ) {
-        (Some(group), _) => Source::Apart(Cow::Borrowed(&group.summary)),
-        (None, Some(summands)) if summands.make_up(place, &taken) => {
-            Source::Apart(Cow::Owned(summands.joined(place, &counted)))
+        (Some(group), _) => MeasureSource::Apart(Cow::Borrowed(&group.summary)),
+        (None, Some(summands)) if summands.make_up(measure_index, &taken) => {
+            MeasureSource::Apart(Cow::Owned(summands.joined(measure_index, &counted)))
         }
-        (None, Some(summands)) => Source::Own { extremes, counted_means: summands.counted_means(place, &counted) },
-        (None, None) => Source::Own { extremes, counted_means: CountedMeans::new() },
+        (None, Some(summands)) => {
+            MeasureSource::Own { extremes, counted_means: summands.counted_means(measure_index, &counted) }
+        }
+        (None, None) => MeasureSource::Own { extremes, counted_means: CountedMeans::new() },
     };
     extremes.into_iter().enumerate().map(source).collect()
 }
 
-impl Bundle<'_> {
-    fn counted(&self, groups: Vec<CountedGroup>) -> Result<Vec<Counted>> {
-        let counted = |CountedGroup { places, mut driven, .. }| {
-            let explanation = driven.cut.explained();
-            Ok(Counted { places, summary: self.without_fault(driven.take_summary())?, explanation })
+impl PointGroup<'_> {
+    fn counted(&self, groups: Vec<CountedGroup>) -> Result<Vec<FinishedCount>> {
+        let counted = |CountedGroup { indices, mut progress, .. }| {
+            let explanation = progress.cut.explained();
+            Ok(FinishedCount { indices, summary: self.without_fault(progress.take_summary())?, explanation })
         };
         groups.into_iter().map(counted).collect()
     }
@@ -180,8 +206,8 @@ impl Bundle<'_> {
     /// The summary, unless a deal in it went wrong.
     fn without_fault(&self, summary: Summary) -> Result<Summary> {
         match summary.fault() {
-            // A code that this job never gives can only have been stored.
-            Some(code) => Err(self.workspace.faults.error(code).cloned().unwrap_or_else(foreign_work)),
+            // A code that the job does not know must come from altered stored work.
+            Some(code) => Err(self.workspace.faults.error(code).cloned().unwrap_or_else(EngineError::foreign_work)),
             None => Ok(summary),
         }
     }

@@ -17,7 +17,7 @@ const LONGEST_WAVE: Wave = Wave { time: Duration::from_secs(1), chunks: 2048 };
 /// A thread that holds this many rows ends its wave, so that a table that is too large is seen in time.
 const WAVE_ROWS: usize = 1 << 16;
 
-/// A thread's wave ends at whichever comes first. The clock may be one that stands still.
+/// A thread's wave ends after this time or so many chunks. Both are needed, as a caller's clock may stand still.
 #[derive(Clone, Copy)]
 struct Wave {
     time: Duration,
@@ -26,7 +26,7 @@ struct Wave {
 
 pub struct Execution<'a> {
     pub work: &'a dyn Chunks,
-    /// Each chunk is one whole to it.
+    /// Its progress is advanced by 1 for each chunk.
     pub control: Control<'a>,
     /// The bytes that the tallies may take.
     pub max_memory: Option<u64>,

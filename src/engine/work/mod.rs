@@ -4,11 +4,11 @@ mod execute;
 mod strides;
 
 pub use execute::{Execution, check_size};
-pub use strides::{GaveUp, SavedGroup, SavedStates, Strides};
+pub use strides::{Abandoned, SavedGroup, SavedStates, Strides};
 
 use super::tally::Summary;
 
-/// What a chunk should take, in nominal nanoseconds.
+/// The modelled nanoseconds that a chunk should take.
 pub const CHUNK_COST: f64 = 1e6;
 
 /// A chunk's tallies depend on its number alone, and they add up in any order.
@@ -17,7 +17,7 @@ pub trait Chunks: Send + Sync {
 
     fn worker(&self) -> Box<dyn Worker + '_>;
 
-    /// Whether some chunks take back what others add, so that only the whole sum means anything.
+    /// Whether some chunks have negative weights, so that only the sum of all is meaningful.
     fn subtracts(&self) -> bool {
         false
     }
@@ -44,16 +44,16 @@ impl Chunks for Finished {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(Handover { whole: &self.0, taken: Summary::default() })
+        Box::new(FinishedWorker { whole: &self.0, taken: Summary::default() })
     }
 }
 
-struct Handover<'a> {
+struct FinishedWorker<'a> {
     whole: &'a Summary,
     taken: Summary,
 }
 
-impl Worker for Handover<'_> {
+impl Worker for FinishedWorker<'_> {
     fn run(&mut self, _: u64) -> u64 {
         self.taken = self.whole.clone();
         0

@@ -1,4 +1,4 @@
-//! Counts that go from one layer of states to the next. Their size shows only as they go.
+//! Dynamic programs that go from one layer of states to the next. Their size shows only as they run.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -6,28 +6,29 @@ use serde::{Deserialize, Serialize};
 use crate::base::control::Control;
 use crate::engine::tally::{Summary, Weight};
 
-/// A count that goes on from its own states.
+/// A count that runs in *strides*: short pieces that each need the states of the one before. It can be saved or stopped
+/// between any two.
 pub trait Strides: Send {
     /// Does a fraction of a second's work on each thread, and says whether that was the last.
-    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, GaveUp>;
+    fn stride(&mut self, summary: &mut Summary, control: Control) -> Result<bool, Abandoned>;
 
     /// How far it is, from 0 to 1, as well as that is known.
     fn progress(&self) -> f64;
 
     fn save(&self) -> SavedStates;
 
-    /// Goes on from saved states instead, if they are its own.
+    /// Replaces its states with saved ones. Returns `false` if they are those of another count.
     fn restore(&mut self, saved: &SavedStates) -> bool;
 }
 
-/// The states have outgrown the time or the memory that the plan had. That depends on counted work alone.
+/// The count has outgrown the time or the memory of its plan. That is decided by counted work, never by a clock.
 #[derive(Clone, Copy, Debug)]
-pub struct GaveUp;
+pub struct Abandoned;
 
 /// Part of the file format. What the numbers mean is up to the technique.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SavedStates {
-    /// Where the count is, and enough of its shape to tell it from another.
+    /// How far the count has come, with a fingerprint that tells it from other counts.
     pub position: Vec<u64>,
     pub layers: Vec<Vec<SavedGroup>>,
 }

@@ -69,7 +69,7 @@ fn results(chapter: &Chapter) -> Markup {
 
 fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wording: &Wording) -> Markup {
     let is_whole = results.row_count() <= MOST_ROWS;
-    let explanations = results.answer.accounts.iter().map(|account| &account.explanation);
+    let explanations = results.answer.technique_uses.iter().map(|technique_use| &technique_use.explanation);
     let view = View::of(table, "", PLAIN_ROWS);
     let marks = chapter.marks.iter().filter(|mark| mark.table == at);
     let is_absent = |check: &&Check| check.is_absent && check.row.as_ref().is_some_and(|row| row.table == at);

@@ -166,7 +166,7 @@ fn share(part: &Number, whole: &Number) -> String {
 
 fn equity_with_margin(equity: &Estimate) -> String {
     let value = percent(&equity.value);
-    match equity.interval_arms().and_then(|arms| Number::from_float(arms.longer())) {
+    match equity.interval_margins().and_then(|margins| Number::from_float(margins.longer())) {
         Some(margin) => format!("{value}% ±{}", percent(&margin)),
         None => format!("{value}%"),
     }

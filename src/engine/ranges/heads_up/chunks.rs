@@ -10,8 +10,8 @@ use super::plan::HeadsUp;
 use super::player::{HERO, Hands, VILLAIN};
 use super::sweep::Sweep;
 use crate::base::vector::ROWS;
-use crate::engine::enumerate::{ChunkedWalk, Rows};
-use crate::engine::tally::{Probes, Summary};
+use crate::engine::enumerate::{ChunkedWalk, RowBuffer};
+use crate::engine::tally::{Aggregation, Summary};
 use crate::engine::work::{Chunks, Worker};
 
 /// Narrow counts are used if they hold at least so many boards between two flushes.
@@ -19,7 +19,7 @@ const FEWEST_BOARDS: u64 = 256;
 
 struct BoardChunks {
     plan: HeadsUp,
-    probes: Arc<Probes>,
+    aggregation: Arc<Aggregation>,
     walk: ChunkedWalk<u64>,
     hands: [Hands; 2],
     /// `None` if the hands are compared pairwise.
@@ -27,10 +27,10 @@ struct BoardChunks {
 }
 
 impl HeadsUp {
-    pub fn into_chunks(self, probes: Arc<Probes>, chunk_size: u64) -> impl Chunks {
+    pub fn into_chunks(self, aggregation: Arc<Aggregation>, chunk_size: u64) -> impl Chunks {
         let hands = self.players.each_ref().map(|player| Hands::new(player, &self.boards));
         let blockers = (!self.is_pairwise).then(|| Blockers::new(hands.each_ref().map(Hands::all)));
-        BoardChunks { walk: self.boards.walk(chunk_size), plan: self, probes, hands, blockers }
+        BoardChunks { walk: self.boards.walk(chunk_size), plan: self, aggregation, hands, blockers }
     }
 }
 
@@ -53,14 +53,14 @@ impl Chunks for BoardChunks {
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let rows = Rows::new(&self.plan.boards.program);
+        let rows = RowBuffer::new(&self.plan.boards.program);
         Box::new(BoardWorker { chunks: self, rows, counter: self.pair_counter(), counts: Counts::new(&self.plan) })
     }
 }
 
 struct BoardWorker<'a> {
     chunks: &'a BoardChunks,
-    rows: Rows<'a, u64>,
+    rows: RowBuffer<'a, u64>,
     counter: Box<dyn PairCounter + 'a>,
     counts: Counts,
 }
@@ -82,6 +82,6 @@ impl Worker for BoardWorker<'_> {
 
     fn take(&mut self) -> Summary {
         self.counter.flush(&mut self.counts);
-        self.counts.take(&self.chunks.plan, &self.chunks.probes)
+        self.counts.take(&self.chunks.plan, &self.chunks.aggregation)
     }
 }

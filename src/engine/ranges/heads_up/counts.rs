@@ -6,7 +6,7 @@ use super::plan::HeadsUp;
 use super::player::{HERO, VILLAIN};
 use crate::base::number::Number;
 use crate::engine::ranges::boards::DEAD;
-use crate::engine::tally::{Probes, Summary};
+use crate::engine::tally::{Aggregation, Summary};
 use crate::expr::columns::Machine;
 
 /// A way to count the pairs of hands on boards.
@@ -59,7 +59,7 @@ impl Counts {
     }
 
     /// Turns the counts into the job's sums, and empties them.
-    pub fn take(&mut self, plan: &HeadsUp, probes: &Probes) -> Summary {
+    pub fn take(&mut self, plan: &HeadsUp, aggregation: &Aggregation) -> Summary {
         let features = |player: usize, bucket: usize| plan.players[player].bucket_program.readouts[0].unpack(bucket);
         let of_villains = (0..self.villain_buckets).map(|bucket| features(VILLAIN, bucket)).collect_vec();
         let mut summary = Summary::default();
@@ -78,7 +78,7 @@ impl Counts {
                     if let Some((given, outputs)) = outputs.split_first()
                         && !given.is_zero()
                     {
-                        probes.fold_all(outputs, &(&Number::from(weight) * &plan.multiplier), &mut summary);
+                        aggregation.fold_all(outputs, &(&Number::from(weight) * &plan.multiplier), &mut summary);
                     }
                 }
             }

@@ -9,7 +9,7 @@ use crate::base::number::Number;
 use crate::engine::job::Job;
 use crate::engine::ranges::boards::Boards;
 use crate::engine::ranges::showdown::Showdown;
-use crate::engine::tally::Probes;
+use crate::engine::tally::Aggregation;
 
 const LARGEST_HAND: usize = 6;
 /// So many pairs of places are tried as the players.
@@ -28,18 +28,18 @@ pub struct HeadsUp {
 
 impl HeadsUp {
     /// Both players hold two cards.
-    pub fn of_two_cards(job: &Job, probes: &Probes) -> Option<HeadsUp> {
-        HeadsUp::new(job, probes, 2..=2)
+    pub fn of_two_cards(job: &Job, aggregation: &Aggregation) -> Option<HeadsUp> {
+        HeadsUp::new(job, aggregation, 2..=2)
     }
 
     /// One player at least has a range of hands with more than two cards.
-    pub fn of_large_hands(job: &Job, probes: &Probes) -> Option<HeadsUp> {
+    pub fn of_large_hands(job: &Job, aggregation: &Aggregation) -> Option<HeadsUp> {
         job.layout().ranges.iter().find(|(_, range)| range.hand_size() > 2)?;
-        HeadsUp::new(job, probes, 0..=LARGEST_HAND)
+        HeadsUp::new(job, aggregation, 0..=LARGEST_HAND)
     }
 
     /// `None` unless the job is a showdown of two places with such sizes, and no other place has a range.
-    fn new(job: &Job, probes: &Probes, sizes: RangeInclusive<usize>) -> Option<HeadsUp> {
+    fn new(job: &Job, aggregation: &Aggregation, sizes: RangeInclusive<usize>) -> Option<HeadsUp> {
         let layout = job.layout();
         if job.deck.ordinary().is_none() || layout.deals().bits() > 64 {
             return None;
@@ -47,7 +47,7 @@ impl HeadsUp {
         let places = (0..layout.stored().len()).filter(|&place| sizes.contains(&layout.sizes[place]));
         let has_all_ranges = |places: &[usize; 2]| layout.ranges.iter().all(|(place, _)| places.contains(place));
         let mut choices = places.array_combinations().filter(has_all_ranges).take(MOST_CHOICES);
-        let roots = probes.roots(job.given);
+        let roots = aggregation.roots(job.given);
         let (places, showdown) =
             choices.find_map(|places| Some((places, Showdown::heads_up(&job.graph, &roots, places)?)))?;
 

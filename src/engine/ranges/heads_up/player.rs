@@ -71,7 +71,7 @@ pub struct Hands {
 
 impl Hands {
     pub fn new(player: &Player, boards: &Boards) -> Hands {
-        let any = || Arc::new(HandRange::any(boards.route.layout.free, player.cards));
+        let any = || Arc::new(HandRange::any(boards.space.layout.free, player.cards));
         let range = player.range.clone().unwrap_or_else(any);
         let planes = (0..boards.planes()).map(|plane| range.hands().iter().map(|hand| hand.plane(plane)).collect());
         let mut hands = Hands { place: player.place, planes: planes.collect(), range, fixed_buckets: None };

@@ -11,23 +11,23 @@ use super::trios::{Hand, Standing, TILE, Tile, TrioCounter};
 use crate::base::number::Number;
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::RangeHand;
-use crate::engine::enumerate::{ChunkedWalk, Rows};
+use crate::engine::enumerate::{ChunkedWalk, RowBuffer};
 use crate::engine::ranges::boards::{BoardColumn, DEAD, read_values};
 use crate::engine::ranges::count::Count;
 use crate::engine::ranges::showdown::{BOARD, NO_VALUE, PLAYERS, Winners};
-use crate::engine::tally::{Probes, Summary};
+use crate::engine::tally::{Aggregation, Summary};
 use crate::engine::work::{Chunks, Worker};
 use crate::expr::columns::Machine;
 
 struct BoardChunks {
     plan: Multiway,
-    probes: Arc<Probes>,
+    aggregation: Arc<Aggregation>,
     walk: ChunkedWalk<u64>,
 }
 
 impl Multiway {
-    pub fn into_chunks(self, probes: Arc<Probes>, chunk_size: u64) -> impl Chunks {
-        BoardChunks { walk: self.boards.walk(chunk_size), plan: self, probes }
+    pub fn into_chunks(self, aggregation: Arc<Aggregation>, chunk_size: u64) -> impl Chunks {
+        BoardChunks { walk: self.boards.walk(chunk_size), plan: self, aggregation }
     }
 }
 
@@ -91,7 +91,7 @@ struct Bucket<C> {
 
 struct BoardWorker<'a, C> {
     chunks: &'a BoardChunks,
-    rows: Rows<'a, u64>,
+    rows: RowBuffer<'a, u64>,
     counter: ColumnCounter<'a, C>,
 }
 
@@ -122,7 +122,7 @@ impl<'a, C: Count> BoardWorker<'a, C> {
             trios: TrioCounter::new(),
             groups: FxHashMap::default(),
         };
-        BoardWorker { chunks, rows: Rows::new(&plan.boards.program), counter }
+        BoardWorker { chunks, rows: RowBuffer::new(&plan.boards.program), counter }
     }
 }
 
@@ -276,7 +276,7 @@ impl<C: Count> Worker for BoardWorker<'_, C> {
     }
 
     fn take(&mut self) -> Summary {
-        let BoardChunks { plan, probes, .. } = self.chunks;
+        let BoardChunks { plan, aggregation, .. } = self.chunks;
         let mut summary = Summary::default();
         for (Group { board, keys }, counts) in self.counter.groups.drain() {
             let mut by_winners = FxHashMap::<Winners, u128>::default();
@@ -293,7 +293,7 @@ impl<C: Count> Worker for BoardWorker<'_, C> {
             let features = keys.zip(&plan.programs).map(|(key, own)| own.readouts[0].unpack(key.into())).collect_vec();
             for (winners, count) in by_winners.into_iter().filter(|&(_, count)| count > 0) {
                 if let Some(outputs) = plan.showdown.outputs(&features, winners) {
-                    probes.fold_all(&outputs, &(&Number::from(count) * &plan.multiplier), &mut summary);
+                    aggregation.fold_all(&outputs, &(&Number::from(count) * &plan.multiplier), &mut summary);
                 }
             }
         }

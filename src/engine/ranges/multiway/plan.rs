@@ -10,7 +10,7 @@ use crate::cards::{HandRange, RangeHand};
 use crate::engine::job::Job;
 use crate::engine::ranges::boards::Boards;
 use crate::engine::ranges::showdown::{BOARD, PLAYERS, Showdown};
-use crate::engine::tally::Probes;
+use crate::engine::tally::Aggregation;
 use crate::expr::columns::Program;
 
 /// So many choices of players are tried.
@@ -91,12 +91,12 @@ impl Multiway {
     }
 
     /// Takes the first choice of players for which the job is a showdown.
-    pub fn new(job: &Job, probes: &Probes) -> Option<Multiway> {
-        choices(job).into_iter().find_map(|choice| Multiway::of(job, probes, choice.places))
+    pub fn new(job: &Job, aggregation: &Aggregation) -> Option<Multiway> {
+        choices(job).into_iter().find_map(|choice| Multiway::of(job, aggregation, choice.places))
     }
 
-    fn of(job: &Job, probes: &Probes, places: [Option<usize>; PLAYERS]) -> Option<Multiway> {
-        let showdown = Showdown::multiway(&job.graph, job.given, &probes.outputs.concat(), places)?;
+    fn of(job: &Job, aggregation: &Aggregation, places: [Option<usize>; PLAYERS]) -> Option<Multiway> {
+        let showdown = Showdown::multiway(&job.graph, job.given, &aggregation.outputs.concat(), places)?;
         let players = places.map(|place| Player::new(job, place));
         let mut weight: u64 = 1;
         for player in &players {
@@ -113,7 +113,7 @@ impl Multiway {
             return None;
         }
         let boards = Boards::new(job, &places.into_iter().flatten().collect_vec())?;
-        if boards.route.layout.deals().bits() > 64 {
+        if boards.space.layout.deals().bits() > 64 {
             return None;
         }
         Some(Multiway { showdown, players, programs, boards, count_bytes, multiplier: job.multiplier.clone().into() })

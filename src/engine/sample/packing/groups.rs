@@ -4,35 +4,35 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
-use super::{Attempts, Scheme, places};
+use super::proposal::{Attempts, RangeProposal, places};
 use crate::base::vector::{Column, LANES, Lanes, Level, ROWS};
 use crate::cards::HandRange;
-use crate::engine::sample::generator::{Bound, Consumer, Redrawing, Stream, Words};
+use crate::engine::sample::generator::{Bound, Consumer, RandomWords, Redrawing, WordSource};
 use crate::expr::graph::Layout;
 
-/// The longest list of one range, and of several, which should stay near the processor.
+/// The longest list of one range, and of several, so that the lists fit the processor's cache.
 const LONGEST: usize = 1 << 15;
 const LONGEST_JOINED: u64 = 1 << 13;
-/// Nominal nanoseconds in an attempt: for each group, and besides.
+/// Modelled nanoseconds in an attempt: for each group, and besides.
 const GROUP_COST: f64 = 1.0;
 const CHECKING_COST: f64 = 1.0;
 
-pub struct Groups {
-    groups: Vec<Group>,
+pub struct GroupedProposal {
+    groups: Vec<RangeGroup>,
     /// In the order of the layout.
-    ranges: Vec<Member>,
+    ranges: Vec<GroupMember>,
     frame: BigUint,
 }
 
 /// A combination of hands is listed as many times as it weighs.
-struct Group {
+struct RangeGroup {
     length: Bound,
     /// The cards of each entry. It has room for any draw, so that none needs a check.
     slots: Box<[u64; LONGEST]>,
 }
 
 #[derive(Clone, Default)]
-struct Member {
+struct GroupMember {
     group: usize,
     /// Its cards in each entry of the group's list.
     places: Vec<[u8; 2]>,
@@ -68,9 +68,9 @@ impl List {
     }
 }
 
-impl Groups {
+impl GroupedProposal {
     /// `None` if a range weighs too much to be listed, or a group has no deal.
-    pub fn new(layout: &Layout) -> Option<Groups> {
+    pub fn new(layout: &Layout) -> Option<GroupedProposal> {
         let ranges = layout.ranges.iter().map(|(_, range)| &**range).enumerate();
         let mut lists: Vec<List> = Vec::new();
         for (member, range) in ranges.sorted_by_key(|(_, range)| std::cmp::Reverse(range.total_weight())) {
@@ -87,22 +87,22 @@ impl Groups {
         }
 
         let mut groups = Vec::new();
-        let mut ranges = vec![Member::default(); layout.ranges.len()];
+        let mut ranges = vec![GroupMember::default(); layout.ranges.len()];
         for list in &lists {
             for (at, &member) in list.members.iter().enumerate() {
                 let hands = list.hands[at..].iter().step_by(list.members.len());
                 let places = hands.map(|&slots| places(slots, layout.free.words()[0])).collect();
-                ranges[member] = Member { group: groups.len(), places };
+                ranges[member] = GroupMember { group: groups.len(), places };
             }
             let mut slots: Box<[u64; LONGEST]> = vec![0; LONGEST].try_into().expect("as long as the array");
             slots[..list.slots.len()].copy_from_slice(&list.slots);
-            groups.push(Group { length: Bound::new(list.slots.len() as u16), slots });
+            groups.push(RangeGroup { length: Bound::new(list.slots.len() as u16), slots });
         }
-        Some(Groups { groups, ranges, frame: lists.iter().map(|list| list.slots.len()).product() })
+        Some(GroupedProposal { groups, ranges, frame: lists.iter().map(|list| list.slots.len()).product() })
     }
 }
 
-impl Scheme for Groups {
+impl RangeProposal for GroupedProposal {
     fn frame(&self) -> &BigUint {
         &self.frame
     }
@@ -112,23 +112,23 @@ impl Scheme for Groups {
     }
 
     fn attempts(&self) -> Box<dyn Attempts + '_> {
-        Box::new(GroupAttempts { scheme: self, entries: vec![Column([0; ROWS]); self.groups.len()] })
+        Box::new(GroupAttempts { proposal: self, entries: vec![Column([0; ROWS]); self.groups.len()] })
     }
 }
 
 struct GroupAttempts<'a> {
-    scheme: &'a Groups,
+    proposal: &'a GroupedProposal,
     /// Group by group, the entry that each attempt drew.
     entries: Vec<Column<u16>>,
 }
 
 impl Attempts for GroupAttempts<'_> {
-    fn make(&mut self, count: usize, words: &mut Words, level: Level, fitting: &mut Vec<u16>) {
-        words.feed(level, Drawing { attempts: self, count, fitting });
+    fn make(&mut self, count: usize, words: &mut RandomWords, level: Level, fitting: &mut Vec<u16>) {
+        words.feed(level, DrawEntries { attempts: self, count, fitting });
     }
 
     fn write(&self, range: usize, attempts: &[u16], [lows, highs]: [&mut [u16]; 2]) {
-        let member = &self.scheme.ranges[range];
+        let member = &self.proposal.ranges[range];
         let entries = &self.entries[member.group];
         for ((&attempt, low), high) in attempts.iter().zip(lows).zip(highs) {
             let entry = entries[usize::from(attempt) % ROWS];
@@ -137,28 +137,28 @@ impl Attempts for GroupAttempts<'_> {
     }
 }
 
-struct Drawing<'a, 'b> {
+struct DrawEntries<'a, 'b> {
     attempts: &'a mut GroupAttempts<'b>,
     count: usize,
     fitting: &'a mut Vec<u16>,
 }
 
-impl Consumer for Drawing<'_, '_> {
+impl Consumer for DrawEntries<'_, '_> {
     #[inline(always)]
-    fn consume<V: Lanes>(self, words: &mut impl Stream<V>) {
-        let Drawing { attempts: GroupAttempts { scheme, entries }, count, fitting } = self;
-        for (group, entries) in scheme.groups.iter().zip(entries.iter_mut()) {
+    fn consume<V: Lanes>(self, words: &mut impl WordSource<V>) {
+        let DrawEntries { attempts: GroupAttempts { proposal, entries }, count, fitting } = self;
+        for (group, entries) in proposal.groups.iter().zip(entries.iter_mut()) {
             for block in &mut entries.blocks_mut()[..count / LANES] {
                 *block = Redrawing(words).below(group.length, &mut V::splat(0)).store();
             }
         }
-        let drawn: SmallVec<[Drawn; 8]> = scheme
+        let drawn: SmallVec<[DrawnEntries; 8]> = proposal
             .groups
             .iter()
             .zip(&*entries)
-            .map(|(group, entries)| Drawn { slots: &group.slots, entries })
+            .map(|(group, entries)| DrawnEntries { slots: &group.slots, entries })
             .collect();
-        let cards = 2 * scheme.ranges.len() as u32;
+        let cards = 2 * proposal.ranges.len() as u32;
         // With the number of groups fixed, the loop over them unrolls.
         match drawn[..] {
             [a, b] => find_fitting(&[a, b], cards, count, fitting),
@@ -173,14 +173,15 @@ impl Consumer for Drawing<'_, '_> {
 
 /// One group's part in some attempts.
 #[derive(Clone, Copy)]
-struct Drawn<'a> {
+struct DrawnEntries<'a> {
     slots: &'a [u64; LONGEST],
     entries: &'a Column<u16>,
 }
 
-/// Two groups with a card in common carry when they are added, so that the sum has fewer bits than they have `cards`.
+/// Lists in `fitting` the attempts whose groups share no card. Adding two masks with a bit in common carries, so the
+/// sum then has fewer bits than `cards`.
 #[inline(always)]
-fn find_fitting(groups: &[Drawn], cards: u32, count: usize, fitting: &mut Vec<u16>) {
+fn find_fitting(groups: &[DrawnEntries], cards: u32, count: usize, fitting: &mut Vec<u16>) {
     fitting.resize(ROWS, 0);
     let numbers: &mut [u16; ROWS] = fitting.first_chunk_mut().expect("it has that length");
     let mut kept = 0;

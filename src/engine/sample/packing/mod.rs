@@ -1,79 +1,60 @@
 //! Fills a column with ranges' hands that fit together, so that no board is dealt or valued for a rejected deal.
 //!
-//! There are two schemes for drawing the hands. `groups` is the quicker for each attempt, and `seating` wastes far fewer
-//! attempts where the ranges crowd each other.
+//! This is rejection sampling, with a choice of two proposal distributions. `groups` is the quicker for each attempt,
+//! and `sequential` wastes far fewer attempts where the ranges want the same cards.
 
 mod groups;
-mod seating;
-mod seating_attempts;
+mod proposal;
+mod sequential;
+mod sequential_attempts;
 #[cfg(test)]
 mod tests;
 mod urns;
 
-use num_bigint::BigUint;
-
-use super::generator::Words;
+use super::generator::RandomWords;
 use super::ranges::RangeColumns;
 use crate::base::vector::{LANES, Level, ROWS};
 use crate::cards::HandRange;
 use crate::expr::graph::Layout;
-use groups::Groups;
-use seating::Seating;
+use groups::GroupedProposal;
+pub use proposal::{Attempts, RangeProposal};
+use sequential::SequentialProposal;
 
-/// Nominal nanoseconds to put a hand into a column.
+/// Modelled nanoseconds to put a hand into a column.
 pub const PACKING_COST: f64 = 1.5;
-/// Where groups take no more than this for each seat of a deal, a seating cannot beat them.
+/// If groups take no more than these nanoseconds for each seat of a deal, the sequential proposal cannot beat them.
 const CHEAP_SEAT: f64 = 15.0;
 /// The last rows of a column are tried for with so many attempts at a time. Any that are left over are dropped.
 const FEWEST_ATTEMPTS: usize = 2 * LANES;
 /// After so many attempts a column is left as it is, since the ranges may have no deal at all.
 const MOST_ATTEMPTS: u32 = 1 << 17;
 
-/// A way to attempt a deal of the ranges. Each deal's chance is the product of its hands' weights, over the frame.
-pub trait Scheme: Send + Sync {
-    fn frame(&self) -> &BigUint;
-
-    /// Nominal nanoseconds.
-    fn attempt_cost(&self) -> f64;
-
-    fn attempts(&self) -> Box<dyn Attempts + '_>;
-}
-
-/// One thread's attempts.
-pub trait Attempts: Send {
-    /// Makes `count` new ones, which is whole blocks of one column. `fitting` gets the numbers of those that succeed.
-    fn make(&mut self, count: usize, words: &mut Words, level: Level, fitting: &mut Vec<u16>);
-
-    /// Writes a range's two cards in each of some attempts, as their places among the free cards.
-    fn write(&self, range: usize, attempts: &[u16], cards: [&mut [u16]; 2]);
-}
-
 /// `None` unless there are several ranges, all of two cards, and they may have a deal.
-pub fn cheapest_scheme(layout: &Layout) -> Option<Box<dyn Scheme>> {
+pub fn cheapest_proposal(layout: &Layout) -> Option<Box<dyn RangeProposal>> {
     let is_ordinary = |range: &HandRange| range.hand_size() == 2 && range.total_weight() < 1 << 32;
     let seats = layout.ranges.len();
     if seats < 2 || !layout.ranges.iter().all(|(_, range)| is_ordinary(range)) {
         return None;
     }
-    let Some(groups) = Groups::new(layout) else { return Some(Box::new(Seating::new(layout)?)) };
+    let Some(groups) = GroupedProposal::new(layout) else { return Some(Box::new(SequentialProposal::new(layout)?)) };
     let by_groups = deal_cost(&groups, seats);
     if by_groups <= CHEAP_SEAT * seats as f64 {
         return Some(Box::new(groups));
     }
-    let seating = Seating::new(layout)?;
-    Some(if deal_cost(&seating, seats) < by_groups { Box::new(seating) } else { Box::new(groups) })
+    let sequential = SequentialProposal::new(layout)?;
+    Some(if deal_cost(&sequential, seats) < by_groups { Box::new(sequential) } else { Box::new(groups) })
 }
 
-/// Nominal nanoseconds for each attempt that succeeds, from a trial with a fixed seed.
-fn deal_cost(scheme: &dyn Scheme, seats: usize) -> f64 {
+/// Modelled nanoseconds for each attempt that succeeds, from a trial with a fixed seed.
+fn deal_cost(proposal: &dyn RangeProposal, seats: usize) -> f64 {
     let mut columns = RangeColumns::new(2 * seats);
-    fill(&mut *scheme.attempts(), &mut Words::for_trials(), Level::current(), &mut columns);
+    fill(&mut *proposal.attempts(), &mut RandomWords::for_trials(), Level::current(), &mut columns);
     let attempts: u32 = columns.tries.iter().sum();
     let deals: u16 = columns.fits.iter().sum();
-    scheme.attempt_cost() * f64::from(attempts) / f64::from(deals)
+    proposal.attempt_cost() * f64::from(attempts) / f64::from(deals)
 }
 
-pub fn fill(attempts: &mut dyn Attempts, words: &mut Words, level: Level, columns: &mut RangeColumns) {
+pub fn fill(attempts: &mut dyn Attempts, words: &mut RandomWords, level: Level, columns: &mut RangeColumns) {
     let mut fitting = Vec::with_capacity(ROWS);
     let mut filled = 0;
     // The attempts made so far, and those of them that filled rows stand for.
@@ -102,9 +83,4 @@ pub fn fill(attempts: &mut dyn Attempts, words: &mut Words, level: Level, column
     if let Some(tries) = columns.tries.get_mut(filled) {
         *tries = made - counted;
     }
-}
-
-/// The places of a hand's two cards among the `free` ones.
-fn places(slots: u64, free: u64) -> [u8; 2] {
-    [slots.trailing_zeros(), slots.ilog2()].map(|slot| (free & ((1 << slot) - 1)).count_ones() as u8)
 }

@@ -1,4 +1,4 @@
-//! Each scheme deals the ranges with exactly their weights, and its frame turns attempts into the number of deals.
+//! Each proposal deals the ranges with exactly their weights, and its frame turns attempts into the number of deals.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -45,8 +45,8 @@ fn all_deals(layout: &Layout) -> BTreeMap<Deal, u64> {
     deals
 }
 
-fn schemes(layout: &Layout) -> [Box<dyn Scheme>; 2] {
-    [Box::new(Groups::new(layout).unwrap()), Box::new(Seating::new(layout).unwrap())]
+fn proposals(layout: &Layout) -> [Box<dyn RangeProposal>; 2] {
+    [Box::new(GroupedProposal::new(layout).unwrap()), Box::new(SequentialProposal::new(layout).unwrap())]
 }
 
 struct Drawn {
@@ -54,8 +54,8 @@ struct Drawn {
     attempts: u64,
 }
 
-fn draw(scheme: &dyn Scheme, seats: usize, columns: usize, level: Level, generator: Generator) -> Drawn {
-    let (mut attempts, mut words) = (scheme.attempts(), Words::new(generator, 1, 0));
+fn draw(proposal: &dyn RangeProposal, seats: usize, columns: usize, level: Level, generator: Generator) -> Drawn {
+    let (mut attempts, mut words) = (proposal.attempts(), RandomWords::new(generator, 1, 0));
     let mut filled = RangeColumns::new(2 * seats);
     let mut drawn = Drawn { deals: Vec::new(), attempts: 0 };
     for _ in 0..columns {
@@ -76,10 +76,10 @@ fn deals_come_in_proportion_to_their_weights_and_attempts_measure_their_total() 
         let layout = crowded_layout(seed, seats, hands, ranks);
         let weights = all_deals(&layout);
         let total = weights.values().sum::<u64>() as f64;
-        crowded += usize::from(!Seating::new(&layout).unwrap().seats[0].choices.is_empty());
+        crowded += usize::from(!SequentialProposal::new(&layout).unwrap().seats[0].choices.is_empty());
 
-        for (at, scheme) in schemes(&layout).iter().enumerate() {
-            let drawn = draw(&**scheme, seats, 300, Level::current(), Generator::Xoshiro);
+        for (at, proposal) in proposals(&layout).iter().enumerate() {
+            let drawn = draw(&**proposal, seats, 300, Level::current(), Generator::Xoshiro);
             let times = drawn.deals.iter().counts();
             assert!(times.keys().all(|&deal| weights.contains_key(deal)), "seed {seed}: a deal that cannot be");
             let mut statistic = 0.0;
@@ -87,23 +87,23 @@ fn deals_come_in_proportion_to_their_weights_and_attempts_measure_their_total() 
                 let expected = drawn.deals.len() as f64 * weight as f64 / total;
                 statistic += (times.get(deal).copied().unwrap_or(0) as f64 - expected).powi(2) / expected;
             }
-            assert_chi_square(statistic, weights.len() - 1, &format!("seed {seed}, scheme {at}"));
+            assert_chi_square(statistic, weights.len() - 1, &format!("seed {seed}, proposal {at}"));
 
-            let chance = total / scheme.frame().to_f64().unwrap();
+            let chance = total / proposal.frame().to_f64().unwrap();
             let expected = chance * drawn.attempts as f64;
             let deviation = (expected * (1.0 - chance)).sqrt();
-            assert!((drawn.deals.len() as f64 - expected).abs() <= 4.0 * deviation, "seed {seed}, scheme {at}");
+            assert!((drawn.deals.len() as f64 - expected).abs() <= 4.0 * deviation, "seed {seed}, proposal {at}");
         }
     }
-    assert!((6..12).contains(&crowded), "{crowded} seatings had crowded ranks");
+    assert!((6..12).contains(&crowded), "{crowded} layouts had crowded ranks");
 }
 
 #[test]
 fn every_vector_path_packs_the_same_deals() {
-    for (scheme, generator) in
-        itertools::iproduct!(&schemes(&crowded_layout(1, 6, 40, 5)), [Generator::Xoshiro, Generator::ChaCha])
+    for (proposal, generator) in
+        itertools::iproduct!(&proposals(&crowded_layout(1, 6, 40, 5)), [Generator::Xoshiro, Generator::ChaCha])
     {
-        let on = |level| draw(&**scheme, 6, 2, level, generator).deals;
+        let on = |level| draw(&**proposal, 6, 2, level, generator).deals;
         assert!(Level::available().into_iter().map(on).all_equal());
     }
 }
@@ -113,9 +113,9 @@ fn every_vector_path_packs_the_same_deals() {
 fn the_first_deals_of_the_stream_are_pinned() {
     let mut lines = Vec::new();
     for (seats, hands, ranks) in [(3, 60, 13), (7, 40, 5)] {
-        let scheme = cheapest_scheme(&crowded_layout(1, seats, hands, ranks)).unwrap();
-        let drawn = draw(&*scheme, seats, 2, Level::current(), Generator::Xoshiro);
-        lines.push(format!("{} attempts in a frame of {}", drawn.attempts, scheme.frame()));
+        let proposal = cheapest_proposal(&crowded_layout(1, seats, hands, ranks)).unwrap();
+        let drawn = draw(&*proposal, seats, 2, Level::current(), Generator::Xoshiro);
+        lines.push(format!("{} attempts in a frame of {}", drawn.attempts, proposal.frame()));
         lines.extend([0, 1, 600].map(|at| format!("{at}: {:?}", drawn.deals[at])));
     }
     insta::assert_snapshot!("first_packed_deals", lines.join("\n"));
@@ -126,7 +126,7 @@ fn ranges_without_a_deal_leave_the_column_empty_and_count_their_attempts() {
     let mut layout = crowded_layout(1, 2, 1, 13);
     let only_hand = RangeHand { weight: 200, ..layout.ranges[0].1.hands()[0] };
     layout.ranges = vec![(0, Arc::new(HandRange::new([only_hand]))), (1, Arc::new(HandRange::new([only_hand])))];
-    let drawn = draw(&Groups::new(&layout).unwrap(), 2, 1, Level::current(), Generator::Xoshiro);
+    let drawn = draw(&GroupedProposal::new(&layout).unwrap(), 2, 1, Level::current(), Generator::Xoshiro);
     assert_eq!((drawn.deals.len(), drawn.attempts), (0, MOST_ATTEMPTS.into()));
-    assert!(cheapest_scheme(&layout).is_none());
+    assert!(cheapest_proposal(&layout).is_none());
 }

@@ -5,7 +5,7 @@ use crate::engine::tally::Weight;
 
 /// The cells of many urns.
 #[derive(Clone, Debug, Default)]
-pub struct Urns(Vec<Cell>);
+pub struct Urns(Vec<AliasCell>);
 
 /// A power of two of cells, each of which is as likely as the others.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub struct Urn {
 
 /// Its tickets below `cut` give the first outcome, and the others the second.
 #[derive(Clone, Copy, Debug)]
-struct Cell {
+struct AliasCell {
     cut: u64,
     outcomes: [u32; 2],
 }
@@ -41,7 +41,8 @@ impl Urns {
         chances.resize(count, Chance { outcome: rest, weight: 0 });
 
         let first_cell = self.0.len();
-        self.0.extend(chances.iter().map(|own| Cell { cut: own.weight * count as u64, outcomes: [own.outcome; 2] }));
+        self.0
+            .extend(chances.iter().map(|own| AliasCell { cut: own.weight * count as u64, outcomes: [own.outcome; 2] }));
         let cells = &mut self.0[first_cell..];
         // A cell has room for `total` tickets. One with too few is filled up from one with too many.
         let (mut short, mut full): (Vec<usize>, Vec<usize>) = (0..count).partition(|&at| cells[at].cut < total);
@@ -56,16 +57,16 @@ impl Urns {
     }
 
     #[inline(always)]
-    pub fn cells(&self) -> Cells<'_> {
-        Cells(&self.0)
+    pub fn cells(&self) -> AliasCells<'_> {
+        AliasCells(&self.0)
     }
 }
 
 /// What a draw reads, in a form that a loop can keep in registers.
 #[derive(Clone, Copy)]
-pub struct Cells<'a>(&'a [Cell]);
+pub struct AliasCells<'a>(&'a [AliasCell]);
 
-impl Cells<'_> {
+impl AliasCells<'_> {
     /// `word` is uniform. In the rare case that it would bias the draw, others are taken from `spare`.
     #[inline(always)]
     pub fn draw(self, urn: Urn, word: u64, spare: &mut impl Randomness) -> u32 {

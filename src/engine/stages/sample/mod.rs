@@ -21,8 +21,8 @@ use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{Plan, SampleOutline, TechniqueName, Work};
 use crate::engine::request::{ASKED_BUDGET, Request};
-use crate::engine::sample::{FIRST_STREAM, LATEST_STREAM, SingleWords, Words};
-use crate::engine::tally::{Probes, Purpose, Summary};
+use crate::engine::sample::{FIRST_STREAM, LATEST_STREAM, RandomWords, SingleWords};
+use crate::engine::tally::{Aggregation, Purpose, Summary};
 use crate::engine::work::{Chunks, Worker};
 use crate::expr::graph::{Graph, NodeId};
 use lookahead::Lookahead;
@@ -97,7 +97,7 @@ pub struct Accepted {
 }
 
 impl Dealing<'_> {
-    fn deal(&mut self, deals: usize, words: &mut Words, meter: &mut Meter) -> Outcome<Deals> {
+    fn deal(&mut self, deals: usize, words: &mut RandomWords, meter: &mut Meter) -> Outcome<Deals> {
         let trees = &self.dealer.trees;
         let mut luck = SingleWords::new(words, Level::current());
         let deals = Deals::new(0, Rows::repeated(trees.start.get(0), deals));
@@ -105,7 +105,7 @@ impl Dealing<'_> {
     }
 
     /// Deals one batch, up to the last deal that is `wanted`. The error is the code of a fault.
-    pub fn next(&mut self, words: &mut Words, wanted: u64) -> Result<Accepted, Number> {
+    pub fn next(&mut self, words: &mut RandomWords, wanted: u64) -> Result<Accepted, Number> {
         let dealer = self.dealer;
         let mut meter = Meter::new(ASKED_BUDGET, dealer.memory, Control::default());
         let deals = self.deal(dealer.batch, words, &mut meter).map_err(|stop| match stop {
@@ -132,8 +132,8 @@ impl Dealing<'_> {
 
 /// `why` says why the job is not counted.
 pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result<Plan> {
-    let probes = Probes::new(job, Purpose::Sample);
-    let dealer = GameDealer::new(job, &probes.outputs.concat(), request);
+    let aggregation = Aggregation::new(job, Purpose::Sample);
+    let dealer = GameDealer::new(job, &aggregation.outputs.concat(), request);
     let pilot = dealer.pilot(request, control)?;
     if let Some(code) = pilot.fault {
         let work = Work::Done(Summary::of_fault(code));
@@ -160,23 +160,23 @@ pub fn plan(job: &Job, request: &Request, why: &str, control: Control) -> Result
     let outline = SampleOutline { chunk_size, frame: Number::ONE, rejects, stream: FIRST_STREAM };
     let cost = pilot.cost(request.settings.samples());
     let request = *request;
-    let work = Work::chunks(move || SampleChunks { dealer, probes, request, chunk_size });
+    let work = Work::chunks(move || SampleChunks { dealer, aggregation, request, chunk_size });
     let plan = Plan::new(technique, reasons.join("; "), cost, work);
     Ok(Plan { sample: Some(outline), ..plan })
 }
 
 /// The work of an earlier plan. `None` if that had another sampler.
 pub fn work(job: &Job, request: &Request, technique: &str, outline: &SampleOutline) -> Option<Work> {
-    let probes = Probes::new(job, Purpose::Sample);
-    let dealer = GameDealer::new(job, &probes.outputs.concat(), request);
+    let aggregation = Aggregation::new(job, Purpose::Sample);
+    let dealer = GameDealer::new(job, &aggregation.outputs.concat(), request);
     let is_own = technique == dealer.technique().stored && (FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream);
-    let chunks = SampleChunks { dealer, probes, request: *request, chunk_size: outline.chunk_size };
+    let chunks = SampleChunks { dealer, aggregation, request: *request, chunk_size: outline.chunk_size };
     is_own.then(|| Work::chunks(|| chunks))
 }
 
 struct SampleChunks {
     dealer: GameDealer,
-    probes: Probes,
+    aggregation: Aggregation,
     request: Request,
     chunk_size: NonZeroU64,
 }
@@ -211,7 +211,7 @@ impl Worker for Sampler<'_> {
         let settings = self.chunks.request.settings;
         let chunk_size = self.chunks.chunk_size.get();
         let size = chunk_size.min(settings.samples() - chunk * chunk_size);
-        let mut words = Words::new(settings.generator(), settings.seed(), chunk);
+        let mut words = RandomWords::new(settings.generator(), settings.seed(), chunk);
         let mut wanted = size;
         while wanted > 0 && self.summary.fault().is_none() {
             match self.dealing.next(&mut words, wanted) {
@@ -239,7 +239,7 @@ impl Worker for Sampler<'_> {
         let ends = std::mem::replace(&mut self.ends, RowSet::new(end.layout.width));
         for (row, count) in ends.rows().iter().zip(self.counts.drain(..)) {
             // The first value is that of `given`.
-            self.chunks.probes.fold_all(&end.values(row)[1..], &count.into(), &mut self.summary);
+            self.chunks.aggregation.fold_all(&end.values(row)[1..], &count.into(), &mut self.summary);
         }
         std::mem::take(&mut self.summary)
     }

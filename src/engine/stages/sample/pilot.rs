@@ -9,7 +9,7 @@ use crate::base::units::grouped;
 use crate::engine::EngineError;
 use crate::engine::cost::Cost;
 use crate::engine::request::Request;
-use crate::engine::sample::Words;
+use crate::engine::sample::RandomWords;
 use crate::engine::stages::meter::{Meter, Stop};
 use crate::engine::stages::survey::Survey;
 
@@ -79,7 +79,7 @@ impl GameDealer {
             race.continuations = race.continuations.min(LONGEST_RACE);
         }
         let mut dealing = self.begin_with(Foresight::new(lookaheads, 0));
-        let mut words = Words::for_trials();
+        let mut words = RandomWords::for_trials();
         let mut pilot = Pilot { accepted: 0, attempts: 0, cost_an_attempt: Cost::ENDLESS, fault: None };
         let stop = loop {
             let before = meter.spent;

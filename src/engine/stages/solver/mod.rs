@@ -130,7 +130,8 @@ impl Solver {
         Ok(means)
     }
 
-    /// The same, from the end that each drawn branch comes to. A fork has few different ones, so they are counted first.
+    /// The same, from the end that each drawn branch comes to. A fork has few different ones, so they are counted
+    /// first.
     fn means_of_ends(&self, forks: &Forks, ends: &[usize], meter: &mut Meter) -> Means {
         let known = &self.known[self.trees.choosing.end.step].means;
         let mut means = Means::new(known.objectives);

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Drive;
+use super::JobRunner;
 use crate::engine::job::Job;
 use crate::engine::plan::{SampleOutline, Work};
-use crate::engine::planner::{COUNTER, Planner, technique_named};
+use crate::engine::planner::{Planner, SUBPLANNER, technique_named};
 use crate::engine::stored::{Cut, CutWork, PartCut, SampleCut};
 use crate::engine::summands::Summands;
-use crate::engine::technique::{Case, Trials};
+use crate::engine::technique::{CountingProblem, TrialBudget};
 use crate::engine::{sample, stages};
 
-impl Drive<'_> {
+impl JobRunner<'_> {
     /// The work of each part. `None` if this release cannot make it, or not within the memory.
     pub(super) fn rebuild(&self, cut: &mut Cut) -> Option<Vec<Work>> {
         match &mut cut.work {
@@ -33,14 +33,15 @@ impl Drive<'_> {
         for portion in &part.portions {
             job = job.has(portion).then(|| job.narrowed_to(portion))?;
         }
-        let trials = Trials::new();
-        let case = Case::new(&job, self.request, &trials, COUNTER, self.control.for_part(0.0));
-        let mut work = technique.work(&case, &part.arguments)?;
+        let trials = TrialBudget::new();
+        let problem = CountingProblem::new(&job, self.request, &trials, SUBPLANNER, self.control.for_part(0.0));
+        let mut work = technique.work(&problem, &part.arguments)?;
         (work.list() == part.chunks).then_some(work)
     }
 
-    /// If the sampler has gone, today's draws the missing chunks. Each chunk has random numbers of its own, so they are
-    /// independent of the stored ones. The sums add up if both samplers draw from the same deals.
+    /// The work of a stored sample. If this release lacks its sampler, the current one draws the missing chunks. They
+    /// are independent of the stored ones, as each chunk has its own seed. So the sums can be added, if both samplers
+    /// have the same sampling frame.
     fn work_of_sample(&self, job: &Job, cut: &mut SampleCut) -> Option<Work> {
         if let Some(work) = self.sampler(job, &cut.technique, &cut.outline) {
             return Some(work);

@@ -13,45 +13,46 @@ use crate::expr::graph::{Graph, NodeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// Sums only, so each statistic and each member is tallied alone. That keeps exact techniques small.
+    /// Sums only, so each statistic and each member is tallied alone. That keeps the states of exact techniques few.
     Count,
-    /// Also the products of sums, which say how far an estimate from some number of trials would stray.
+    /// Also the sums of products, which give the variance of an estimate from some number of trials.
     CountWithSpread,
     /// As `CountWithSpread`, and distributions may be sketched.
     Sample,
 }
 
+/// The tuples of outputs that a technique counts, and the sums that each tuple adds to.
 #[derive(Debug)]
-pub struct Probes {
+pub struct Aggregation {
     /// The tuples to count. None has a constant or the same node twice.
     pub outputs: Vec<Vec<NodeId>>,
-    /// What each tuple feeds.
-    probes: Vec<Vec<Probe>>,
+    /// For each tuple, the aggregates that it adds to.
+    aggregates: Vec<Vec<Aggregate>>,
     statistics: Vec<Vec<StatisticKind>>,
     purpose: Purpose,
 }
 
 #[derive(Debug)]
-struct Probe {
+struct Aggregate {
     /// Member by member, the keys and then each statistic's condition and value.
-    reads: Vec<Read>,
-    target: Target,
+    reads: Vec<ValueSource>,
+    destination: Destination,
 }
 
 #[derive(Debug)]
-enum Read {
+enum ValueSource {
     Output(usize),
     Constant(Number),
 }
 
 #[derive(Debug)]
-enum Target {
+enum Destination {
     Fault,
     Measure { measure: usize, members: usize, keys: usize, statistics: Range<usize> },
 }
 
-impl Probes {
-    pub fn new(job: &Job, purpose: Purpose) -> Probes {
+impl Aggregation {
+    pub fn new(job: &Job, purpose: Purpose) -> Aggregation {
         let mut wanted = Vec::new();
         for (index, measure) in job.measures.iter().enumerate().filter(|(_, measure)| !measure.members.is_empty()) {
             let count = measure.statistics.len();
@@ -63,34 +64,35 @@ impl Probes {
                 let arguments =
                     members.iter().map(|member| [&member.keys, member.arguments[statistics.clone()].as_flattened()]);
                 let nodes = arguments.flatten().flatten().copied().collect_vec();
-                let target =
-                    Target::Measure { measure: index, members: together, keys: members[0].keys.len(), statistics };
-                wanted.push((nodes, target));
+                let destination =
+                    Destination::Measure { measure: index, members: together, keys: members[0].keys.len(), statistics };
+                wanted.push((nodes, destination));
             }
         }
-        // The first probe also counts the deals, so there has to be one.
+        // The first aggregate also counts the deals, so there has to be one.
         if job.fault != Graph::FALSE || wanted.is_empty() {
-            wanted.push((vec![job.fault], Target::Fault));
+            wanted.push((vec![job.fault], Destination::Fault));
         }
 
-        let (mut outputs, mut probes, mut places) = (Vec::new(), Vec::<Vec<Probe>>::new(), FxHashMap::default());
-        for (nodes, target) in wanted {
+        let (mut outputs, mut aggregates, mut places) =
+            (Vec::new(), Vec::<Vec<Aggregate>>::new(), FxHashMap::default());
+        for (nodes, destination) in wanted {
             let tuple =
                 nodes.iter().copied().filter(|&node| !job.graph.is_constant(node)).sorted().dedup().collect_vec();
             let read = |node: &NodeId| match job.graph.constant(*node) {
-                Some(constant) => Read::Constant(constant.clone()),
-                None => Read::Output(tuple.partition_point(|earlier| earlier < node)),
+                Some(constant) => ValueSource::Constant(constant.clone()),
+                None => ValueSource::Output(tuple.partition_point(|earlier| earlier < node)),
             };
-            let probe = Probe { reads: nodes.iter().map(read).collect(), target };
+            let aggregate = Aggregate { reads: nodes.iter().map(read).collect(), destination };
             let place = *places.entry(tuple.clone()).or_insert_with(|| {
                 outputs.push(tuple);
-                probes.push(Vec::new());
-                probes.len() - 1
+                aggregates.push(Vec::new());
+                aggregates.len() - 1
             });
-            probes[place].push(probe);
+            aggregates[place].push(aggregate);
         }
         let statistics = job.measures.iter().map(|measure| measure.statistics.clone()).collect();
-        Probes { outputs, probes, statistics, purpose }
+        Aggregation { outputs, aggregates, statistics, purpose }
     }
 
     /// `given`, and then the outputs as `fold_all` takes them.
@@ -100,8 +102,8 @@ impl Probes {
 
     /// Whether each different row of a tuple is a row of a frequency table.
     pub fn are_keys(&self, outputs: usize) -> bool {
-        let is_of_keys = |probe: &Probe| matches!(&probe.target, Target::Measure { members: 1, statistics, .. } if statistics.is_empty());
-        self.probes[outputs].iter().any(is_of_keys)
+        let is_of_keys = |aggregate: &Aggregate| matches!(&aggregate.destination, Destination::Measure { members: 1, statistics, .. } if statistics.is_empty());
+        self.aggregates[outputs].iter().any(is_of_keys)
     }
 
     /// As `fold`, for every tuple. `values` has those of one tuple after another.
@@ -117,16 +119,16 @@ impl Probes {
         if outputs == 0 {
             summary.deals += count;
         }
-        for probe in &self.probes[outputs] {
-            let read = probe.reads.iter().map(|read| match read {
-                Read::Output(output) => &values[*output],
-                Read::Constant(constant) => constant,
+        for aggregate in &self.aggregates[outputs] {
+            let read = aggregate.reads.iter().map(|read| match read {
+                ValueSource::Output(output) => &values[*output],
+                ValueSource::Constant(constant) => constant,
             });
             let read = read.collect_vec();
-            match &probe.target {
-                Target::Fault if read[0].is_zero() => {}
-                Target::Fault => *summary.faults.entry(read[0].clone()).or_default() += count,
-                Target::Measure { measure, members, keys, statistics } => {
+            match &aggregate.destination {
+                Destination::Fault if read[0].is_zero() => {}
+                Destination::Fault => *summary.faults.entry(read[0].clone()).or_default() += count,
+                Destination::Measure { measure, members, keys, statistics } => {
                     let width = read.len() / members;
                     let members = (0..*members).map(|member| read[member * width..][..width].split_at(*keys));
                     for (key, members) in members.into_group_map_by(|(key, _)| key_of(key)) {

@@ -1,10 +1,10 @@
 //! The chances with which ranges of two-card hands draw in turn, so that they seldom collide and no deal is favoured.
 //!
 //! Ranges mostly collide in a few *crowded* ranks. A *state* says how many cards of each the earlier seats have taken,
-//! and a hand's *kind* says which of them it holds. A seat first draws a kind, in proportion to the weight that its hands
-//! can have in that state, times the weight of all the ways for the later seats to go on. It then draws one of the
-//! hands that the crowded cards really taken allow. The state does not know suits, so that weight is an upper bound,
-//! and what the hands lack of it rejects the deal. So does a collision in another rank.
+//! and a hand's *kind* says which of them it holds. A seat first draws a kind, in proportion to the weight that its
+//! hands can have in that state, times the weight of all the ways for the later seats to go on. It then draws one of
+//! the hands that the crowded cards really taken allow. The state does not know suits, so that weight is an upper
+//! bound, and what the hands lack of it rejects the deal. So does a collision in another rank.
 //!
 //! The ways to go on cancel from one seat to the next. So each deal comes with the product of its hands' weights,
 //! over one number for all deals, the *frame*.
@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rustc_hash::FxHashMap;
 
-use super::places;
+use super::proposal::places;
 use super::urns::{Chance, Urn, Urns};
 use crate::cards::{HandRange, PLANE_BITS};
 use crate::expr::graph::Layout;
@@ -34,16 +34,16 @@ const FEW_COLLISIONS: f64 = 0.1;
 const WORTH_AVOIDING: f64 = 0.7;
 
 #[derive(Clone, Debug)]
-pub struct Seating {
-    pub seats: Vec<Seat>,
+pub struct SequentialProposal {
+    pub seats: Vec<SeatUrns>,
     pub urns: Urns,
     pub frame: BigUint,
 }
 
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct SeatUrns {
     /// The last has no hands.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<HandKind>,
     /// For each state, an urn of choices. There are none if no rank is crowded.
     pub choices: Vec<Urn>,
     /// For each kind, and each set of its crowded cards that may be taken, an urn of hands.
@@ -51,23 +51,24 @@ pub struct Seat {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Hand {
+struct WeightedHand {
     /// Rank by rank, a bit for each suit.
     cards: u64,
-    drawn: Drawn,
+    drawn: PackedHand,
     weight: u64,
 }
 
-/// An outcome of a seat's draw of a hand. Its bytes are the places of two cards among the free ones, and then their bits.
+/// An outcome of a seat's draw of a hand. Its bytes are the places of two cards among the free ones, and then their
+/// bits.
 #[derive(Clone, Copy, Debug)]
-pub struct Drawn(pub u32);
+pub struct PackedHand(pub u32);
 
-impl Drawn {
-    const NO_HAND: Drawn = Drawn(0);
+impl PackedHand {
+    const NO_HAND: PackedHand = PackedHand(0);
 
     #[inline(always)]
     pub fn is_hand(self) -> bool {
-        self.0 != Drawn::NO_HAND.0
+        self.0 != PackedHand::NO_HAND.0
     }
 
     #[inline(always)]
@@ -83,7 +84,7 @@ impl Drawn {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Kind {
+pub struct HandKind {
     /// Where the bits of its crowded ranks start, and for each `NIBBLE`, or 0 if it has fewer than two.
     shifts: [u8; 2],
     masks: [u8; 2],
@@ -92,11 +93,11 @@ pub struct Kind {
 
 /// An outcome of a seat's first draw.
 #[derive(Clone, Copy)]
-pub struct Choice(pub u32);
+pub struct KindChoice(pub u32);
 
-impl Choice {
-    fn new(kind: usize, next_state: usize) -> Choice {
-        Choice((next_state << 8 | kind) as u32)
+impl KindChoice {
+    fn new(kind: usize, next_state: usize) -> KindChoice {
+        KindChoice((next_state << 8 | kind) as u32)
     }
 
     #[inline(always)]
@@ -110,10 +111,10 @@ impl Choice {
     }
 }
 
-impl Kind {
+impl HandKind {
     /// `counts` is what its hands add to a state.
-    fn new(counts: u64, first_urn: usize) -> Kind {
-        let mut kind = Kind { first_urn: first_urn as u32, ..Kind::default() };
+    fn new(counts: u64, first_urn: usize) -> HandKind {
+        let mut kind = HandKind { first_urn: first_urn as u32, ..HandKind::default() };
         for (at, shift) in (0..64).step_by(SUITS).filter(|shift| counts >> shift & NIBBLE != 0).enumerate() {
             kind.shifts[at] = shift;
             kind.masks[at] = NIBBLE as u8;
@@ -140,20 +141,20 @@ fn counts(cards: u64) -> u64 {
     (0..SUITS).map(|suit| cards >> suit & 0x1111_1111_1111_1111).sum()
 }
 
-fn hands_of(range: &HandRange, free: u64) -> Vec<Hand> {
+fn hands_of(range: &HandRange, free: u64) -> Vec<WeightedHand> {
     let mut hands = Vec::new();
     for hand in range.hands() {
         let slots = hand.two_slots().map(|slot| slot as usize);
         let places = places(hand.slots, free);
         let bits = slots.map(|slot| (slot % PLANE_BITS * SUITS + slot / PLANE_BITS) as u8);
-        let drawn = Drawn(u32::from_le_bytes([places[0], places[1], bits[0], bits[1]]));
-        hands.push(Hand { cards: drawn.cards(), drawn, weight: hand.weight });
+        let drawn = PackedHand(u32::from_le_bytes([places[0], places[1], bits[0], bits[1]]));
+        hands.push(WeightedHand { cards: drawn.cards(), drawn, weight: hand.weight });
     }
     hands
 }
 
 /// For each rank, how many collisions a deal would have in it if every seat drew on its own.
-fn collisions(seats: &[Vec<Hand>]) -> [f64; PLANE_BITS] {
+fn collisions(seats: &[Vec<WeightedHand>]) -> [f64; PLANE_BITS] {
     let mut collisions = [0.0; PLANE_BITS];
     for card in 0..64 {
         let mut earlier_holders = 0.0;
@@ -168,21 +169,21 @@ fn collisions(seats: &[Vec<Hand>]) -> [f64; PLANE_BITS] {
 }
 
 /// The states that the seats can be in, for some crowded ranks.
-struct States {
+struct CrowdedStates {
     crowded: u64,
     /// For each seat, its hands by what they add to a state.
-    kinds: Vec<BTreeMap<u64, Vec<Hand>>>,
+    kinds: Vec<BTreeMap<u64, Vec<WeightedHand>>>,
     /// Before each seat and after the last, the number of each state.
     numbers: Vec<FxHashMap<u64, usize>>,
 }
 
-impl States {
+impl CrowdedStates {
     /// `None` if there are too many.
-    fn new(seats: &[Vec<Hand>], crowded: u64) -> Option<States> {
-        let mut states = States { crowded, kinds: Vec::new(), numbers: vec![FxHashMap::from_iter([(0, 0)])] };
+    fn new(seats: &[Vec<WeightedHand>], crowded: u64) -> Option<CrowdedStates> {
+        let mut states = CrowdedStates { crowded, kinds: Vec::new(), numbers: vec![FxHashMap::from_iter([(0, 0)])] };
         let mut choices = 0;
         for (seat, hands) in seats.iter().enumerate() {
-            let mut kinds = BTreeMap::<u64, Vec<Hand>>::new();
+            let mut kinds = BTreeMap::<u64, Vec<WeightedHand>>::new();
             for &hand in hands {
                 kinds.entry(counts(hand.cards & crowded)).or_default().push(hand);
             }
@@ -206,20 +207,20 @@ impl States {
     }
 
     /// With as many crowded ranks as help and can be afforded.
-    fn best(seats: &[Vec<Hand>]) -> Option<States> {
+    fn best(seats: &[Vec<WeightedHand>]) -> Option<CrowdedStates> {
         let collisions = collisions(seats);
         let all: f64 = collisions.iter().sum();
-        let mut best = States::new(seats, 0)?;
+        let mut best = CrowdedStates::new(seats, 0)?;
         let mut avoided = 0.0;
         for rank in (0..PLANE_BITS).sorted_by(|&a, &b| collisions[b].total_cmp(&collisions[a])) {
             if all < WORTH_AVOIDING || all - avoided < FEW_COLLISIONS {
                 break;
             }
-            let Some(states) = States::new(seats, best.crowded | NIBBLE << (SUITS * rank)) else { break };
+            let Some(states) = CrowdedStates::new(seats, best.crowded | NIBBLE << (SUITS * rank)) else { break };
             best = states;
             avoided += collisions[rank];
         }
-        if avoided < WORTH_AVOIDING { States::new(seats, 0) } else { Some(best) }
+        if avoided < WORTH_AVOIDING { CrowdedStates::new(seats, 0) } else { Some(best) }
     }
 }
 
@@ -231,14 +232,14 @@ fn in_order(numbers: &FxHashMap<u64, usize>) -> Vec<u64> {
     states
 }
 
-/// By the counts of a kind's ranks, as `Kind::key` gives them, the most that its hands can weigh.
+/// By the counts of a kind's ranks, as `HandKind::key` gives them, the most that its hands can weigh.
 type Bounds = [u64; 256];
 
-impl Seat {
+impl SeatUrns {
     /// Adds a kind and the urns of its hands. `earlier` has the cards that the seats before may have taken.
-    fn add_kind(&mut self, added: u64, hands: &[Hand], earlier: u64, urns: &mut Urns) -> Bounds {
-        let kind = Kind::new(added, self.hand_urns.len());
-        let no_hand = Drawn::NO_HAND.0;
+    fn add_kind(&mut self, added: u64, hands: &[WeightedHand], earlier: u64, urns: &mut Urns) -> Bounds {
+        let kind = HandKind::new(added, self.hand_urns.len());
+        let no_hand = PackedHand::NO_HAND.0;
         let allowed = |taken: usize| {
             let free = hands.iter().filter(move |hand| kind.key(hand.cards) & taken == 0);
             free.map(|hand| Chance { outcome: hand.drawn.0, weight: hand.weight })
@@ -263,27 +264,33 @@ impl Seat {
     }
 }
 
-impl Seating {
+impl SequentialProposal {
     /// `None` if it shows that there is no deal.
-    pub fn new(layout: &Layout) -> Option<Seating> {
+    pub fn new(layout: &Layout) -> Option<SequentialProposal> {
         let hands = layout.ranges.iter().map(|(_, range)| hands_of(range, layout.free.words()[0])).collect_vec();
-        let states = States::best(&hands)?;
+        let states = CrowdedStates::best(&hands)?;
 
-        let mut seating = Seating { seats: Vec::new(), urns: Urns::default(), frame: BigUint::one() };
+        let mut sequential = SequentialProposal { seats: Vec::new(), urns: Urns::default(), frame: BigUint::one() };
         // For each state after the seat in hand, the weight of the ways to go on, in units of the frame so far.
         let mut ways = vec![1; states.numbers[hands.len()].len()];
         for seat in (0..hands.len()).rev() {
-            ways = seating.add_seat(&hands, &states, seat, &ways);
+            ways = sequential.add_seat(&hands, &states, seat, &ways);
         }
-        seating.seats.reverse();
-        seating.frame *= ways[0];
-        (ways[0] > 0).then_some(seating)
+        sequential.seats.reverse();
+        sequential.frame *= ways[0];
+        (ways[0] > 0).then_some(sequential)
     }
 
     /// Returns the ways to go on from each of the seat's states.
-    fn add_seat(&mut self, hands: &[Vec<Hand>], states: &States, at: usize, later_ways: &[u64]) -> Vec<u64> {
+    fn add_seat(
+        &mut self,
+        hands: &[Vec<WeightedHand>],
+        states: &CrowdedStates,
+        at: usize,
+        later_ways: &[u64],
+    ) -> Vec<u64> {
         let earlier = hands[..at].iter().flatten().fold(0, |cards, hand| cards | hand.cards);
-        let mut seat = Seat { kinds: Vec::new(), choices: Vec::new(), hand_urns: Vec::new() };
+        let mut seat = SeatUrns { kinds: Vec::new(), choices: Vec::new(), hand_urns: Vec::new() };
         let mut bounds = Vec::new();
         for (&added, members) in &states.kinds[at] {
             bounds.push(seat.add_kind(added, members, earlier, &mut self.urns));
@@ -293,7 +300,7 @@ impl Seating {
             self.seats.push(seat);
             return vec![1];
         }
-        let rejection = Choice::new(seat.kinds.len(), 0);
+        let rejection = KindChoice::new(seat.kinds.len(), 0);
         seat.add_kind(0, &[], earlier, &mut self.urns);
 
         let mut chances_by_state = Vec::new();
@@ -302,7 +309,7 @@ impl Seating {
             for (kind, added) in states.kinds[at].keys().enumerate() {
                 if let Some(&next) = states.numbers[at + 1].get(&(state + added)) {
                     let weight = bounds[kind][seat.kinds[kind].key(state)] * later_ways[next];
-                    chances.push(Chance { outcome: Choice::new(kind, next).0, weight });
+                    chances.push(Chance { outcome: KindChoice::new(kind, next).0, weight });
                 }
             }
             chances_by_state.push(chances);

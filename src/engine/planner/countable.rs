@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::Planner;
-use crate::engine::classes::Outlook;
+use super::state::Planner;
+use crate::engine::classes::Distinctions;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{CountedMeasures, Plan};
@@ -20,7 +20,7 @@ pub enum Countable {
 }
 
 impl Planner<'_> {
-    pub(super) fn countable_neighbours(&self, job: &Job) -> Countable {
+    pub(super) fn countable_values(&self, job: &Job) -> Countable {
         let found = self.countable_measures(job, (0..job.measures.len()).collect(), self.budget(job));
         let (counted, plans): (Vec<CountedMeasures>, Vec<Plan>) = found.into_iter().unzip();
         let is_all = counted.iter().map(|group| group.measures.len()).sum::<usize>() == job.measures.len();
@@ -31,7 +31,8 @@ impl Planner<'_> {
         }
     }
 
-    /// Groups of the `candidates` that can be counted within one budget. All of them together are known not to be one.
+    /// Finds groups of the `candidates` that can be counted within one shared budget. The caller has already found that
+    /// all of them together cannot.
     pub(super) fn countable_measures(
         &self,
         job: &Job,
@@ -39,8 +40,9 @@ impl Planner<'_> {
         mut budget: Cost,
     ) -> Vec<(CountedMeasures, Plan)> {
         let all = candidates.len();
-        let outlook = |&measure: &usize| Outlook::in_job(job, job.measures[measure].nodes());
-        let mut waiting = candidates.into_iter().into_group_map_by(outlook).into_values().sorted().rev().collect_vec();
+        let distinctions = |&measure: &usize| Distinctions::in_job(job, job.measures[measure].nodes());
+        let mut waiting =
+            candidates.into_iter().into_group_map_by(distinctions).into_values().sorted().rev().collect_vec();
         let mut refusals = 0;
         let mut found = Vec::new();
         while let Some(measures) = waiting.pop().filter(|_| refusals < MOST_REFUSALS) {

@@ -1,4 +1,4 @@
-//! Compiles the points of a sweep, and bundles those that can share one job.
+//! Compiles the points of a sweep, and groups those that can share one job.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::EngineError;
 use super::answer::PointAnswer;
-use super::classes::Outlook;
+use super::classes::Distinctions;
 use super::cost::Cost;
 use super::job::Job;
 use super::plan::Explanation;
@@ -20,24 +20,24 @@ use crate::scenario::Context;
 
 /// The most points in one job.
 const SHARED_POINTS: usize = 32;
-/// For each node that compiling asks the graph for.
+/// The cost of compiling, for each node that is added to the graph.
 const NODE_COST: Cost = Cost::nanoseconds(250.0);
 
-/// Points that are compiled together, so that they share what they have in common.
-pub struct Slab(Vec<Shared>);
+/// Consecutive points of a sweep. They are compiled together, so that they share common subexpressions.
+pub struct Segment(Vec<SharedWorkspace>);
 
-/// The points of a slab that have one deck and one deal.
-struct Shared {
+/// The points of a segment that have one deck and one deal.
+struct SharedWorkspace {
     workspace: Workspace,
     points: Vec<Point>,
 }
 
 /// Compiled points that need one job, or none.
-pub struct Bundle<'a> {
+pub struct PointGroup<'a> {
     pub points: Vec<Point>,
     pub job: Option<Job>,
-    /// For each point, the places of its measures among the job's.
-    pub places: Vec<Vec<usize>>,
+    /// For each point, the indices of its measures among the job's.
+    pub measure_indices: Vec<Vec<usize>>,
     pub workspace: &'a Workspace,
 }
 
@@ -49,76 +49,77 @@ pub struct Preview {
 
 /// Compiles the first point, which shows nearly every mistake at no cost.
 pub fn check(context: &Context) -> Result<Preview> {
-    let slab = Slab::compile(context, 0..1, Control::default())?;
-    let point = &slab.0[0].points[0];
+    let segment = Segment::compile(context, 0..1, Control::default())?;
+    let point = &segment.0[0].points[0];
     let mut formulas = point.cells.iter().filter_map(|cell| cell.formula.as_ref());
     let values_are_numbers = formulas.all(|formula| formula.meaning == Meaning::Number);
     Ok(Preview { key_meanings: point.key_meanings.clone(), values_are_numbers })
 }
 
-impl Slab {
-    /// Which points share a job depends on this, and so do the keys of stored work.
+impl Segment {
+    /// The most points in a segment. It decides which points share a job, and so the keys of stored work.
     pub const POINTS: usize = 256;
 
-    /// All the points of a sweep, so many at a time.
+    /// Divides the points of a sweep into ranges of at most `length`.
     pub fn ranges(points: usize, length: usize) -> Vec<Range<usize>> {
         (0..points).step_by(length).map(|start| start..points.min(start + length)).collect()
     }
 
-    pub fn compile(context: &Context, points: Range<usize>, control: Control) -> Result<Slab> {
-        let mut slab: Vec<Shared> = Vec::new();
+    pub fn compile(context: &Context, points: Range<usize>, control: Control) -> Result<Segment> {
+        let mut segment: Vec<SharedWorkspace> = Vec::new();
         for index in points {
             control.check()?;
             let parameters = context.sweep.bindings(index);
             let names = Names { definitions: &context.scenario.definitions, parameters: &parameters, aliases: &[] };
             let located = |error: Error| at_index(context, index, error);
             let setup = context.setup(names).map_err(located)?;
-            let place = slab.iter().rposition(|shared| shared.workspace.setup == setup).unwrap_or_else(|| {
-                slab.push(Shared { workspace: Workspace::new(setup), points: Vec::new() });
-                slab.len() - 1
+            let place = segment.iter().rposition(|shared| shared.workspace.setup == setup).unwrap_or_else(|| {
+                segment.push(SharedWorkspace { workspace: Workspace::new(setup), points: Vec::new() });
+                segment.len() - 1
             });
-            let Shared { workspace, points } = &mut slab[place];
+            let SharedWorkspace { workspace, points } = &mut segment[place];
             points.push(Point::compile(context, index, names, workspace).map_err(located)?);
         }
-        Ok(Slab(slab))
+        Ok(Segment(segment))
     }
 
-    /// What compiling it took.
+    /// The modelled cost of compiling it.
     pub fn cost(&self) -> Cost {
-        let of_graph = |shared: &Shared| {
+        let of_graph = |shared: &SharedWorkspace| {
             let effort = shared.workspace.graph.effort();
             NODE_COST * effort.nodes as f64 + Cost::nanoseconds(effort.kernel_nanoseconds)
         };
         self.0.iter().map(of_graph).sum()
     }
 
-    /// For a question that has no statistics.
+    /// The answer at each point, in order, of a question that has no statistics.
     pub fn answers_of_formulas(&self) -> Vec<PointAnswer> {
         let mut answers = Vec::new();
-        for Shared { workspace, points } in &self.0 {
+        for SharedWorkspace { workspace, points } in &self.0 {
             answers.extend(points.iter().map(|point| PointAnswer::of_formulas(point, &workspace.faults)));
         }
         answers.sort_by_key(|answer| answer.index);
         answers
     }
 
-    /// Takes the points out of the slab.
-    pub fn bundles(&mut self) -> Vec<Bundle<'_>> {
-        let mut bundles = Vec::new();
-        for Shared { workspace, points } in &mut self.0 {
+    /// Groups the points by the job that they share. That leaves the segment with no points.
+    pub fn point_groups(&mut self) -> Vec<PointGroup<'_>> {
+        let mut point_groups = Vec::new();
+        for SharedWorkspace { workspace, points } in &mut self.0 {
             let groups = alike_points(workspace, std::mem::take(points));
             let jobs =
                 groups.iter().map(|points| points[0].is_tallied().then(|| Job::new(workspace, points))).collect_vec();
             for (points, job) in groups.into_iter().zip(jobs) {
-                let (job, places) = job.unzip();
-                bundles.push(Bundle { points, job, places: places.unwrap_or_default(), workspace });
+                let (job, indices) = job.unzip();
+                point_groups.push(PointGroup { points, job, measure_indices: indices.unwrap_or_default(), workspace });
             }
         }
-        bundles
+        point_groups
     }
 }
 
-/// Points share a job if they have one `given` and the same steps, and tell apart the same places and cards, as then one plan suits all.
+/// Groups the points that have the same `given` and steps, and tell apart the same places and cards. One plan then
+/// suits the whole group.
 fn alike_points(workspace: &Workspace, points: Vec<Point>) -> Vec<Vec<Point>> {
     if points.len() == 1 {
         return vec![points];
@@ -126,8 +127,8 @@ fn alike_points(workspace: &Workspace, points: Vec<Point>) -> Vec<Vec<Point>> {
     let mut groups: Vec<Vec<Point>> = Vec::new();
     let mut open_groups = FxHashMap::default();
     for point in points {
-        let outlook = || Outlook::of(&workspace.graph, &workspace.setup.deck, &point.roots());
-        let likeness = point.is_tallied().then(|| (point.given, point.steps.clone(), outlook()));
+        let distinctions = || Distinctions::of(&workspace.graph, &workspace.setup.deck, &point.roots());
+        let likeness = point.is_tallied().then(|| (point.given, point.steps.clone(), distinctions()));
         let has_room = |&group: &usize| !point.is_tallied() || groups[group].len() < SHARED_POINTS;
         let group = open_groups.get(&likeness).copied().filter(has_room).unwrap_or(groups.len());
         if group == groups.len() {
@@ -139,12 +140,13 @@ fn alike_points(workspace: &Workspace, points: Vec<Point>) -> Vec<Vec<Point>> {
     groups
 }
 
+/// Adds a note to `error` that names the point of the sweep, if there are several.
 pub fn at_index(context: &Context, index: usize, error: Error) -> Error {
     if context.sweep.points() > 1 { error.note(format!("at {}", context.sweep.describe(index))) } else { error }
 }
 
-impl Bundle<'_> {
-    /// Says where in the scenario and in the sweep an error of the bundle arose.
+impl PointGroup<'_> {
+    /// Says where in the scenario and in the sweep an error of the point group arose.
     pub fn locate(&self, context: &Context, error: Error) -> Error {
         if error.kind() != ErrorKind::Input {
             return error;
@@ -180,9 +182,9 @@ impl Bundle<'_> {
 
     fn names_of(&self, measures: &[usize], context: &Context) -> String {
         let mut names = Vec::new();
-        for (point, places) in self.points.iter().zip(&self.places) {
+        for (point, indices) in self.points.iter().zip(&self.measure_indices) {
             let tallied = point.cells.iter().zip(&context.question.values).filter(|(cell, _)| cell.measure.is_some());
-            let counted = tallied.zip(places).filter(|(_, place)| measures.contains(place));
+            let counted = tallied.zip(indices).filter(|(_, place)| measures.contains(place));
             names.extend(counted.map(|((_, (name, _)), _)| format!("`{}`", name.value)));
         }
         names.iter().unique().join(", ")

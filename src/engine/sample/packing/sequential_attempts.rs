@@ -1,14 +1,14 @@
-//! Attempts deals by a [`Seating`], one seat at a time for many attempts at once.
+//! Attempts deals by a [`SequentialProposal`], one seat at a time for many attempts at once.
 
 use num_bigint::BigUint;
 
-use super::seating::{Choice, Drawn, Seating};
+use super::proposal::{Attempts, RangeProposal};
+use super::sequential::{KindChoice, PackedHand, SequentialProposal};
 use super::urns::Urn;
-use super::{Attempts, Scheme};
 use crate::base::vector::{Level, ROWS};
-use crate::engine::sample::generator::{SingleWords, Words};
+use crate::engine::sample::generator::{RandomWords, SingleWords};
 
-/// Nominal nanoseconds for a seat to draw a hand, and to draw a kind before it.
+/// Modelled nanoseconds for a seat to draw a hand, and to draw a kind before it.
 const HAND_COST: f64 = 4.0;
 const KIND_COST: f64 = 7.0;
 
@@ -21,15 +21,15 @@ struct Attempt {
     number: u32,
 }
 
-struct SeatingAttempts<'a> {
-    seating: &'a Seating,
+struct SequentialAttempts<'a> {
+    sequential: &'a SequentialProposal,
     attempts: Vec<Attempt>,
     /// Seat by seat, the hand of each attempt.
-    drawn: Vec<[Drawn; ROWS]>,
+    drawn: Vec<[PackedHand; ROWS]>,
     words: Vec<u64>,
 }
 
-impl Scheme for Seating {
+impl RangeProposal for SequentialProposal {
     fn frame(&self) -> &BigUint {
         &self.frame
     }
@@ -39,20 +39,20 @@ impl Scheme for Seating {
     }
 
     fn attempts(&self) -> Box<dyn Attempts + '_> {
-        let drawn = vec![[Drawn(0); ROWS]; self.seats.len()];
-        Box::new(SeatingAttempts { seating: self, attempts: Vec::new(), drawn, words: vec![0; ROWS] })
+        let drawn = vec![[PackedHand(0); ROWS]; self.seats.len()];
+        Box::new(SequentialAttempts { sequential: self, attempts: Vec::new(), drawn, words: vec![0; ROWS] })
     }
 }
 
-impl Attempts for SeatingAttempts<'_> {
-    fn make(&mut self, count: usize, words: &mut Words, level: Level, fitting: &mut Vec<u16>) {
+impl Attempts for SequentialAttempts<'_> {
+    fn make(&mut self, count: usize, words: &mut RandomWords, level: Level, fitting: &mut Vec<u16>) {
         self.attempts.clear();
         self.attempts.extend((0..count as u32).map(|number| Attempt { number, ..Attempt::default() }));
         let mut random = SingleWords::new(words, level);
         level.run(
             #[inline(always)]
             || {
-                for at in 0..self.seating.seats.len() {
+                for at in 0..self.sequential.seats.len() {
                     self.draw_seat(at, &mut random);
                 }
             },
@@ -69,11 +69,11 @@ impl Attempts for SeatingAttempts<'_> {
     }
 }
 
-impl SeatingAttempts<'_> {
+impl SequentialAttempts<'_> {
     /// Gives each attempt a hand for one seat, and keeps those in which it fits.
     #[inline(always)]
     fn draw_seat(&mut self, at: usize, random: &mut SingleWords) {
-        let (seat, cells) = (&self.seating.seats[at], self.seating.urns.cells());
+        let (seat, cells) = (&self.sequential.seats[at], self.sequential.urns.cells());
         let (choices, kinds, hand_urns) = (&seat.choices[..], &seat.kinds[..], &seat.hand_urns[..]);
         if choices.is_empty() {
             let urn = hand_urns[0];
@@ -84,7 +84,7 @@ impl SeatingAttempts<'_> {
             attempt.state = cells.draw(choices[attempt.state as usize], word, random);
         }
         self.draw_hands(at, random, |attempt| {
-            let choice = Choice(attempt.state);
+            let choice = KindChoice(attempt.state);
             attempt.state = choice.next_state();
             hand_urns[kinds[choice.kind()].urn(attempt.taken)]
         });
@@ -93,13 +93,13 @@ impl SeatingAttempts<'_> {
     #[inline(always)]
     fn draw_hands(&mut self, at: usize, random: &mut SingleWords, urn_for: impl Fn(&mut Attempt) -> Urn) {
         random.fill(&mut self.words, self.attempts.len());
-        let (cells, drawn, attempts) = (self.seating.urns.cells(), &mut self.drawn[at], &mut self.attempts[..]);
+        let (cells, drawn, attempts) = (self.sequential.urns.cells(), &mut self.drawn[at], &mut self.attempts[..]);
         // Which attempts fit cannot be predicted, so they are first marked in bits, and then moved together.
         let mut marks = [0u64; ROWS / 64];
         for ((attempts, words), marks) in attempts.chunks_mut(64).zip(self.words.chunks(64)).zip(&mut marks) {
             let mut fitting = 0;
             for (attempt, &word) in attempts.iter_mut().zip(words).rev() {
-                let hand = Drawn(cells.draw(urn_for(attempt), word, random));
+                let hand = PackedHand(cells.draw(urn_for(attempt), word, random));
                 fitting = fitting << 1 | u64::from(hand.is_hand() & (hand.cards() & attempt.taken == 0));
                 attempt.taken |= hand.cards();
                 drawn[attempt.number as usize % ROWS] = hand;

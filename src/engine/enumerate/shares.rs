@@ -1,4 +1,7 @@
-//! How many ways there are to share classes of cards among places, without listing them.
+//! Counts the ways to share classes of cards among places, without listing them.
+//!
+//! A *share* says how many cards of one class each place takes: it is a weak composition of the class's size. The
+//! *room* of a place is the number of cards that it can still take.
 
 use std::ops::ControlFlow;
 
@@ -8,7 +11,7 @@ use smallvec::SmallVec;
 use crate::cards::CardSet;
 use crate::engine::cost::Cost;
 
-/// A census gives up after this many steps; what it was to count is then far too much to list.
+/// Counting stops after this many steps, since the cases would be far too many to list.
 const STEPS: usize = 1 << 20;
 const STEP_COST: Cost = Cost::nanoseconds(30.0);
 /// To make an entry, and to go on from it.
@@ -94,13 +97,13 @@ pub fn fits(sizes: &[u16], room: &[u16]) -> bool {
     sizes.iter().zip(room).all(|(size, room)| size <= room)
 }
 
-/// The number of ways to share some classes, by the room that they leave.
+/// A dynamic program over classes: for each room that the places can have left, the number of ways to get there.
 #[derive(Clone)]
-pub struct Census {
+pub struct WaysByRoom {
     /// By a hash of the room, which can be kept up as the room changes. A clash would only spoil an estimate.
     entries: FxHashMap<u64, Entry>,
     steps: usize,
-    /// Its own entries, and those of the censuses that led to it.
+    /// Its own entries, and those of the tables that it was made from.
     entries_made: usize,
 }
 
@@ -110,9 +113,9 @@ struct Entry {
     ways: f64,
 }
 
-/// Shares one more class, from one entry of a census into the next census.
+/// Shares one more class, from one entry of a table into the next table.
 struct Sharing<'a> {
-    next: &'a mut Census,
+    next: &'a mut WaysByRoom,
     most_steps: usize,
     room: Sizes,
     ways: f64,
@@ -145,18 +148,18 @@ impl Sharing<'_> {
     }
 }
 
-impl Census {
-    pub fn new(room: &[u16]) -> Census {
+impl WaysByRoom {
+    pub fn new(room: &[u16]) -> WaysByRoom {
         let entries = [(0, Entry { room: room.into(), ways: 1.0 })].into_iter().collect();
-        Census { entries, steps: 0, entries_made: 0 }
+        WaysByRoom { entries, steps: 0, entries_made: 0 }
     }
 
-    /// What it took to make.
+    /// The modelled cost of making it.
     pub fn cost(&self) -> Cost {
         STEP_COST * self.steps as f64 + ENTRY_COST * self.entries_made as f64
     }
 
-    pub fn cost_of_giving_up() -> Cost {
+    pub fn cost_at_step_limit() -> Cost {
         STEP_COST * STEPS as f64
     }
 
@@ -169,16 +172,16 @@ impl Census {
         self.steps
     }
 
-    /// The ways to share one class alone; `None` if a census would give up on them.
+    /// The ways to share one class alone; `None` if they are more than [`STEPS`].
     pub fn total_of_one(class: CardSet, room: &[u16]) -> Option<f64> {
         Some(Shares::new(class.len(), room).count()).filter(|&shares| shares <= STEPS as f64)
     }
 
-    /// The census with one more class, if its total is no more than `most`.
-    pub fn with(&self, class: CardSet, most: f64) -> Option<Census> {
+    /// The table after one more class. `None` if its total exceeds `most`, or it takes too many steps.
+    pub fn with(&self, class: CardSet, most: f64) -> Option<WaysByRoom> {
         // Each step adds at least one to the total.
         let most_steps = STEPS.min(self.steps.saturating_add(most as usize));
-        let mut next = Census { entries: FxHashMap::default(), ..*self };
+        let mut next = WaysByRoom { entries: FxHashMap::default(), ..*self };
         for (&hash, Entry { room, ways }) in &self.entries {
             let all_room = room.iter().map(|&room| usize::from(room)).sum();
             Sharing { next: &mut next, most_steps, room: room.clone(), ways: *ways }.share(
@@ -192,12 +195,12 @@ impl Census {
         (most == f64::INFINITY || next.total() <= most).then_some(next)
     }
 
-    pub fn with_all(self, classes: &[CardSet]) -> Option<Census> {
-        classes.iter().try_fold(self, |census, &class| census.with(class, f64::INFINITY))
+    pub fn with_all(self, classes: &[CardSet]) -> Option<WaysByRoom> {
+        classes.iter().try_fold(self, |ways_by_room, &class| ways_by_room.with(class, f64::INFINITY))
     }
 
-    /// In an order that is the same on every machine.
-    pub fn by_room(&self) -> Vec<(&Sizes, f64)> {
+    /// Each room with its ways, in an order that is the same on every machine.
+    pub fn sorted_entries(&self) -> Vec<(&Sizes, f64)> {
         let mut entries: Vec<(u64, &Entry)> = self.entries.iter().map(|(&hash, entry)| (hash, entry)).collect();
         entries.sort_unstable_by_key(|&(hash, _)| hash);
         entries.into_iter().map(|(_, entry)| (&entry.room, entry.ways)).collect()
@@ -247,7 +250,7 @@ mod tests {
 
             let classes = [first, second].map(|cards| (0..cards).map(Slot::new).collect());
             let pairs: usize = expected.iter().map(|share| listed(second, &minus(&room, share)).len()).sum();
-            assert_eq!(Census::new(&room).with_all(&classes).unwrap().total(), pairs as f64);
+            assert_eq!(WaysByRoom::new(&room).with_all(&classes).unwrap().total(), pairs as f64);
         }
     }
 }

@@ -1,32 +1,32 @@
-//! Where a sample's deals come from: a dealer, or a draw among the deals that meet part of `given`.
+//! Where a sample's deals come from: the dealer, or a direct draw among the deals that meet part of `given`.
 
 use num_bigint::BigUint;
 
 use super::dealer::{Dealer, Scratch};
-use super::generator::{FIRST_STREAM, PACKING_STREAM, SingleWords, Words};
-use super::packing::Scheme;
+use super::generator::{FIRST_STREAM, PACKING_STREAM, RandomWords, SingleWords};
+use super::packing::RangeProposal;
 use crate::base::vector::{Level, ROWS};
-use crate::engine::convolve::Draw;
+use crate::engine::convolve::DirectDraw;
 use crate::engine::job::Job;
-use crate::engine::tally::{Probes, Purpose};
+use crate::engine::tally::{Aggregation, Purpose};
 use crate::engine::work::CHUNK_COST;
 use crate::expr::columns::{Machine, Program};
 
-/// A trial run ends at this many accepted deals.
+/// A pilot run ends at this many accepted deals.
 const PILOT_DEALS: u64 = 100;
 const LARGEST_CHUNK: u64 = 1 << 20;
 const SEARCH_CHUNK: u64 = 32;
 
-pub struct Supply {
+pub struct DealSource {
     dealer: Dealer,
-    pub draw: Option<Draw>,
+    pub draw: Option<DirectDraw>,
     /// Rejects the deals that do not meet the rest of `given`, and computes the outputs.
     pub program: Program,
-    pub probes: Probes,
+    pub aggregation: Aggregation,
     /// The number of whole deals that are drawn from.
     pub frame: BigUint,
     pub rejects: bool,
-    /// What a trial run saw.
+    /// What a pilot run saw.
     pub pilot: Acceptance,
 }
 
@@ -44,49 +44,49 @@ impl Acceptance {
     }
 }
 
-impl Supply {
-    /// `draw` must have a deal to give. The trial run may cost `pilot_budget`.
-    pub fn new(job: &Job, draw: Option<Draw>, pilot_budget: f64) -> Supply {
+impl DealSource {
+    /// `draw` must have a deal to give. The pilot run may cost `pilot_budget`.
+    pub fn new(job: &Job, draw: Option<DirectDraw>, pilot_budget: f64) -> DealSource {
         let frame = draw.as_ref().map_or_else(|| job.all_deals(), |draw| &draw.deals * &job.multiplier);
-        Supply::of(job, Dealer::new(job.layout()), draw, frame, pilot_budget)
+        DealSource::of(job, Dealer::new(job.layout()), draw, frame, pilot_budget)
     }
 
-    pub fn packed(job: &Job, scheme: Box<dyn Scheme>, pilot_budget: f64) -> Supply {
-        let mut frame = job.all_deals() * scheme.frame();
+    pub fn packed(job: &Job, proposal: Box<dyn RangeProposal>, pilot_budget: f64) -> DealSource {
+        let mut frame = job.all_deals() * proposal.frame();
         for (_, range) in &job.layout().ranges {
             frame /= range.total_weight();
         }
         let mut dealer = Dealer::new(job.layout());
-        dealer.scheme = Some(scheme);
-        Supply::of(job, dealer, None, frame, pilot_budget)
+        dealer.proposal = Some(proposal);
+        DealSource::of(job, dealer, None, frame, pilot_budget)
     }
 
-    fn of(job: &Job, dealer: Dealer, draw: Option<Draw>, frame: BigUint, pilot_budget: f64) -> Supply {
-        let (probes, mut conditions) = (Probes::new(job, Purpose::Sample), job.graph.conjuncts(job.given));
+    fn of(job: &Job, dealer: Dealer, draw: Option<DirectDraw>, frame: BigUint, pilot_budget: f64) -> DealSource {
+        let (aggregation, mut conditions) = (Aggregation::new(job, Purpose::Sample), job.graph.conjuncts(job.given));
         conditions.retain(|condition| draw.as_ref().is_none_or(|draw| !draw.conditions.contains(condition)));
-        let mut supply = Supply {
+        let mut source = DealSource {
             dealer,
-            program: Program::new(&job.graph, &conditions, &probes.outputs),
-            probes,
+            program: Program::new(&job.graph, &conditions, &aggregation.outputs),
+            aggregation,
             frame,
             draw,
             rejects: !conditions.is_empty() || job.layout().ranges.len() > 1,
             pilot: Acceptance { accepted: 1, attempts: 1, rows: 1 },
         };
-        if supply.rejects {
-            supply.pilot = supply.try_out(&Program::new(&job.graph, &conditions, &[]), pilot_budget);
+        if source.rejects {
+            source.pilot = source.try_out(&Program::new(&job.graph, &conditions, &[]), pilot_budget);
         }
-        supply
+        source
     }
 
-    /// Its seed is fixed, so that the plan depends on the scenario alone.
+    /// Measures the acceptance rate in a pilot run. Its seed is fixed, so that the plan depends on the scenario alone.
     fn try_out(&self, conditions: &Program, budget: f64) -> Acceptance {
         let most_rows = (budget / (self.dealing_cost() + conditions.cost())) as u64;
-        let mut drawing = Drawing::new(self, conditions);
-        let mut words = Words::for_trials();
+        let mut sampler = ColumnSampler::new(self, conditions);
+        let mut words = RandomWords::for_trials();
         let mut seen = Acceptance { accepted: 0, attempts: 0, rows: 0 };
         while seen.accepted < PILOT_DEALS && seen.rows <= most_rows && self.attempting_cost(seen.attempts) <= budget {
-            let batch = drawing.next(&mut words, u64::MAX);
+            let batch = sampler.next(&mut words, u64::MAX);
             seen.accepted += batch.accepted;
             seen.attempts += batch.attempts;
             seen.rows += batch.rows;
@@ -95,19 +95,19 @@ impl Supply {
     }
 
     pub fn stream(&self) -> u32 {
-        if self.dealer.scheme.is_some() { PACKING_STREAM } else { FIRST_STREAM }
+        if self.dealer.proposal.is_some() { PACKING_STREAM } else { FIRST_STREAM }
     }
 
     fn attempting_cost(&self, attempts: u64) -> f64 {
-        self.dealer.scheme.as_ref().map_or(0.0, |scheme| scheme.attempt_cost() * attempts as f64)
+        self.dealer.proposal.as_ref().map_or(0.0, |proposal| proposal.attempt_cost() * attempts as f64)
     }
 
-    /// Nominal nanoseconds for a row.
+    /// Modelled nanoseconds for a row.
     pub fn dealing_cost(&self) -> f64 {
         self.draw.as_ref().map_or_else(|| self.dealer.cost(), |draw| draw.cost)
     }
 
-    /// Rough nanoseconds for each deal that meets `given`; infinite if the trial run saw none.
+    /// Modelled nanoseconds for each deal that meets `given`; infinite if the pilot run saw none.
     pub fn cost(&self) -> f64 {
         // A search for an output is made only in the deals that are accepted.
         let [_, searches] = self.program.search_costs();
@@ -116,7 +116,7 @@ impl Supply {
         (row * rows_an_attempt + self.attempting_cost(1)) / self.pilot.rate() + searches
     }
 
-    /// A power of two, so that small changes to the cost model seldom change it.
+    /// The deals in a chunk. It is a power of two, so that small changes to the cost model seldom change it.
     pub fn chunk_size(&self) -> u64 {
         // Every chunk deals a whole column and tests its conditions, which must not outweigh the searches that count.
         let smallest = match self.program.search_costs().map(|cost| cost > 0.0) {
@@ -128,26 +128,26 @@ impl Supply {
     }
 }
 
-/// One thread's columns.
-pub struct Drawing<'a> {
-    supply: &'a Supply,
+/// Deals and evaluates one column after another, on one thread.
+pub struct ColumnSampler<'a> {
+    source: &'a DealSource,
     scratch: Scratch<'a>,
     pub machine: Machine<'a>,
 }
 
-impl<'a> Drawing<'a> {
-    pub fn new(supply: &'a Supply, program: &'a Program) -> Drawing<'a> {
-        Drawing { supply, scratch: supply.dealer.scratch(), machine: Machine::new(program, Level::current()) }
+impl<'a> ColumnSampler<'a> {
+    pub fn new(source: &'a DealSource, program: &'a Program) -> ColumnSampler<'a> {
+        ColumnSampler { source, scratch: source.dealer.scratch(), machine: Machine::new(program, Level::current()) }
     }
 
     /// Deals and runs one column. It ends at the row of the last deal that is `wanted`.
-    pub fn next(&mut self, words: &mut Words, wanted: u64) -> Acceptance {
+    pub fn next(&mut self, words: &mut RandomWords, wanted: u64) -> Acceptance {
         let level = self.machine.level();
-        match &self.supply.draw {
+        match &self.source.draw {
             Some(draw) => draw.deal(&mut SingleWords::new(words, level), self.machine.deals()),
-            None => self.supply.dealer.deal(level, words, &mut self.scratch, self.machine.deals()),
+            None => self.source.dealer.deal(level, words, &mut self.scratch, self.machine.deals()),
         }
-        if !self.supply.rejects {
+        if !self.source.rejects {
             self.machine.keep_first(wanted);
         }
         let dealt = self.machine.live().clone();
@@ -160,7 +160,7 @@ impl<'a> Drawing<'a> {
         let accepted = self.machine.run_for(wanted) as u64;
         let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { ROWS };
         let rows = dealt[..end].iter().sum::<u16>().into();
-        let attempts = match self.supply.dealer.scheme {
+        let attempts = match self.source.dealer.proposal {
             Some(_) => (0..end).map(|row| u32::from(dealt[row]) * self.scratch.ranges.tries[row]).sum::<u32>().into(),
             None => rows,
         };

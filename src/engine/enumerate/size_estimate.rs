@@ -1,22 +1,22 @@
-//! How large the walk of a route will be, found from a few random paths through it (Knuth's estimate of a tree).
+//! Estimates the time and memory of an enumeration from a few random paths through its tree (Knuth's estimator).
 //!
-//! A walk costs more than its rows. Its patterns are listed beforehand, and each run of rows is set up apart, which
-//! outweighs the rows where the runs are short.
+//! A walk costs more than its rows. Its patterns are listed beforehand, and each run of rows has a cost to set up,
+//! which dominates where the runs are short.
 
 use rand::RngExt;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Itinerary;
-use super::census::{Census, Shares, Sizes, fits, minus};
-use super::route::{Route, room};
+use super::Scan;
+use super::case_space::{CaseSpace, room};
+use super::shares::{Shares, Sizes, WaysByRoom, fits, minus};
 use crate::cards::CardSet;
 use crate::engine::cost::Cost;
 use crate::expr::graph::Layout;
 
 const PATHS: usize = 48;
 const MOST_CANDIDATES: usize = 1 << 20;
-/// A route with fewer rows is soon walked, whatever its shape.
+/// With fewer rows than this a walk is quick, whatever its shape.
 const FEW_ROWS: f64 = 1000.0;
 
 const PATTERN_COST: Cost = Cost::nanoseconds(500.0);
@@ -25,7 +25,7 @@ const CANDIDATE_COST: Cost = Cost::nanoseconds(4.0);
 /// To set up a run of rows, and more for each column of the deal and each part.
 const RUN_COST: Cost = Cost::nanoseconds(40.0);
 const COLUMN_COST: Cost = Cost::nanoseconds(4.0);
-/// What a row costs beside its nominal cost, for each column of the deal.
+/// To copy one column of one row.
 const COPY_COST: Cost = Cost::nanoseconds(0.05);
 /// To list a group of holdings, for each column of the deal and a few more.
 const GROUP_COST: Cost = Cost::nanoseconds(100.0);
@@ -34,7 +34,7 @@ const PATTERN_BYTES: f64 = 100.0;
 const HOLDING_BYTES: f64 = 40.0;
 
 #[derive(Default)]
-pub struct Listing {
+pub struct SizeEstimate {
     patterns: f64,
     candidates: f64,
     /// The mean length of a run of rows.
@@ -49,41 +49,41 @@ pub struct Listing {
 }
 
 /// The holdings of a part that give the places the same numbers of cards.
-struct Group {
+struct HoldingGroup {
     sizes: Sizes,
     holdings: f64,
 }
 
-impl Listing {
-    pub fn of(route: &Route) -> Listing {
-        let mut small = Listing { run_length: 16.0, holdings: route.holdings, ..Listing::default() };
-        let all_room = room(&route.layout);
-        if route.rows < FEW_ROWS {
+impl SizeEstimate {
+    pub fn of(space: &CaseSpace) -> SizeEstimate {
+        let mut small = SizeEstimate { run_length: 16.0, holdings: space.holdings, ..SizeEstimate::default() };
+        let all_room = room(&space.layout);
+        if space.rows < FEW_ROWS {
             return small;
         }
-        let parts = route.parts.iter().map(|classes| small.survey_part(classes, &route.layout));
+        let parts = space.parts.iter().map(|classes| small.survey_part(classes, &space.layout));
         let Some(mut parts) = parts.collect::<Option<Vec<_>>>() else { return small };
-        if let Some((place, least)) = route.floor {
+        if let Some((place, least)) = space.floor {
             parts[0].retain(|group| group.sizes[place] >= least);
         }
-        let longest_range = route.layout.ranges.iter().map(|(_, range)| range.hands().len() as f64).fold(1.0, f64::max);
+        let longest_range = space.layout.ranges.iter().map(|(_, range)| range.hands().len() as f64).fold(1.0, f64::max);
 
         // A part with very many groups takes fewer paths, so that planning stays quick.
         let paths_taken = (MOST_CANDIDATES / parts.iter().map(Vec::len).sum::<usize>().max(1)).clamp(1, PATHS);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let lists = parts.iter().map(Vec::len).sum::<usize>() as f64 * lists_a_group(&route.layout);
-        let mut listing = Listing { lists, ..small };
+        let lists = parts.iter().map(Vec::len).sum::<usize>() as f64 * lists_a_group(&space.layout);
+        let mut size_estimate = SizeEstimate { lists, ..small };
         let (mut rows, mut runs) = (0.0, 0.0);
         for _ in 0..paths_taken {
             let mut room = all_room.clone();
             // How many paths this one stands for.
-            let mut paths = 1.0 / (paths_taken as f64 * f64::from(route.arrangements()));
+            let mut paths = 1.0 / (paths_taken as f64 * f64::from(space.arrangements()));
             let (mut product, mut longest) = (1.0, longest_range);
             for (at, part) in parts.iter().enumerate() {
-                let fitting: Vec<&Group> = part.iter().filter(|group| fits(&group.sizes, &room)).collect();
+                let fitting: Vec<&HoldingGroup> = part.iter().filter(|group| fits(&group.sizes, &room)).collect();
                 // The last part has to fill the places, and finds its one group directly.
                 if at + 1 < parts.len() {
-                    listing.candidates += paths * part.len() as f64;
+                    size_estimate.candidates += paths * part.len() as f64;
                 }
                 paths *= fitting.len() as f64;
                 if fitting.is_empty() {
@@ -94,43 +94,43 @@ impl Listing {
                 product *= group.holdings;
                 longest = longest.max(group.holdings);
             }
-            listing.patterns += paths;
+            size_estimate.patterns += paths;
             rows += paths * product * longest_range;
             runs += paths * product * longest_range / longest;
         }
-        listing.run_length = if runs > 0.0 { rows / runs } else { small.run_length };
-        listing
+        size_estimate.run_length = if runs > 0.0 { rows / runs } else { small.run_length };
+        size_estimate
     }
 
-    /// The groups of one part. `None` if they are beyond reckoning.
-    fn survey_part(&mut self, classes: &[CardSet], layout: &Layout) -> Option<Vec<Group>> {
+    /// The groups of one part. `None` if there are too many to count.
+    fn survey_part(&mut self, classes: &[CardSet], layout: &Layout) -> Option<Vec<HoldingGroup>> {
         let all_room = room(layout);
-        let mut census = Census::new(&all_room);
+        let mut ways_by_room = WaysByRoom::new(&all_room);
         for &class in classes {
-            let next = census.with(class, f64::INFINITY)?;
+            let next = ways_by_room.with(class, f64::INFINITY)?;
             // Each share of the class that is met gets a group of its own, which is joined to those in hand.
-            let shares = Shares::new(class.len(), &all_room).count().min((next.steps() - census.steps()) as f64);
-            self.passing_lists += (census.rooms() as f64 + shares) * lists_a_group(layout);
-            census = next;
+            let shares = Shares::new(class.len(), &all_room).count().min((next.steps() - ways_by_room.steps()) as f64);
+            self.passing_lists += (ways_by_room.rooms() as f64 + shares) * lists_a_group(layout);
+            ways_by_room = next;
         }
-        self.survey = self.survey + census.cost();
-        let group = |(room, holdings): (&Sizes, f64)| Group { sizes: minus(&all_room, room), holdings };
-        Some(census.by_room().into_iter().map(group).collect())
+        self.survey = self.survey + ways_by_room.cost();
+        let group = |(room, holdings): (&Sizes, f64)| HoldingGroup { sizes: minus(&all_room, room), holdings };
+        Some(ways_by_room.sorted_entries().into_iter().map(group).collect())
     }
 
     pub fn bytes(&self) -> f64 {
         self.patterns * PATTERN_BYTES + self.holdings * HOLDING_BYTES + self.lists * GROUP_BYTES
     }
 
-    pub fn expected_cost(&self, itinerary: &Itinerary) -> Cost {
-        let route = &itinerary.route;
-        let columns = columns(&route.layout);
-        let run = RUN_COST + COLUMN_COST * (columns * (1.0 + route.parts.len() as f64 / 4.0));
+    pub fn expected_cost(&self, scan: &Scan) -> Cost {
+        let space = &scan.space;
+        let columns = columns(&space.layout);
+        let run = RUN_COST + COLUMN_COST * (columns * (1.0 + space.parts.len() as f64 / 4.0));
         let row = run * (1.0 / self.run_length) + COPY_COST * columns;
-        let walking = row * (route.rows * itinerary.runs.len() as f64);
+        let walking = row * (space.rows * scan.evaluations.len() as f64);
         let grouping = GROUP_COST * (self.lists + self.passing_lists);
-        let listing = grouping + PATTERN_COST * self.patterns + CANDIDATE_COST * self.candidates;
-        Cost::nanoseconds(itinerary.cost()) + walking + listing
+        let preparing = grouping + PATTERN_COST * self.patterns + CANDIDATE_COST * self.candidates;
+        Cost::nanoseconds(scan.cost()) + walking + preparing
     }
 }
 

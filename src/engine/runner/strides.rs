@@ -1,37 +1,37 @@
-//! Takes strides to their end, from where they were saved.
+//! Runs a count in strides to its end, from its saved states.
 
-use super::Drive;
-use super::keeper::Keeper;
+use super::JobRunner;
+use super::checkpointer::Checkpointer;
 use crate::base::error::Error;
 use crate::engine::EngineError;
-use crate::engine::stored::{Content, Cut, StoredStrides};
+use crate::engine::stored::{Cut, RecordContent, StoredStrides};
 use crate::engine::tally::Summary;
 use crate::engine::work::{Strides, check_size};
 
-/// The number of saves of strides that are finished, so that their record extends all that came before.
+/// Stands for the number of saves once the count is finished, so that its record supersedes all earlier ones.
 const FINISHED: u64 = u64::MAX;
 
-pub enum Halt {
+pub enum StridesError {
     /// The count of this part has outgrown its limits, and another technique has to be planned.
     Abandoned(usize),
     Failed(Error),
 }
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
+impl From<Error> for StridesError {
+    fn from(error: Error) -> StridesError {
+        StridesError::Failed(error)
     }
 }
 
-impl Drive<'_> {
-    /// `part` is their place in the cut.
+impl JobRunner<'_> {
+    /// Returns the sums of the finished count. `part` is its index in the cut.
     pub(super) fn finish_strides(
         &self,
         mut strides: Box<dyn Strides>,
         mut summary: Summary,
         cut: &Cut,
         part: usize,
-    ) -> Result<Summary, Halt> {
+    ) -> Result<Summary, StridesError> {
         let control = self.control.with_all_the_time();
         let records = self.store.records()?;
         let own = records.iter().filter_map(|record| record.content.strides()).filter(|stored| stored.is_of(cut, part));
@@ -47,22 +47,22 @@ impl Drive<'_> {
             }
         }
         let record = |saves, summary: &Summary, states| {
-            Content::Strides(StoredStrides { cut: cut.clone(), part, saves, summary: summary.clone(), states })
+            RecordContent::Strides(StoredStrides { cut: cut.clone(), part, saves, summary: summary.clone(), states })
         };
 
-        let mut keeper = Keeper::new(self.store, control.clock);
+        let mut checkpointer = Checkpointer::new(self.store, control.clock);
         let mut progress = strides.progress().min(1.0);
         control.advance(progress, 0);
-        while !strides.stride(&mut summary, control).map_err(|_| Halt::Abandoned(part))? {
+        while !strides.stride(&mut summary, control).map_err(|_| StridesError::Abandoned(part))? {
             check_size(&summary, self.request.max_memory)?;
             let reached = strides.progress().clamp(progress, 1.0);
             control.advance(reached - progress, 0);
             progress = reached;
 
             let must_stop = control.must_stop();
-            if must_stop || keeper.is_due() {
+            if must_stop || checkpointer.is_due() {
                 saves += 1;
-                keeper.keep(|| record(saves, &summary, Some(strides.save())))?;
+                checkpointer.keep(|| record(saves, &summary, Some(strides.save())))?;
             }
             if must_stop {
                 control.check()?;
@@ -70,9 +70,9 @@ impl Drive<'_> {
             }
         }
         control.advance(1.0 - progress, 0);
-        // The sums of a lone part are about to be kept as the job's own.
+        // A count of one part that was never saved needs no record here: its sums are about to be saved as the job's.
         if saves > 0 || cut.parts().len() > 1 {
-            keeper.keep(|| record(FINISHED, &summary, None))?;
+            checkpointer.keep(|| record(FINISHED, &summary, None))?;
         }
         Ok(summary)
     }
