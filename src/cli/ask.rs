@@ -83,6 +83,7 @@ impl Ask {
         self.out.map_or(Ok(()), |out| write_tables(&out, &scenario, &options, &tables))
     }
 
+    /// Verifies the table of `--against` and prints the verdicts. With `--out`, it writes them or the error to `file`.
     fn check(
         &self,
         console: &mut Console,

@@ -12,19 +12,20 @@ use crate::base::number::Number;
 use crate::base::source::{Located, Span};
 use crate::base::stack;
 
-/// No key of a scenario lies half as deep. What TOML nests deeper is left out, and the levels above it are refused.
+/// The deepest nesting that is read. Anything deeper is replaced by an empty section. That hides no mistake: no valid
+/// key lies half as deep, so the reader refuses the levels above it.
 const MOST_LEVELS: usize = 16;
 
 /// Reads lines of keys and values. `start` is where `text` begins in its source.
 pub fn parse_section(text: &str, start: usize) -> Result<Node> {
-    let place = Place { start, level: 0 };
+    let position = Position { start, level: 0 };
     // Sections may nest thousands deep, so that even dropping them takes room on the stack.
     stack::with_room(|| match DeTable::parse(text) {
-        Ok(table) => Ok(Located::new(place.section(table.get_ref()), start..start)),
+        Ok(table) => Ok(Located::new(position.section(table.get_ref()), start..start)),
         Err(cause) => {
             let stop = cause.span().unwrap_or_default();
             let help = syntax_help(text, stop.start);
-            Err(ScenarioError::Toml(cause.message().to_owned()).at(place.span(stop)).help(help))
+            Err(ScenarioError::Toml(cause.message().to_owned()).at(position.span(stop)).help(help))
         }
     })
 }
@@ -32,27 +33,27 @@ pub fn parse_section(text: &str, start: usize) -> Result<Node> {
 /// Reads one value, such as `5`, `[1, 2]` or `{ size = 5 }`. `start` is where `text` begins in its source.
 pub fn parse_value(text: &str, start: usize) -> Result<Node> {
     stack::with_room(|| match DeValue::parse(text) {
-        Ok(value) => Ok(Place { start, level: 0 }.node(&value)),
+        Ok(value) => Ok(Position { start, level: 0 }.node(&value)),
         Err(cause) => Err(ScenarioError::Toml(cause.message().to_owned()).error()),
     })
 }
 
 /// Where a value of TOML stands.
 #[derive(Clone, Copy)]
-struct Place {
-    /// Of the parsed text in its source.
+struct Position {
+    /// The offset of the parsed text in its source.
     start: usize,
     /// How many lists and sections are around the value.
     level: usize,
 }
 
-impl Place {
+impl Position {
     fn span(self, range: Range<usize>) -> Span {
         Span { start: self.start + range.start, end: self.start + range.end }
     }
 
     fn node(self, written: &Spanned<DeValue>) -> Node {
-        let inside = Place { level: self.level + 1, ..self };
+        let inside = Position { level: self.level + 1, ..self };
         let value = match written.get_ref() {
             _ if self.level > MOST_LEVELS => Value::Section(Vec::new()),
             DeValue::String(text) => Value::Text(text.to_string()),
@@ -79,7 +80,7 @@ impl Place {
     }
 }
 
-/// `stop` is where the parser gave up.
+/// Advice for a syntax error at the offset `stop`. It recognises numbers that are written as `1,5` or `1 000`.
 fn syntax_help(text: &str, stop: usize) -> &'static str {
     let (before, rest) = text.split_at_checked(stop).unwrap_or_default();
     let is_digit = |c: char| c.is_ascii_digit();

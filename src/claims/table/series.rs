@@ -1,5 +1,5 @@
-//! The fourth stage: what each column holds, if it is no key. Only `roles`, the headers and the way cells are written
-//! decide it.
+//! The fourth stage of reading a table: finds the role of each column that is not a key. That depends on the claim's
+//! `roles`, the headers and how the cells are written, and never on our computed values.
 
 use itertools::Itertools;
 
@@ -22,9 +22,9 @@ pub struct Series {
     pub name: String,
     pub role: Role,
     pub basis: Basis,
-    /// Which of our columns its bare numbers are.
+    /// The column of our own result that its numbers are compared with, where they have no unit of their own.
     pub column: Column,
-    /// What its bare numbers are.
+    /// The unit of those numbers.
     pub scale: Scale,
     pub decimal: Option<DecimalMark>,
     /// Its columns in the published table.
@@ -34,10 +34,11 @@ pub struct Series {
 /// What a role rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
+    /// The claim's `roles` state it.
     Roles,
-    /// A header that names the role and nothing else, or there being no other figures.
+    /// The header names the role and nothing else, or the table has no other figures.
     Header,
-    /// Such a series is judged only if most of it agrees.
+    /// The role is guessed, so the series is judged only if most of its figures agree with ours.
     Guess,
 }
 
@@ -47,13 +48,13 @@ struct Candidate {
     heading: Heading,
     given: Option<Given>,
     members: Vec<usize>,
-    /// Of its cells that are not blank, in the order of the rows.
+    /// How each of its cells is written, in the order of the rows. Blank cells are left out.
     styles: Vec<Style>,
 }
 
-/// Every column that is no key is in one of them.
+/// Groups the columns that are not keys into series, and gives each its role.
 pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<Vec<Series>> {
-    let chooser = Chooser { layout, columns, request };
+    let chooser = RoleChooser { layout, columns, request };
     let candidates = chooser.candidates();
     let mut roles = candidates.iter().map(|candidate| chooser.role(candidate)).collect_vec();
 
@@ -67,20 +68,15 @@ pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<V
         }
         for (candidate, role) in candidates.iter().zip(&mut roles) {
             *role = match *role {
-                role if is_asked(candidate) => {
-                    if role.is_judged() {
-                        role
-                    } else {
-                        Role::Probability
-                    }
-                }
+                role if is_asked(candidate) && role.is_judged() => role,
+                _ if is_asked(candidate) => Role::Probability,
                 _ if layout.is_our_list => Role::Other(""),
                 role @ (Role::Pays | Role::Other(_)) => role,
                 _ => Role::Skip,
             };
         }
     }
-    // A value can be anything, so its one column is checked whatever it is called.
+    // A table of values may call its figures anything. So if only one column has figures, it is checked.
     if !request.is_of_frequencies()
         && request.file.roles.is_empty()
         && let Ok(only) = candidates.iter().positions(|own| own.is_of_figures(request)).exactly_one()
@@ -92,15 +88,15 @@ pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<V
     candidates.iter().zip(roles).map(|(candidate, role)| chooser.series(candidate, role, is_alone)).collect()
 }
 
-struct Chooser<'a> {
+struct RoleChooser<'a> {
     layout: &'a Layout,
     columns: &'a Columns,
     request: &'a Request<'a>,
 }
 
-impl Chooser<'_> {
+impl RoleChooser<'_> {
     fn candidates(&self) -> Vec<Candidate> {
-        let Chooser { layout, columns, .. } = *self;
+        let RoleChooser { layout, columns, .. } = *self;
         let mut candidates: Vec<Candidate> = Vec::new();
         for column in (0..layout.header.len()).filter(|&column| !columns.is_key(column)) {
             let header = &layout.header[column];
@@ -161,7 +157,8 @@ impl Chooser<'_> {
         let is_of_figures = candidate.is_of_figures(request);
         let is_of_grid = self.columns.across[candidate.members[0]].is_some();
         let lacks_grid_key = self.columns.across.iter().any(Option::is_some) && !is_of_grid;
-        // `Source A` or `Calculation` may well stand over our figures. A formula is more than a number.
+        // A header such as `Source A` or `Calculation` may stand over real figures, so the cells decide. A cell with a
+        // formula is not a plain figure.
         let is_plain_figure = |cell: &&str| {
             !matches!(Style::of(cell), Style::Blank | Style::Text | Style::Fraction)
                 && !cell.contains('=')
@@ -169,8 +166,8 @@ impl Chooser<'_> {
         };
         let has_plain_figures = || 2 * self.cells(candidate).filter(is_plain_figure).count() >= candidate.styles.len();
         let is_distinct = heading.kind == Some(Kind::Distinct) && heading.is_plain;
-        let is_as_headed = |_: &&str| !is_of_figures || is_distinct || heading.is_plain && !has_plain_figures();
-        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(is_as_headed) {
+        let trusts_header = |_: &&str| !is_of_figures || is_distinct || heading.is_plain && !has_plain_figures();
+        if let Some(content) = heading.kind.and_then(Kind::other_content).filter(trusts_header) {
             return Role::Other(content);
         }
         match heading.kind {
@@ -215,7 +212,7 @@ impl Chooser<'_> {
     }
 
     fn series(&self, candidate: &Candidate, role: Role, is_alone: bool) -> Result<Series> {
-        let Chooser { request, columns, .. } = *self;
+        let RoleChooser { request, columns, .. } = *self;
         let is_sure = candidate.heading.is_plain && self.header_can_be_ours(candidate);
         let mut series = Series {
             name: candidate.name.clone(),
@@ -238,7 +235,8 @@ impl Chooser<'_> {
             return Ok(series.read_as(role, request.is_of_frequencies()));
         }
 
-        // The claim's `column` and `unit` are for a column that is alone, or that does not speak for itself.
+        // The claim's `column` and `unit` apply if this is the only judged series, or if its header and cells do not
+        // say.
         let printed_scale = self.printed_scale(candidate);
         let may_count = request.is_of_frequencies() && role != Role::Return && printed_scale.is_none();
         let has_counts = may_count && self.has_counts(candidate);
@@ -247,7 +245,7 @@ impl Chooser<'_> {
         let given_column = Column::named(request.file, request.context)?;
         let given_column = given_column.filter(|_| is_alone || candidate.heading.kind.is_none());
         series.column = match given_column.or_else(|| Column::headed(&candidate.name, request.context)) {
-            // What a sample counted is of no interest to another's table.
+            // In another's table, a count means a number of all deals, and not the hits of our sample.
             Some(Column::Count) if !columns.is_in_our_form => Column::Deals,
             Some(column) => column,
             None if given_scale.is_none() && (says_count || has_counts && !columns.is_in_our_form) => Column::Deals,
@@ -264,7 +262,8 @@ impl Chooser<'_> {
         Ok(series)
     }
 
-    /// A header such as `Combinations` says nothing of a value, which may be anything.
+    /// Whether the header plainly names the kind of figure that we compute. `Combinations` does so for a frequency
+    /// table, but not for a table of values.
     fn header_can_be_ours(&self, candidate: &Candidate) -> bool {
         let is_in_brackets = self.layout.header[candidate.members[0]].is_in_brackets;
         let is_chance = !matches!(candidate.heading.kind, Some(Kind::Count | Kind::Frequency));
@@ -275,6 +274,7 @@ impl Chooser<'_> {
         }
     }
 
+    /// The unit that the table itself gives the series, in its header or its first row.
     fn printed_scale(&self, candidate: &Candidate) -> Option<Scale> {
         // Books often print the sign in the first row only, and perhaps in the total.
         let has_sign_at_top = match &candidate.styles[..] {
@@ -289,7 +289,8 @@ impl Chooser<'_> {
         }
     }
 
-    /// Data frames and spreadsheets write counts as `624.0`. A column of only `0.0` and `1.0` may be of chances.
+    /// Whether its cells are counts. Data frames and spreadsheets write those as `624.0`, but a column of only `0.0`
+    /// and `1.0` may hold probabilities.
     fn has_counts(&self, candidate: &Candidate) -> bool {
         let numbers = || self.cells(candidate).filter_map(bare_number);
         let has_zero_decimals = || numbers().all(|own| own.is_whole()) && numbers().any(|own| own > Number::ONE);
@@ -304,13 +305,14 @@ impl Chooser<'_> {
         }
     }
 
+    /// Whether it has decimals with no `%`, of which at least half are above 1 and so cannot be probabilities.
     fn has_bare_percentages(&self, candidate: &Candidate) -> bool {
         let above_one = || self.cells(candidate).filter_map(bare_number).filter(|number| *number > Number::ONE).count();
         candidate.style() == Style::Decimal && 2 * above_one() >= candidate.styles.len()
     }
 }
 
-/// Starting hands in hold'em are ranked from 1 to 169. A larger number under `#` is sooner a count.
+/// Starting hands in hold'em are ranked from 1 to 169. A larger number under `#` is more likely a count.
 const MOST_RANKS: usize = 169;
 
 /// The role that says how most figures of a series are written.
@@ -332,7 +334,7 @@ impl Candidate {
         self.members == [column] || first == column + 1 && layout.header[first].is_in_brackets
     }
 
-    /// Where our values are words, so are the figures.
+    /// Whether at least half of its filled cells are numbers. If our values are words, any filled cell counts.
     fn is_of_figures(&self, request: &Request) -> bool {
         let figures = self.styles.iter().filter(|style| style.is_figure()).count();
         !self.styles.is_empty() && (2 * figures >= self.styles.len() || !request.preview.values_are_numbers)

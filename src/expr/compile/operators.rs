@@ -11,7 +11,7 @@ use crate::expr::graph::{Graph, NodeId, Op, SetOperator};
 use crate::expr::syntax::{Arithmetic, Expr, Relation};
 
 impl<'a> Compiler<'a> {
-    /// `operator` on numbers, with a fault for each way in which it can fail.
+    /// Applies `operator` to numbers, and raises a fault for each way in which it can fail.
     pub fn apply(&mut self, operator: Operator, operands: &[NodeId], span: Span) -> NodeId {
         for (failure, condition) in self.graph().failures(operator, operands) {
             let help = match failure {
@@ -24,6 +24,7 @@ impl<'a> Compiler<'a> {
         self.graph().add(Op::Apply(operator), operands)
     }
 
+    /// The sum of `terms`: one node if it cannot overflow, and else a chain of checked additions.
     pub fn add_up(&mut self, terms: Vec<NodeId>, span: Span) -> NodeId {
         if self.graph().sum_is_safe(&terms) {
             return self.graph().sum(terms);
@@ -31,6 +32,7 @@ impl<'a> Compiler<'a> {
         terms.into_iter().reduce(|a, b| self.apply(Operator::Add, &[a, b], span)).unwrap_or(Graph::FALSE)
     }
 
+    /// Compiles a chain of operators of one precedence, such as `a + b - c`, from left to right.
     pub(super) fn arithmetic(&mut self, first: &'a Expr, rest: &'a [(Arithmetic, Expr)]) -> Result<Value> {
         let mut left = self.compile(first)?;
         // The terms of a long sum are added at once, as adding them in turn would take quadratic time.
@@ -87,6 +89,7 @@ impl<'a> Compiler<'a> {
         Ok(holds)
     }
 
+    /// The truth value of one comparison.
     fn relate(&mut self, relation: Relation, left: &Operand, right: &Operand) -> Result<NodeId> {
         let holds = match relation {
             Relation::In | Relation::NotIn => self.contains(right, left)?,
@@ -121,6 +124,7 @@ impl<'a> Compiler<'a> {
         graph.equals(count, 0)
     }
 
+    /// The truth value of `member in container`, for a set of cards, a range of whole numbers or a list.
     fn contains(&mut self, container: &Operand, member: &Operand) -> Result<NodeId> {
         match &container.value {
             Value::Cards(_) if matches!(member.value, Value::Text(_)) => {
@@ -148,6 +152,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// Raises a fault where an end of the range `low..high` is not a whole number.
     pub(super) fn require_whole_ends(&mut self, low: NodeId, high: NodeId, span: Span) {
         for end in [low, high] {
             let floor = self.graph().add(Op::Apply(Operator::Floor), [end]);
@@ -158,6 +163,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
+/// The error for operands whose types do not suit the operator, with advice for the likely mistake.
 fn mismatch(operator: &'static str, left: &Operand, right: &Operand) -> Error {
     let cause = ExprError::Operands { operator, left: left.value.describe(), right: right.value.describe() };
     cause.at(left.span.to(right.span)).help(match (&left.value, &right.value) {

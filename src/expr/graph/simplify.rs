@@ -29,7 +29,7 @@ impl Graph {
         let simpler = match (&node.op, &node.operands[..]) {
             (Op::Sum { offset, factors }, terms) => Some(self.simplify_sum(offset, factors, terms)),
             (Op::Extreme(extreme), operands) => Some(self.simplify_extreme(*extreme, operands)),
-            (Op::Less, &[a, b]) => self.decide(&node.op, a, b).or_else(|| self.ask_yes_or_no(a, b)),
+            (Op::Less, &[a, b]) => self.decide(&node.op, a, b).or_else(|| self.as_threshold_test(a, b)),
             (Op::Equal, &[a, b]) => self.decide(&node.op, a, b),
             (Op::If, &[condition, yes, no]) => self.simplify_if(condition, yes, no),
             (Op::Apply(operator), &[a, b]) if self.bits_of(&node) <= NUMBER_BITS => {
@@ -47,6 +47,7 @@ impl Graph {
         simpler.unwrap_or_else(|| self.fold_or_tabulate(node))
     }
 
+    /// The value of a node, if it is a constant.
     fn datum(&self, id: NodeId) -> Option<Datum> {
         match &self.node(id).op {
             Op::Constant(number) => Some(Datum::Number(number.clone())),
@@ -81,6 +82,7 @@ impl Graph {
         self.insert(node)
     }
 
+    /// Flattens nested sums, adds up constants and equal terms, and regroups counts of cards by their weights.
     fn simplify_sum(&mut self, offset: &Number, factors: &[Number], terms: &[NodeId]) -> NodeId {
         let mut offset = offset.clone();
         let mut sum = BTreeMap::new();
@@ -123,22 +125,23 @@ impl Graph {
         }
     }
 
+    /// Flattens nested minima or maxima, and drops the operands whose bounds show that they cannot decide the result.
     fn simplify_extreme(&mut self, extreme: Extreme, operands: &[NodeId]) -> NodeId {
         let flattened = operands.iter().flat_map(|operand| match self.node(*operand) {
             Node { op: Op::Extreme(inner), operands } if *inner == extreme => &operands[..],
             _ => std::slice::from_ref(operand),
         });
         let mut operands = flattened.copied().sorted_unstable().dedup().collect_vec();
-        // The best and the worst that an operand can do in this contest.
+        // The best and the worst value of an operand, where low is best for a minimum and high for a maximum.
         let ends = |id: NodeId| {
             self.bounds(id).map(|(low, high)| if extreme == Extreme::Min { (low, high) } else { (high, low) })
         };
         let better = |a: &Number, b: &Number| if extreme == Extreme::Min { a.cmp(b) } else { b.cmp(a) };
-        // On a tie a constant gives way, so that `true and x` is `x`.
+        // The operand whose worst value is best. On a tie a constant loses, so that `true and x` becomes `x`.
         let safest = (operands.iter().filter_map(|&id| Some((ends(id)?.1, id))))
             .min_by(|a, b| better(&a.0, &b.0).then(self.is_constant(a.1).cmp(&self.is_constant(b.1))));
-        if let Some((worst, keeper)) = safest {
-            operands.retain(|&id| id == keeper || ends(id).is_none_or(|(best, _)| better(&best, &worst).is_lt()));
+        if let Some((worst, safest_id)) = safest {
+            operands.retain(|&id| id == safest_id || ends(id).is_none_or(|(best, _)| better(&best, &worst).is_lt()));
         }
         match operands[..] {
             [only] => only,
@@ -146,7 +149,7 @@ impl Graph {
         }
     }
 
-    /// A comparison that the bounds settle.
+    /// The constant result of `a < b` or `a == b`, if the bounds of the operands decide it.
     fn decide(&mut self, op: &Op, a: NodeId, b: NodeId) -> Option<NodeId> {
         if a == b {
             return Some(self.number(*op == Op::Equal));
@@ -159,15 +162,16 @@ impl Graph {
         }
     }
 
-    /// `a < b` between a kernel and a constant in its range, as the kernel's yes/no form if it has one.
-    fn ask_yes_or_no(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
+    /// Rewrites `a < b`, between a kernel and a constant, as the kernel's test of a threshold if it has one. That is
+    /// quicker than finding its value.
+    fn as_threshold_test(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
         let is_lower_bound = self.is_constant(a);
         let (value, bound) = if is_lower_bound { (b, a) } else { (a, b) };
         let Node { op: Op::Kernel(kernel), operands } = self.node(value) else { return None };
         let bound = self.constant(bound).filter(|bound| !bound.is_rounded())?;
         let target = bound.floor().to_i64()? + i64::from(is_lower_bound || bound.floor() != *bound);
-        let yes_or_no = kernel.at_least(target)?;
-        let is_reached = self.add(Op::Kernel(yes_or_no), operands.clone());
+        let threshold_test = kernel.at_least(target)?;
+        let is_reached = self.add(Op::Kernel(threshold_test), operands.clone());
         Some(if is_lower_bound { is_reached } else { self.not(is_reached) })
     }
 
@@ -219,7 +223,8 @@ impl Graph {
         Some(self.choose(condition, yes, no))
     }
 
-    /// Leaves in the count only what varies: not the certain cards, nor a place that counts whole.
+    /// Rewrites `len(set)` as a constant plus the count of what varies. The constant is the certain cards, and the
+    /// places that are wholly in the set.
     fn simplify_len(&mut self, set: NodeId) -> Option<NodeId> {
         let Some(selection) = self.selection(set) else { return self.in_both_branches(set, Graph::len) };
         let certain = selection.certain();
@@ -238,7 +243,8 @@ impl Graph {
     }
 }
 
-/// Weighted counts as counts of disjoint selections, one for each weight. Cards then differ only if their weights do.
+/// Rewrites a weighted sum of counts so that its selections are disjoint, one for each weight. The planner can then
+/// lump the cards of equal weight.
 fn regroup(counts: impl Iterator<Item = (Number, Selection)>) -> BTreeMap<Number, Selection> {
     let mut groups: BTreeMap<Number, Selection> = BTreeMap::new();
     for (factor, counted) in counts {

@@ -1,8 +1,9 @@
 //! Values the best five of five to seven cards.
 //!
-//! A hand is four masks of ranks, one a suit. Bit operations without branches reduce it to a category and two masks,
-//! the ranks that make the hand and its kickers, so a column of hands is valued in vector lanes. One table then
-//! numbers the classes from weakest to strongest. Looking a strength up is quicker still, so that fills `strengths`.
+//! A hand is four masks of ranks, one for each suit. Bit operations without branches reduce it to a *pattern*: its
+//! category, the ranks that make it, and its kickers. So a column of hands is valued in vector lanes. A table gives
+//! each pattern its strength. A lookup by the cards is quicker still, so for columns these rules only fill a
+//! [`StrengthTable`].
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -19,7 +20,7 @@ pub const HAND_SIZES: RangeInclusive<usize> = 5..=7;
 
 /// Every index of a pattern fits 16 bits.
 const PATTERNS: usize = 1 << 16;
-/// Where a run of five ranks from the ten shows in the result of `runs`.
+/// The bit of the straight from ten to ace, in the result of `Rules::runs`.
 pub const BROADWAY: u16 = 1 << 9;
 
 /// What an evaluator is asked for.
@@ -29,7 +30,7 @@ pub enum HandValue {
     Strength,
 }
 
-/// Counting by ranks first values every hand as if there were no flushes.
+/// Whether flushes count. The technique that counts by ranks first values every hand as if there were none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flushes {
     Counted,
@@ -56,7 +57,7 @@ struct Classes {
     count: u16,
 }
 
-/// What decides between hands.
+/// All that decides between two hands.
 #[derive(Clone, Copy)]
 struct Pattern {
     place: u16,
@@ -66,10 +67,11 @@ struct Pattern {
     kickers: u16,
 }
 
-/// For each category: how many ranks make it, and how many kick.
+/// For each category: how many ranks make the hand, and how many are kickers.
 const COUNTS: [(u16, u16); 10] = [(5, 0), (1, 3), (2, 1), (1, 2), (1, 0), (5, 0), (1, 1), (1, 1), (1, 0), (1, 0)];
 
-/// Those two counts in the low five bits, and above them where the category's indices start. One lane holds it all.
+/// For each category, three numbers packed into one 16-bit lane: the number of kickers in bits 0 and 1, that of the
+/// made ranks in bits 2 to 4, and above them the first index of its patterns, a multiple of 32.
 const FORMS: [u16; 10] = {
     let (mut forms, mut start, mut category) = ([0; 10], 0u16, 0);
     while category < 10 {
@@ -81,6 +83,7 @@ const FORMS: [u16; 10] = {
     forms
 };
 
+/// An `if` without a branch.
 #[inline(always)]
 fn pick(condition: bool, yes: u16, no: u16) -> u16 {
     std::hint::select_unpredictable(condition, yes, no)
@@ -91,7 +94,7 @@ fn without_lowest(mask: u16) -> u16 {
     mask & mask.wrapping_sub(1)
 }
 
-/// The highest `count` bits. Seven cards never leave more than two too many.
+/// Keeps the highest `count` set bits of `mask`. With seven cards, at most two have to be dropped.
 #[inline(always)]
 fn highest(mask: u16, count: u16) -> u16 {
     let held = mask.count_ones() as u16;
@@ -111,25 +114,25 @@ fn digits<const COUNT: usize>(mut mask: u16) -> u16 {
     code
 }
 
-/// Where the ace stands when it plays low, one bit up as in `runs`.
+/// The bit of the ace when it plays low, in a mask that is shifted up by one as in `Rules::runs`.
 pub fn low_ace(deck: &Suited) -> u16 {
     if deck.ranks[0] == Rank::SIX { 1 << Rank::SIX.bit() } else { 1 }
 }
 
 impl Evaluator {
-    /// Evaluators are kept, so that a sweep builds the tables once.
+    /// Evaluators are cached, so that a sweep builds the tables once.
     pub fn new(deck: &Suited, ranking: Ranking) -> Arc<Evaluator> {
-        static KEPT: LazyLock<Mutex<Vec<Arc<Evaluator>>>> = LazyLock::new(Mutex::default);
+        static CACHE: LazyLock<Mutex<Vec<Arc<Evaluator>>>> = LazyLock::new(Mutex::default);
         let ranks = deck.rank_mask();
-        let mut kept = KEPT.lock().expect("no panic while the list is held");
-        if let Some(evaluator) = kept.iter().find(|kept| (kept.ranks, kept.ranking) == (ranks, ranking)) {
+        let mut cache = CACHE.lock().expect("no panic while the list is held");
+        if let Some(evaluator) = cache.iter().find(|known| (known.ranks, known.ranking) == (ranks, ranking)) {
             return Arc::clone(evaluator);
         }
         let mut places = [0; 10];
         for (place, category) in ranking.order().into_iter().enumerate() {
             places[category as usize] = place as u16;
         }
-        kept.push(Arc::new(Evaluator {
+        cache.push(Arc::new(Evaluator {
             ranking,
             ranks,
             places,
@@ -137,7 +140,7 @@ impl Evaluator {
             classes: OnceLock::new(),
             table: OnceLock::new(),
         }));
-        Arc::clone(&kept[kept.len() - 1])
+        Arc::clone(&cache[cache.len() - 1])
     }
 
     /// The strength of the best hand, which is also the number of classes.
@@ -267,8 +270,9 @@ impl Rules {
         let two_pairs = without_lowest(twice) != 0;
 
         let is_full = (thrice != 0) & two_pairs;
-        // Of the categories that rankings order differently, only these two can be in the same seven cards.
-        let yields =
+        // Some rankings put three of a kind above a straight. Of the categories that rankings order differently, only
+        // these two can be in the same seven cards.
+        let trips_beat_straight =
             (thrice != 0) & (self.places[Category::ThreeOfAKind as usize] > self.places[Category::Straight as usize]);
 
         let (mut place, mut form, mut made) = (0, FORMS[Category::HighCard as usize], held);
@@ -282,7 +286,7 @@ impl Rules {
         consider!(Pair, twice != 0, twice);
         consider!(TwoPair, two_pairs, twice);
         consider!(ThreeOfAKind, thrice != 0, thrice);
-        consider!(Straight, (straight != 0) & !yields, straight);
+        consider!(Straight, (straight != 0) & !trips_beat_straight, straight);
         consider!(Flush, flush != 0, flush);
         consider!(FullHouse, is_full, thrice);
         consider!(FourOfAKind, four_times != 0, four_times);

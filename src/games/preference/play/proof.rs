@@ -1,12 +1,13 @@
-//! The answer to a yes/no search, with the top cards of each suit whose ranks it rests on.
+//! The answer to a yes/no search, with the cards whose ranks it depends on.
 //!
-//! It holds however the lower cards lie (partition search), which lets one table entry serve many positions, and one
-//! small card stand for the others.
+//! This is partition search: the answer holds however the lower cards lie. So one table entry serves many positions,
+//! and one small card stands for the others.
 
 use super::position::{down_to, end_of_run, whole_suit};
 
 #[derive(Clone, Copy)]
 pub struct Proof {
+    /// Whether the declarer's tricks reach the target of the search.
     pub is_reached: bool,
     /// In each suit, every card down to the lowest whose rank mattered.
     pub ranks: u32,
@@ -19,7 +20,7 @@ impl Proof {
         Proof { is_reached, ranks, winners: 0 }
     }
 
-    /// Takes in the `proof` that a card of `hand` fails. Returns the cards that are still worth trying.
+    /// Adds the `proof` that playing `card` from `hand` fails. Returns a mask of the cards that are still worth trying.
     #[inline(always)]
     pub fn rule_out(&mut self, card: u32, hand: u32, proof: Proof) -> u32 {
         self.ranks |= proof.ranks;

@@ -15,10 +15,11 @@ use crate::questions::preference::notation::Notation;
 /// More pairs than this are counted but not listed.
 const LISTED_MENDING_PAIRS: usize = 12;
 
+/// Every table and note of `bid`, in the order in which they are shown.
 pub fn all(analysis: &Analysis, played: &Played, notation: Notation, words: Words) -> Vec<View> {
     let mut views = vec![
         suits(analysis, notation),
-        help(analysis, notation),
+        helpful_cards(analysis, notation),
         contracts(analysis),
         misere(analysis, notation, words),
     ];
@@ -31,9 +32,10 @@ fn percent(chance: &Number) -> String {
     format!("{}%", (chance * &Number::whole(100)).fixed(2))
 }
 
+/// A value in vists, with its exact fraction if it is not whole.
 fn vists(value: &Number) -> String {
     match value.small_parts() {
-        Some((above, below @ 2..)) => format!("{} vists ({above}/{below})", value.fixed(3)),
+        Some((numerator, denominator @ 2..)) => format!("{} vists ({numerator}/{denominator})", value.fixed(3)),
         _ => format!("{value} vists"),
     }
 }
@@ -54,7 +56,7 @@ fn suits(analysis: &Analysis, notation: Notation) -> View {
     View::new(title, &["suit", "cards", "tricks"], rows).with_notes(notes)
 }
 
-/// Single cards as one group a suit, and pairs one by one, highest first.
+/// The cards that have a feature, as text: single cards grouped by suit, or pairs one by one.
 pub fn members(features: Features, feature: Feature, notation: Notation) -> String {
     if feature.is_of_pairs() {
         pairs(features.members(feature), notation)
@@ -63,12 +65,13 @@ pub fn members(features: Features, feature: Feature, notation: Notation) -> Stri
     }
 }
 
+/// Pairs of cards as text, highest first.
 pub fn pairs(pairs: impl IntoIterator<Item = Hand>, notation: Notation) -> String {
     let highest_first = pairs.into_iter().sorted_by_key(|pair| pair.0.map(|holding| holding.0)).rev();
     highest_first.map(|pair| notation.cards(pair).replace(' ', "")).join(" ")
 }
 
-fn help(analysis: &Analysis, notation: Notation) -> View {
+fn helpful_cards(analysis: &Analysis, notation: Notation) -> View {
     let row = |feature: Feature| {
         let meaning = match feature {
             Feature::Helpful => "cards that add a trick",
@@ -90,6 +93,7 @@ fn help(analysis: &Analysis, notation: Notation) -> View {
     View::new(title, &["feature", "meaning", "count", "cards"], Feature::ALL.map(row).into()).without_empty_columns()
 }
 
+/// The outcomes of the bid over all talons, and its expected value.
 fn contracts(analysis: &Analysis) -> View {
     let row = |outcome: &Outcome| {
         let contract = match outcome.contract - outcome.tricks {

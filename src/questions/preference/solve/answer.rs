@@ -23,7 +23,7 @@ pub struct SolveAnswer {
 pub struct Lead {
     /// The card that is led.
     pub card: Card,
-    /// The declarer's tricks in the whole deal, after it.
+    /// The declarer's tricks in the whole deal, after this lead.
     pub tricks: usize,
 }
 
@@ -39,7 +39,8 @@ pub struct Trick {
     pub winner: Seat,
 }
 
-fn face(card: play::Card) -> Card {
+/// The public form of one of the solver's cards.
+fn public_card(card: play::Card) -> Card {
     listed(Cards::from(card).into())[0]
 }
 
@@ -61,18 +62,21 @@ impl SolveAnswer {
 
     /// One for each of the leader's cards.
     pub fn leads(&self) -> Vec<Lead> {
-        self.leads.iter().map(|&(card, tricks)| Lead { card: face(card), tricks: tricks.into() }).collect()
+        self.leads.iter().map(|&(card, tricks)| Lead { card: public_card(card), tricks: tricks.into() }).collect()
     }
 
     /// A best line of play, trick by trick.
     pub fn line(&self) -> Vec<Trick> {
-        let trick =
-            |trick: &play::Trick| Trick { leader: trick.leader, cards: trick.cards.map(face), winner: trick.winner };
+        let trick = |trick: &play::Trick| Trick {
+            leader: trick.leader,
+            cards: trick.cards.map(public_card),
+            winner: trick.winner,
+        };
         self.line.iter().map(trick).collect()
     }
 
     /// Each trick with its number and the declarer's tricks so far.
-    fn running(&self) -> impl Iterator<Item = (usize, &play::Trick, usize)> {
+    fn numbered_tricks(&self) -> impl Iterator<Item = (usize, &play::Trick, usize)> {
         let taken = |count: usize| self.line[..count].iter().filter(|trick| trick.winner == Seat::Declarer).count();
         self.line.iter().zip(1..).map(move |(trick, number)| (number, trick, taken(number)))
     }
@@ -84,15 +88,16 @@ impl SolveAnswer {
         let (strain, leader, size) = (deal.strain.name(), deal.leader.name(), deal.size());
         let title = format!("The declarer takes {tricks} of {size} ({strain}, {leader} leads)");
 
-        let wants_many = (deal.leader == Seat::Declarer) != (deal.strain == Strain::Misere);
-        let values = self.leads.iter().map(|lead| lead.1).unique();
-        let leads = values.sorted_by(|a, b| if wants_many { b.cmp(a) } else { a.cmp(b) }).map(|value| {
-            let cards = self.leads.iter().filter(|lead| lead.1 == value);
-            let cards = cards.fold(Cards::default(), |cards, lead| cards | lead.0.into());
+        // The declarer wants tricks, except in misère, and the defenders want the opposite.
+        let leader_wants_most = (deal.leader == Seat::Declarer) != (deal.strain == Strain::Misere);
+        let values = self.leads.iter().map(|&(_, tricks)| tricks).unique();
+        let leads = values.sorted_by(|a, b| if leader_wants_most { b.cmp(a) } else { a.cmp(b) }).map(|value| {
+            let cards = self.leads.iter().filter(|&&(_, tricks)| tricks == value);
+            let cards = cards.fold(Cards::default(), |cards, &(card, _)| cards | card.into());
             vec![notation.cards(cards.into()), value.to_string()]
         });
 
-        let line = self.running().map(|(number, trick, taken)| {
+        let line = self.numbered_tricks().map(|(number, trick, taken)| {
             let cards = trick.cards.map(|card| notation.cards(Cards::from(card).into())).join(" ");
             vec![number.to_string(), trick.leader.name().into(), cards, trick.winner.name().into(), taken.to_string()]
         });
@@ -112,6 +117,7 @@ impl SolveAnswer {
                 let start = [Cell::text(section), number, Cell::text(leader.name())];
                 start.into_iter().chain(cards).chain([Cell::text(winner), Cell::Number(tricks.into())]).collect_vec()
             };
+        // From the order of play to that of the columns: declarer, left, right.
         let by_seat = |mut cards: [Cards; 3], leader: Seat| {
             cards.rotate_right(leader as usize);
             cards
@@ -122,7 +128,7 @@ impl SolveAnswer {
             let cards = by_seat([card.into(), Cards::default(), Cards::default()], leader);
             row("lead", None, leader, cards, "", tricks.into())
         }));
-        rows.extend(self.running().map(|(number, trick, taken)| {
+        rows.extend(self.numbered_tricks().map(|(number, trick, taken)| {
             let cards = by_seat(trick.cards.map(Cards::from), trick.leader);
             row("line", Some(number), trick.leader, cards, trick.winner.name(), taken)
         }));
