@@ -95,7 +95,8 @@ impl DirectDraw {
         let roots = conditions.iter().map(|condition| reduced.moved[condition]).collect_vec();
         let block_name = blocks.name;
         let structure = Structure::new(&reduced.graph, blocks, &roots)?;
-        let (chooser, classes, deals, cost): (Box<dyn OutcomeSampler>, _, _, _) = with_weight!(reduced.graph.layout().deals(), W => {
+        let all_deals = reduced.graph.layout().deals();
+        let (chooser, classes, deals, cost): (Box<dyn OutcomeSampler>, _, _, _) = with_weight!(all_deals, W => {
             let states = CompletionCounts::<W>::new(&structure, deck, &roots, budget, control)?;
             let (classes, deals, cost) = (states.classes.clone(), states.deals(), states.cost());
             (Box::new(states), classes, deals, cost)

@@ -81,7 +81,9 @@ impl Technique for Convolve {
     fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let (&partition, limits) = arguments.split_first()?;
         let structure = Partitions::of(problem).structures.into_iter().nth(partition as usize)?;
-        let convolution: Box<dyn Strides> = with_weight!(problem.job.layout().deals(), W => Box::new(Convolution::<W>::within(limits, structure, problem)?));
+        let convolution: Box<dyn Strides> = with_weight!(problem.job.layout().deals(), W => {
+            Box::new(Convolution::<W>::within(limits, structure, problem)?)
+        });
         Some(Work::Strides(convolution, Summary::default()))
     }
 }

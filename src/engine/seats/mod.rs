@@ -53,7 +53,9 @@ impl Technique for AlikeSeats {
         let split = SeatSplit::new(problem.job, &problem.aggregation)?;
         let machines = smallest_machines(&split, orders_of_classes(problem));
         let limit = Cost::from_bits(limit);
-        let count: Box<dyn Strides> = with_weight!(problem.job.layout().deals(), W => Box::new(SeatCount::<W>::new(split, machines, problem, limit)));
+        let count: Box<dyn Strides> = with_weight!(problem.job.layout().deals(), W => {
+            Box::new(SeatCount::<W>::new(split, machines, problem, limit))
+        });
         Some(Work::Strides(count, Summary::default()))
     }
 }

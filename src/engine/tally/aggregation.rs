@@ -102,7 +102,10 @@ impl Aggregation {
 
     /// Whether each different row of a tuple is a row of a frequency table.
     pub fn are_keys(&self, outputs: usize) -> bool {
-        let is_of_keys = |aggregate: &Aggregate| matches!(&aggregate.destination, Destination::Measure { members: 1, statistics, .. } if statistics.is_empty());
+        let is_of_keys = |aggregate: &Aggregate| match &aggregate.destination {
+            Destination::Measure { members, statistics, .. } => *members == 1 && statistics.is_empty(),
+            Destination::Fault => false,
+        };
         self.aggregates[outputs].iter().any(is_of_keys)
     }
 
