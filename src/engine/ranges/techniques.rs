@@ -91,23 +91,24 @@ impl Technique for CountShowdown {
     }
 
     fn offer(&self, problem: &CountingProblem, alternatives: &Alternatives) -> Offer {
-        if Multiway::least_cost(problem.job) > alternatives.least().min(alternatives.budget).in_nanoseconds() {
+        let budget = alternatives.least().min(alternatives.budget).in_nanoseconds();
+        let Some(showdown) = Multiway::first_within(problem.job, &problem.aggregation, budget) else {
             return Offer::None;
-        }
-        let Some(showdown) = Multiway::new(problem.job, &problem.aggregation) else { return Offer::None };
+        };
         let boards = roughly(showdown.boards());
         let reason =
             format!("the hands meet only in who is best, so each is valued once on each of about {boards} boards");
         let cost = Cost::nanoseconds(showdown.cost());
         let aggregation = Arc::clone(&problem.aggregation);
         let chunk_size = showdown.chunk_size();
+        let arguments = vec![chunk_size, showdown.choice];
         let work = Work::chunks(move || showdown.into_chunks(aggregation, chunk_size));
-        Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(vec![chunk_size]))
+        Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(arguments))
     }
 
     fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
-        let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
-        let showdown = Multiway::new(problem.job, &problem.aggregation)?;
+        let &[chunk_size @ 1..=u64::MAX, choice] = arguments else { return None };
+        let showdown = Multiway::new(problem.job, &problem.aggregation, choice)?;
         let aggregation = Arc::clone(&problem.aggregation);
         Some(Work::chunks(move || showdown.into_chunks(aggregation, chunk_size)))
     }

@@ -11,11 +11,11 @@ const VALUING_SLOWNESS: f64 = 1.5;
 /// To compare two hands on one board, in vector lanes.
 const PAIR_COST: f64 = 0.09;
 /// And to add up the comparisons of one hand with one bucket.
-const PAIRED_BUCKET_COST: f64 = 0.5;
+const PAIRED_BUCKET_COST: f64 = 0.3;
 /// In a sweep: to list and sort a hand, to visit one of its counters, and to read one bucket of a counter.
 const SORTING_COST: f64 = 10.0;
 const COUNTER_COST: f64 = 2.0;
-const BUCKET_COST: f64 = 0.1;
+const BUCKET_COST: f64 = 0.04;
 /// For a board in a sweep, whatever its hands.
 const BOARD_COST: f64 = 200.0;
 /// To find the counter of one subset of one hand.
@@ -87,9 +87,9 @@ impl Player {
         self.hands * (PLACING_COST + bucketing + self.value_program.step_cost())
     }
 
-    /// At most.
+    /// A guess. A short range fills few of the possible buckets, as a pair alone is six hands.
     fn buckets_on_a_board(&self) -> f64 {
-        self.hands.min(self.buckets as f64)
+        (self.hands / 6.0).min(self.buckets as f64)
     }
 
     /// Those of all hands.

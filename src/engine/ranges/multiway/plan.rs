@@ -30,6 +30,8 @@ const CHUNK_COST: f64 = 6e7;
 const LARGEST_CHUNK: usize = 32 * ROWS;
 
 pub struct Multiway {
+    /// The index of its choice of players. Each choice has other boards, so stored work must hold it.
+    pub choice: u64,
     pub(super) showdown: Showdown,
     pub(super) players: [Player; PLAYERS],
     /// For each player, and then the board. The first readout is of the features, and the others are of the values.
@@ -82,20 +84,18 @@ fn choices(job: &Job) -> Vec<Choice> {
 }
 
 impl Multiway {
-    /// A lower bound on the cost that is quick to find.
-    pub fn least_cost(job: &Job) -> f64 {
-        let Some(Choice { trios, .. }) = choices(job).into_iter().next() else { return f64::INFINITY };
-        let boards = job.layout().distinct_deals().to_f64().unwrap_or(f64::MAX) / trios as f64;
+    /// That of the first choice of players for which the job is a showdown, and costs no more than the budget.
+    pub fn first_within(job: &Job, aggregation: &Aggregation, budget: f64) -> Option<Multiway> {
+        let deals = job.layout().distinct_deals().to_f64()?;
         // Suits leave at least one board in 24, and none takes under two nanoseconds.
-        2.0 * boards / 24.0
+        let may_fit = |choice: &Choice| 2.0 * deals / choice.trios as f64 / 24.0 <= budget;
+        let mut choices = 0..choices(job).into_iter().take_while(may_fit).count() as u64;
+        choices.find_map(|choice| Multiway::new(job, aggregation, choice).filter(|plan| plan.cost() <= budget))
     }
 
-    /// Takes the first choice of players for which the job is a showdown.
-    pub fn new(job: &Job, aggregation: &Aggregation) -> Option<Multiway> {
-        choices(job).into_iter().find_map(|choice| Multiway::of(job, aggregation, choice.places))
-    }
-
-    fn of(job: &Job, aggregation: &Aggregation, places: [Option<usize>; PLAYERS]) -> Option<Multiway> {
+    /// `None` unless the job is a showdown with this choice of players.
+    pub fn new(job: &Job, aggregation: &Aggregation, choice: u64) -> Option<Multiway> {
+        let places = choices(job).get(usize::try_from(choice).ok()?)?.places;
         let showdown = Showdown::multiway(&job.graph, job.given, &aggregation.outputs.concat(), places)?;
         let players = places.map(|place| Player::new(job, place));
         let mut weight: u64 = 1;
@@ -116,7 +116,8 @@ impl Multiway {
         if boards.space.layout.deals().bits() > 64 {
             return None;
         }
-        Some(Multiway { showdown, players, programs, boards, count_bytes, multiplier: job.multiplier.clone().into() })
+        let multiplier = job.multiplier.clone().into();
+        Some(Multiway { choice, showdown, players, programs, boards, count_bytes, multiplier })
     }
 
     pub fn boards(&self) -> f64 {
