@@ -1,4 +1,4 @@
-//! Every scenario under `scenarios/`.
+//! The scenarios under `scenarios/`. `scripts/regenerate --check` runs and verifies them all, against `results/`.
 
 use std::collections::HashMap;
 use std::fs;
@@ -12,12 +12,13 @@ const SAMPLES: f64 = 20_000.0;
 const TOLERATED_ERRORS: f64 = 5.0;
 
 #[test]
-fn the_bundled_claims_pass() {
+fn the_claims_of_the_poker_publications_pass() {
     let folder = Folder::new();
-    Outcome::of(folder.command("verify --out o").arg(project("scenarios"))).exits(0);
+    let scenarios = ["accordion", "nicknames"].map(|name| project(&format!("scenarios/poker/{name}.toml")));
+    Outcome::of(folder.command("verify --out o").args(scenarios)).exits(0);
     let claims = folder.csv("o/claims.csv");
     assert!(claims.rows.iter().all(|row| row["passed"] == "true"));
-    assert!(claims.rows.iter().any(|row| row["verdict"] == "contradicted" && row["note"].contains("model")));
+    assert!(claims.rows.iter().any(|row| row["verdict"] == "exact"));
 }
 
 #[test]
@@ -67,15 +68,21 @@ fn compare(counted: &Csv, sampled: &Csv, title: &str) -> usize {
 fn sampling_agrees_with_counting_on_every_table() {
     let mut compared = 0;
     for path in toml_files("scenarios") {
-        let (folder, name) = (Folder::new(), path.file_stem().unwrap().to_str().unwrap());
-        for method in ["auto", "sample"] {
-            let words = format!("run --method {method} --samples {SAMPLES} --out {method}");
-            Outcome::of(folder.command(&words).arg(&path)).exits(0);
-        }
-        let files = folder.path(&format!("auto/{name}")).read_dir().into_iter().flatten();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let files = project(&format!("results/{name}")).read_dir().into_iter().flatten();
         let files = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        let mut counted = Vec::new();
         for title in files.filter(|file| file.ends_with(".csv")).map(|file| format!("{name}/{file}")) {
-            compared += compare(&folder.csv(&format!("auto/{title}")), &folder.csv(&format!("sample/{title}")), &title);
+            counted.push((Csv::parse(&fs::read_to_string(project("results").join(&title)).unwrap()), title));
+        }
+        if counted.iter().flat_map(|(table, _)| &table.rows).all(|row| row["method"] != "exact") {
+            continue;
+        }
+
+        let folder = Folder::new();
+        Outcome::of(folder.command(&format!("run --method sample --samples {SAMPLES}")).arg(&path)).exits(0);
+        for (table, title) in counted {
+            compared += compare(&table, &folder.csv(&format!("results/{title}")), &title);
         }
     }
     assert!(compared >= 100, "only {compared} rows were compared");

@@ -229,7 +229,7 @@ fn two_omaha_ranges_agree_by_boards_by_deals_and_by_sampling() {
     let cases = [
         (["AA2x ds:0.5, A32x r", "KK4x ss, AK32"], "--board Ts5d4c9h"),
         (["AAKQx ds", "KKQJx ds, AsKQJ2:0.25"], "--board Ts5d2cJh"),
-        (["AsAKK32", "AAQQ4x ds"], "--board Ts5d6c"),
+        (["AsAKhK3d2", "AAQQ4h3 ds"], "--board Ts5d6c"),
     ];
     for ((players, board), game) in cases.iter().cartesian_product(["omaha", "omaha_hilo"]) {
         let by =

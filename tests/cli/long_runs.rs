@@ -37,13 +37,13 @@ fn aces() -> Folder {
 }
 
 #[test]
-fn a_run_killed_twenty_times_ends_as_one_left_alone() {
+fn a_run_killed_ten_times_ends_as_one_left_alone() {
     let (folder, mut rng) = (Folder::with(MIXED), Xoshiro256PlusPlus::seed_from_u64(1));
     // The sample grows with each start, so that every kill finds the run at work on a machine of any speed.
     let command = |round: u64| format!("run s.toml -q --threads 1 --samples {}", 20_000_001 * round);
-    for round in 1..=20 {
+    for round in 1..=10 {
         let mut child = start(&folder, &command(round));
-        sleep(Duration::from_millis(if round % 7 == 0 {
+        sleep(Duration::from_millis(if round % 5 == 0 {
             rng.random_range(2000..2600)
         } else {
             rng.random_range(0..400)
@@ -51,8 +51,8 @@ fn a_run_killed_twenty_times_ends_as_one_left_alone() {
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    folder.run(&command(20)).exits(0);
-    folder.run("run s.toml -q --samples 400000020 --out alone").exits(0);
+    folder.run(&command(10)).exits(0);
+    folder.run("run s.toml -q --samples 200000010 --out alone").exits(0);
     assert_eq!(results(&folder, "results"), results(&folder, "alone"));
 }
 

@@ -104,7 +104,7 @@ impl Planner<'_> {
 
     /// The plan of one technique, however much it costs.
     pub fn by_technique(&self, job: &Job, technique: &dyn Technique) -> Option<Plan> {
-        let alternatives = Alternatives { plain: Cost::ENDLESS, offers: Vec::new(), budget: Cost::ENDLESS };
+        let alternatives = Alternatives { plain: Cost::ENDLESS, offers: Vec::new(), budget: self.budget(job) };
         match technique.offer(&self.problem(job), &alternatives) {
             Offer::Plan(plan) | Offer::Decisive(plan) => Some(plan),
             Offer::None | Offer::Obstacle(_) => None,

@@ -231,7 +231,7 @@ struct CutFinder<'a> {
 struct FoundCut {
     apart: String,
     old: Cut,
-    work: CutWork,
+    new: Cut,
 }
 
 impl CutFinder<'_> {
@@ -239,39 +239,44 @@ impl CutFinder<'_> {
     fn complete(&mut self, cut: &mut Cut, apart: &str) {
         let known = self.found.iter().find(|found| found.apart == apart && found.old.has_same_chunks(cut));
         let is_of_same_technique = |found: &&FoundCut| found.old.explanation.technique == cut.explanation.technique;
-        if let Some(found) = known.filter(is_of_same_technique) {
-            cut.work = found.work.clone();
-        } else if let Some(work) = self.work_of(cut, apart) {
-            self.found.push(FoundCut { apart: apart.to_owned(), old: cut.clone(), work: work.clone() });
-            cut.work = work;
+        let Some(new) =
+            known.filter(is_of_same_technique).map(|found| found.new.clone()).or_else(|| self.find(cut, apart))
+        else {
+            return;
+        };
+        self.found.push(FoundCut { apart: apart.to_owned(), old: cut.clone(), new: new.clone() });
+        cut.work = new.work;
+        // Saved states had no reason.
+        if cut.explanation.reason.is_empty() {
+            cut.explanation = new.explanation;
         }
     }
 
     /// Format 1 was written with version 1 of every technique, and with the chunk sizes that they still choose. If
     /// either changes for a technique, it must be left out here: its half-made counts are then counted again.
-    fn work_of(&self, cut: &Cut, apart: &str) -> Option<CutWork> {
+    fn find(&self, cut: &Cut, apart: &str) -> Option<Cut> {
         let [old] = cut.parts() else { return None };
         let job = self.job_of(apart)?;
         let planner = || Planner::new(self.request, self.control);
         let by_technique = |job: &Job, name: &str| planner().by_technique(job, technique_named(name)?);
-        let fitting = |plan: Plan| {
-            let parts = listed(plan);
-            let chunks: u64 = parts.iter().map(|part| part.chunks).sum();
-            (chunks == old.chunks && parts.iter().all(|part| part.version == 1)).then_some(parts)
+        let fitting = |mut plan: Plan| {
+            let chunks = plan.list();
+            let is_of_version_1 = plan.parts.iter().all(|part| part.technique.version == 1);
+            (chunks.iter().sum::<u64>() == old.chunks && is_of_version_1).then(|| Cut::of(&plan, &chunks, cut.memory))
         };
 
         let techniques = old.technique.split(AND).collect_vec();
         if let [technique] = techniques[..] {
             let as_planned = planner().exact(&job, planner().budget(&job)).ok().and_then(fitting);
-            let as_planned = as_planned.filter(|parts| self.is_enough_to_name(technique, parts));
-            return as_planned.or_else(|| fitting(by_technique(&job, technique)?)).map(CutWork::Count);
+            let as_planned = as_planned.filter(|cut| self.is_enough_to_name(technique, cut.parts()));
+            return as_planned.or_else(|| fitting(by_technique(&job, technique)?));
         }
         let portions = portions(&job, self.request).filter(|portions| portions.len() == techniques.len())?;
         let mut plans = Vec::new();
         for (portion, technique) in portions.iter().zip(techniques) {
             plans.push(by_technique(&job.narrowed_to(portion), technique)?.for_portion(portion));
         }
-        fitting(Plan::of_parts(plans)).map(CutWork::Count)
+        fitting(Plan::of_parts(plans))
     }
 
     /// The first release named only the technique of the slowest part. That is enough where any other part is stored
@@ -296,9 +301,4 @@ impl CutFinder<'_> {
         let places = apart.strip_prefix("measures ")?.split(',').map(|place| place.parse().ok().filter(is_own));
         Some(self.job.of_measures(&places.collect::<Option<Vec<usize>>>()?))
     }
-}
-
-fn listed(mut plan: Plan) -> Vec<PartCut> {
-    let chunks = plan.list();
-    Cut::of(&plan, &chunks, 0).parts().to_vec()
 }
