@@ -12,13 +12,14 @@ const SAMPLES: f64 = 20_000.0;
 const TOLERATED_ERRORS: f64 = 5.0;
 
 #[test]
-fn the_claims_of_the_poker_publications_pass() {
+fn the_claims_of_a_scenario_for_each_publication_pass() {
     let folder = Folder::new();
-    let scenarios = ["accordion", "nicknames"].map(|name| project(&format!("scenarios/poker/{name}.toml")));
+    let scenarios = ["poker/accordion", "poker/nicknames", "preference/clean_games", "preference/talon_hand"]
+        .map(|name| project(&format!("scenarios/{name}.toml")));
     Outcome::of(folder.command("verify --out o").args(scenarios)).exits(0);
     let claims = folder.csv("o/claims.csv");
     assert!(claims.rows.iter().all(|row| row["passed"] == "true"));
-    assert!(claims.rows.iter().any(|row| row["verdict"] == "exact"));
+    assert!(claims.rows.iter().any(|row| row["verdict"] == "contradicted" && row["note"].contains("model")));
 }
 
 #[test]

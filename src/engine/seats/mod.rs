@@ -25,7 +25,7 @@ use split::SeatSplit;
 /// With fewer alike seats a convolution does as well.
 const FEWEST_SEATS: usize = 3;
 /// A job that costs less is not worth the trial.
-const WORTH_A_TRIAL: Cost = Cost::seconds(0.05);
+const WORTH_A_TRIAL: Cost = Cost::seconds(0.02);
 /// A count that its trial has not finished must be so many times cheaper than the alternatives, since it may yet be
 /// abandoned.
 const ADVANTAGE: f64 = 4.0;
