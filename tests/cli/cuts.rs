@@ -224,3 +224,13 @@ fn an_abandoned_count_leaves_no_checkpoint_unless_the_memory_was_lowered() {
     run(LITTLE_MEMORY).exits(2).says("too many states");
     assert!(has_saved_states(&folder));
 }
+
+#[test]
+fn a_small_sample_does_not_let_in_a_large_one_that_is_too_slow() {
+    let folder = Folder::with(
+        "deck = 'poker'\ndeal.hand = 5\ngiven = \"category(hand) == 'royal_flush'\"\nrun.method = 'reject'
+        [[table]]\nname = 't'\nvalues = 'P(len(hand & spades) > 0)'",
+    );
+    folder.run("run s.toml --samples 1").exits(0);
+    folder.run("run s.toml").exits(2).says("too rare");
+}

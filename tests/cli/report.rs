@@ -1,4 +1,4 @@
-//! `dealodds report`, as far as it shows without a browser. `tests/browser` has the rest.
+//! `dealodds report`, as far as it shows without a browser. `page/tests` has the rest.
 
 use crate::support::{ACES_TABLE, Folder, TWO_CARDS};
 

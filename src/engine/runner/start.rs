@@ -38,6 +38,11 @@ impl JobRunner<'_> {
             return Ok(StartedJob { progress: begun.remove(0), work: None, share: 1.0 });
         }
 
+        // A small stored sample must not start a large one that would be refused as too slow.
+        if begun.first().is_some_and(|progress| progress.cut.is_sample()) && !self.request.is_patient {
+            Planner::new(self.request, self.control).sampled(self.job, None)?;
+        }
+
         // Strides come before all chunks, so a job that has only those stored has no tallies yet.
         let strides = records.iter().rev().filter_map(|record| record.content.strides());
         let mut cuts = begun.into_iter().map(|progress| progress.cut).collect_vec();
@@ -53,8 +58,7 @@ impl JobRunner<'_> {
                 Err(StridesError::Abandoned(part)) => part,
                 Err(StridesError::Failed(error)) => return Err(error),
             };
-            // The saved states are kept if `--max-memory` has been lowered since, as raising it makes them usable
-            // again.
+            // If `--max-memory` has been lowered, the states are kept for when it is raised again.
             if cut.memory <= self.request.memory_for_states() {
                 self.store.forget_strides();
             }

@@ -123,7 +123,7 @@ impl OldRecord {
         let cut = plan.reshaped()?;
         let (key, content) = match job.split_once("/strides") {
             Some((key, of_part)) => {
-                // Only strides that are a whole count tell what they tally. Others get a part that their cut lacks.
+                // Only strides that are a whole count tell what they tally. Others are marked, to be dropped.
                 let part = usize::from(!of_part.is_empty());
                 (key, RecordContent::Strides(StoredStrides { cut, part, saves: chunks.end, summary, states }))
             }
@@ -181,10 +181,15 @@ pub fn migrate(
         let ends = tallies.flat_map(|tallies| [tallies.chunks.start, tallies.chunks.end]).collect();
         let mut finder = CutFinder { job, request, control, ends, found: Vec::new() };
         let mut successors = Vec::new();
-        for old in records {
+        for old in &records {
+            if let Some(of_part) = old.content.strides().filter(|strides| strides.part > 0) {
+                if of_part.states.is_some() {
+                    log::warn!("a half-made part of a count by an older release is counted again");
+                }
+                continue;
+            }
             let mut content = old.content.clone();
-            let is_of_whole_job = content.strides().is_none_or(|strides| strides.part == 0);
-            if let Some(cut) = content.cut_mut().filter(|_| is_of_whole_job) {
+            if let Some(cut) = content.cut_mut() {
                 cut.memory = memory;
                 finder.complete(cut, &old.apart);
             }
@@ -192,7 +197,7 @@ pub fn migrate(
         }
         // A run that was cancelled may have failed to find a cut.
         control.check()?;
-        if !successors.is_empty() {
+        if !records.is_empty() {
             ledger.replace(&old_key, &|_| true, successors);
         }
     }
