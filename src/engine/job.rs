@@ -162,6 +162,11 @@ impl Job {
         self.narrowed_to(&self.portion_of(measures))
     }
 
+    /// Whether the indices are those of its measures, with none twice. Stored ones have to be checked.
+    pub fn has_measures(&self, indices: &[usize]) -> bool {
+        indices.iter().all_unique() && indices.iter().all(|&index| index < self.measures.len())
+    }
+
     pub fn portion_of(&self, measures: &[usize]) -> Portion {
         Portion { members: self.members_of(measures.iter().copied()), has_faults: true }
     }

@@ -27,15 +27,22 @@ pub struct HandByHand;
 
 impl SweepSharedZone {
     pub fn plan(zone: HeadsUp, problem: &CountingProblem) -> Plan {
-        let boards = roughly(zone.boards());
-        let reason =
-            format!("two hands meet only in one comparison, so each is valued once on each of about {boards} boards");
-        let cost = Cost::nanoseconds(zone.cost());
-        let aggregation = Arc::clone(&problem.aggregation);
-        let chunk_size = zone.chunk_size();
-        let work = Work::chunks(move || zone.into_chunks(aggregation, chunk_size));
-        Plan::new(SweepSharedZone.name(), reason, cost, work).with_arguments(vec![chunk_size])
+        plan_of_sweep(SweepSharedZone.name(), "each is valued once", zone, problem)
     }
+}
+
+/// `on_each_board` says what is done with the two hands.
+fn plan_of_sweep(technique: TechniqueName, on_each_board: &str, hands: HeadsUp, problem: &CountingProblem) -> Plan {
+    let boards = roughly(hands.boards());
+    let reason = format!("two hands meet only in one comparison, so {on_each_board} on each of about {boards} boards");
+    let cost = Cost::nanoseconds(hands.cost());
+    let chunk_size = hands.chunk_size();
+    Plan::new(technique, reason, cost, work_of_sweep(hands, chunk_size, problem)).with_arguments(vec![chunk_size])
+}
+
+fn work_of_sweep(hands: HeadsUp, chunk_size: u64, problem: &CountingProblem) -> Work {
+    let aggregation = Arc::clone(&problem.aggregation);
+    Work::chunks(move || hands.into_chunks(aggregation, chunk_size))
 }
 
 impl Technique for SweepSharedZone {
@@ -51,8 +58,7 @@ impl Technique for SweepSharedZone {
     fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
         let zone = HeadsUp::of_two_cards(problem.job, &problem.aggregation)?;
-        let aggregation = Arc::clone(&problem.aggregation);
-        Some(Work::chunks(move || zone.into_chunks(aggregation, chunk_size)))
+        Some(work_of_sweep(zone, chunk_size, problem))
     }
 }
 
@@ -66,22 +72,14 @@ impl Technique for BoardByBoard {
         if hands.bytes() > problem.request.memory_for_states() as f64 {
             return Offer::Obstacle(Obstacle { reason: "and its hands do not fit `--max-memory`", span: None });
         }
-        let boards = roughly(hands.boards());
-        let reason =
-            format!("two hands meet only in one comparison, so they are sorted on each of about {boards} boards");
-        let cost = Cost::nanoseconds(hands.cost());
-        let aggregation = Arc::clone(&problem.aggregation);
-        let chunk_size = hands.chunk_size();
-        let work = Work::chunks(move || hands.into_chunks(aggregation, chunk_size));
-        Offer::Plan(Plan::new(self.name(), reason, cost, work).with_arguments(vec![chunk_size]))
+        Offer::Plan(plan_of_sweep(self.name(), "they are sorted", hands, problem))
     }
 
     fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
         let hands = HeadsUp::of_large_hands(problem.job, &problem.aggregation)?;
         let fits = hands.bytes() <= problem.request.memory_for_states() as f64;
-        let aggregation = Arc::clone(&problem.aggregation);
-        fits.then(|| Work::chunks(move || hands.into_chunks(aggregation, chunk_size)))
+        fits.then(|| work_of_sweep(hands, chunk_size, problem))
     }
 }
 

@@ -1,7 +1,5 @@
 //! Makes the work of a stored cut again.
 
-use itertools::Itertools;
-
 use super::JobRunner;
 use crate::engine::job::Job;
 use crate::engine::plan::{SampleOutline, Work};
@@ -20,7 +18,7 @@ impl JobRunner<'_> {
             CutWork::Sample(sample) if cut.summands.is_empty() => Some(vec![self.work_of_sample(self.job, sample)?]),
             CutWork::Sample(sample) => {
                 let (summands, counted) = (Summands::of(self.job), cut.summands.concat());
-                let are_own = counted.iter().all_unique() && counted.iter().all(|&at| at < summands.job.measures.len());
+                let are_own = summands.job.has_measures(&counted);
                 Some(vec![self.work_of_sample(&are_own.then(|| summands.rest(&counted))?, sample)?])
             }
         }

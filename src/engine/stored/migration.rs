@@ -236,20 +236,22 @@ struct CutFinder<'a> {
 struct FoundCut {
     apart: String,
     old: Cut,
-    new: Cut,
+    /// `None` if it cannot be found.
+    new: Option<Cut>,
 }
 
 impl CutFinder<'_> {
     /// Leaves the cut as it is if it is that of a sample, or cannot be found.
     fn complete(&mut self, cut: &mut Cut, apart: &str) {
-        let known = self.found.iter().find(|found| found.apart == apart && found.old.has_same_chunks(cut));
-        let is_of_same_technique = |found: &&FoundCut| found.old.explanation.technique == cut.explanation.technique;
-        let Some(new) =
-            known.filter(is_of_same_technique).map(|found| found.new.clone()).or_else(|| self.find(cut, apart))
-        else {
-            return;
+        let is_same = |found: &FoundCut| {
+            let is_of_same_technique = found.old.explanation.technique == cut.explanation.technique;
+            found.apart == apart && is_of_same_technique && found.old.has_same_chunks(cut)
         };
-        self.found.push(FoundCut { apart: apart.to_owned(), old: cut.clone(), new: new.clone() });
+        let at = self.found.iter().position(is_same).unwrap_or_else(|| {
+            self.found.push(FoundCut { apart: apart.to_owned(), old: cut.clone(), new: self.find(cut, apart) });
+            self.found.len() - 1
+        });
+        let Some(new) = self.found[at].new.clone() else { return };
         cut.work = new.work;
         // Saved states had no reason.
         if cut.explanation.reason.is_empty() {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::cut::Cut;
 use super::ledger::Ledger;
 use super::record::{Record, RecordContent};
@@ -26,8 +28,7 @@ impl<'a> Store<'a> {
 
     /// The store of what is counted apart from the job: some of its `measures`, or of its `summands`.
     pub fn apart(&self, what: &str, indices: &[usize]) -> Store<'a> {
-        let indices: Vec<String> = indices.iter().map(usize::to_string).collect();
-        Store { apart: format!("{what} {}", indices.join(",")), ..self.clone() }
+        Store { apart: format!("{what} {}", indices.iter().join(",")), ..self.clone() }
     }
 
     /// Those of this round and of the rounds before it.

@@ -1,39 +1,38 @@
 //! Counts the measures and the summands that a job's plan sets apart, each group as a job of its own.
 
-use itertools::Itertools;
-
 use crate::base::error::Result;
 use crate::engine::EngineError;
 use crate::engine::job::Job;
 use crate::engine::request::Request;
 use crate::engine::runner::{JobProgress, JobRunner, StartedJob};
 use crate::engine::sample::SUMMAND_STREAM;
-use crate::engine::stored::{Cut, Store};
+use crate::engine::stored::Cut;
 use crate::engine::summands::Summands;
 
 /// The share of a job's progress that is made by what is counted apart, if a sample follows.
 const SHARE_OF_COUNTED: f64 = 0.5;
 
 /// A job whose counts are made, and whose own chunks are still to be run.
-pub struct Prepared<'a> {
+pub struct Prepared {
     pub started: StartedJob,
     /// The share of the progress that is left.
     pub share: f64,
-    pub measures: Vec<CountedGroup<'a>>,
+    pub measures: Vec<CountedGroup>,
     /// `None` if no sum is taken apart.
     pub summands: Option<Summands>,
-    pub of_summands: Vec<CountedGroup<'a>>,
+    pub of_summands: Vec<CountedGroup>,
 }
 
-pub struct CountedGroup<'a> {
+pub struct CountedGroup {
     /// Places among the job's measures, or among its summands.
     pub indices: Vec<usize>,
-    pub store: Store<'a>,
+    /// What its records are stored under, beside the job's key.
+    pub apart: String,
     pub progress: JobProgress,
 }
 
 /// Plans the job, and makes its counts. A group of measures that turns out too large stays sampled.
-pub fn prepare<'a>(runner: &JobRunner, store: &Store<'a>) -> Result<Prepared<'a>> {
+pub fn prepare(runner: &JobRunner) -> Result<Prepared> {
     let mut started = runner.start()?;
     let cut = started.progress.cut.clone();
     let groups = cut.counted.len() + cut.summands.len();
@@ -42,19 +41,17 @@ pub fn prepare<'a>(runner: &JobRunner, store: &Store<'a>) -> Result<Prepared<'a>
 
     let summands = (!cut.summands.is_empty()).then(|| Summands::of(runner.job));
     let of_summands = match &summands {
-        Some(summands) => {
-            count_groups(&counting, &summands.job, &cut.summands, |indices| store.apart("summands", indices))?
-        }
+        Some(summands) => count_groups(&counting, &summands.job, &cut.summands, "summands")?,
         None => Vec::new(),
     };
-    let measures = count_groups(&counting, runner.job, &cut.counted, |indices| store.apart("measures", indices))?;
+    let measures = count_groups(&counting, runner.job, &cut.counted, "measures")?;
 
     let lacks_a_summand = of_summands.len() < cut.summands.len();
     let lacks_a_measure = measures.len() < cut.counted.len() && !cut.is_sample();
     if summands.is_some() && (lacks_a_summand || lacks_a_measure) {
         // No sample stands in for that count, so the job is planned again with its sums whole.
         let request = Request { stream: Some(SUMMAND_STREAM - 1), ..*runner.request };
-        return prepare(&JobRunner { request: &request, ..*runner }, store);
+        return prepare(&JobRunner { request: &request, ..*runner });
     }
     // A count that was abandoned is not tried again when the sample goes on, or when its shards are merged.
     started.progress.cut.counted = measures.iter().map(|group| group.indices.clone()).collect();
@@ -69,25 +66,19 @@ fn share_of_counted(cut: &Cut) -> f64 {
     }
 }
 
-/// Counts these groups of the measures of `job`, and leaves out those that turn out too large.
-fn count_groups<'a>(
-    runner: &JobRunner,
-    job: &Job,
-    groups: &[Vec<usize>],
-    store_of: impl Fn(&[usize]) -> Store<'a>,
-) -> Result<Vec<CountedGroup<'a>>> {
-    if !groups.iter().flatten().all_unique()
-        || groups.iter().flatten().any(|&measure_index| measure_index >= job.measures.len())
-    {
+/// Counts these groups of the measures of `job`, and leaves out those that turn out too large. `what` names
+/// them in stored work.
+fn count_groups(runner: &JobRunner, job: &Job, groups: &[Vec<usize>], what: &str) -> Result<Vec<CountedGroup>> {
+    if !job.has_measures(&groups.concat()) {
         return Err(EngineError::foreign_work());
     }
     let request = Request { must_count: true, ..*runner.request };
     let mut counted = Vec::new();
     for indices in groups {
-        let (part, store) = (job.of_measures(indices), store_of(indices));
+        let (part, store) = (job.of_measures(indices), runner.store.apart(what, indices));
         let own = JobRunner { job: &part, store: &store, request: &request, ..*runner };
         match own.start().and_then(|started| own.finish(started, &|_| false)) {
-            Ok(progress) => counted.push(CountedGroup { indices: indices.clone(), store, progress }),
+            Ok(progress) => counted.push(CountedGroup { indices: indices.clone(), apart: store.apart, progress }),
             Err(error)
                 if matches!(error.cause(), Some(EngineError::Hopeless { .. } | EngineError::TooManyStates(_))) => {}
             Err(error) => return Err(error),

@@ -53,7 +53,7 @@ impl Task<'_> {
             return Ok(Answered::of_formulas(points.collect()));
         };
         let runner = JobRunner { job, store, request: &self.request, shard: Shard::WHOLE, control };
-        let Prepared { started, share, measures, summands, of_summands } = prepare(&runner, store)?;
+        let Prepared { started, share, measures, summands, of_summands } = prepare(&runner)?;
         let cut = started.progress.cut.clone();
         let (measures, of_summands) = (point_group.counted(measures)?, point_group.counted(of_summands)?);
         let sources = sources(job, &cut, &measures, summands.as_ref(), &of_summands);
@@ -96,9 +96,13 @@ impl Task<'_> {
     ) -> Result<Vec<Record>> {
         let job = point_group.job.as_ref().expect("formulas have no tallies");
         let runner = JobRunner { job, store, request: &self.request, shard, control };
-        let Prepared { started, share, measures, of_summands, .. } = prepare(&runner, store)?;
+        let Prepared { started, share, measures, of_summands, .. } = prepare(&runner)?;
 
-        let mut jobs = measures.into_iter().chain(of_summands).map(|group| (group.store, group.progress)).collect_vec();
+        let mut jobs = measures
+            .into_iter()
+            .chain(of_summands)
+            .map(|group| (Store { apart: group.apart, ..store.clone() }, group.progress))
+            .collect_vec();
         jobs.push((
             store.clone(),
             JobRunner { control: control.for_part(share), ..runner }.finish(started, &|_| false)?,
