@@ -52,6 +52,8 @@ impl JobRunner<'_> {
             None => self.planned(Vec::new())?,
         };
         loop {
+            // Cancelling cuts trials short. A plan that rests on those must not be stored, as it would be resumed.
+            self.control.check()?;
             let CutAndWork { cut, work } = next;
             let part = match self.with_strides_done(&cut, work, &tallies) {
                 Ok(started) => return Ok(started),

@@ -6,6 +6,8 @@ mod formulas;
 mod growing;
 mod stops;
 mod tallies;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
