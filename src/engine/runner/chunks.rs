@@ -22,10 +22,15 @@ impl JobRunner<'_> {
         control.advance(progress.chunks_done() as f64, 0);
 
         let execution = Execution { work: &work, control, max_memory: self.request.max_memory };
+        let may_end_early = progress.cut.is_sample() && self.shard == Shard::WHOLE;
         for at in 0..progress.chunk_ranges.len() {
             progress.stop_reason =
                 self.extend(&execution, &progress.cut, &mut progress.chunk_ranges[at], is_precise)?;
+            if progress.stop_reason == StopReason::OutOfTime && !may_end_early {
+                return Err(EngineError::out_of_time(progress.share_done()));
+            }
             if progress.stop_reason != StopReason::Complete {
+                // A sample must be a prefix of any longer one, so tallies after a gap are left out.
                 progress.chunk_ranges.truncate(at + 1);
                 break;
             }
@@ -80,13 +85,6 @@ impl JobRunner<'_> {
             checkpointer.keep(|| record(range.reached, &range.summary))?;
         }
         self.control.check()?;
-
-        let is_result = cut.is_sample() && self.shard == Shard::WHOLE;
-        if stop_reason == StopReason::OutOfTime && !is_result {
-            return Err(EngineError::out_of_time(
-                (range.reached - chunks.start) as f64 / (chunks.end - chunks.start) as f64,
-            ));
-        }
         Ok(stop_reason)
     }
 }

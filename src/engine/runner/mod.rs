@@ -8,11 +8,14 @@ mod strides;
 
 use std::ops::Range;
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 pub use start::StartedJob;
 
 use super::job::Job;
 use super::request::Request;
-use super::stored::{Cut, Record, RecordContent, Shard, Store, Tallies, join};
+use super::stored::{Cut, Record, RecordContent, Shard, Store, Tallies};
 use super::tally::Summary;
 use crate::base::control::Control;
 
@@ -28,7 +31,7 @@ pub struct JobRunner<'a> {
 /// What has been tallied of a job.
 pub struct JobProgress {
     pub cut: Cut,
-    /// The shard's full chunks, and then the last chunk of a sample if that is short and belongs to the shard.
+    /// The shard's chunks, in order. The last chunk of a sample has a range of its own if it is short.
     pub chunk_ranges: Vec<ChunkRange>,
     pub stop_reason: StopReason,
 }
@@ -58,16 +61,42 @@ impl JobRunner<'_> {
         let length = cut.length(self.request.settings.samples());
         let own = self.shard.of(length.chunks);
         let whole_chunks = length.chunks - u64::from(length.short_by > 0);
-        let matching = stored.iter().copied().filter(|tallies| tallies.cut.has_same_chunks(cut));
-        let stored_range = |chunks: Range<u64>, short_by: u64| {
-            let joined = join(matching.clone().filter(|tallies| tallies.short_by == short_by), &chunks);
-            ChunkRange { chunks, short_by, reached: joined.reached, summary: joined.summary }
+        let matching = stored.iter().copied().filter(|tallies| tallies.cut.has_same_chunks(cut)).collect_vec();
+        let ranges_in = |span: Range<u64>, short_by: u64| {
+            let mut ranges = vec![ChunkRange::first_in(span.clone(), short_by, &matching)];
+            while let Some(start) = ranges.last().map(|last| last.chunks.end).filter(|&end| end < span.end) {
+                ranges.push(ChunkRange::first_in(start..span.end, short_by, &matching));
+            }
+            ranges
         };
-        let chunk_ranges = vec![
-            stored_range(own.start.min(whole_chunks)..own.end.min(whole_chunks), 0),
-            stored_range(own.start.max(whole_chunks)..own.end.max(whole_chunks), length.short_by),
-        ];
+        let mut chunk_ranges = ranges_in(own.start.min(whole_chunks)..own.end.min(whole_chunks), 0);
+        chunk_ranges.extend(ranges_in(own.start.max(whole_chunks)..own.end.max(whole_chunks), length.short_by));
         JobProgress { cut: cut.clone(), chunk_ranges, stop_reason: StopReason::Complete }
+    }
+}
+
+impl ChunkRange {
+    /// Joins the `stored` tallies that lead from the start of `span` as far into it as they can. The range ends where
+    /// the next tallies start, after a gap, or else with the span.
+    fn first_in(span: Range<u64>, short_by: u64, stored: &[&Tallies]) -> ChunkRange {
+        let is_inside =
+            |own: &&Tallies| span.start <= own.chunks.start && !own.chunks.is_empty() && own.chunks.end <= span.end;
+        let inside = stored.iter().copied().filter(|own| own.short_by == short_by).filter(is_inside);
+        let mut ending_at: FxHashMap<u64, &Tallies> = FxHashMap::default();
+        for own in inside.clone().sorted_by_key(|own| own.chunks.start) {
+            if own.chunks.start == span.start || ending_at.contains_key(&own.chunks.start) {
+                ending_at.entry(own.chunks.end).or_insert(own);
+            }
+        }
+        let reached = ending_at.keys().copied().max().unwrap_or(span.start);
+        let mut summary = Summary::default();
+        let mut end = reached;
+        while let Some(own) = ending_at.get(&end) {
+            summary.merge(own.summary.clone());
+            end = own.chunks.start;
+        }
+        let next_start = inside.map(|own| own.chunks.start).filter(|&start| start > reached).min();
+        ChunkRange { chunks: span.start..next_start.unwrap_or(span.end), short_by, reached, summary }
     }
 }
 

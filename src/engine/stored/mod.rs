@@ -16,6 +16,6 @@ pub use ledger::{Ledger, MemoryLedger};
 pub use migration::migrate;
 #[cfg(feature = "cli")]
 pub use migration::{read_jobs, read_records};
-pub use record::{Record, RecordContent, StoredStrides, StoredValue, Tallies, join};
+pub use record::{Record, RecordContent, StoredStrides, StoredValue, Tallies};
 pub use shard::Shard;
 pub use store::Store;

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cut::Cut;
@@ -112,31 +110,4 @@ impl StoredStrides {
         let parts = self.cut.parts().get(self.part).zip(cut.parts().get(part));
         parts.is_some_and(|(own, other)| own.portions == other.portions && own.has_technique_of(other))
     }
-}
-
-/// Tallies that follow each other without a gap.
-pub struct Joined {
-    /// The first chunk that they do not hold.
-    pub reached: u64,
-    pub summary: Summary,
-}
-
-/// Joins the tallies that lead from the start of `span` as far into it as they can.
-pub fn join<'a>(tallies: impl Iterator<Item = &'a Tallies>, span: &Range<u64>) -> Joined {
-    let is_inside =
-        |own: &&Tallies| span.start <= own.chunks.start && !own.chunks.is_empty() && own.chunks.end <= span.end;
-    let mut ending_at: FxHashMap<u64, &Tallies> = FxHashMap::default();
-    for own in tallies.filter(is_inside).sorted_by_key(|own| own.chunks.start) {
-        if own.chunks.start == span.start || ending_at.contains_key(&own.chunks.start) {
-            ending_at.entry(own.chunks.end).or_insert(own);
-        }
-    }
-    let reached = ending_at.keys().copied().max().unwrap_or(span.start);
-    let mut summary = Summary::default();
-    let mut end = reached;
-    while let Some(own) = ending_at.get(&end) {
-        summary.merge(own.summary.clone());
-        end = own.chunks.start;
-    }
-    Joined { reached, summary }
 }
