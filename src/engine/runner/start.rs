@@ -39,8 +39,11 @@ impl JobRunner<'_> {
         }
 
         // A small stored sample must not start a large one that would be refused as too slow.
-        if begun.first().is_some_and(|progress| progress.cut.is_sample()) && !self.request.is_patient {
-            Planner::new(self.request, self.control).sampled(self.job, None)?;
+        if let Some(JobProgress { cut, .. }) = begun.first()
+            && cut.is_sample()
+            && !self.request.is_patient
+        {
+            Planner::new(self.request, self.control).sampled_rest(self.job, &cut.summands.concat(), None)?;
         }
 
         // Strides come before all chunks, so a job that has only those stored has no tallies yet.
