@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::cost::Cost;
 use super::job::Portion;
 use super::tally::Summary;
-use super::work::{Chunks, Finished, Strides};
+use super::work::{Chunks, Strides, finished};
 use crate::base::number::Number;
 use crate::base::source::{Source, Span};
 
@@ -226,7 +226,7 @@ impl Work {
     /// Prepares its chunks now, and returns how many there are.
     pub fn list(&mut self) -> u64 {
         let Work::Chunks(list) = self else { return 1 };
-        let chunks = std::mem::replace(list, Box::new(|| Box::new(Finished(Summary::default()))))();
+        let chunks = std::mem::replace(list, Box::new(|| finished(Summary::default())))();
         let count = chunks.count();
         *list = Box::new(|| chunks);
         count
@@ -239,8 +239,8 @@ impl Work {
     ) -> Result<Box<dyn Chunks>, E> {
         Ok(match self {
             Work::Chunks(list) => list(),
-            Work::Strides(strides, summary) => Box::new(Finished(finish(strides, summary)?)),
-            Work::Done(summary) => Box::new(Finished(summary)),
+            Work::Strides(strides, summary) => finished(finish(strides, summary)?),
+            Work::Done(summary) => finished(summary),
         })
     }
 }

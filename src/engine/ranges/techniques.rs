@@ -8,10 +8,9 @@ use super::multiway::Multiway;
 use crate::base::units::roughly;
 use crate::engine::cost::Cost;
 use crate::engine::plan::{Plan, TechniqueName, Work};
-use crate::engine::request::Request;
 use crate::engine::tally::Summary;
-use crate::engine::technique::{Alternatives, CountingProblem, Obstacle, Offer, Subplanner, Technique};
-use crate::engine::work::{Chunks, Worker};
+use crate::engine::technique::{Alternatives, CountingProblem, Obstacle, Offer, Technique};
+use crate::engine::work::SummaryChunks;
 
 /// To plan the job of one combination.
 const PLANNING_COST: Cost = Cost::nanoseconds(4e5);
@@ -134,52 +133,22 @@ impl Technique for HandByHand {
         let cost = (mean + PLANNING_COST) * count as f64;
 
         let reason = format!("each of {count} combinations of the ranges' hands is counted as known cards");
-        let combinations = Combinations { by_hands, request: *problem.request, subplanner: problem.subplanner };
-        Offer::Plan(Plan::new(self.name(), reason, cost, Work::chunks(|| combinations)))
+        Offer::Plan(Plan::new(self.name(), reason, cost, work_by_hands(by_hands, problem)))
     }
 
     fn work(&self, problem: &CountingProblem, _: &[u64]) -> Option<Work> {
-        let by_hands = ByHands::new(problem.job, f64::INFINITY)?;
-        let combinations = Combinations { by_hands, request: *problem.request, subplanner: problem.subplanner };
-        Some(Work::chunks(|| combinations))
+        Some(work_by_hands(ByHands::new(problem.job, f64::INFINITY)?, problem))
     }
 }
 
 /// One chunk a combination.
-struct Combinations {
-    by_hands: ByHands,
-    request: Request,
-    subplanner: Subplanner,
-}
-
-impl Chunks for Combinations {
-    fn count(&self) -> u64 {
-        self.by_hands.combinations.len() as u64
-    }
-
-    fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(CombinationWorker { combinations: self, summary: Summary::default() })
-    }
-}
-
-struct CombinationWorker<'a> {
-    combinations: &'a Combinations,
-    summary: Summary,
-}
-
-impl Worker for CombinationWorker<'_> {
-    fn run(&mut self, chunk: u64) -> u64 {
-        let Combinations { by_hands, request, subplanner } = self.combinations;
-        let job = by_hands.job(chunk as usize);
-        self.summary.merge((subplanner.count)(&job, request));
+fn work_by_hands(by_hands: ByHands, problem: &CountingProblem) -> Work {
+    let (request, subplanner) = (*problem.request, problem.subplanner);
+    let count = by_hands.combinations.len() as u64;
+    let run = move |combination: u64, summary: &mut Summary| -> u64 {
+        let job = by_hands.job(combination as usize);
+        summary.merge((subplanner.count)(&job, &request));
         job.layout().deals().try_into().unwrap_or(0)
-    }
-
-    fn held_rows(&self) -> usize {
-        self.summary.rows()
-    }
-
-    fn take(&mut self) -> Summary {
-        std::mem::take(&mut self.summary)
-    }
+    };
+    Work::chunks(move || SummaryChunks { count, run })
 }

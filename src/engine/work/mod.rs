@@ -35,36 +35,48 @@ pub trait Worker: Send {
     fn take(&mut self) -> Summary;
 }
 
-/// Work that is done already, as a single chunk.
-pub struct Finished(pub Summary);
+/// Chunks that each give a whole summary, and need nothing kept from one to the next.
+pub struct SummaryChunks<F> {
+    pub count: u64,
+    /// Adds a chunk to the summary, and returns how many deals it went through.
+    pub run: F,
+}
 
-impl Chunks for Finished {
+/// Work that is done already, as a single chunk.
+pub fn finished(whole: Summary) -> Box<dyn Chunks> {
+    let run = move |_: u64, summary: &mut Summary| {
+        summary.merge(whole.clone());
+        0
+    };
+    Box::new(SummaryChunks { count: 1, run })
+}
+
+impl<F: Fn(u64, &mut Summary) -> u64 + Send + Sync> Chunks for SummaryChunks<F> {
     fn count(&self) -> u64 {
-        1
+        self.count
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(FinishedWorker { whole: &self.0, taken: Summary::default() })
+        Box::new(SummaryWorker { run: &self.run, summary: Summary::default() })
     }
 }
 
-struct FinishedWorker<'a> {
-    whole: &'a Summary,
-    taken: Summary,
+struct SummaryWorker<F> {
+    run: F,
+    summary: Summary,
 }
 
-impl Worker for FinishedWorker<'_> {
-    fn run(&mut self, _: u64) -> u64 {
-        self.taken = self.whole.clone();
-        0
+impl<F: Fn(u64, &mut Summary) -> u64 + Send> Worker for SummaryWorker<F> {
+    fn run(&mut self, chunk: u64) -> u64 {
+        (self.run)(chunk, &mut self.summary)
     }
 
     fn held_rows(&self) -> usize {
-        self.taken.rows()
+        self.summary.rows()
     }
 
     fn take(&mut self) -> Summary {
-        std::mem::take(&mut self.taken)
+        std::mem::take(&mut self.summary)
     }
 }
 
