@@ -18,7 +18,7 @@ pub use techniques::{Lump, Plain, UpToSuits};
 pub use walk::{CaseWalk, ChunkedWalk, RowBuffer};
 
 use super::tally::{Aggregation, Summary, Tally, Weight, with_weight};
-use super::work::{CHUNK_COST, Chunks, Worker};
+use super::work::{CHUNK_COST, Chained, Chunks, Worker};
 use crate::base::number::Number;
 use crate::expr::columns::Program;
 use crate::expr::graph::Layout;
@@ -66,79 +66,58 @@ impl Scan {
     }
 }
 
-struct Enumeration<W> {
-    passes: Vec<CasePass<W>>,
-    aggregation: Arc<Aggregation>,
+/// The passes of all the scans. There is a chunk size for each evaluation.
+fn passes<W: Weight>(scans: Vec<Scan>, chunk_sizes: &[u64], aggregation: &Arc<Aggregation>) -> Chained {
+    let mut parts: Vec<Box<dyn Chunks>> = Vec::new();
+    for Scan { space, evaluations } in scans {
+        let walk = Arc::new(CaseWalk::<W>::new(&space));
+        for evaluation in evaluations {
+            let walk = ChunkedWalk::<W>::new(Arc::clone(&walk), chunk_sizes[parts.len()].into());
+            parts.push(Box::new(CasePass { walk, evaluation, aggregation: Arc::clone(aggregation) }));
+        }
+    }
+    Chained { parts, repeats_deals: false }
 }
 
 /// One pass over a space of cases: a walk, and the evaluation that it feeds.
 struct CasePass<W> {
-    evaluation: Evaluation,
     walk: ChunkedWalk<W>,
+    evaluation: Evaluation,
+    aggregation: Arc<Aggregation>,
 }
 
-impl<W: Weight> Enumeration<W> {
-    /// There is a chunk size for each evaluation.
-    fn new(scans: Vec<Scan>, chunk_sizes: &[u64], aggregation: Arc<Aggregation>) -> Enumeration<W> {
-        let mut passes = Vec::new();
-        for Scan { space, evaluations } in scans {
-            let walk = Arc::new(CaseWalk::new(&space));
-            for evaluation in evaluations {
-                let chunk_size = chunk_sizes[passes.len()].into();
-                passes.push(CasePass { evaluation, walk: ChunkedWalk::new(Arc::clone(&walk), chunk_size) });
-            }
-        }
-        Enumeration { passes, aggregation }
-    }
-}
-
-impl<W: Weight> Chunks for Enumeration<W> {
+impl<W: Weight> Chunks for CasePass<W> {
     fn count(&self) -> u64 {
-        self.passes.iter().map(|pass| pass.walk.chunks()).sum()
+        self.walk.chunks()
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let mut workers = Vec::new();
-        for pass in &self.passes {
-            let tally = Tally::new(&pass.evaluation.program, &self.aggregation, pass.evaluation.multiplier.clone());
-            workers.push(PassWorker { pass, rows: RowBuffer::new(&pass.evaluation.program), tally });
-        }
-        Box::new(Enumerator(workers))
+        let Evaluation { program, multiplier } = &self.evaluation;
+        let tally = Tally::new(program, &self.aggregation, multiplier.clone());
+        Box::new(PassWorker { walk: &self.walk, rows: RowBuffer::new(program), tally })
     }
 
     fn subtracts(&self) -> bool {
-        self.passes.iter().any(|pass| pass.evaluation.multiplier.is_negative())
+        self.evaluation.multiplier.is_negative()
     }
 }
 
-struct Enumerator<'a, W>(Vec<PassWorker<'a, W>>);
-
 struct PassWorker<'a, W> {
-    pass: &'a CasePass<W>,
+    walk: &'a ChunkedWalk<W>,
     rows: RowBuffer<'a, W>,
     tally: Tally<'a, W>,
 }
 
-impl<W: Weight> Worker for Enumerator<'_, W> {
-    fn run(&mut self, mut chunk: u64) -> u64 {
-        for PassWorker { pass, rows, tally } in &mut self.0 {
-            if chunk < pass.walk.chunks() {
-                return pass.walk.run(chunk, rows, &mut |machine, live, weights| tally.add(machine, live, weights));
-            }
-            chunk -= pass.walk.chunks();
-        }
-        0
+impl<W: Weight> Worker for PassWorker<'_, W> {
+    fn run(&mut self, chunk: u64) -> u64 {
+        self.walk.run(chunk, &mut self.rows, &mut |machine, live, weights| self.tally.add(machine, live, weights))
     }
 
     fn held_rows(&self) -> usize {
-        self.0.iter().map(|worker| worker.tally.held_rows()).sum()
+        self.tally.held_rows()
     }
 
     fn take(&mut self) -> Summary {
-        let mut summary = Summary::default();
-        for worker in &mut self.0 {
-            summary.merge(worker.tally.take());
-        }
-        summary
+        self.tally.take()
     }
 }

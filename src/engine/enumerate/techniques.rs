@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::case_space::CaseSpace;
 use super::size_estimate::SizeEstimate;
-use super::{Enumeration, Evaluation, Scan, row_cost};
+use super::{Evaluation, Scan, passes, row_cost};
 use crate::base::units::roughly;
 use crate::engine::classes::Classes;
 use crate::engine::cost::Cost;
@@ -14,7 +14,6 @@ use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::symmetry::suit_families;
 use crate::engine::tally::with_weight;
 use crate::engine::technique::{Alternatives, CountingProblem, Obstacle, Offer, Technique};
-use crate::engine::work::Chunks;
 
 /// The most that putting suits in order can save.
 const SUIT_ORDERS: f64 = 24.0;
@@ -164,7 +163,5 @@ fn size_estimates(scans: &[Scan], problem: &CountingProblem) -> Option<Vec<SizeE
 fn enumeration(scans: Vec<Scan>, chunk_sizes: Vec<u64>, problem: &CountingProblem) -> Work {
     let aggregation = Arc::clone(&problem.aggregation);
     let deals = scans[0].space.layout.deals();
-    Work::Chunks(Box::new(move || -> Box<dyn Chunks> {
-        with_weight!(deals, W => Box::new(Enumeration::<W>::new(scans, &chunk_sizes, aggregation)))
-    }))
+    Work::chunks(move || with_weight!(deals, W => passes::<W>(scans, &chunk_sizes, &aggregation)))
 }

@@ -42,7 +42,7 @@ impl Planner<'_> {
                 }
             }
         }
-        let work = Chained(parts);
+        let work = Chained { parts, repeats_deals: true };
         let mut summary = Summary::default();
         // The size of the tallies is checked where they are added up.
         let chunks = 0..work.count();

@@ -124,6 +124,7 @@ impl JobRunner<'_> {
             parts.push(work.into_chunks(|strides, summary| runner.finish_strides(strides, summary, cut, part))?);
         }
         let share = 1.0 - share_of_a_part * parts_in_strides as f64;
-        Ok(StartedJob { progress: self.stored_progress(cut, tallies), work: Some(Chained(parts)), share })
+        let work = Some(Chained { parts, repeats_deals: true });
+        Ok(StartedJob { progress: self.stored_progress(cut, tallies), work, share })
     }
 }

@@ -80,25 +80,32 @@ impl<F: Fn(u64, &mut Summary) -> u64 + Send> Worker for SummaryWorker<F> {
     }
 }
 
-/// The chunks of each part of a plan, one part after another.
-pub struct Chained(pub Vec<Box<dyn Chunks>>);
+/// The chunks of each part, one part after another.
+pub struct Chained {
+    pub parts: Vec<Box<dyn Chunks>>,
+    /// Whether every part counts the same deals, as those of a plan do. Only the first one's count is then kept.
+    pub repeats_deals: bool,
+}
 
 impl Chunks for Chained {
     fn count(&self) -> u64 {
-        self.0.iter().map(|part| part.count()).sum()
+        self.parts.iter().map(|part| part.count()).sum()
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
-        let workers = self.0.iter().map(|part| PartWorker { chunks: part.count(), worker: part.worker() });
-        Box::new(ChainedWorker(workers.collect()))
+        let parts = self.parts.iter().map(|part| PartWorker { chunks: part.count(), worker: part.worker() });
+        Box::new(ChainedWorker { parts: parts.collect(), repeats_deals: self.repeats_deals })
     }
 
     fn subtracts(&self) -> bool {
-        self.0.iter().any(|part| part.subtracts())
+        self.parts.iter().any(|part| part.subtracts())
     }
 }
 
-struct ChainedWorker<'a>(Vec<PartWorker<'a>>);
+struct ChainedWorker<'a> {
+    parts: Vec<PartWorker<'a>>,
+    repeats_deals: bool,
+}
 
 struct PartWorker<'a> {
     chunks: u64,
@@ -107,7 +114,7 @@ struct PartWorker<'a> {
 
 impl Worker for ChainedWorker<'_> {
     fn run(&mut self, mut chunk: u64) -> u64 {
-        for part in &mut self.0 {
+        for part in &mut self.parts {
             if chunk < part.chunks {
                 return part.worker.run(chunk);
             }
@@ -117,17 +124,18 @@ impl Worker for ChainedWorker<'_> {
     }
 
     fn held_rows(&self) -> usize {
-        self.0.iter().map(|part| part.worker.held_rows()).sum()
+        self.parts.iter().map(|part| part.worker.held_rows()).sum()
     }
 
-    /// Every part counts the same deals, so only the first one's count is kept.
     fn take(&mut self) -> Summary {
-        let mut whole = self.0[0].worker.take();
-        let deals = whole.deals.clone();
-        for part in &mut self.0[1..] {
+        let mut whole = self.parts[0].worker.take();
+        let deals_of_first = whole.deals.clone();
+        for part in &mut self.parts[1..] {
             whole.merge(part.worker.take());
         }
-        whole.deals = deals;
+        if self.repeats_deals {
+            whole.deals = deals_of_first;
+        }
         whole
     }
 }
