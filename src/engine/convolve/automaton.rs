@@ -6,8 +6,9 @@
 
 use std::hash::Hash;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::{Failure, WorkBudget};
 use super::outcomes::TabulatedBlock;
@@ -40,34 +41,16 @@ pub struct Automaton {
     values: Vec<Vec<Number>>,
 }
 
-/// Numbers distinct things in the order that they are met.
-struct Numbering<T> {
-    numbers: FxHashMap<T, u32>,
-    items: Vec<T>,
-}
-
-impl<T: Hash + Eq + Clone> Numbering<T> {
-    fn new() -> Numbering<T> {
-        Numbering { numbers: FxHashMap::default(), items: Vec::new() }
-    }
-
-    fn number(&mut self, item: T) -> u32 {
-        *self.numbers.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as u32 - 1
-        })
-    }
-
-    /// The number of each item, and the distinct items.
-    fn of(items: impl IntoIterator<Item = T>) -> (Vec<u32>, Vec<T>) {
-        let mut numbering = Numbering::new();
-        (items.into_iter().map(|item| numbering.number(item)).collect(), numbering.items)
-    }
+/// Numbers distinct items in the order that they are met. Gives the number of each item, and the distinct items.
+fn numbered<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> (Vec<u32>, Vec<T>) {
+    let mut distinct = IndexSet::with_hasher(FxBuildHasher);
+    let numbers = items.into_iter().map(|item| distinct.insert_full(item).0 as u32).collect();
+    (numbers, distinct.into_iter().collect())
 }
 
 impl Automaton {
     /// Explores from `start`, given the symbol of each outcome of each block and the state that follows a symbol.
-    fn explore<S: Hash + Eq + Clone, Y: Hash + Eq + Clone>(
+    fn explore<S: Hash + Eq, Y: Hash + Eq>(
         start: S,
         symbols_by_block: impl ExactSizeIterator<Item = Vec<Y>>,
         advance: impl Fn(usize, &S, &Y) -> S,
@@ -77,11 +60,11 @@ impl Automaton {
         let (mut states, mut steps) = (vec![start], Vec::new());
         let blocks = symbols_by_block.len();
         for (block, read) in symbols_by_block.enumerate() {
-            let (symbol_of, symbols) = Numbering::of(read);
+            let (symbol_of, symbols) = numbered(read);
             let cost = TRANSITION_COST * (states.len() * symbols.len() + symbol_of.len()) as f64;
             budget.spend(cost).inspect_err(|_| budget.project((blocks - block) as f64))?;
             budget.hold(states.len() * symbols.len(), size_of::<(S, S, u64)>())?;
-            let (next, after) = Numbering::of(
+            let (next, after) = numbered(
                 states.iter().cartesian_product(&symbols).map(|(state, symbol)| advance(block, state, symbol)),
             );
             steps.push(BlockStep { symbol_of, symbols: symbols.len(), next, states_after: after.len() });
@@ -149,14 +132,14 @@ impl Automaton {
 
     /// Joins, from the last block backwards, the states that lead to the same values, and the symbols that act alike.
     fn minimised(mut self) -> Automaton {
-        let (mut renamed, values) = Numbering::of(self.values);
+        let (mut renamed, values) = numbered(self.values);
         let mut states_after = values.len();
         for step in self.steps.iter_mut().rev() {
             step.next.iter_mut().for_each(|next| *next = renamed[*next as usize]);
             let rows;
-            (renamed, rows) = Numbering::of(step.next.chunks(step.symbols));
+            (renamed, rows) = numbered(step.next.chunks(step.symbols));
             let (symbol_names, columns) =
-                Numbering::of((0..step.symbols).map(|symbol| rows.iter().map(|row| row[symbol]).collect_vec()));
+                numbered((0..step.symbols).map(|symbol| rows.iter().map(|row| row[symbol]).collect_vec()));
             let states_before = rows.len();
             step.symbol_of.iter_mut().for_each(|symbol| *symbol = symbol_names[*symbol as usize]);
             step.next = (0..states_before).flat_map(|state| columns.iter().map(move |column| column[state])).collect();

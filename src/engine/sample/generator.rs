@@ -233,9 +233,9 @@ mod tests {
     }
 
     /// Every 16-bit word once, in order.
-    struct Subplanner(u16);
+    struct EveryWord(u16);
 
-    impl<V: Lanes> WordSource<V> for Subplanner {
+    impl<V: Lanes> WordSource<V> for EveryWord {
         fn next(&mut self) -> V {
             self.0 = self.0.wrapping_add(LANES as u16);
             V::load(&std::array::from_fn(|lane| self.0 + lane as u16))
@@ -246,7 +246,7 @@ mod tests {
 
     impl LaneKernel for DrawAll {
         fn run<V: Lanes>(self) {
-            let (mut counter, mut times) = (Subplanner(0), vec![0; self.0.into()]);
+            let (mut counter, mut times) = (EveryWord(0), vec![0; self.0.into()]);
             for _ in 0..65_536 / LANES {
                 let mut spoilt = V::splat(0);
                 let draws = counter.below(Bound::new(self.0), &mut spoilt).store();
