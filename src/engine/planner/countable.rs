@@ -5,29 +5,39 @@
 use itertools::Itertools;
 
 use super::state::Planner;
+use super::sums::CountableSummands;
 use crate::engine::classes::Distinctions;
 use crate::engine::cost::Cost;
 use crate::engine::job::Job;
-use crate::engine::plan::{CountedMeasures, Plan};
+use crate::engine::plan::{CountedApart, CountedMeasures, Plan};
 
 /// After so many refusals the other values are not tried, since each try takes planning.
 const MOST_REFUSALS: usize = 12;
 
+/// What can be counted of a job, value by value and term by term.
 pub enum Countable {
-    /// Each value can be counted, though not together with the others.
-    All(Box<Plan>),
-    Some(Vec<CountedMeasures>),
+    /// Everything can be counted, though not together.
+    All(Plan),
+    Some(CountedApart),
 }
 
 impl Planner<'_> {
-    pub(super) fn countable_values(&self, job: &Job) -> Countable {
+    pub(super) fn countable(&self, job: &Job) -> Countable {
         let found = self.countable_measures(job, (0..job.measures.len()).collect(), self.budget(job));
-        let (counted, plans): (Vec<CountedMeasures>, Vec<Plan>) = found.into_iter().unzip();
-        let is_all = counted.iter().map(|group| group.measures.len()).sum::<usize>() == job.measures.len();
-        if is_all && plans.len() > 1 {
-            Countable::All(Box::new(Plan::of_parts(plans)))
+        let (measures, plans): (Vec<CountedMeasures>, Vec<Plan>) = found.into_iter().unzip();
+        let uncounted = job.measures.len() - measures.iter().map(|group| group.measures.len()).sum::<usize>();
+        if uncounted == 0 && plans.len() > 1 {
+            return Countable::All(Plan::of_parts(plans));
+        }
+        // Their trials hold states, which are of no more use.
+        drop(plans);
+
+        let CountableSummands { groups, whole_measures } = self.countable_summands(job, &measures);
+        let apart = CountedApart { measures, summands: groups };
+        if whole_measures > 0 && whole_measures == uncounted {
+            Countable::All(Plan::all_apart(apart))
         } else {
-            Countable::Some(counted)
+            Countable::Some(apart)
         }
     }
 

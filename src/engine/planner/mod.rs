@@ -22,11 +22,11 @@ use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::units::short;
 use crate::scenario::Method;
+use countable::Countable;
 use exact::Refusal;
 pub use parts::portions;
 pub use small_jobs::SUBPLANNER;
 pub use state::Planner;
-use sums::Apart;
 pub use techniques::technique_named;
 
 impl Planner<'_> {
@@ -45,14 +45,10 @@ impl Planner<'_> {
         if method == Method::Enumerate || self.request.must_count {
             return Err(hopeless(job, refusal));
         }
-        let countable = match self.countable_values(job) {
-            countable::Countable::All(plan) => return Ok(*plan),
-            countable::Countable::Some(countable) => countable,
-        };
-        match self.with_summands(job, countable) {
-            Apart::All(plan) => Ok(plan),
-            Apart::Some(_) if method == Method::Exact => Err(hopeless(job, refusal)),
-            Apart::Some(apart) => self.sampled_beside(job, apart, &refusal),
+        match self.countable(job) {
+            Countable::All(plan) => Ok(plan),
+            Countable::Some(_) if method == Method::Exact => Err(hopeless(job, refusal)),
+            Countable::Some(apart) => self.sampled_beside(job, apart, &refusal),
         }
     }
 

@@ -19,32 +19,14 @@ use crate::scenario::{Method, Settings};
 /// terms of a value are counted only if that leaves no more than this part of its range to the sample.
 const MOST_LEFT: f64 = 0.25;
 
-/// What can be counted of a job, value by value and term by term.
-pub enum Apart {
-    All(Plan),
-    Some(CountedApart),
-}
-
 #[derive(Default)]
-struct CountableSummands {
-    groups: Vec<CountedMeasures>,
+pub struct CountableSummands {
+    pub groups: Vec<CountedMeasures>,
     /// The measures of the job that they make up, so that nothing of them is left to sample.
-    whole_measures: usize,
+    pub whole_measures: usize,
 }
 
 impl Planner<'_> {
-    /// Adds the summands that are worth counting to the `measures` that are counted already.
-    pub(super) fn with_summands(&self, job: &Job, measures: Vec<CountedMeasures>) -> Apart {
-        let CountableSummands { groups, whole_measures } = self.countable_summands(job, &measures);
-        let counted_measures: usize = measures.iter().map(|group| group.measures.len()).sum();
-        let apart = CountedApart { measures, summands: groups };
-        if whole_measures > 0 && counted_measures + whole_measures == job.measures.len() {
-            Apart::All(Plan::all_apart(apart))
-        } else {
-            Apart::Some(apart)
-        }
-    }
-
     /// A plan that counts the job term by term, if `whole` is slow and `auto` would find one. Otherwise
     /// `--method exact` could take hours where `auto` takes seconds.
     pub(super) fn quicker_by_summands(&self, job: &Job, whole: &Plan) -> Option<Plan> {
@@ -54,10 +36,8 @@ impl Planner<'_> {
         }
         let settings = Settings { method: Some(Method::Auto), ..self.request.settings };
         let request = Request { settings, ..*self.request };
-        let as_auto = Planner::new(&request, self.control);
-        let Countable::Some(measures) = as_auto.countable_values(job) else { return None };
-        let Apart::All(plan) = as_auto.with_summands(job, measures) else { return None };
-        Some(plan)
+        let Countable::All(plan) = Planner::new(&request, self.control).countable(job) else { return None };
+        plan.is_all_apart().then_some(plan)
     }
 
     /// A sample, with the counts that go beside it.
@@ -73,7 +53,7 @@ impl Planner<'_> {
     }
 
     /// The summands of the measures that are not among the `counted` ones.
-    fn countable_summands(&self, job: &Job, counted: &[CountedMeasures]) -> CountableSummands {
+    pub(super) fn countable_summands(&self, job: &Job, counted: &[CountedMeasures]) -> CountableSummands {
         // The error of a published estimate needs all the terms of a deal together.
         if !self.request.allows_stream(SUMMAND_STREAM) || self.request.source_trials.is_some() {
             return CountableSummands::default();
