@@ -13,7 +13,7 @@ pub const AUTO_BUDGET: Cost = Cost::seconds(7.0);
 pub struct Planner<'a> {
     pub(super) request: &'a Request,
     pub(super) control: Control<'a>,
-    pub(super) trials: TrialBudget,
+    pub trials: TrialBudget,
     /// The stored names of techniques whose count of this job outgrew its limits.
     pub(super) abandoned: Vec<String>,
 }
@@ -28,16 +28,6 @@ impl<'a> Planner<'a> {
     /// The planner for another attempt, after the count by each of these techniques was abandoned.
     pub fn without(self, abandoned: Vec<String>) -> Planner<'a> {
         Planner { abandoned, trials: TrialBudget::new(), ..self }
-    }
-
-    /// What its trials have cost.
-    pub fn effort(&self) -> Cost {
-        self.trials.spent()
-    }
-
-    /// What finding the sizes of enumerations has taken.
-    pub fn surveying(&self) -> Cost {
-        self.trials.surveyed()
     }
 
     pub fn budget(&self, job: &Job) -> Cost {

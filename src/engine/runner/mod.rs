@@ -32,18 +32,18 @@ pub struct JobRunner<'a> {
 pub struct JobProgress {
     pub cut: Cut,
     /// The shard's chunks, in order. The last chunk of a sample has a range of its own if it is short.
-    pub chunk_ranges: Vec<ChunkRange>,
+    chunk_ranges: Vec<ChunkRange>,
     pub stop_reason: StopReason,
 }
 
 /// Consecutive chunks, and the sums of those that are done.
-pub struct ChunkRange {
+struct ChunkRange {
     chunks: Range<u64>,
     /// The samples that the last chunk lacks.
     short_by: u64,
     /// The first chunk that is not in the summary.
     reached: u64,
-    pub summary: Summary,
+    summary: Summary,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,9 +117,9 @@ impl JobProgress {
         self.chunks_done() as f64 / self.chunks().max(1) as f64
     }
 
-    pub fn take_summary(&mut self) -> Summary {
+    pub fn into_summary(self) -> Summary {
         let mut whole = Summary::default();
-        for range in self.chunk_ranges.drain(..) {
+        for range in self.chunk_ranges {
             whole.merge(range.summary);
         }
         whole

@@ -18,7 +18,7 @@ pub struct StartedJob {
     /// `None` if the records hold it all.
     pub(super) work: Option<Chained>,
     /// The share of the job's progress that its chunks make.
-    pub(super) share: f64,
+    pub share: f64,
 }
 
 struct CutAndWork {

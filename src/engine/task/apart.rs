@@ -15,8 +15,6 @@ const SHARE_OF_COUNTED: f64 = 0.5;
 /// A job whose counts are made, and whose own chunks are still to be run.
 pub struct Prepared {
     pub started: StartedJob,
-    /// The share of the progress that is left.
-    pub share: f64,
     pub measures: Vec<CountedGroup>,
     /// `None` if no sum is taken apart.
     pub summands: Option<Summands>,
@@ -55,7 +53,8 @@ pub fn prepare(runner: &JobRunner) -> Result<Prepared> {
     }
     // A count that was abandoned is not tried again when the sample goes on, or when its shards are merged.
     started.progress.cut.counted = measures.iter().map(|group| group.indices.clone()).collect();
-    Ok(Prepared { started, share: 1.0 - share_of_counted, measures, summands, of_summands })
+    started.share *= 1.0 - share_of_counted;
+    Ok(Prepared { started, measures, summands, of_summands })
 }
 
 fn share_of_counted(cut: &Cut) -> f64 {

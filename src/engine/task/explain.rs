@@ -23,11 +23,10 @@ const TRIAL_SLOWNESS: f64 = 2.0;
 /// To make the row of one point, and to write it.
 const POINT_COST: Cost = Cost::nanoseconds(4000.0);
 
-#[derive(Default)]
+/// The plan of one point group.
 struct Planned {
-    /// With the first point that each is about.
-    technique_uses: Vec<(usize, TechniqueUse)>,
-    points: usize,
+    first_point: usize,
+    technique_uses: Vec<TechniqueUse>,
     has_deals: bool,
     effort: Cost,
 }
@@ -36,82 +35,73 @@ impl Task<'_> {
     /// How the question would use each technique.
     pub fn explain(&self) -> Result<Vec<TechniqueUse>> {
         let all_points = self.context.sweep.points();
-        let mut planned = Planned::default();
+        let mut planned: Vec<Planned> = Vec::new();
+        let mut planned_points = 0;
+        let mut effort = Cost::ZERO;
         for points in spread_ranges(all_points) {
-            if planned.effort >= EFFORT {
+            if effort >= EFFORT {
                 break;
             }
-            self.plan_range(points, &mut planned)?;
+            let mut segment = Segment::compile(self.context, points.clone(), self.control)?;
+            let cost_a_point = segment.cost() * (1.0 / points.len() as f64) + POINT_COST;
+            effort = effort + segment.cost();
+            planned_points += points.len();
+            let plan = |point_group: PointGroup| {
+                let own = self.plan_point_group(&point_group, cost_a_point * point_group.points.len() as f64);
+                own.map_err(|error| point_group.locate(self.context, error))
+            };
+            for own in self.control.try_map(segment.point_groups(), plan)? {
+                effort = effort + own.effort;
+                planned.push(own);
+            }
         }
-        if !planned.has_deals && planned.points == all_points {
+        if planned_points == all_points && !planned.iter().any(|own| own.has_deals) {
             return Err(EngineError::impossible(self.context));
         }
 
-        planned.technique_uses.sort_by_key(|(first, _)| *first);
-        let mut technique_uses =
-            TechniqueUse::by_technique(planned.technique_uses.into_iter().map(|(_, technique_use)| technique_use));
-        if planned.points < all_points {
-            scale_up(&mut technique_uses, planned.points, all_points);
+        planned.sort_by_key(|own| own.first_point);
+        let mut technique_uses = TechniqueUse::by_technique(planned.into_iter().flat_map(|own| own.technique_uses));
+        if planned_points < all_points {
+            scale_up(&mut technique_uses, planned_points, all_points);
         }
         Ok(technique_uses)
     }
 
-    fn plan_range(&self, points: Range<usize>, planned: &mut Planned) -> Result<()> {
-        let mut segment = Segment::compile(self.context, points.clone(), self.control)?;
-        let cost_a_point = segment.cost() * (1.0 / points.len() as f64) + POINT_COST;
-        planned.effort = planned.effort + segment.cost();
-        planned.points += points.len();
-        let plan = |point_group: PointGroup| {
-            let own = self.plan_point_group(&point_group, cost_a_point * point_group.points.len() as f64);
-            own.map_err(|error| point_group.locate(self.context, error))
-        };
-        for own in self.control.try_map(segment.point_groups(), plan)? {
-            planned.technique_uses.extend(own.technique_uses);
-            planned.has_deals |= own.has_deals;
-            planned.effort = planned.effort + own.effort;
-        }
-        Ok(())
-    }
-
     fn plan_point_group(&self, point_group: &PointGroup, compiling: Cost) -> Result<Planned> {
-        let technique_use = |explanation, cost| {
-            (point_group.points[0].index, TechniqueUse { explanation, points: point_group.points.len(), cost })
-        };
+        let first_point = point_group.points[0].index;
+        let technique_use = |explanation, cost| TechniqueUse { explanation, points: point_group.points.len(), cost };
         let Some(job) = &point_group.job else {
-            return Ok(Planned {
-                technique_uses: vec![technique_use(formulas::explanation(), compiling)],
-                has_deals: true,
-                ..Planned::default()
-            });
+            let technique_uses = vec![technique_use(formulas::explanation(), compiling)];
+            return Ok(Planned { first_point, technique_uses, has_deals: true, effort: Cost::ZERO });
         };
         let planner = Planner::new(&self.request, self.control);
         let plan = planner.plan(job)?;
         let has_deals = !plan.is_impossible();
         // A run plans too. The trials of the technique that it takes are part of that technique's cost.
         let has_used_trials = plan.parts.iter().any(|part| !matches!(part.work, Work::Chunks(_)));
-        let trying = if has_used_trials { Cost::ZERO } else { planner.effort() * TRIAL_SLOWNESS };
-        let planning = JOB_COST + planner.surveying() + trying;
+        let trying = if has_used_trials { Cost::ZERO } else { planner.trials.spent() * TRIAL_SLOWNESS };
+        let planning = JOB_COST + planner.trials.surveyed() + trying;
+        let effort = JOB_COST + planner.trials.surveyed() + planner.trials.spent();
+
         let mut uses = Vec::new();
         if !plan.is_all_apart() {
-            uses.push(technique_use(plan.explanation, plan.cost).1);
+            uses.push(technique_use(plan.explanation, plan.cost));
         }
         for group in &plan.apart.measures {
-            uses.push(
-                technique_use(point_group.about(&group.measures, &group.explanation, self.context), group.cost).1,
-            );
+            uses.push(technique_use(point_group.about(&group.measures, &group.explanation, self.context), group.cost));
         }
         if !plan.apart.summands.is_empty() {
             let summands = Summands::of(job);
             for group in &plan.apart.summands {
                 let explanation =
                     point_group.about_summands(&summands, &group.measures, &group.explanation, self.context);
-                uses.push(technique_use(explanation, group.cost).1);
+                uses.push(technique_use(explanation, group.cost));
             }
         }
         uses[0].cost = uses[0].cost + compiling + planning;
         let merged = TechniqueUse::by_technique(uses);
         let technique_uses = merged.into_iter().map(|merged| technique_use(merged.explanation, merged.cost)).collect();
-        Ok(Planned { technique_uses, points: 0, has_deals, effort: JOB_COST + planner.surveying() + planner.effort() })
+        Ok(Planned { first_point, technique_uses, has_deals, effort })
     }
 }
 

@@ -9,7 +9,6 @@ mod tallies;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
@@ -44,6 +43,8 @@ struct Answered {
     points: Vec<PointAnswer>,
     technique_uses: Vec<TechniqueUse>,
     stop_reason: StopReason,
+    /// Of their job, if they have one.
+    key: Option<String>,
 }
 
 impl Task<'_> {
@@ -52,20 +53,21 @@ impl Task<'_> {
         if context.sweep.points().saturating_mul(context.question.values.len()) > TABLE_ROWS {
             return Err(EngineError::too_many_rows());
         }
-        let keys = Mutex::new(Vec::new());
-        let answered = if context.uses_deals { self.answer_point_groups(&keys)? } else { self.answer_formulas()? };
+        let answered = if context.uses_deals { self.answer_point_groups()? } else { self.answer_formulas()? };
         let stops = self.early_stops(&answered);
 
         let mut points = Vec::new();
         let mut technique_uses = Vec::new();
+        let mut keys = Vec::new();
         for part in answered {
             points.extend(part.points);
             technique_uses.extend(part.technique_uses);
+            keys.extend(part.key);
         }
         points.sort_by_key(|point| point.index);
         let forget_if_impossible = |error: &Error| {
             if let (Some(EngineError::Impossible), Some(ledger)) = (error.cause(), self.ledger) {
-                for key in keys.lock().expect("no panic while the keys are held").iter() {
+                for key in &keys {
                     ledger.replace(key, &|_| true, Vec::new());
                 }
             }
@@ -80,8 +82,7 @@ impl Task<'_> {
         Ok(Answer { points, technique_uses: TechniqueUse::by_technique(technique_uses), warnings, is_nearly_best })
     }
 
-    /// Adds to `keys` those under which work may have been kept.
-    fn answer_point_groups(&self, keys: &Mutex<Vec<String>>) -> Result<Vec<Answered>> {
+    fn answer_point_groups(&self) -> Result<Vec<Answered>> {
         let rows = AtomicUsize::new(0);
         let waiting_points = AtomicUsize::new(self.context.sweep.points());
         self.for_each_point_group(|point_group, store| {
@@ -89,9 +90,6 @@ impl Task<'_> {
             let share_of_time = own_points as f64 / waiting_points.fetch_sub(own_points, Ordering::Relaxed) as f64;
             let control = self.control_of(own_points).with_share_of_time(share_of_time);
             let answered = self.answer_point_group(point_group, store, control)?;
-            if answered.points.iter().all(PointAnswer::is_impossible) {
-                keys.lock().expect("no panic while the keys are held").push(store.job.clone());
-            }
 
             let added: usize = answered.points.iter().map(|point| point.rows.len()).sum();
             if rows.fetch_add(added, Ordering::Relaxed) + added > TABLE_ROWS {

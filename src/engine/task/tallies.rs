@@ -15,7 +15,7 @@ use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{Explanation, TechniqueUse};
 use crate::engine::point_group::PointGroup;
-use crate::engine::runner::{JobRunner, StopReason};
+use crate::engine::runner::{JobProgress, JobRunner, StopReason};
 use crate::engine::stats::{Population, SampleFrame};
 use crate::engine::stored::{Cut, Record, Shard, Store};
 use crate::engine::summands::{CountedMeans, CountedSummand, Summands};
@@ -53,7 +53,7 @@ impl Task<'_> {
             return Ok(Answered::of_formulas(points.collect()));
         };
         let runner = JobRunner { job, store, request: &self.request, shard: Shard::WHOLE, control };
-        let Prepared { started, share, measures, summands, of_summands } = prepare(&runner)?;
+        let Prepared { started, measures, summands, of_summands } = prepare(&runner)?;
         let cut = started.progress.cut.clone();
         let (measures, of_summands) = (point_group.counted(measures)?, point_group.counted(of_summands)?);
         let sources = sources(job, &cut, &measures, summands.as_ref(), &of_summands);
@@ -62,9 +62,9 @@ impl Task<'_> {
             let answers = self.answers(point_group, &cut, summary, &sources);
             answers.is_ok_and(|answers| answers.iter().all(|answer| self.is_precise(answer)))
         };
-        let mut progress = JobRunner { control: control.for_part(share), ..runner }.finish(started, &is_precise)?;
-        let own = cut.explained();
-        let summary = point_group.without_fault(progress.take_summary())?;
+        let progress = runner.finish(started, &is_precise)?;
+        let stop_reason = progress.stop_reason;
+        let summary = point_group.summary_of(progress)?;
         let points = self.answers(point_group, &cut, &summary, &sources)?;
 
         let mut apart = Vec::new();
@@ -76,15 +76,11 @@ impl Task<'_> {
                 apart.push(point_group.about_summands(summands, &group.indices, &group.explanation, self.context));
             }
         }
-        let own = Some(own).filter(|_| cut.is_sample() || apart.is_empty());
+        let own = (cut.is_sample() || apart.is_empty()).then(|| cut.explained());
         let explanations = own.into_iter().chain(apart).unique_by(|explanation| explanation.technique.clone());
-        let technique_use =
-            |explanation| TechniqueUse { explanation, points: point_group.points.len(), cost: Cost::ZERO };
-        Ok(Answered {
-            points,
-            technique_uses: explanations.map(technique_use).collect(),
-            stop_reason: progress.stop_reason,
-        })
+        let technique_use = |explanation| TechniqueUse { explanation, points: points.len(), cost: Cost::ZERO };
+        let technique_uses = explanations.map(technique_use).collect();
+        Ok(Answered { points, technique_uses, stop_reason, key: Some(store.job.clone()) })
     }
 
     pub(super) fn contribute_point_group(
@@ -96,28 +92,21 @@ impl Task<'_> {
     ) -> Result<Vec<Record>> {
         let job = point_group.job.as_ref().expect("formulas have no tallies");
         let runner = JobRunner { job, store, request: &self.request, shard, control };
-        let Prepared { started, share, measures, of_summands, .. } = prepare(&runner)?;
+        let Prepared { started, measures, of_summands, .. } = prepare(&runner)?;
+        let own = runner.finish(started, &|_| false)?;
 
-        let mut jobs = measures
-            .into_iter()
-            .chain(of_summands)
-            .map(|group| (Store { apart: group.apart, ..store.clone() }, group.progress))
-            .collect_vec();
-        jobs.push((
-            store.clone(),
-            JobRunner { control: control.for_part(share), ..runner }.finish(started, &|_| false)?,
-        ));
+        let counted_apart = measures.into_iter().chain(of_summands).map(|group| (group.apart, group.progress));
         let mut records = Vec::new();
-        for (store, mut progress) in jobs {
+        for (apart, progress) in counted_apart.chain([(String::new(), own)]) {
             match progress.stop_reason {
                 StopReason::Fault => {
-                    return Err(point_group
-                        .without_fault(progress.take_summary())
-                        .err()
-                        .unwrap_or_else(EngineError::foreign_work));
+                    let fault = point_group.summary_of(progress).err();
+                    return Err(fault.unwrap_or_else(EngineError::foreign_work));
                 }
                 StopReason::OutOfTime => return Err(EngineError::out_of_time(progress.share_done())),
-                StopReason::Complete | StopReason::Precise => records.extend(progress.into_records(&store)),
+                StopReason::Complete | StopReason::Precise => {
+                    records.extend(progress.into_records(&Store { apart, ..store.clone() }));
+                }
             }
         }
         Ok(records)
@@ -182,33 +171,31 @@ fn sources<'a>(
         Some(summands) => summands.rest(&taken).extremes(),
         None => job.extremes(),
     };
-    let source = |(measure_index, extremes): (usize, Vec<Extremes>)| match (
-        measures.iter().find(|group| group.indices.contains(&measure_index)),
-        summands,
-    ) {
-        (Some(group), _) => MeasureSource::Apart(Cow::Borrowed(&group.summary)),
-        (None, Some(summands)) if summands.make_up(measure_index, &taken) => {
-            MeasureSource::Apart(Cow::Owned(summands.joined(measure_index, &counted)))
+    let source = |(measure_index, extremes): (usize, Vec<Extremes>)| {
+        if let Some(group) = measures.iter().find(|group| group.indices.contains(&measure_index)) {
+            return MeasureSource::Apart(Cow::Borrowed(&group.summary));
         }
-        (None, Some(summands)) => {
-            MeasureSource::Own { extremes, counted_means: summands.counted_means(measure_index, &counted) }
+        if let Some(summands) = summands.filter(|summands| summands.make_up(measure_index, &taken)) {
+            return MeasureSource::Apart(Cow::Owned(summands.joined(measure_index, &counted)));
         }
-        (None, None) => MeasureSource::Own { extremes, counted_means: CountedMeans::new() },
+        let counted_means = summands.map(|summands| summands.counted_means(measure_index, &counted));
+        MeasureSource::Own { extremes, counted_means: counted_means.unwrap_or_default() }
     };
     extremes.into_iter().enumerate().map(source).collect()
 }
 
 impl PointGroup<'_> {
     fn counted(&self, groups: Vec<CountedGroup>) -> Result<Vec<FinishedCount>> {
-        let counted = |CountedGroup { indices, mut progress, .. }| {
+        let counted = |CountedGroup { indices, progress, .. }| {
             let explanation = progress.cut.explained();
-            Ok(FinishedCount { indices, summary: self.without_fault(progress.take_summary())?, explanation })
+            Ok(FinishedCount { indices, summary: self.summary_of(progress)?, explanation })
         };
         groups.into_iter().map(counted).collect()
     }
 
-    /// The summary, unless a deal in it went wrong.
-    fn without_fault(&self, summary: Summary) -> Result<Summary> {
+    /// The sums of all its chunks, unless a deal in them went wrong.
+    fn summary_of(&self, progress: JobProgress) -> Result<Summary> {
+        let summary = progress.into_summary();
         match summary.fault() {
             // A code that the job does not know must come from altered stored work.
             Some(code) => Err(self.workspace.faults.error(code).cloned().unwrap_or_else(EngineError::foreign_work)),
