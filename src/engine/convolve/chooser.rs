@@ -13,7 +13,6 @@ use super::outcomes::{self, OutcomeDetail};
 use super::structure::Structure;
 use super::transition::Transition;
 use crate::base::control::Control;
-use crate::base::number::Number;
 use crate::cards::{CardSet, Deck};
 use crate::engine::enumerate::plus;
 use crate::engine::tally::Weight;
@@ -119,8 +118,7 @@ impl<W: Weight> CompletionCounts<W> {
     }
 
     pub fn deals(&self) -> BigUint {
-        let deals: Number = self.layers[0].groups[0].states[0].1.clone().into();
-        deals.to_ratio().to_integer().into_parts().1
+        self.layers[0].groups[0].states[0].1.to_big()
     }
 
     pub fn cost(&self) -> f64 {
