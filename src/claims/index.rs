@@ -181,10 +181,10 @@ impl<'a> Index<'a> {
     /// The points of the sweep that are picked, as their keys.
     fn places(&self, picks: &[Pick]) -> Result<Vec<Vec<String>>> {
         let mut choices = Vec::new();
-        for ((axis, pick), reader) in self.context.sweep.axes().zip(picks).zip(self.readers) {
+        for ((axis, places), pick) in self.context.sweep.axes().zip(&self.places_on_axes).zip(picks) {
             let keys = pick.of(&axis.values);
-            if let Some(key) = keys.iter().find(|key| !reader.has_value(key)) {
-                return Err(ClaimError::NoSuchRow { column: reader.name.clone(), key: key.clone() }.into());
+            if let Some(key) = keys.iter().find(|&key| !places.contains_key(key)) {
+                return Err(ClaimError::NoSuchRow { column: axis.name.to_string(), key: key.clone() }.into());
             }
             choices.push(keys);
         }

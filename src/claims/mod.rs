@@ -17,6 +17,8 @@ mod reading;
 mod settle;
 mod table;
 mod table_verdicts;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod trust;
 mod verdict;

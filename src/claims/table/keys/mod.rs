@@ -168,16 +168,11 @@ impl KeyReader {
     /// Whether the text names rows that this column has. `Total` would fit any column, and so does not count.
     pub fn fits(&self, text: &str) -> bool {
         match self.read(text, Some(DecimalMark::Point)).ok().flatten().map(|key| key.rows) {
-            Some(Rows::One(key)) => self.has_value(&key),
+            Some(Rows::One(key)) => !matches!(&self.numbers, Numbers::Among(values) if !values.contains(&key)),
             Some(Rows::Several(_) | Rows::Between { .. }) => true,
             Some(Rows::All | Rows::Rest | Rows::Unknown { .. }) => false,
             None => self.split(text).is_some(),
         }
-    }
-
-    /// Whether a key that has been read is one that the column can have.
-    pub fn has_value(&self, key: &str) -> bool {
-        !matches!(&self.numbers, Numbers::Among(values) if !values.contains(key))
     }
 
     /// Whether the text is one of this column's labels, as opposed to a number.
