@@ -117,8 +117,8 @@ impl Check {
         (self.verdict, self.remark) = (verdict, remark);
         self.passed = verdict.agrees();
         self.wants_more_samples = !is_final;
-        if let Some((correct, text)) = printed.correct.as_ref().zip(printed.erratum.correct.as_ref()) {
-            let correction = judge(correct, text)?;
+        if let Some(correct) = &printed.correct {
+            let correction = judge(&correct.figure, &correct.text).map_err(|error| error.in_source(&correct.source))?;
             self.passed = correction.verdict == Verdict::Confirmed;
             self.wants_more_samples |=
                 !correction.is_final || estimate.is_sampled && correction.verdict == Verdict::Consistent;

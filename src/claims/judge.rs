@@ -50,7 +50,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn check(&mut self, printed: &Printed, sense: Sense) -> Result<Check> {
-        let check = self.check_as_placed(printed, sense).map_err(|error| error.in_source(&printed.source))?;
+        let check = self.check_as_placed(printed, sense).map_err(|error| error.in_source(&self.table.source))?;
         Ok(if printed.is_in_doubt && check.accuses() { check.unchecked(ROW_IN_DOUBT.to_owned()) } else { check })
     }
 

@@ -97,12 +97,11 @@ impl<'a> Claim<'a> {
 /// Refuses a word where our own form must have a number. In a pasted table such a cell only has no verdict.
 fn require_numbers(published: &Published) -> Result<()> {
     for printed in &published.figures {
-        let own = Some((&printed.figure, &printed.text)).filter(|_| published.is_in_our_form);
-        let correct = printed.correct.as_ref().zip(printed.erratum.correct.as_ref());
-        for (figure, text) in own.into_iter().chain(correct) {
-            if figure.numeric.is_none() {
-                return Err(check::misfit(text, &Meaning::Number).in_source(&printed.source));
-            }
+        if published.is_in_our_form && printed.figure.numeric.is_none() {
+            return Err(check::misfit(&printed.text, &Meaning::Number).in_source(&published.source));
+        }
+        if let Some(correct) = printed.correct.as_ref().filter(|correct| correct.figure.numeric.is_none()) {
+            return Err(check::misfit(&correct.text, &Meaning::Number).in_source(&correct.source));
         }
     }
     Ok(())

@@ -23,3 +23,14 @@ fn a_row_for_a_truth_value_that_is_not_swept_has_no_value() {
     assert_eq!([checks[0].verdict(), checks[1].verdict()], [Verdict::Confirmed, Verdict::Inconclusive]);
     assert_eq!(checks[1].note(), "No value: the computed table has no row with wild = false.");
 }
+
+#[test]
+fn a_correction_that_cannot_be_read_is_shown_in_the_errata() {
+    let claim = "file = 'book.csv'\nerrata = 'errata.csv'";
+    for (value, book) in [("n > 1", "n,published\n1,false\n2,false\n"), ("n", "N,Value\n1,1\n2,two?\n")] {
+        let files = [("book.csv", book), ("errata.csv", "n,correct\n2,maybe\n")];
+        let error = verify("{ n = [1, 2] }", value, claim, &files).unwrap_err();
+        let place = error.location().unwrap();
+        assert_eq!((place.file, &place.text[place.bytes]), ("errata.csv", "maybe"));
+    }
+}

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::account::Published;
 use super::columns::Columns;
-use super::figures::{FigureReader, Remarks};
+use super::figures::{Correction, FigureReader, Remarks};
 use super::keys::{Key, Rows, read_keys};
 use super::layout::Layout;
 use super::request::{COLUMN, CORRECT, Request};
@@ -71,10 +71,10 @@ pub(super) fn apply(
         if printed.correct.is_some() {
             return Err(ClaimError::RepeatedErratum.at(quoted.span).help("remove one"));
         }
-        if let (Some(correct), Some(Figure { numeric: None, .. }), Some(_)) =
-            (&fresh.erratum.correct, &fresh.correct, &printed.figure.numeric)
+        if let Some(Correction { figure: Figure { numeric: None, .. }, text, .. }) = &fresh.correct
+            && printed.figure.numeric.is_some()
         {
-            return Err(ClaimError::NotAFigure(correct.value.clone()).at(correct.span).help(FORMS));
+            return Err(ClaimError::NotAFigure(text.value.clone()).at(text.span).help(FORMS));
         }
         printed.erratum = fresh.erratum;
         printed.correct = fresh.correct;

@@ -33,7 +33,15 @@ pub struct Printed {
     /// What its row pays, if it is a return and that can be read.
     pub pays: Option<Number>,
     pub erratum: Erratum,
-    pub correct: Option<Figure>,
+    pub correct: Option<Correction>,
+}
+
+/// The figure that an erratum gives in place of the printed one.
+#[derive(Clone, Debug)]
+pub struct Correction {
+    pub figure: Figure,
+    pub text: Located<String>,
+    /// The table itself, or its list of errata.
     pub source: Arc<Source>,
 }
 
@@ -68,7 +76,7 @@ impl<'a> FigureReader<'a> {
         Ok((if is_bare || is_settled_by_header { figure.read_as(scale) } else { figure }, is_bare))
     }
 
-    /// A figure with no keys yet.
+    /// A figure with no keys yet. `source` is where the erratum is written.
     pub fn printed(&self, text: Located<String>, erratum: Erratum, source: &Arc<Source>) -> Result<Printed> {
         let (mut figure, is_bare) = self.figure(&text)?;
         if let Some(numeric) = &mut figure.numeric {
@@ -80,7 +88,10 @@ impl<'a> FigureReader<'a> {
                 numeric.printed.unit = unit.clone();
             }
         }
-        let correct = erratum.correct.as_ref().map(|text| self.figure(text)).transpose()?;
+        let correct = match erratum.correct.clone() {
+            Some(text) => Some(Correction { figure: self.figure(&text)?.0, text, source: Arc::clone(source) }),
+            None => None,
+        };
         let note = erratum.note.or_else(|| self.spec.erratum.note.clone());
         Ok(Printed {
             keys: Vec::new(),
@@ -92,8 +103,7 @@ impl<'a> FigureReader<'a> {
             is_in_doubt: false,
             pays: None,
             erratum: Erratum { note, ..erratum },
-            correct: correct.map(|(figure, _)| figure),
-            source: Arc::clone(source),
+            correct,
         })
     }
 }
