@@ -9,9 +9,8 @@ use super::columns::{Columns, Place};
 use super::figures::{FigureReader, Printed, Remarks};
 use super::grid::Grid;
 use super::keys::{Key, KeyKind, KeyReader, read_keys};
-use super::layout::{Layout, Line};
+use super::layout::Line;
 use super::mark;
-use super::request::Request;
 use super::role::Role;
 use super::row_keys::RowKeys;
 use super::series::Series;
@@ -94,28 +93,22 @@ impl Published {
     }
 }
 
-pub(super) fn read(
-    layout: &Layout,
-    columns: &Columns,
-    mut series: Vec<Series>,
-    grid: Grid,
-    request: &Request,
-) -> Result<Published> {
+pub(super) fn read(columns: &Columns, mut series: Vec<Series>, grid: Grid) -> Result<Published> {
+    let Columns { layout, request, .. } = *columns;
     if let Some(refusal) = &columns.refusal {
         return Err(refusal.clone());
     }
-    let decimal = request.spec.decimal.or_else(|| mark::settle(layout, columns, &mut series));
+    let decimal = request.spec.decimal.or_else(|| mark::settle(columns, &mut series));
     let mut account = Account {
-        layout,
         columns,
         series: &series,
         line_starts: layout.source.text.match_indices('\n').map(|(at, _)| at + 1).collect(),
-        keys: RowKeys::new(layout, columns, request),
+        keys: RowKeys::new(columns),
         figures: Vec::new(),
         unread: Vec::new(),
         waived: 0,
     };
-    account.read_rows(request)?;
+    account.read_rows()?;
     for line in &layout.unread {
         account.leave_unread(line, None, Some(LINE_LIKE_A_ROW));
     }
@@ -138,39 +131,38 @@ pub(super) fn read(
         waived: waived + layout.waived.len(),
         waived_lines,
         key_texts: keys.texts,
-        summed_key: summed_key(columns, request),
+        summed_key: summed_key(columns),
         series,
         decimal,
         is_in_our_form: columns.is_in_our_form,
         grid,
-        key_places: key_places(layout, columns, request),
+        key_places: key_places(columns),
         skipped_lines,
         source: Arc::clone(&layout.source),
     })
 }
 
 /// Of the keys of `by`, the one across a grid, or else the one whose column is furthest to the right.
-fn summed_key(columns: &Columns, request: &Request) -> Option<usize> {
+fn summed_key(columns: &Columns) -> Option<usize> {
     let rank = |key: usize| match columns.places[key] {
         Place::Across => Some(usize::MAX),
         Place::Down(column) => Some(column),
         Place::InRoles | Place::Nowhere => None,
     };
-    request.keys.iter().positions(|key| key.kind == KeyKind::By).max_by_key(|&key| rank(key))
+    columns.request.keys.iter().positions(|key| key.kind == KeyKind::By).max_by_key(|&key| rank(key))
 }
 
-fn key_places(layout: &Layout, columns: &Columns, request: &Request) -> Vec<String> {
+fn key_places(columns: &Columns) -> Vec<String> {
     let describe = |(key, place): (&KeyReader, &Place)| match place {
-        Place::Down(column) => Some(format!("`{}` as the key `{}`", layout.name(*column), key.name)),
+        Place::Down(column) => Some(format!("`{}` as the key `{}`", columns.layout.name(*column), key.name)),
         Place::Across => Some(format!("the headers as the key `{}`", key.name)),
         Place::InRoles | Place::Nowhere => None,
     };
-    request.keys.iter().zip(&columns.places).filter_map(describe).collect()
+    columns.request.keys.iter().zip(&columns.places).filter_map(describe).collect()
 }
 
 struct Account<'a> {
-    layout: &'a Layout,
-    columns: &'a Columns,
+    columns: &'a Columns<'a>,
     series: &'a [Series],
     /// Of all lines but the first.
     line_starts: Vec<usize>,
@@ -180,9 +172,10 @@ struct Account<'a> {
     waived: usize,
 }
 
-impl<'a> Account<'a> {
-    fn read_rows(&mut self, request: &Request) -> Result<()> {
-        let Account { layout, columns, series, .. } = *self;
+impl Account<'_> {
+    fn read_rows(&mut self) -> Result<()> {
+        let Account { columns, series, .. } = *self;
+        let Columns { layout, request, .. } = *columns;
         let new_reader = |own| FigureReader::new(request.spec, own, &request.context.scenario.source);
         let readers: Vec<FigureReader> = series.iter().map(new_reader).try_collect()?;
         let mut series_of = vec![None; layout.header.len()];
@@ -207,7 +200,7 @@ impl<'a> Account<'a> {
                     .any(|(column, cell)| columns.is_key(column) && request.names_rows(&cell.value));
             for (column, cell) in line.cells.iter().enumerate() {
                 let Some(at) = series_of[column] else {
-                    self.look_into_key(cell, request);
+                    self.look_into_key(cell);
                     continue;
                 };
                 let is_figure = line.styles[column].is_figure();
@@ -237,20 +230,21 @@ impl<'a> Account<'a> {
     }
 
     /// A remark with one figure has become a column. `Flush (5108 of 2,598,960)` has figures that no column has.
-    fn look_into_key(&mut self, cell: &Located<String>, request: &Request) {
+    fn look_into_key(&mut self, cell: &Located<String>) {
+        let Columns { layout, request, .. } = *self.columns;
         let Some((head, remark)) = split_brackets(&cell.value) else { return };
-        let has_column = !self.layout.is_our_list && figure_among_words(remark).is_some() && request.is_key(head);
+        let has_column = !layout.is_our_list && figure_among_words(remark).is_some() && request.is_key(head);
         if may_hold_figure(remark) && !has_column && !request.is_label(&cell.value) && !request.is_label(remark) {
             self.leave_unread(&Located::new(remark.to_owned(), cell.span), None, Some(FIGURE_IN_KEY));
         }
     }
 
     fn add_figure(&mut self, printed: Printed, line: &Line, column: usize, series: usize) {
-        let Columns { places, across, values, .. } = self.columns;
+        let Columns { layout, places, across, values, .. } = self.columns;
         for (key, place) in places.iter().enumerate() {
             let text = match place {
-                Place::Across => across[column].as_ref().map_or(&self.layout.header[column].text, |key| &key.text),
-                Place::InRoles => values[column].as_ref().unwrap_or(&self.layout.header[column].text),
+                Place::Across => across[column].as_ref().map_or(&layout.header[column].text, |key| &key.text),
+                Place::InRoles => values[column].as_ref().unwrap_or(&layout.header[column].text),
                 Place::Down(_) | Place::Nowhere => continue,
             };
             self.keys.set(key, text);

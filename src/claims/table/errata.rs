@@ -7,7 +7,6 @@ use super::account::Published;
 use super::columns::Columns;
 use super::figures::{Correction, FigureReader, Remarks};
 use super::keys::{Key, Rows, read_keys};
-use super::layout::Layout;
 use super::request::{COLUMN, CORRECT, Request};
 use super::row_keys::RowKeys;
 use crate::base::error::{BadInput, Result};
@@ -17,13 +16,8 @@ use crate::claims::error::ClaimError;
 use crate::claims::figure::{FORMS, Figure};
 
 /// `keys` are the table's own, as read.
-pub(super) fn apply(
-    layout: &Layout,
-    columns: &Columns,
-    request: &Request,
-    table: &mut Published,
-    keys: &[Vec<Key>],
-) -> Result<()> {
+pub(super) fn apply(columns: &Columns, table: &mut Published, keys: &[Vec<Key>]) -> Result<()> {
+    let Columns { layout, request, .. } = *columns;
     if !layout.is_our_list {
         return Err(layout.no_such_header(CORRECT));
     }
@@ -33,7 +27,7 @@ pub(super) fn apply(
         by_keys.entry(identity(&printed.keys, keys, request)).or_default().push(at);
     }
 
-    let mut own = RowKeys::new(layout, columns, request);
+    let mut own = RowKeys::new(columns);
     let mut rows = Vec::new();
     for line in &layout.lines {
         own.read(line)?;

@@ -11,7 +11,8 @@ use crate::claims::figure::{Figure, marks_shown};
 use crate::scenario::DecimalMark;
 
 /// Gives each series its mark, and returns the one that the whole table shows.
-pub fn settle(layout: &Layout, columns: &Columns, series: &mut [Series]) -> Option<DecimalMark> {
+pub fn settle(columns: &Columns, series: &mut [Series]) -> Option<DecimalMark> {
+    let layout = columns.layout;
     let mut in_table = Vec::new();
     for own in series.iter_mut() {
         let texts = figures(layout, own);

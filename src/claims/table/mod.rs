@@ -64,14 +64,13 @@ impl Request<'_> {
         let layout = Layout::find(&source, self, figures).map_err(|error| error.in_source(&source))?;
         let with_grid = |grid: &Grid, error: Error| grid.shown_with(error).in_source(&source);
 
-        let read_columns = || {
-            let columns = Columns::assign(&layout, self, self.given_roles(&layout)?)?;
-            Ok((series::choose(&layout, &columns, self)?, columns))
-        };
-        let (series, columns) = read_columns().map_err(|error| with_grid(&layout.grid(), error))?;
-        let grid = grid_with_roles(&layout, &columns, &series, self);
+        let without_roles = |error: Error| with_grid(&layout.grid(), error);
+        let given = self.given_roles(&layout).map_err(without_roles)?;
+        let columns = Columns::assign(&layout, self, given).map_err(without_roles)?;
+        let series = series::choose(&columns).map_err(without_roles)?;
+        let grid = grid_with_roles(&columns, &series);
         let untried = without_guesses(&grid, &series);
-        account::read(&layout, &columns, series, grid, self).map_err(|error| with_grid(&untried, error))
+        account::read(&columns, series, grid).map_err(|error| with_grid(&untried, error))
     }
 
     fn apply_errata(&self, path: &Located<String>, table: &mut Published, keys: &[Vec<Key>]) -> Result<()> {
@@ -80,14 +79,15 @@ impl Request<'_> {
             let layout = Layout::find(&source, self, CORRECT)?;
             let columns = Columns::assign(&layout, self, vec![None; layout.header.len()])?;
             columns.refusal.clone().map_or(Ok(()), Err)?;
-            errata::apply(&layout, &columns, self, table, keys)
+            errata::apply(&columns, table, keys)
         };
         apply(table).map_err(|error| error.in_source(&source))
     }
 }
 
 /// The grid with the word of `roles` for each column.
-fn grid_with_roles(layout: &Layout, columns: &Columns, series: &[Series], request: &Request) -> Grid {
+fn grid_with_roles(columns: &Columns, series: &[Series]) -> Grid {
+    let Columns { layout, request, .. } = *columns;
     let mut roles = vec![Role::Skip.name().to_owned(); layout.header.len()];
     for (key, place) in request.keys.iter().zip(&columns.places) {
         let is_plain = request.keys.iter().filter(|key| key.kind != KeyKind::Name || key.is_needed).count() == 1;

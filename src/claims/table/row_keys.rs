@@ -7,8 +7,7 @@ use super::cells::Style;
 use super::columns::{Columns, Place};
 use super::heading::bound_sign;
 use super::keys::KeyReader;
-use super::layout::{Layout, Line};
-use super::request::Request;
+use super::layout::Line;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Located;
 use crate::claims::error::ClaimError;
@@ -26,8 +25,7 @@ struct KeyColumn {
 
 /// The keys of a table's rows, with each different text kept once.
 pub(super) struct RowKeys<'a> {
-    request: &'a Request<'a>,
-    is_in_our_form: bool,
+    columns: &'a Columns<'a>,
     /// From left to right.
     down: Vec<KeyColumn>,
     pub texts: Vec<Vec<Located<String>>>,
@@ -39,7 +37,8 @@ pub(super) struct RowKeys<'a> {
 }
 
 impl<'a> RowKeys<'a> {
-    pub fn new(layout: &Layout, columns: &Columns, request: &'a Request<'a>) -> RowKeys<'a> {
+    pub fn new(columns: &'a Columns) -> RowKeys<'a> {
+        let Columns { layout, request, .. } = *columns;
         let mut down = Vec::new();
         for (key, place) in columns.places.iter().enumerate() {
             let Place::Down(column) = *place else { continue };
@@ -51,8 +50,7 @@ impl<'a> RowKeys<'a> {
         down.sort_by_key(|own| own.column);
         let keys = request.keys.len();
         RowKeys {
-            request,
-            is_in_our_form: columns.is_in_our_form,
+            columns,
             down,
             texts: vec![Vec::new(); keys],
             known: vec![FxHashMap::default(); keys],
@@ -78,7 +76,8 @@ impl<'a> RowKeys<'a> {
         for at in 0..self.down.len() {
             let KeyColumn { key, column, bound } = self.down[at];
             let cell = &line.cells[column];
-            let is_ditto = DITTOS.contains(&cell.value.as_str()) && !self.request.keys[key].has_label(&cell.value);
+            let is_ditto =
+                DITTOS.contains(&cell.value.as_str()) && !self.columns.request.keys[key].has_label(&cell.value);
             let is_merged = Some(at) < last_filled && (cell.value.is_empty() || is_ditto);
             if is_merged && self.current[key].is_some() {
                 continue;
@@ -90,8 +89,8 @@ impl<'a> RowKeys<'a> {
                 _ if !cell.value.is_empty() => self.set(key, cell),
                 (_, Some(total)) => self.set(key, total),
                 // A key in the middle of its rows would be given to the first rows of the next.
-                _ if self.is_in_our_form || is_merged => {
-                    let error = ClaimError::EmptyCell(self.request.keys[key].name.clone()).at(cell.span);
+                _ if self.columns.is_in_our_form || is_merged => {
+                    let error = ClaimError::EmptyCell(self.columns.request.keys[key].name.clone()).at(cell.span);
                     return Err(error.help("fill it in; only a key to the left of another repeats the one above"));
                 }
                 _ => self.set(key, cell),
@@ -110,7 +109,7 @@ impl<'a> RowKeys<'a> {
         };
         let last = self.down.last();
         let cell = &line.cells[last.map_or(0, |last| last.column)];
-        let is_known = last.is_none_or(|last| self.request.keys[last.key].fits(&cell.value));
+        let is_known = last.is_none_or(|last| self.columns.request.keys[last.key].fits(&cell.value));
         if figure_columns.into_iter().any(differs) && is_known {
             let help =
                 "if these are two tables, put each in a file of its own; if a key tells them apart, ask by it too";

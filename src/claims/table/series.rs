@@ -53,10 +53,10 @@ struct Candidate {
 }
 
 /// Groups the columns that are not keys into series, and gives each its role.
-pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<Vec<Series>> {
-    let chooser = RoleChooser { layout, columns, request };
-    let candidates = chooser.candidates();
-    let mut roles = candidates.iter().map(|candidate| chooser.role(candidate)).collect_vec();
+pub fn choose(columns: &Columns) -> Result<Vec<Series>> {
+    let Columns { layout, request, .. } = *columns;
+    let candidates = columns.candidates();
+    let mut roles = candidates.iter().map(|candidate| columns.role(candidate)).collect_vec();
 
     let asked = if layout.is_our_list { Some(PUBLISHED) } else { request.published_column() };
     if let Some(asked) = asked {
@@ -85,33 +85,27 @@ pub fn choose(layout: &Layout, columns: &Columns, request: &Request) -> Result<V
     }
 
     let is_alone = roles.iter().filter(|role| role.is_judged()).count() == 1;
-    candidates.iter().zip(roles).map(|(candidate, role)| chooser.series(candidate, role, is_alone)).collect()
+    candidates.iter().zip(roles).map(|(candidate, role)| columns.series(candidate, role, is_alone)).collect()
 }
 
-struct RoleChooser<'a> {
-    layout: &'a Layout,
-    columns: &'a Columns,
-    request: &'a Request<'a>,
-}
-
-impl RoleChooser<'_> {
+impl Columns<'_> {
     fn candidates(&self) -> Vec<Candidate> {
-        let RoleChooser { layout, columns, .. } = *self;
+        let layout = self.layout;
         let mut candidates: Vec<Candidate> = Vec::new();
-        for column in (0..layout.header.len()).filter(|&column| !columns.is_key(column)) {
+        for column in (0..layout.header.len()).filter(|&column| !self.is_key(column)) {
             let header = &layout.header[column];
             let styles = layout.lines.iter().map(|line| line.styles[column]).filter(|&style| style != Style::Blank);
-            let words = columns.across[column].as_ref().map_or_else(|| header.whole(), |key| self.grid_name(&key.rest));
+            let words = self.across[column].as_ref().map_or_else(|| header.whole(), |key| self.grid_name(&key.rest));
             let mut heading = Heading::read(&words);
-            let mut name = if columns.across[column].is_some() { words } else { layout.name(column) };
+            let mut name = if self.across[column].is_some() { words } else { layout.name(column) };
             if header.is_in_brackets {
                 // The header's unit is that of the first figure in the cell.
                 heading.unit = None;
                 name = format!("{} (in brackets)", name.trim_end_matches(" (in brackets)")).trim().to_owned();
             }
-            let given = columns.given[column].clone();
+            let given = self.given[column].clone();
             let is_same = |own: &&mut Candidate| {
-                let are_of_grid = columns.across[column].is_some() && columns.across[own.members[0]].is_some();
+                let are_of_grid = self.across[column].is_some() && self.across[own.members[0]].is_some();
                 are_of_grid && own.name == name && own.given == given
             };
             match candidates.iter_mut().find(is_same) {
@@ -155,8 +149,8 @@ impl RoleChooser<'_> {
         }
         let (heading, request) = (candidate.heading, self.request);
         let is_of_figures = candidate.is_of_figures(request);
-        let is_of_grid = self.columns.across[candidate.members[0]].is_some();
-        let lacks_grid_key = self.columns.across.iter().any(Option::is_some) && !is_of_grid;
+        let is_of_grid = self.across[candidate.members[0]].is_some();
+        let lacks_grid_key = self.across.iter().any(Option::is_some) && !is_of_grid;
         // A header such as `Source A` or `Calculation` may stand over real figures, so the cells decide. A cell with a
         // formula is not a plain figure.
         let is_plain_figure = |cell: &&str| {
@@ -203,7 +197,7 @@ impl RoleChooser<'_> {
         let filled = self.cells(candidate).filter(|cell| has_number(cell));
         let numbers: Option<Vec<u32>> = filled.map(|cell| cell.trim_end_matches('.').parse().ok()).collect();
         let Some(numbers) = numbers else { return false };
-        let is_before_keys = (0..column).all(|earlier| !self.columns.is_key(earlier));
+        let is_before_keys = (0..column).all(|earlier| !self.is_key(earlier));
         let counts_up = numbers
             .first()
             .is_some_and(|&first| first <= 1 && numbers.iter().copied().eq((first..).take(numbers.len())));
@@ -212,7 +206,7 @@ impl RoleChooser<'_> {
     }
 
     fn series(&self, candidate: &Candidate, role: Role, is_alone: bool) -> Result<Series> {
-        let RoleChooser { request, columns, .. } = *self;
+        let request = self.request;
         let is_sure = candidate.heading.is_plain && self.header_can_be_ours(candidate);
         let mut series = Series {
             name: candidate.name.clone(),
@@ -220,7 +214,7 @@ impl RoleChooser<'_> {
             basis: match candidate.given {
                 Some(_) => Basis::Roles,
                 None if role.is_derived() && self.request.published_column().is_none() => Basis::Guess,
-                None if is_alone || is_sure || columns.across[candidate.members[0]].is_some() => Basis::Header,
+                None if is_alone || is_sure || self.across[candidate.members[0]].is_some() => Basis::Header,
                 None => Basis::Guess,
             },
             column: Column::Value,
@@ -246,13 +240,13 @@ impl RoleChooser<'_> {
         let given_column = given_column.filter(|_| is_alone || candidate.heading.kind.is_none());
         series.column = match given_column.or_else(|| Column::headed(&candidate.name, request.context)) {
             // In another's table, a count means a number of all deals, and not the hits of our sample.
-            Some(Column::Count) if !columns.is_in_our_form => Column::Deals,
+            Some(Column::Count) if !self.is_in_our_form => Column::Deals,
             Some(column) => column,
-            None if given_scale.is_none() && (says_count || has_counts && !columns.is_in_our_form) => Column::Deals,
+            None if given_scale.is_none() && (says_count || has_counts && !self.is_in_our_form) => Column::Deals,
             None => Column::Value,
         };
         if series.column == Column::Value {
-            let is_unsaid = may_count && candidate.heading.unit.is_none() && !columns.is_in_our_form;
+            let is_unsaid = may_count && candidate.heading.unit.is_none() && !self.is_in_our_form;
             let likely_scale = || (is_unsaid && self.has_bare_percentages(candidate)).then(Scale::percent);
             series.scale = given_scale.map(Scale::from).or(printed_scale).or_else(likely_scale).unwrap_or(Scale::Plain);
         }
@@ -285,7 +279,7 @@ impl RoleChooser<'_> {
             Some(Kind::Percent) => Some(Scale::Per(whole_of_share(&candidate.name))),
             Some(Kind::OneIn) => Some(Scale::OneIn),
             Some(Kind::Odds) => Some(Scale::odds()),
-            _ => (has_sign_at_top && !self.columns.is_in_our_form).then(Scale::percent),
+            _ => (has_sign_at_top && !self.is_in_our_form).then(Scale::percent),
         }
     }
 

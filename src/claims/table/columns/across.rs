@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Assignment, HeaderKey, Place};
+use super::{Columns, HeaderKey, Place};
 use crate::base::sheet::folded;
 use crate::base::source::Located;
 use crate::claims::table::cells::split_brackets;
@@ -44,10 +44,10 @@ fn unmatched(header: &Header) -> HeaderKey {
     }
 }
 
-impl Assignment<'_> {
+impl Columns<'_> {
     /// Finds the key whose values head the columns, if the table is a grid.
     pub(super) fn place_key_across(&mut self) {
-        let Assignment { layout, request, .. } = *self;
+        let Columns { layout, request, .. } = *self;
         if layout.is_our_list {
             return;
         }

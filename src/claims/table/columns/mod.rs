@@ -39,7 +39,10 @@ pub struct HeaderKey {
     pub rest: String,
 }
 
-pub struct Columns {
+/// What the columns of a layout hold, for one claim.
+pub struct Columns<'a> {
+    pub layout: &'a Layout,
+    pub request: &'a Request<'a>,
     /// For each key column of ours.
     pub places: Vec<Place>,
     /// In a grid, for each column, the key in its header.
@@ -74,64 +77,58 @@ impl Layout {
     }
 }
 
-struct Assignment<'a> {
-    layout: &'a Layout,
-    request: &'a Request<'a>,
-    places: Vec<Place>,
-    given: Vec<Option<Given>>,
-    refusal: Option<Error>,
-}
-
-impl Columns {
-    pub(super) fn assign(layout: &Layout, request: &Request, given: Vec<Option<Given>>) -> Result<Columns> {
-        let places = vec![Place::Nowhere; request.keys.len()];
-        let mut assignment = Assignment { layout, request, places, given, refusal: None };
-        let mut is_in_our_form = layout.is_our_list;
-        if assignment.given.iter().any(Option::is_some) {
-            assignment.place_given_keys()?;
+impl<'a> Columns<'a> {
+    pub(super) fn assign(layout: &'a Layout, request: &'a Request, given: Vec<Option<Given>>) -> Result<Columns<'a>> {
+        let mut columns = Columns {
+            layout,
+            request,
+            places: vec![Place::Nowhere; request.keys.len()],
+            across: Vec::new(),
+            given,
+            values: Vec::new(),
+            refusal: None,
+            is_in_our_form: layout.is_our_list,
+        };
+        if columns.given.iter().any(Option::is_some) {
+            columns.place_given_keys()?;
         } else {
-            assignment.place_named_keys()?;
-            assignment.place_key_across();
+            columns.place_named_keys()?;
+            columns.place_key_across();
             let has_our_header =
                 |header: &Header| header.above.is_empty() && Heading::read(&header.text.value).kind.is_none();
-            let is_our_grid = assignment.places.contains(&Place::Across) && layout.header.iter().all(has_our_header);
-            is_in_our_form = assignment.open_keys().is_empty() && (layout.is_our_list || is_our_grid);
-            assignment.place_open_keys()?;
+            let is_our_grid = columns.places.contains(&Place::Across) && layout.header.iter().all(has_our_header);
+            columns.is_in_our_form = columns.open_keys().is_empty() && (layout.is_our_list || is_our_grid);
+            columns.place_open_keys()?;
         }
         if layout.is_our_list {
-            assignment.check_our_list()?;
+            columns.check_our_list()?;
         }
-        let across = (0..layout.header.len()).map(|column| assignment.key_above(column)).collect();
-        let values = assignment.values();
-        let Assignment { places, given, refusal, .. } = assignment;
-        Ok(Columns { places, across, given, values, refusal, is_in_our_form })
+        columns.across = (0..layout.header.len()).map(|column| columns.key_above(column)).collect();
+        columns.name_values();
+        Ok(columns)
     }
 
     pub fn is_key(&self, column: usize) -> bool {
         self.places.contains(&Place::Down(column))
     }
-}
 
-impl Assignment<'_> {
     fn is_free(&self, column: usize) -> bool {
-        !self.places.contains(&Place::Down(column)) && self.given[column] != Some(Given::AnyKey)
+        !self.is_key(column) && self.given[column] != Some(Given::AnyKey)
     }
 
     /// The name of a value in `roles` also holds for the columns after it, up to the next name.
-    fn values(&self) -> Vec<Option<Located<String>>> {
+    fn name_values(&mut self) {
         let name = |given: &Option<Given>| if let Some(Given::Value(name)) = given { Some(name.clone()) } else { None };
         let mut current = self.given.iter().find_map(name);
-        let mut values = Vec::new();
         for given in &self.given {
             current = name(given).or(current);
-            values.push(current.clone());
+            self.values.push(current.clone());
         }
-        values
     }
 
     /// A plain `key` is the first of our keys that its column can hold.
     fn place_given_keys(&mut self) -> Result<()> {
-        let Assignment { layout, request, .. } = *self;
+        let Columns { layout, request, .. } = *self;
         for (column, given) in self.given.iter().enumerate() {
             match given {
                 Some(Given::Key(key)) => self.places[*key] = Place::Down(column),
@@ -167,7 +164,7 @@ impl Assignment<'_> {
     }
 
     fn place_named_keys(&mut self) -> Result<()> {
-        let Assignment { layout, request, .. } = *self;
+        let Columns { layout, request, .. } = *self;
         let names = request.keys.iter().map(|key| request.header_of(key)).chain(OUR_COLUMNS).collect_vec();
         // A grid's corner may name both keys, as in `held \ n`.
         let corner = layout.header[0].text.value.split(['\\', '/']).next().unwrap_or_default().trim();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::across::header_key;
-use super::{Assignment, OUR_COLUMNS, Place};
+use super::{Columns, OUR_COLUMNS, Place};
 use crate::base::error::Result;
 use crate::base::sheet::folded;
 use crate::claims::table::cells::Style;
@@ -25,11 +25,11 @@ struct Likeness {
     has_words_or_small_numbers: bool,
 }
 
-impl Assignment<'_> {
+impl Columns<'_> {
     /// Gives each open key the one column that is most like it. Where two are alike, the table is refused.
     pub(super) fn place_open_keys(&mut self) -> Result<()> {
         while let Some(&first) = self.open_keys().first() {
-            let candidates = self.open_keys().into_iter().map(|key| self.candidates(key)).collect_vec();
+            let candidates = self.open_keys().into_iter().map(|key| self.likeliest_columns(key)).collect_vec();
             let is_sure = |columns: &Vec<usize>| {
                 columns.len() == 1 && candidates.iter().filter(|own| *own == columns).count() == 1
             };
@@ -70,8 +70,8 @@ impl Assignment<'_> {
         Some(Place::InRoles)
     }
 
-    fn candidates(&self, key: usize) -> Vec<usize> {
-        let Assignment { layout, request, .. } = *self;
+    fn likeliest_columns(&self, key: usize) -> Vec<usize> {
+        let Columns { layout, request, .. } = *self;
         let reader = &request.keys[key];
         let (free, open) = (self.free_columns(), self.open_keys().len());
         let mut columns = free.iter().copied().filter(|&column| self.may_be_key(column, reader)).collect_vec();
@@ -94,7 +94,7 @@ impl Assignment<'_> {
     }
 
     fn may_be_key(&self, column: usize, reader: &KeyReader) -> bool {
-        let Assignment { layout, request, .. } = *self;
+        let Columns { layout, request, .. } = *self;
         let (header, likeness) = (&layout.header[column], self.likeness(column, reader));
         let is_ours = layout.is_our_list && OUR_COLUMNS.contains(&folded(&header.text.value).as_str());
         let is_of_grid = self.places.iter().position(|&place| place == Place::Across).is_some_and(|key| {
