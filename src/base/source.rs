@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 /// A text that messages point into, with the name that they give it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     pub name: String,
     pub text: String,

@@ -28,6 +28,7 @@ const LINE_LIKE_A_ROW: &str = "This line could be a row, and was not read as one
 const FIGURE_IN_KEY: &str = "This figure stands in a key. Give it a column of its own, or remove it.";
 
 /// A published table whose figures have been read.
+#[derive(Default)]
 pub struct Published {
     pub figures: Vec<Printed>,
     /// The numbers that cannot be judged.
@@ -72,18 +73,12 @@ impl Published {
         let keys = context.sweep.axes().count() + 1;
         Ok(Published {
             figures: vec![Printed { keys: vec![None; keys], ..printed }],
-            unread: Vec::new(),
-            waived: 0,
-            waived_lines: Vec::new(),
             key_texts: vec![Vec::new(); keys],
-            summed_key: None,
             series: vec![series],
             decimal: spec.decimal,
             is_in_our_form: true,
-            grid: Grid::default(),
-            key_places: Vec::new(),
-            skipped_lines: Vec::new(),
             source: Arc::clone(source),
+            ..Published::default()
         })
     }
 
