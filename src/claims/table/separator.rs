@@ -113,7 +113,7 @@ impl Separator {
         })
     }
 
-    fn spaced_cells(self, text: &str, words: Vec<Span>) -> Vec<Span> {
+    fn spaced_cells(self, text: &str, words: impl Iterator<Item = Span>) -> Vec<Span> {
         let mut cells = Vec::new();
         for word in words {
             let joins = |last: &&mut Span| match self {
@@ -230,15 +230,8 @@ fn key_and_figure(line: &str, start: usize) -> Vec<Span> {
 }
 
 /// The places of the words of a line that begins at `start`. No-break spaces are inside words.
-fn words(line: &str, mut start: usize) -> Vec<Span> {
-    let mut words = Vec::new();
-    for word in line.split([' ', '\t', '\n']) {
-        if !word.trim().is_empty() {
-            words.push(trimmed(word, start));
-        }
-        start += word.len() + 1;
-    }
-    words
+fn words(line: &str, start: usize) -> impl Iterator<Item = Span> {
+    cells_between(&[' ', '\t', '\n'], line, start).into_iter().filter(|word| word.start < word.end)
 }
 
 /// Whether the next word of a line with single spaces goes on the cell before it.
