@@ -144,17 +144,25 @@ pub fn take_out_jokers(text: &str) -> WithoutJokers {
     rest
 }
 
-/// A card as it is written. An `x` has no rank.
-struct Written {
-    rank: Option<Rank>,
-    suit: Suit,
-}
-
+#[derive(Default)]
 pub struct WrittenHand {
     /// In the order written.
     pub named: Vec<Card>,
     /// The suit of each `x`.
     pub small: Vec<Suit>,
+}
+
+impl WrittenHand {
+    /// Adds the cards among `tokens`, which are all of one suit.
+    fn add(&mut self, tokens: &[Token], suit: Suit) {
+        for token in tokens {
+            match *token {
+                Token::Rank(rank) => self.named.push(Card { rank, suit }),
+                Token::Small => self.small.push(suit),
+                _ => {}
+            }
+        }
+    }
 }
 
 /// The cards in `text`, in the order written. `suit_order` gives bare groups their suits.
@@ -170,39 +178,33 @@ pub fn parse_hand(text: &str, suit_order: &[Suit]) -> Result<WrittenHand> {
 fn hand_of(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<WrittenHand> {
     let first = tokens.iter().find(|token| matches!(token, Token::Rank(_) | Token::Small | Token::Suit(_)));
     let has_suits = tokens.iter().any(|token| matches!(token, Token::Suit(_)));
-    let cards = match first {
-        None => Ok(vec![]),
+    let hand = match first {
+        None => Ok(WrittenHand::default()),
         Some(Token::Suit(_)) => after_suits(text, tokens, suit_order.len()),
         Some(_) if has_suits => before_suits(text, tokens),
         Some(_) => bare_groups(text, tokens, suit_order),
     };
-    let mut hand = WrittenHand { named: Vec::new(), small: Vec::new() };
-    for Written { rank, suit } in cards.map_err(|cause| cause.error().help(FORMS))? {
-        match rank {
-            Some(rank) => hand.named.push(Card { rank, suit }),
-            None => hand.small.push(suit),
-        }
-    }
-    Ok(hand)
+    hand.map_err(|cause| cause.error().help(FORMS))
 }
 
 /// A void needs its `-` unless a whole hand is written out, or else `h Qs` would pass for the queen of hearts.
-fn after_suits(text: &str, tokens: &[Token], suits: usize) -> Result<Vec<Written>, NotationError> {
-    let (mut cards, mut groups) = (Vec::new(), Vec::<(Suit, bool)>::new());
+fn after_suits(text: &str, tokens: &[Token], suits: usize) -> Result<WrittenHand, NotationError> {
+    let (mut hand, mut groups) = (WrittenHand::default(), Vec::<(Suit, bool)>::new());
     for token in tokens {
         match (*token, groups.last_mut()) {
             (Token::Suit(suit), _) => groups.push((suit, false)),
             (Token::Rank(_) | Token::Small, Some((suit, is_filled))) => {
-                cards.extend(cards_of(&[*token], *suit));
+                hand.add(&[*token], *suit);
                 *is_filled = true;
             }
             (Token::Void, Some((_, is_filled))) => *is_filled = true,
             _ => {}
         }
     }
-    let is_whole_hand = !cards.is_empty() && groups.len() == suits && groups.iter().map(|group| group.0).all_unique();
+    let has_cards = !hand.named.is_empty() || !hand.small.is_empty();
+    let is_whole_hand = has_cards && groups.len() == suits && groups.iter().map(|group| group.0).all_unique();
     let is_clear = is_whole_hand || groups.iter().all(|&(_, is_filled)| is_filled);
-    if is_clear { Ok(cards) } else { Err(NotationError::NoRank(text.to_owned())) }
+    if is_clear { Ok(hand) } else { Err(NotationError::NoRank(text.to_owned())) }
 }
 
 /// How many suits `text` writes, each as a letter or a sign. It tells the two cards `AhKh` from the range `AKs`.
@@ -217,21 +219,21 @@ pub fn is_lone_ranks(text: &str) -> bool {
     !text.contains(['.', ';']) && tokens(text).is_ok_and(are_lone)
 }
 
-fn before_suits(text: &str, tokens: &[Token]) -> Result<Vec<Written>, NotationError> {
-    let mut cards = Vec::new();
+fn before_suits(text: &str, tokens: &[Token]) -> Result<WrittenHand, NotationError> {
+    let mut hand = WrittenHand::default();
     for word in words(tokens) {
         for group in word.split_inclusive(|token| matches!(token, Token::Suit(_))) {
             match group {
                 [Token::Suit(_)] => return Err(NotationError::NoRank(text.to_owned())),
-                [held @ .., Token::Suit(suit)] => cards.extend(cards_of(held, *suit)),
+                [held @ .., Token::Suit(suit)] => hand.add(held, *suit),
                 _ => return Err(NotationError::NoSuit(text.to_owned())),
             }
         }
     }
-    Ok(cards)
+    Ok(hand)
 }
 
-fn bare_groups(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<Vec<Written>, NotationError> {
+fn bare_groups(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<WrittenHand, NotationError> {
     let mut groups = words(tokens).collect_vec();
     // Between stops a void may be left blank, as in `AK..QJ.T`.
     let between_stops = tokens.split(|&token| token == Token::Stop).collect_vec();
@@ -241,20 +243,15 @@ fn bare_groups(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<Vec<
     if groups.len() != suit_order.len() {
         return Err(NotationError::Groups { text: text.to_owned(), groups: groups.len(), suits: suit_order.len() });
     }
-    let cards = groups.into_iter().zip(suit_order).map(|(group, &suit)| cards_of(group, suit));
-    Ok(cards.flatten().collect())
+    let mut hand = WrittenHand::default();
+    for (group, &suit) in groups.into_iter().zip(suit_order) {
+        hand.add(group, suit);
+    }
+    Ok(hand)
 }
 
 fn words(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split(|token| matches!(token, Token::Space | Token::Stop)).filter(|word| !word.is_empty())
-}
-
-fn cards_of(tokens: &[Token], suit: Suit) -> impl Iterator<Item = Written> {
-    tokens.iter().filter_map(move |token| match *token {
-        Token::Rank(rank) => Some(Written { rank: Some(rank), suit }),
-        Token::Small => Some(Written { rank: None, suit }),
-        _ => None,
-    })
 }
 
 fn parse_list<T>(text: &str, what: &'static str, item: fn(Token) -> Option<T>) -> Result<Vec<T>> {
