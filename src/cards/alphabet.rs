@@ -20,30 +20,16 @@ impl Alphabet {
     }
 }
 
-fn write_hand(suits: &[Suit], holdings: &[Vec<Card>], alphabet: Alphabet) -> String {
-    let group = |(suit, held): (&Suit, &Vec<Card>)| {
-        let ranks: String = held.iter().map(|card| alphabet.rank(card.rank)).collect();
-        format!("{}{}", suit.sign(), if ranks.is_empty() { "-" } else { &ranks })
-    };
-    suits.iter().zip(holdings).map(group).join(" ")
-}
-
 impl Deck {
     /// The cards as players write a hand, such as `♠A7 ♣AJ9 ♦- ♥K`.
     pub fn hand(&self, cards: CardSet, alphabet: Alphabet) -> String {
-        match self {
-            Deck::Suited(suited) => {
-                let jokers = format!(" {JOKER}").repeat((cards & suited.joker_set()).len());
-                write_hand(&suited.suits, &suited.by_suit(cards), alphabet) + &jokers
-            }
-            Deck::Kinds(_) => self.list(cards),
-        }
-    }
-}
-
-impl Suit {
-    fn sign(self) -> char {
-        ['♠', '♥', '♦', '♣'][self as usize]
+        let Deck::Suited(suited) = self else { return self.list(cards) };
+        let group = |(suit, held): (&Suit, Vec<Card>)| {
+            let ranks: String = held.iter().map(|card| alphabet.rank(card.rank)).collect();
+            format!("{}{}", suit.sign(), if ranks.is_empty() { "-" } else { &ranks })
+        };
+        let jokers = format!(" {JOKER}").repeat((cards & suited.joker_set()).len());
+        suited.suits.iter().zip(suited.by_suit(cards)).map(group).join(" ") + &jokers
     }
 }
 

@@ -69,6 +69,10 @@ impl Suit {
         ['s', 'h', 'd', 'c'][self as usize]
     }
 
+    pub(super) fn sign(self) -> char {
+        ['♠', '♥', '♦', '♣'][self as usize]
+    }
+
     pub(crate) fn name(self) -> &'static str {
         ["spades", "hearts", "diamonds", "clubs"][self as usize]
     }

@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 pub use error::EXPORT;
 pub use groups::{GroupDoubt, HeadingGroup};
+pub use printing::bare_names;
 
 use super::notation::plain_spelling;
 use crate::base::error::{BadInput, Result};
@@ -69,9 +70,4 @@ impl DeckList {
         let groups = groups::of_headings(&lines, &places);
         Ok(DeckList { main: main.into_values().collect(), others: others.into_values().collect(), groups })
     }
-}
-
-/// The name of each of these cards without its printing.
-pub fn bare_names(cards: &[(String, usize)]) -> Vec<&str> {
-    printing::bare_names(&cards.iter().map(|(name, _)| name.as_str()).collect_vec())
 }

@@ -8,12 +8,12 @@ use crate::base::number::is_digits;
 const NAMES_PER_PRINTING: usize = 4;
 const LONGEST_CODE: usize = 8;
 
-/// Each name without its printing.
-pub fn bare_names<'a>(names: &[&'a str]) -> Vec<&'a str> {
-    let with_codes = names.iter().filter(|name| before_set_and_number(name).is_some()).count();
-    let has_codes = with_codes * NAMES_PER_PRINTING >= names.len();
+/// The name of each of these cards without its printing.
+pub fn bare_names<'a>(cards: &'a [(String, usize)]) -> Vec<&'a str> {
+    let with_codes = cards.iter().filter(|(name, _)| before_set_and_number(name).is_some()).count();
+    let has_codes = with_codes * NAMES_PER_PRINTING >= cards.len();
     let bare = |name: &'a str| before_brackets(name).or(before_set_and_number(name).filter(|_| has_codes));
-    names.iter().map(|&name| bare(name).unwrap_or(name)).collect()
+    cards.iter().map(|(name, _)| bare(name).unwrap_or(name)).collect()
 }
 
 /// `Name (Set1 #508)`, `Name (#508)`, `Name (SVI 81)`, `Name (M10:146)`.
