@@ -57,7 +57,6 @@ impl Document {
         let name = file.name.clone();
         #[cfg(not(target_family = "wasm"))]
         if let Some(sheets) = workbook::sheets(&file)? {
-            let sheets = sheets.into_iter().map(|sheet| Table::new(sheet.name, &name, sheet.text)).collect();
             return Ok(Document { name, sheets });
         }
         let source = file.into_text()?;

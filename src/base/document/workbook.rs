@@ -5,6 +5,7 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 use zip::ZipArchive;
 
+use super::Table;
 use super::cells::{Budget, Cells, Position, TooLarge};
 use crate::base::error::{BadInput, Result};
 use crate::base::limits;
@@ -22,13 +23,8 @@ struct Damaged(String, XlsxError);
 
 impl BadInput for Damaged {}
 
-pub struct Worksheet {
-    pub name: String,
-    pub text: String,
-}
-
 /// `None` if the file is no workbook.
-pub fn sheets(file: &Bytes) -> Result<Option<Vec<Worksheet>>> {
+pub fn sheets(file: &Bytes) -> Result<Option<Vec<Table>>> {
     let Ok(mut archive) = ZipArchive::new(Cursor::new(&file.bytes)) else { return Ok(None) };
     if archive.index_for_name(MAIN_PART).is_none() {
         return Ok(None);
@@ -59,7 +55,7 @@ pub fn sheets(file: &Bytes) -> Result<Option<Vec<Worksheet>>> {
         for merged in workbook.merge_cells_by_sheet_name(&name).map_err(damaged)? {
             cells.merge(position(merged.start), position(merged.end), &mut budget)?;
         }
-        sheets.extend(cells.into_text(&mut budget)?.map(|text| Worksheet { name, text }));
+        sheets.extend(cells.into_text(&mut budget)?.map(|text| Table::new(name, &file.name, text)));
     }
     Ok(Some(sheets))
 }
