@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::column::Column;
 use super::error::ClaimError;
 use super::expected::{Keys, Sense};
-use super::figure::Figure;
+use super::figure::{Figure, Form};
 use super::fit::{Fit, LEAST_P_VALUE};
 use super::judge::Judge;
 use super::reading::Reading;
@@ -102,7 +102,8 @@ fn counted(judge: &mut Judge, figures: &[&Printed], series: &Series) -> Option<V
         let found =
             judge.expected.find(printed, &keys.widest_picks(printed), Sense { series: &as_chances, total: None });
         let chance = found.ok()?.estimate.ok()?;
-        rows.push(Counted { count: Counted::count_in(printed)?, chance, is_total: keys.is_total(printed) });
+        let count = printed.figure.numeric.as_ref().filter(|own| printed.is_bare && own.form == Form::Rounded)?;
+        rows.push(Counted { count: count.value()?, chance, is_total: keys.is_total(printed) });
     }
     Some(rows)
 }

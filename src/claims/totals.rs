@@ -2,8 +2,6 @@
 
 use itertools::Itertools;
 
-use super::figure::Form;
-use super::table::Printed;
 use crate::base::number::Number;
 use crate::engine::{Estimate, Quantity};
 
@@ -23,12 +21,6 @@ pub struct Counted {
     pub chance: Estimate,
     /// Whether it is that of a row such as `Total`.
     pub is_total: bool,
-}
-
-impl Counted {
-    pub fn count_in(printed: &Printed) -> Option<Number> {
-        printed.figure.numeric.as_ref().filter(|own| printed.is_bare && own.form == Form::Rounded)?.value()
-    }
 }
 
 impl OwnTotal {
