@@ -27,6 +27,13 @@ struct Class {
     expected: f64,
 }
 
+impl Class {
+    fn add(&mut self, other: Class) {
+        self.observed += other.observed;
+        self.expected += other.expected;
+    }
+}
+
 impl Fit {
     /// The rows that a sample's table leaves out did not occur in it.
     pub fn add_sample(&mut self, rows: &[Counted]) {
@@ -67,12 +74,15 @@ fn pooled(mut classes: Vec<Class>) -> Vec<Class> {
     let mut pools = Vec::new();
     let mut pool = Class::default();
     for class in classes {
-        pool = Class { observed: pool.observed + class.observed, expected: pool.expected + class.expected };
+        pool.add(class);
         if pool.expected >= LEAST_EXPECTED {
             pools.push(std::mem::take(&mut pool));
         }
     }
-    // The largest class comes last, so deals are left over only if all are too few.
+    // If even the largest class expects too few, some deals may be left over.
+    if let Some(last) = pools.last_mut() {
+        last.add(pool);
+    }
     pools
 }
 
@@ -115,6 +125,13 @@ mod tests {
         // With one degree of freedom it is erfc(√(x/2)), and with two exp(−x/2). Here x is 4, and then 6.
         assert!((p_value(&[(60, "1/2"), (40, "1/2")]).unwrap() - libm::erfc(SQRT_2)).abs() < 1e-9);
         assert!((p_value(&[(120, "1/3"), (90, "1/3"), (90, "1/3")]).unwrap() - (-3.0_f64).exp()).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_row_that_is_left_over_joins_the_last_pool() {
+        // The pools have 4 deals for 8 expected and 16 for 12, so the statistic is 10/3.
+        let rows = [2, 2, 2, 2, 12].map(|count| (count, "1/5"));
+        assert!((p_value(&rows).unwrap() - libm::erfc((5.0_f64 / 3.0).sqrt())).abs() < 1e-9);
     }
 
     #[test]
