@@ -103,11 +103,29 @@ impl State {
             self.files.push(File { path, records });
         }
         for record in read {
-            if !self.records.of(&record.job).iter().any(|known| known.extends(&record)) {
-                self.records.add(record);
-            }
+            self.add_saved(record);
         }
     }
+
+    /// A sum of chunks cannot be cut down, so a shorter one stays beside a longer one. It may be the work of a smaller
+    /// sample or a smaller shard, which was computed later.
+    fn add_saved(&mut self, record: Arc<Record>) {
+        let known = self.records.of(&record.job);
+        if known.iter().any(|known| known.extends(&record) && !has_more_chunks(known, &record)) {
+            return;
+        }
+        let shorter = known.iter().filter(|known| has_more_chunks(&record, known)).cloned().collect_vec();
+        // It replaces the shorter ones, so they are added again.
+        self.records.add(record);
+        for record in shorter {
+            self.records.add(record);
+        }
+    }
+}
+
+/// Whether `record` sums the chunks of `other`, and further ones.
+fn has_more_chunks(record: &Record, other: &Record) -> bool {
+    record.content.tallies().is_some() && record.extends(other) && !other.extends(record)
 }
 
 /// A file that is damaged is put aside.
@@ -218,5 +236,42 @@ impl Ledger for Checkpoints {
         let mut state = self.state();
         state.records.remove(job, spent);
         successors.into_iter().for_each(|record| state.add_unsaved(record));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::batch::{Options, Runner};
+    use crate::scenario::Method;
+
+    /// A whole number of chunks.
+    const MEBI: u64 = 1 << 20;
+
+    fn scenario() -> Scenario {
+        let text = "deck = 'poker'\ndeal.hand = 2\ntable = [{ name = 't', by = 'len(hand & aces)' }]";
+        Scenario::parse("s", text).unwrap()
+    }
+
+    fn sample(checkpoints: &Checkpoints, samples: u64, seed: u64) -> Result<()> {
+        let options = Options::new().method(Method::Sample).samples(samples).seed(seed).threads(1);
+        Runner::new(&options, &options.listener)?.keeping(checkpoints).run(&scenario()).map(drop)
+    }
+
+    /// Runs the sample on the folder `out`, and says whether all of it was saved there already.
+    fn was_saved(out: &Path, samples: u64, seed: u64) -> bool {
+        let checkpoints = Checkpoints::open(out, &scenario(), false).unwrap();
+        checkpoints.saving(|| false, || sample(&checkpoints, samples, seed)).unwrap();
+        checkpoints.had_it_all()
+    }
+
+    #[test]
+    fn a_smaller_sample_is_kept_beside_a_larger_one() {
+        // Files are read in the order of their hashes, which the seed changes.
+        for seed in 1..=4 {
+            let out = tempfile::tempdir().unwrap();
+            let saved = [2, 1, 1, 2, 1].map(|size| was_saved(out.path(), size * MEBI, seed));
+            assert_eq!(saved, [false, false, true, true, true]);
+        }
     }
 }
