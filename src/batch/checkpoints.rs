@@ -188,26 +188,31 @@ impl Checkpoints {
             let _ends_the_saver = done;
             work()
         });
+        // Even after a failure, since the disk may have room again.
+        let saved = self.save();
         let failure = self.state().failure.take();
-        let saved = failure.map_or_else(|| self.save(), Err);
-        saved.and(outcome)
+        failure.map_or(saved, Err).and(outcome)
     }
 
     /// Writes what is new, and then removes the files that have become needless.
     fn save(&self) -> Result<()> {
-        let Saving { records, spent_files } = self.state().next_saving();
-        let mut written = None;
+        let Saving { records, mut spent_files } = self.state().next_saving();
         if !records.is_empty() {
-            working_folder(&self.out)?;
-            let name = |digest: &str| self.folder.join(format!("{}.{KIND}", &digest[..32]));
-            let path = sealed::write(KIND, &Content { records: &records }, name)?;
-            written = Some(path.clone());
+            let path = self.write(&records).inspect_err(|_| self.state().unsaved.extend_from_slice(&records))?;
             self.state().files.push(File { path, records });
         }
-        for path in spent_files.into_iter().filter(|path| Some(path) != written.as_ref()) {
+        // A file is named after its content, so a needless one may have been written again.
+        spent_files.retain(|path| self.state().files.iter().all(|file| file.path != *path));
+        for path in spent_files {
             let _ = fs::remove_file(path);
         }
         Ok(())
+    }
+
+    fn write(&self, records: &[Arc<Record>]) -> Result<PathBuf> {
+        working_folder(&self.out)?;
+        let name = |digest: &str| self.folder.join(format!("{}.{KIND}", &digest[..32]));
+        sealed::write(KIND, &Content { records }, name)
     }
 }
 
@@ -273,5 +278,34 @@ mod tests {
             let saved = [2, 1, 1, 2, 1].map(|size| was_saved(out.path(), size * MEBI, seed));
             assert_eq!(saved, [false, false, true, true, true]);
         }
+    }
+
+    #[test]
+    fn work_that_could_not_be_written_is_saved_at_the_end() {
+        let out = tempfile::tempdir().unwrap();
+        let checkpoints = Checkpoints::open(out.path(), &scenario(), false).unwrap();
+        let obstacle = out.path().join(WORKING_FOLDER);
+        fs::write(&obstacle, "").unwrap();
+        sample(&checkpoints, 100, 1).unwrap();
+        checkpoints.state().failure = Some(checkpoints.save().unwrap_err());
+        fs::remove_file(&obstacle).unwrap();
+
+        assert!(checkpoints.saving(|| false, || Ok(())).is_err());
+        assert!(was_saved(out.path(), 100, 1));
+    }
+
+    #[test]
+    fn a_file_that_is_written_again_before_it_is_read_stays() {
+        let out = tempfile::tempdir().unwrap();
+        was_saved(out.path(), 100, 1);
+        let checkpoints = Checkpoints::open(out.path(), &scenario(), false).unwrap();
+        let path = checkpoints.state().unread[0].path.clone();
+        let record = Sealed::read(KIND, &path).unwrap().records().unwrap().remove(0);
+
+        checkpoints.keep(record.clone()).unwrap();
+        checkpoints.save().unwrap();
+        checkpoints.records(&record.job).unwrap();
+        checkpoints.save().unwrap();
+        assert!(was_saved(out.path(), 100, 1));
     }
 }
