@@ -23,6 +23,8 @@ const KIND: &str = "checkpoint";
 const SAVING_INTERVAL: Duration = Duration::from_secs(2);
 /// How soon an interruption is noticed.
 const TICK: Duration = Duration::from_millis(50);
+/// So much text of files is held until it is needed. Any more is read again then.
+const HELD_BYTES: usize = 64 << 20;
 
 #[derive(Serialize)]
 struct Content<'a> {
@@ -50,6 +52,8 @@ struct State {
 struct UnreadFile {
     path: PathBuf,
     jobs: FxHashSet<String>,
+    /// `None` if there was no room to hold it.
+    sealed: Option<Sealed>,
 }
 
 struct File {
@@ -96,8 +100,9 @@ impl State {
 
     fn read_files_of(&mut self, job: &str) {
         let mut read = Vec::new();
-        for UnreadFile { path, .. } in self.unread.extract_if(.., |file| file.jobs.contains(job)) {
-            let Some(records) = read_or_warn(&path, Sealed::records) else { continue };
+        for UnreadFile { path, sealed, .. } in self.unread.extract_if(.., |file| file.jobs.contains(job)) {
+            let sealed = sealed.map_or_else(|| Sealed::read(KIND, &path), Ok);
+            let Some(records) = or_warn(&path, sealed.and_then(|sealed| sealed.records())) else { continue };
             let records = records.into_iter().map(Arc::new).collect_vec();
             read.extend(records.iter().cloned());
             self.files.push(File { path, records });
@@ -129,7 +134,7 @@ fn has_more_chunks(record: &Record, other: &Record) -> bool {
 }
 
 /// A file that is damaged is put aside.
-fn read_or_warn<T>(path: &Path, read: impl FnOnce(&Sealed) -> Result<T>) -> Option<T> {
+fn or_warn<T>(path: &Path, read: Result<T>) -> Option<T> {
     let warn = |error: &Error| {
         // Another run has just replaced a file that is gone.
         if path.exists() {
@@ -139,7 +144,7 @@ fn read_or_warn<T>(path: &Path, read: impl FnOnce(&Sealed) -> Result<T>) -> Opti
             let _ = fs::rename(path, path.with_extension("damaged"));
         }
     };
-    Sealed::read(KIND, path).and_then(|sealed| read(&sealed)).inspect_err(warn).ok()
+    read.inspect_err(warn).ok()
 }
 
 impl Checkpoints {
@@ -150,12 +155,17 @@ impl Checkpoints {
         remove_leftovers(&folder);
         let paths = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut state = State::default();
+        let mut room = HELD_BYTES;
         for path in paths.filter(|path| path.extension().is_some_and(|end| end == KIND)).sorted() {
             if fresh {
                 let _ = fs::remove_file(&path);
-            } else if let Some(jobs) = read_or_warn(&path, Sealed::jobs) {
-                state.unread.push(UnreadFile { path, jobs: jobs.into_iter().collect() });
+                continue;
             }
+            let Some(sealed) = or_warn(&path, Sealed::read(KIND, &path)) else { continue };
+            let Some(jobs) = or_warn(&path, sealed.jobs()) else { continue };
+            let sealed = Some(sealed).filter(|sealed| sealed.bytes() <= room);
+            room -= sealed.as_ref().map_or(0, Sealed::bytes);
+            state.unread.push(UnreadFile { path, jobs: jobs.into_iter().collect(), sealed });
         }
         Ok(Checkpoints { out: out.to_owned(), folder, state: Mutex::new(state) })
     }

@@ -62,6 +62,16 @@ impl Sealed {
         Ok(Sealed { kind, path: path.to_owned(), format, json })
     }
 
+    /// The size of its JSON.
+    pub fn bytes(&self) -> usize {
+        self.json.len()
+    }
+
+    /// If not, only [`Sealed::records`] can read its records.
+    pub fn is_of_latest_format(&self) -> bool {
+        self.format == FORMAT
+    }
+
     /// Those of its fields that `T` has.
     pub fn fields<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_str(&self.json).map_err(|_| self.damaged())
