@@ -265,6 +265,21 @@ fn equity_has_a_typed_row_for_each_group() {
 }
 
 #[test]
+fn a_player_that_is_no_range_gets_no_advice_on_scenario_files() {
+    let answer = |player: &str| {
+        let mut equity = Equity::new(["AhKh", player]);
+        equity.board = "2h 7h 9c 3s".to_owned();
+        equity.answer(&Options::new())
+    };
+    for player in ["12", "{x}"] {
+        let error = answer(player).unwrap_err();
+        assert!(error.to_string().contains("help: a range lists hands such as"), "{error}");
+    }
+    assert_eq!(answer("2345").unwrap_err().question_error(), Some(&QuestionError::HoldemHand("2345".to_owned(), 4)));
+    assert!(answer("22").is_ok());
+}
+
+#[test]
 fn a_question_is_refused_with_a_typed_cause_and_in_no_program_s_words() {
     let options = Options::new();
     let bid = |change: fn(&mut BidQuestion)| {

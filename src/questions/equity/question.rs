@@ -9,7 +9,7 @@ use super::game::{EquitySplit, PokerGame};
 use crate::base::error::{BadInput, Error, Result};
 use crate::batch::{Observer, Options, Plan, Runner};
 use crate::cards::{CardSet, Deck, Suited, written_suits};
-use crate::games::poker::{RangeError, written_size};
+use crate::games::poker::{RangeError, ReadRange, written_size};
 use crate::output::Table;
 use crate::questions::error::QuestionError;
 use crate::scenario::{Fields, Method, Scenario};
@@ -89,7 +89,8 @@ impl Equity {
         if !Equity::PLAYERS.contains(&self.players.len()) {
             return Err(QuestionError::PokerPlayers(self.players.len()).error());
         }
-        let scenario = Scenario::from_fields("equity", &self.fields()?)?;
+        let fields = self.fields().map_err(|error| self.explained(error))?;
+        let scenario = Scenario::from_fields("equity", &fields)?;
         let options = self.options(options.clone(), &scenario)?;
         let tables = Runner::new(&options, observer)?.run(&scenario).map_err(|error| self.explained(error))?;
         for warning in tables.iter().flat_map(Table::warnings).unique() {
@@ -147,19 +148,24 @@ impl Equity {
         let mut deal = Fields::new();
         let mut known = CardSet::EMPTY;
         for (number, (name, text)) in (1..).zip(names.iter().zip(&self.players)) {
+            let in_hand = |error: Error| error.note(format!("in the hand of player {number}"));
             match Player::read(text, &deck) {
                 Player::Random => deal.add(name, size),
                 Player::Known(cards) if cards == size => {
-                    known |= deck
-                        .take(text, known)
-                        .map_err(|error| error.note(format!("in the hand of player {number}")))?;
+                    known |= deck.take(text, known).map_err(in_hand)?;
                     deal.add(name, text.as_str());
                 }
                 Player::Known(cards) if self.game.is_omaha() => {
                     let help = "write each card, as in `AsAhKsKh`, with `x` for one that may be any, as in `AsAhxx`";
                     return Err(QuestionError::OmahaHand(text.clone(), cards).error().help(help));
                 }
-                _ => deal.add(name, Fields::new().with("range", text.as_str()).with("size", size)),
+                _ => {
+                    // A scenario would take these for a size or an expression, and advise on how to write a file.
+                    if text.parse::<usize>().is_ok() || text.starts_with('{') {
+                        ReadRange::unless_any_hand(text, &deck, size).map_err(in_hand)?;
+                    }
+                    deal.add(name, Fields::new().with("range", text.as_str()).with("size", size));
+                }
             }
         }
 
