@@ -51,7 +51,7 @@ mod scenario;
 mod testing;
 
 pub use base::error::{Error, ErrorKind, Location};
-pub use batch::{Cancel, Options, Plan, Progress};
+pub use batch::{Cancel, Options, Plan, Progress, on_warning};
 pub use cards::{Card, Rank, Suit};
 pub use claims::{Check, Reading, Verdict};
 #[cfg(feature = "cli")]

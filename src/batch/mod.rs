@@ -36,6 +36,7 @@ mod sealed;
 mod shards;
 mod threads;
 mod verification;
+mod warnings;
 
 #[cfg(feature = "cli")]
 pub use checkpoints::Checkpoints;
@@ -61,3 +62,4 @@ pub use runner::Runner;
 pub use shards::{Gathered, Questions, gather, shard_path, write_shard};
 #[cfg(feature = "cli")]
 pub use verification::{UNFINISHED, Verification};
+pub use warnings::on_warning;

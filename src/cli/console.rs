@@ -1,7 +1,9 @@
 //! Standard output for results, standard error for messages, and the exit status.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Mutex;
 
 use clap::ColorChoice;
 
@@ -44,6 +46,16 @@ pub fn colour_of_help() -> ColorChoice {
 /// A message that cannot be written is not worth stopping for.
 pub fn say(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Several claims may read one file, and once is enough to hear of it.
+pub fn warn_once(warning: String) {
+    static SHOWN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let line = terminal::printable(&format!("warning: {warning}"));
+    let mut shown = SHOWN.lock().expect("no panic while a warning is shown");
+    if shown.insert(line.clone()) {
+        say(&line);
+    }
 }
 
 impl Console {

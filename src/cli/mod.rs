@@ -29,7 +29,6 @@ mod schema;
 mod signals;
 mod solve;
 mod verify;
-mod warnings;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -104,7 +103,7 @@ pub fn command_line() -> ExitCode {
 pub fn command_line_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut console = Console::new();
     signals::stop_gently();
-    warnings::show();
+    crate::batch::on_warning(console::warn_once);
     let outcome = match Arguments::parse_from(arguments).command {
         Command::Run(command) => command.execute(&mut console),
         Command::Verify(command) => command.execute(&mut console),

@@ -5,7 +5,6 @@
 
 use std::cell::RefCell;
 
-use log::{Level, LevelFilter, Log, Metadata, Record};
 use pyo3::prelude::*;
 
 thread_local! {
@@ -13,28 +12,9 @@ thread_local! {
     static LOGGED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
-struct Logger;
-
-impl Log for Logger {
-    fn enabled(&self, metadata: &Metadata) -> bool {
-        metadata.level() <= Level::Warn && metadata.target().starts_with("dealodds")
-    }
-
-    fn log(&self, record: &Record) {
-        if self.enabled(record.metadata()) {
-            let message = record.args().to_string();
-            LOGGED.with_borrow_mut(|logged| logged.push(message));
-        }
-    }
-
-    fn flush(&self) {}
-}
-
 /// This is not done on import, since the `dealodds` command sets a logger of its own.
 pub fn collect() {
-    if log::set_logger(&Logger).is_ok() {
-        log::set_max_level(LevelFilter::Warn);
-    }
+    dealodds::on_warning(|warning| LOGGED.with_borrow_mut(|logged| logged.push(warning)));
 }
 
 pub fn take_from_this_thread() -> Vec<String> {

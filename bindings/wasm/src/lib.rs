@@ -6,7 +6,6 @@ mod forms;
 mod hints;
 mod host;
 mod settings;
-mod warnings;
 mod work;
 
 use serde::Deserialize;
@@ -31,7 +30,7 @@ enum Request {
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| host::panicked(&panic.to_string())));
-    warnings::forward();
+    dealodds::on_warning(|warning| host::say(&format!("warning: {warning}")));
 }
 
 /// Gives `{"value": …}` or `{"failure": …}`.
