@@ -96,15 +96,15 @@ struct MisereValue {
 pub fn bid<'py>(py: Python<'py>, bidder: Bidder, options: Options<'py>) -> PyResult<BidAnswer<'py>> {
     let answer = work::computing(&options, move |options| bidder.for_library()?.answer(options))?;
     let bid_value = |value: &preference::BidValue| BidValue {
-        bid: value.bid().to_string(),
-        vists: value.vists().value(),
-        std_error: value.vists().std_error(),
+        bid: value.bid.to_string(),
+        vists: value.vists.value,
+        std_error: value.vists.std_error(),
     };
     let misere_value = |value: &preference::MisereValue| MisereValue {
-        seat: value.seat().name(),
-        made: value.made(),
-        vists: value.vists().value(),
-        std_error: value.vists().std_error(),
+        seat: value.seat.name(),
+        made: value.made,
+        vists: value.vists.value,
+        std_error: value.vists.std_error(),
         is_rough: value.is_rough(),
     };
     without_panic(|| {
@@ -155,11 +155,11 @@ struct Declaration {
 pub fn declare(cards: String, seat: String, bid: String, game: Game, options: Options<'_>) -> PyResult<DeclareAnswer> {
     let fields = |declaration: &preference::Declaration| Declaration {
         discard: named(&declaration.discard()),
-        contract: declaration.contract().to_string(),
-        tricks: declaration.tricks(),
-        made: declaration.made(),
-        vists: declaration.vists().value(),
-        std_error: declaration.vists().std_error(),
+        contract: declaration.contract.to_string(),
+        tricks: declaration.tricks,
+        made: declaration.made,
+        vists: declaration.vists.value,
+        std_error: declaration.vists.std_error(),
     };
     work::computing(&options, move |options| {
         let mut question = DeclareQuestion::new(cards, seat.parse()?);

@@ -115,10 +115,6 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(crate) fn new(value: f64, std_error: Option<f64>, interval: Option<RangeInclusive<f64>>) -> Estimate {
-        Estimate { value, std_error, interval }
-    }
-
     /// What the sample gave.
     pub fn value(&self) -> f64 {
         self.value

@@ -30,7 +30,7 @@ const SHOWN_ROWS: usize = 10;
 /// question.layouts = Some(16);
 /// let best = question.answer(&Options::new())?.declarations()[0];
 ///
-/// assert_eq!(best.contract().to_string(), "10♠");
+/// assert_eq!(best.contract.to_string(), "10♠");
 /// assert_eq!(best.discard().iter().map(ToString::to_string).collect::<Vec<_>>(), ["7d", "7h"]);
 /// # Ok::<(), dealodds::Error>(())
 /// ```

@@ -13,7 +13,7 @@ mod rules;
 mod solve;
 
 pub use bid::{BidAnswer, BidQuestion, BidValue, Call, MisereValue, PassTricks};
-pub use declaration::Declaration;
+pub use declaration::{Declaration, Mean};
 pub use declare::{DeclareAnswer, DeclareQuestion};
 #[cfg(feature = "cli")]
 pub(crate) use open_play::LAYOUTS;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::computing::Computing;
-use super::declaration::{AllTalons, Declaration, Game, Games, Mean, TalonDeclaration, Worth};
+use super::declaration::{AllTalons, Declaration, Game, Games, Mean};
 use super::notation::Notation;
 use super::rules::{Place, Rules};
 use crate::base::error::{BadInput, Result};
@@ -71,8 +71,7 @@ impl OpenPlay<'_> {
             let strain = group.keys[2].parse()?;
             let level = group.keys[3].parse().expect("a level is whole");
             let chosen = Contract::new(level, strain).expect("no misère is offered");
-            let levels = group.declarations("taken", cards(&group.keys[1])?, strain);
-            talons.push(Game { talon: cards(&group.keys[0])?, chosen, levels });
+            talons.push(Game { chosen, levels: group.after_talon(strain)? });
         }
         Ok(Games { bid, talons })
     }
@@ -82,17 +81,15 @@ impl OpenPlay<'_> {
         let table = misere_table(place).with("by", vec!["talon", "discard"]);
         let mut talons = Vec::new();
         for group in self.sample_misere(place, MISERE_VISTS, self.layouts, table, self.all_layouts())? {
-            let declaration = group.declarations("taken", cards(&group.keys[1])?, Strain::Misere).remove(0);
-            talons.push(TalonDeclaration { talon: cards(&group.keys[0])?, declaration });
+            talons.extend(group.after_talon(Strain::Misere)?);
         }
         Ok(AllTalons(talons))
     }
 
-    /// The same from a few deals with hasty discards, which makes it rather low.
-    pub fn rough_misere(&self, place: Place) -> Result<Worth> {
+    /// A misère over all talons and discards, from a few deals with hasty discards, which makes it rather low.
+    pub fn rough_misere(&self, place: Place) -> Result<Declaration> {
         let results = self.sample_misere(place, MISERE_VISTS, TRIAL_LAYOUTS, misere_table(place), ROUGH_DEALS)?;
-        let Declaration { made, vists, .. } = results[0].declarations("taken", Hand::default(), Strain::Misere)[0];
-        Ok(Worth { made, vists })
+        Ok(results[0].declarations("taken", Hand::default(), Hand::default(), Strain::Misere)[0])
     }
 
     /// Whether a misère is made often enough in a few deals to be worth playing out.
@@ -119,7 +116,7 @@ impl OpenPlay<'_> {
         let mut declarations = Vec::new();
         for (at, option) in options.iter().enumerate() {
             let (discard, strain) = (cards(&option.keys[0])?, option.keys[1].parse()?);
-            declarations.extend(results.declarations(&format!("taken_{at}"), discard, strain));
+            declarations.extend(results.declarations(&format!("taken_{at}"), Hand::default(), discard, strain));
         }
         declarations.retain(|declaration| bid.allows(declaration.contract));
         Ok(declarations)
@@ -223,9 +220,15 @@ fn with_misere_values(values: Fields, taken: &str) -> Fields {
 }
 
 impl Group {
+    /// For a group whose first keys are the talon and the discard.
+    fn after_talon(&self, strain: Strain) -> Result<Vec<Declaration>> {
+        Ok(self.declarations("taken", cards(&self.keys[0])?, cards(&self.keys[1])?, strain))
+    }
+
     /// Reads what `with_game_values` or `with_misere_values` asked for.
-    fn declarations(&self, taken: &str, discard: Hand, strain: Strain) -> Vec<Declaration> {
+    fn declarations(&self, taken: &str, talon: Hand, discard: Hand, strain: Strain) -> Vec<Declaration> {
         let declaration = |contract: Bid| Declaration {
+            talon,
             discard,
             contract,
             tricks: self.means[taken].value,

@@ -113,15 +113,15 @@ fn with_misere(advice: Advice, analysis: &Analysis, miseres: &[MisereValue]) -> 
         return advice;
     }
     let alternative = Mean::exact(analysis.unopposed.to_f64().max(0.0));
-    let on_hand = |misere: &MisereValue| format!("{} on the {} hand", sampled(misere.worth.vists), misere.place.name());
+    let on_hand = |misere: &MisereValue| format!("{} on the {} hand", sampled(misere.vists), misere.seat.name());
     let results = miseres.iter().map(on_hand).join(", ");
-    let better = miseres.iter().filter(|misere| misere.worth.vists.value > alternative.value).collect_vec();
-    let hands = |miseres: &[&MisereValue]| miseres.iter().map(|misere| misere.place.name()).join(" or ");
+    let better = miseres.iter().filter(|misere| misere.vists.value > alternative.value).collect_vec();
+    let hands = |miseres: &[&MisereValue]| miseres.iter().map(|misere| misere.seat.name()).join(" or ");
 
     let advice = if better.is_empty() {
         advice.and(format!("In open play a misère {results}."))
     } else if better.len() == miseres.len() {
-        let most = better.iter().map(|misere| misere.worth.vists.value).fold(0.0, f64::max);
+        let most = better.iter().map(|misere| misere.vists.value).fold(0.0, f64::max);
         Advice { call: Call::Misere, line: format!("Bid misère: in open play it {results}.") }
             .or_all_pass(most, analysis)
     } else {
@@ -136,7 +136,7 @@ fn with_misere(advice: Advice, analysis: &Analysis, miseres: &[MisereValue]) -> 
         true => advice.and(format!("By suit weights an unopposed game {}.", result(&analysis.unopposed))),
         false => advice,
     };
-    match miseres.iter().filter(|misere| misere.worth.vists.is_close_to(alternative)).collect_vec()[..] {
+    match miseres.iter().filter(|misere| misere.vists.is_close_to(alternative)).collect_vec()[..] {
         [] => advice,
         ref close => {
             let alternative = if alternative.value > 0.0 { "a game" } else { "a pass" };
@@ -153,7 +153,7 @@ struct Alternative {
 
 fn by_play(analysis: &Analysis, game: &PlayedGame, misere: Option<&MisereValue>, words: Words) -> Advice {
     let BidValue { bid: lowest, vists } = game.auction[0];
-    let misere = misere.map(|misere| misere.worth.vists);
+    let misere = misere.map(|misere| misere.vists);
     let better_misere = misere.filter(|misere| misere.value > vists.value);
     let best = better_misere.unwrap_or(vists);
     let highest = game.auction.iter().rfind(|bid| bid.vists.value >= 0.0).unwrap_or(&game.auction[0]);

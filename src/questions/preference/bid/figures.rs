@@ -39,10 +39,9 @@ impl Rows {
 
     /// The names begin with `prefix`. They have no values if the misère was not played out.
     fn misere(&mut self, section: &str, prefix: &str, misere: Option<&MisereValue>) {
-        let worth = misere.map(|misere| misere.worth);
-        self.estimate(section, format!("{prefix}_value"), worth.map(|of| of.vists.value));
-        self.estimate(section, format!("{prefix}_std_error"), worth.and_then(|of| of.vists.std_error()));
-        self.estimate(section, format!("{prefix}_made"), worth.map(|of| of.made));
+        self.estimate(section, format!("{prefix}_value"), misere.map(|of| of.vists.value));
+        self.estimate(section, format!("{prefix}_std_error"), misere.and_then(|of| of.vists.std_error()));
+        self.estimate(section, format!("{prefix}_made"), misere.map(|of| of.made));
     }
 
     fn play(&mut self, played: &Played, game: &PlayedGame) {
@@ -123,7 +122,7 @@ pub fn summary(analysis: &Analysis, played: &Played, words: Words) -> Table {
     rows.count("misere", "talons", misere.talons.len(), "");
     rows.add("misere", "chance", Some(analysis.chance(misere.talons.len())), "");
     for misere in &played.miseres {
-        rows.misere("misere_play", misere.place.name(), Some(misere));
+        rows.misere("misere_play", misere.seat.name(), Some(misere));
     }
 
     formula_remarks(analysis).into_iter().for_each(|remark| rows.add("remark", "formula", None, remark));

@@ -5,11 +5,10 @@ use itertools::Itertools;
 use super::analysis::Analysis;
 use crate::base::error::Result;
 use crate::games::preference::{Contract, Hand, LOWEST_LEVEL};
-use crate::output::typed::Estimate;
 use crate::output::{Cell, Table, View};
 use crate::questions::hint::{Hint, Words};
 use crate::questions::preference::computing::Computing;
-use crate::questions::preference::declaration::{AllTalons, Declaration, Games, MISERE_FLOOR, Mean, Worth};
+use crate::questions::preference::declaration::{AllTalons, Declaration, Games, MISERE_FLOOR, Mean};
 use crate::questions::preference::notation::Notation;
 use crate::questions::preference::open_play::{OpenPlay, ROUGH_DEALS};
 use crate::questions::preference::rules::Place;
@@ -41,48 +40,28 @@ pub struct PlayedGame {
 
 /// A bid, and the worth in open play of winning the auction with it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct BidValue {
-    pub(super) bid: Contract,
-    pub(super) vists: Mean,
-}
-
-impl BidValue {
     /// The bid that wins the auction.
-    pub fn bid(&self) -> Contract {
-        self.bid
-    }
-
+    pub bid: Contract,
     /// Its mean over all talons. Above the lowest bid this is a floor: each talon keeps its discard and its strain.
-    pub fn vists(&self) -> Estimate {
-        self.vists.estimate()
-    }
+    pub vists: Mean,
 }
 
 /// The worth of a misère in open play. That is a floor, since at the table the defenders do not see the discard.
 #[derive(Clone, Debug)]
 pub struct MisereValue {
-    pub(super) place: Place,
-    pub(super) worth: Worth,
+    /// The place that it was played from.
+    pub seat: Place,
+    /// The share of the deals tried in which it was made.
+    pub made: f64,
+    /// Its mean over the talons.
+    pub vists: Mean,
     /// `None` if the worth is only rough.
     all_talons: Option<AllTalons>,
 }
 
 impl MisereValue {
-    /// The place that it was played from.
-    pub fn seat(&self) -> Place {
-        self.place
-    }
-
-    /// The share of the deals tried in which it was made.
-    pub fn made(&self) -> f64 {
-        self.worth.made
-    }
-
-    /// Its mean over the talons.
-    pub fn vists(&self) -> Estimate {
-        self.worth.vists.estimate()
-    }
-
     /// Whether it rests on a few deals with hasty discards, which makes it rather low.
     pub fn is_rough(&self) -> bool {
         self.all_talons.is_none()
@@ -131,9 +110,11 @@ impl Played {
         for place in places.into_iter().filter(|_| is_plausible) {
             miseres.push(if wanted.every_talon || is_quick_misere(situation.hand) {
                 let all_talons = open_play.misere(place)?;
-                MisereValue { place, worth: all_talons.worth(), all_talons: Some(all_talons) }
+                let made = all_talons.mean(|declaration| declaration.made);
+                MisereValue { seat: place, made, vists: all_talons.vists(), all_talons: Some(all_talons) }
             } else {
-                MisereValue { place, worth: open_play.rough_misere(place)?, all_talons: None }
+                let Declaration { made, vists, .. } = open_play.rough_misere(place)?;
+                MisereValue { seat: place, made, vists, all_talons: None }
             });
         }
         Ok(Played { misere_layouts: open_play.layouts, seed: computing.seed(), game, miseres })
@@ -170,16 +151,16 @@ impl Played {
     }
 
     fn game_view(&self, game: &PlayedGame, analysis: &Analysis) -> View {
-        let declarations = game.all_talons.0.iter().map(|talon| talon.declaration);
+        let declarations = game.all_talons.0.iter().copied();
         let groups = declarations.into_group_map_by(|of| (of.contract.tricks(), of.contract.strain().name()));
         let mut rows = Vec::new();
         for ((level, strain), group) in groups.into_iter().sorted_by_key(|(_, group)| group[0].contract) {
-            let mean = |figure: fn(&Declaration) -> f64| group.iter().map(figure).sum::<f64>() / group.len() as f64;
+            let group = AllTalons(group);
             rows.push(vec![
                 format!("{level} {strain}"),
-                group.len().to_string(),
-                format!("{:.1}%", 100.0 * mean(|of| of.made)),
-                format!("{:.1}", mean(|of| of.vists.value)),
+                group.0.len().to_string(),
+                format!("{:.1}%", 100.0 * group.mean(|of| of.made)),
+                format!("{:.1}", group.mean(|of| of.vists.value)),
             ]);
         }
 
@@ -203,12 +184,12 @@ impl Played {
     }
 
     fn misere_view(&self) -> View {
-        let row = |MisereValue { place, worth, .. }: &MisereValue| {
+        let row = |MisereValue { seat, made, vists, .. }: &MisereValue| {
             vec![
-                place.name().to_owned(),
-                format!("{:.1}%", 100.0 * worth.made),
-                format!("{:.2}", worth.vists.value),
-                format!("{:.2}", worth.vists.margin()),
+                seat.name().to_owned(),
+                format!("{:.1}%", 100.0 * made),
+                format!("{:.2}", vists.value),
+                format!("{:.2}", vists.margin()),
             ]
         };
         let view =
@@ -225,10 +206,8 @@ impl Played {
         let all_talons =
             misere.filter(|misere| misere.vists().value > game.auction[0].vists.value).unwrap_or(&game.all_talons);
         let mut rows = Vec::new();
-        for talon in
-            all_talons.0.iter().sorted_by(|a, b| b.declaration.vists.value.total_cmp(&a.declaration.vists.value))
-        {
-            rows.push([vec![Cell::text(notation.cards(talon.talon))], talon.declaration.cells(notation)].concat());
+        for declaration in all_talons.0.iter().sorted_by(|a, b| b.vists.value.total_cmp(&a.vists.value)) {
+            rows.push([vec![Cell::text(notation.cards(declaration.talon))], declaration.cells(notation)].concat());
         }
         Some(Table::listed("talons", &[&["talon"], &Declaration::COLUMNS[..]].concat(), rows))
     }
