@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::analysis::{Analysis, Class, NoFormula};
+use super::analysis::{Analysis, NoFormula};
 use super::play::{BidValue, MisereValue, Played, PlayedGame};
 use crate::base::number::Number;
 use crate::games::preference::{Contract, LOWEST_LEVEL};
@@ -88,9 +88,7 @@ fn by_weights(analysis: &Analysis, words: Words) -> Advice {
         return game(tricks, format!("the hand has those tricks, but going on to {bid} {average}"));
     }
     match all_pass {
-        Some(all_pass) if exact.class == Some(Class::Neither) => {
-            game(bid, lesser_loss(&format!("that {average}"), all_pass))
-        }
+        Some(all_pass) if exact.is_lesser_loss() => game(bid, lesser_loss(&format!("that {average}"), all_pass)),
         _ => pass(&format!("bidding {bid} {average}"), analysis, words),
     }
 }

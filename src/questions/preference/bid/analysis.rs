@@ -45,15 +45,8 @@ pub struct Outcome {
 #[derive(Clone, Debug)]
 pub struct Valuation {
     pub vists: Number,
-    /// Unknown for a losing hand with no value for the all-pass.
-    pub class: Option<Class>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Talon,
-    Neither,
-    AllPass,
+    /// As `talon_class` gives it. It is empty for a losing hand with no value for the all-pass.
+    pub class: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -174,27 +167,21 @@ fn outcomes(calculator: &Calculator, features: Features, bid: usize, has_formula
 impl Valuation {
     fn of(calculator: &Calculator, function: &str, all_pass: Option<&str>) -> Result<Valuation> {
         let value = format!("{function}(system, players, hand, seen)");
-        let mut class = None;
-        // The first class alone does not depend on the all-pass.
-        let classes = if all_pass.is_some() { &Class::ALL[..] } else { &Class::ALL[..1] };
-        for &candidate in classes {
-            let test = format!("talon_class({value}, {}) == '{}'", all_pass.unwrap_or("0"), candidate.label());
-            class = class.or(calculator.holds(&test)?.then_some(candidate));
+        let mut class = calculator.label(&format!("talon_class({value}, {})", all_pass.unwrap_or("0")))?;
+        // Only the class `talon` does not depend on the all-pass.
+        if all_pass.is_none() && class != "talon" {
+            class.clear();
         }
         Ok(Valuation { vists: calculator.number(&value)?, class })
     }
 
-    pub fn is_worth_bidding(&self) -> bool {
-        !self.vists.is_negative() || self.class == Some(Class::Neither)
+    /// Whether bidding loses, but less than an all-pass.
+    pub fn is_lesser_loss(&self) -> bool {
+        self.class == "neither"
     }
-}
 
-impl Class {
-    const ALL: [Class; 3] = [Class::Talon, Class::Neither, Class::AllPass];
-
-    /// As `talon_class` gives it.
-    pub fn label(self) -> &'static str {
-        ["talon", "neither", "all_pass"][self as usize]
+    pub fn is_worth_bidding(&self) -> bool {
+        !self.vists.is_negative() || self.is_lesser_loss()
     }
 }
 

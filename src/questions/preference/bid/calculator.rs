@@ -3,6 +3,7 @@
 use super::situation::Situation;
 use crate::base::error::Result;
 use crate::base::number::Number;
+use crate::output::Table;
 use crate::questions::preference::computing::Computing;
 use crate::questions::preference::notation::Notation;
 use crate::scenario::Fields;
@@ -13,17 +14,23 @@ pub struct Calculator<'a> {
 }
 
 impl Calculator<'_> {
-    /// The expression may use `system`, `players`, `hand` and `seen`.
     pub fn number(&self, expression: &str) -> Result<Number> {
+        Ok(self.table(expression)?.values()?.remove(0))
+    }
+
+    pub fn label(&self, expression: &str) -> Result<String> {
+        let table = self.table(expression)?;
+        let (_, row) = table.results().and_then(|results| results.rows().next()).expect("a value has a row");
+        Ok(row.meaning.scalar(&row.estimate.clone()?.value).to_string())
+    }
+
+    /// The expression may use `system`, `players`, `hand` and `seen`.
+    fn table(&self, expression: &str) -> Result<Table> {
         let Situation { hand, seen, rules, .. } = *self.situation;
         let cards = |cards| format!("cards('{}')", Notation::LATIN.hand(cards));
         let definitions = Fields::new().with("hand", cards(hand)).with("seen", cards(seen));
         let table = Fields::new().with("name", "bid").with("values", expression);
         let scenario = rules.scenario().with("let", definitions).with("table", vec![table]);
-        Ok(self.computing.count(&scenario)?.values()?.remove(0))
-    }
-
-    pub fn holds(&self, condition: &str) -> Result<bool> {
-        Ok(!self.number(condition)?.is_zero())
+        self.computing.count(&scenario)
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::advice::{Advice, Call, formula_remarks};
-use super::analysis::{Analysis, BestDiscard, Class, Valuation};
+use super::analysis::{Analysis, BestDiscard, Valuation};
 use super::play::{MisereValue, Played, PlayedGame};
 use super::situation::{Situation, suit_name};
 use super::views::{members, pairs};
@@ -73,7 +73,7 @@ impl Rows {
     }
 
     fn valuation(&mut self, name: &str, valuation: Option<&Valuation>) {
-        let class = valuation.and_then(|valuation| valuation.class).map_or("", Class::label);
+        let class = valuation.map_or("", |valuation| &valuation.class);
         self.add("expected_value", name, valuation.map(|valuation| valuation.vists.clone()), class);
     }
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::analysis::Analysis;
+use super::question::BidQuestion;
 use crate::base::error::Result;
 use crate::games::preference::{Contract, Hand, LOWEST_LEVEL};
 use crate::output::{Cell, Table, View};
@@ -16,6 +17,8 @@ use crate::questions::preference::rules::Place;
 const DEFAULT_LAYOUTS: u32 = 160;
 /// A hand of so few tricks is slow to solve, and loses too much in a game for its errors to matter.
 const HOPELESS_TRICKS: usize = 3;
+/// In the auction a misère ranks above the games of this level.
+const LEVEL_BELOW_MISERE: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Played {
@@ -68,47 +71,37 @@ impl MisereValue {
     }
 }
 
-/// Which calls are to be played out.
-pub struct Wanted {
-    pub game: bool,
-    pub misere: bool,
-    /// Whether a misère must be played after every talon, however long that takes.
-    pub every_talon: bool,
-    /// The lowest bid that the auction leaves open.
-    pub bid: Option<Contract>,
-    /// For each talon, in place of the default.
-    pub layouts: Option<u32>,
-}
-
 impl Played {
-    pub fn of(analysis: &Analysis, computing: Computing, wanted: Wanted) -> Result<Played> {
+    /// With `every_talon`, a misère is played after each one, however long that takes.
+    pub fn of(question: &BidQuestion, analysis: &Analysis, computing: Computing, every_talon: bool) -> Result<Played> {
         let situation = &analysis.situation;
         let open_play = |default_layouts: u32| OpenPlay {
             computing,
             rules: situation.rules,
-            layouts: wanted.layouts.unwrap_or(default_layouts),
+            layouts: question.layouts.unwrap_or(default_layouts),
             hand: situation.hand,
             seen: situation.seen,
         };
 
         let mut game = None;
-        if let Some(place) = situation.place.filter(|_| wanted.game) {
+        if let Some(place) = situation.place.filter(|_| question.play) {
             let open_play = open_play(DEFAULT_LAYOUTS / if analysis.tricks <= HOPELESS_TRICKS { 2 } else { 1 });
-            let games = open_play.games(place, wanted.bid.unwrap_or(Contract::lowest_of(LOWEST_LEVEL)))?;
-            let bid = wanted.bid.unwrap_or(Contract::lowest_of(analysis.bid));
+            let games = open_play.games(place, question.lowest_bid.unwrap_or(Contract::lowest_of(LOWEST_LEVEL)))?;
+            let bid = question.lowest_bid.unwrap_or(Contract::lowest_of(analysis.bid));
             let all_talons = games.after(bid).expect("the choices were made for this bid, or every strain meets it");
             game = Some(PlayedGame { place, layouts: open_play.layouts, bid, all_talons, auction: auction(&games) });
         }
 
         let open_play = open_play(DEFAULT_LAYOUTS);
         let places = situation.place.map_or(Place::NAMED.map(|(_, place)| place).into(), |place| vec![place]);
+        let may_bid_misere = question.lowest_bid.is_none_or(|bid| bid.level <= LEVEL_BELOW_MISERE);
         let mut is_plausible = false;
-        for &place in places.iter().filter(|_| wanted.misere) {
+        for &place in places.iter().filter(|_| may_bid_misere) {
             is_plausible = is_plausible || open_play.is_misere_plausible(place)?;
         }
         let mut miseres = Vec::new();
         for place in places.into_iter().filter(|_| is_plausible) {
-            miseres.push(if wanted.every_talon || is_quick_misere(situation.hand) {
+            miseres.push(if every_talon || is_quick_misere(situation.hand) {
                 let all_talons = open_play.misere(place)?;
                 let made = all_talons.mean(|declaration| declaration.made);
                 MisereValue { seat: place, made, vists: all_talons.vists(), all_talons: Some(all_talons) }

@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use super::answer::BidAnswer;
 use super::figures;
-use super::play::{Played, Wanted};
+use super::play::Played;
 use super::situation::{PassTricks, Situation};
 use crate::base::error::{BadInput, Result};
 use crate::batch::{Observer, Options};
@@ -15,9 +15,6 @@ use crate::questions::preference::computing::Computing;
 use crate::questions::preference::notation::Notation;
 use crate::questions::preference::open_play::check_layouts;
 use crate::questions::preference::rules::{Place, Rules};
-
-/// In the auction a misère ranks above the games of this level.
-const LEVEL_BELOW_MISERE: usize = 8;
 
 /// The question of `dealodds bid`.
 ///
@@ -71,7 +68,7 @@ impl BidQuestion {
     pub(crate) fn answer_for(&self, options: &Options, observer: &dyn Observer) -> Result<BidAnswer> {
         let computing = Computing { options, observer };
         let analysis = Analysis::of(self.situation()?, computing)?;
-        let played = Played::of(&analysis, computing, self.wanted())?;
+        let played = Played::of(self, &analysis, computing, self.layouts.is_some())?;
         Ok(BidAnswer { analysis, played, notation: Notation::like(&self.hand) })
     }
 
@@ -82,18 +79,8 @@ impl BidQuestion {
         if !self.play {
             return Ok(figures::talons(&analysis, notation));
         }
-        let played = Played::of(&analysis, computing, Wanted { every_talon: true, ..self.wanted() })?;
+        let played = Played::of(self, &analysis, computing, true)?;
         Ok(played.talons(notation).expect("the game was played out"))
-    }
-
-    fn wanted(&self) -> Wanted {
-        Wanted {
-            game: self.play,
-            misere: self.lowest_bid.is_none_or(|bid| bid.level <= LEVEL_BELOW_MISERE),
-            every_talon: self.layouts.is_some(),
-            bid: self.lowest_bid,
-            layouts: self.layouts,
-        }
     }
 
     /// Checks the whole question.
