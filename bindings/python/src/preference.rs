@@ -10,16 +10,18 @@ use crate::options::Options;
 use crate::results::{Shown, Table, figure};
 use crate::work;
 
-/// Read from a `WrittenGame` of `_writing.py`.
+/// What `bid` and `declare` share. It is read from a dict.
 #[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 pub struct Game {
     system: String,
     players: usize,
     layouts: Option<u64>,
 }
 
-/// Read from a `WrittenBid` of `_writing.py`.
+/// The arguments of `bid`, with cards and names as text. It is read from a dict.
 #[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 pub struct Bidder {
     hand: String,
     seen: String,
