@@ -69,7 +69,7 @@ impl Identity {
         let cards = context.scenario.deck_list().ok().flatten().map(|list| {
             let mut names = names_for_the_deck(context.scenario);
             names.retain(|name| self.plain.contains(name) || parameters.contains(name));
-            list.facts(|group| names.iter().any(|name| group.is_called(name)))
+            list.facts(&names)
         });
         format!("{}\n{parameters}{}", self.text, cards.unwrap_or_default())
     }
@@ -160,4 +160,42 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn moved(span: Span, from: Span, to: Span) -> Option<Span> {
     let is_within = from.start <= span.start && span.start <= span.end && span.end <= from.end;
     is_within.then(|| Span { start: span.start - from.start + to.start, end: span.end - from.start + to.start })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Identity;
+    use crate::scenario::Scenario;
+
+    const LIST: &str = "Lands:\n5 Fen\nRamp:\n1 Rook\n4 Moth\nOther:\n2 Ash";
+
+    /// Of a table of one value, with further `keys` at the top of its file.
+    fn identity(keys: &str, value: &str, list: &str) -> String {
+        let file = format!("deck.list = 'deck.txt'\ndeal.hand = 1\n{keys}\n[[table]]\nname = 't'\nvalues = {value:?}");
+        let mut scenario = Scenario::parse("edited", &file).unwrap();
+        scenario.attach("deck.txt", list).unwrap();
+        let context = scenario.tables[0].context(&scenario).unwrap();
+        Identity::of(&context).at(&context, 0..1)
+    }
+
+    fn changes_with_the_last_heading(keys: &str, value: &str, list: &str) -> bool {
+        let moved = list.replace("4 Moth\nOther:", "Other:\n4 Moth");
+        identity(keys, value, list) != identity(keys, value, &moved)
+    }
+
+    #[test]
+    fn a_heading_counts_wherever_points_name_it() {
+        for gap in [" ", ",", "\n", "\t", "\u{a0}"] {
+            let keys = format!("params.worth = \"\"\"Lands=2{gap}Ramp=1\"\"\"");
+            assert!(changes_with_the_last_heading(&keys, "E(points(hand, worth))", LIST), "{gap:?}");
+        }
+        assert!(!changes_with_the_last_heading("", "E(points(hand, 'Lands=2'))", LIST));
+    }
+
+    #[test]
+    fn a_heading_that_is_a_number_counts() {
+        let list = LIST.replace("Ramp", "2");
+        assert!(changes_with_the_last_heading("", "P(has(hand, 1 + 1))", &list));
+        assert!(changes_with_the_last_heading("groups.cheap = [2]", "P(has(hand, cheap))", &list));
+    }
 }

@@ -34,8 +34,8 @@ impl ListContents {
         Ok(Arc::new(ListContents { source, list, kinds }))
     }
 
-    /// All that results depend on, as text. A heading counts only if `is_named` says that the scenario may name it.
-    pub fn facts(&self, is_named: impl Fn(&HeadingGroup) -> bool) -> String {
+    /// All that results depend on, as text. A heading counts only if it is among the `names` that the scenario has.
+    pub fn facts(&self, names: &[&str]) -> String {
         let mut facts = self.list.main.iter().map(|(name, copies)| format!("{copies} {name}")).collect_vec();
         // Such a name takes in the lines with printings too, so it means more than its own line says.
         let has_more_copies =
@@ -45,7 +45,11 @@ impl ListContents {
                 self.list.main.iter().filter(has_more_copies).map(|(name, _)| format!("all printings of {name}")),
             );
         }
-        let named = self.list.groups.iter().filter(|group| is_named(group));
+        // A heading such as `2:` always counts, since a number that is worked out may name it, as in `cards(n + 1)`.
+        let may_be_named = |group: &&HeadingGroup| {
+            !group.name.contains(char::is_alphabetic) || names.iter().any(|name| group.is_called(name))
+        };
+        let named = self.list.groups.iter().filter(may_be_named);
         facts.extend(named.map(|group| format!("{}: {}", group.name, group.cards.iter().join(" "))));
         facts.join("\n")
     }

@@ -13,6 +13,7 @@ use super::parameters::Parameter;
 use super::question::Question;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Span};
+use crate::cards::is_separator;
 use crate::expr::builtins;
 use crate::expr::compile::{Scalar, is_built_in_name, unknown_name};
 use crate::expr::syntax::{Expr, Mention, is_name};
@@ -114,7 +115,7 @@ pub(super) fn names_for_the_deck(scenario: &Scenario) -> Vec<&str> {
 }
 
 fn after_number(text: &str) -> &str {
-    text.trim_start().split_once([' ', ',', ';']).map_or("", |(_, rest)| rest)
+    text.trim_start().split_once(is_separator).map_or("", |(_, rest)| rest)
 }
 
 /// Catches a misspelt name even in a `let` that nothing uses, or a claim that this command does not compute.

@@ -23,8 +23,7 @@ impl Scenario {
     pub(crate) fn hash(&self) -> String {
         match self.deck_list() {
             Ok(Some(contents)) => {
-                let names = if contents.kinds.headings().is_empty() { vec![] } else { names_for_the_deck(self) };
-                let cards = contents.facts(|group| names.iter().any(|name| group.is_called(name)));
+                let cards = contents.facts(&names_for_the_deck(self));
                 hex_digest(format!("{}\n{cards}", self.text_hash).as_bytes())
             }
             // Nothing that needs a list which cannot be read is ever computed.
