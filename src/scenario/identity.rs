@@ -125,7 +125,9 @@ impl Identity {
             items.into_iter().for_each(|item| self.add_value(item, file));
             self.text += "]";
         } else {
-            self.add_piece(entry.as_text().unwrap_or_default(), entry.span, file);
+            // A bare `true` or `inf` is read as an expression too, and `[let]` may define such a name.
+            let plain = entry.as_text().unwrap_or(&file[entry.span.start..entry.span.end]);
+            self.add_piece(plain, entry.span, file);
         }
     }
 
@@ -197,5 +199,11 @@ mod tests {
         let list = LIST.replace("Ramp", "2");
         assert!(changes_with_the_last_heading("", "P(has(hand, 1 + 1))", &list));
         assert!(changes_with_the_last_heading("groups.cheap = [2]", "P(has(hand, cheap))", &list));
+    }
+
+    #[test]
+    fn a_name_without_quotes_counts() {
+        let with_limit = |limit: u8| identity(&format!("let.inf = {limit}\nlet.limit = inf"), "E(limit)", LIST);
+        assert_ne!(with_limit(5), with_limit(6));
     }
 }
