@@ -9,7 +9,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 
 /// Whether to count or to sample.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// Count where that takes a few seconds or less, and sample elsewhere.
@@ -49,7 +50,8 @@ impl FromStr for Method {
 }
 
 /// The source of random numbers for sampling.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Generator {
     /// xoshiro256++.
@@ -76,13 +78,13 @@ impl FromStr for Generator {
     }
 }
 
-/// Each setting is `None` until a file or a flag gives it.
+/// Each setting is `None` until a file or a flag gives it. A shard file has them under the names that users write.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
 pub struct Settings {
     pub method: Option<Method>,
     pub samples: Option<u64>,
     pub seed: Option<u64>,
+    #[serde(rename = "rng")]
     pub generator: Option<Generator>,
 }
 
@@ -124,35 +126,5 @@ impl Settings {
 
     pub fn generator(self) -> Generator {
         self.generator.unwrap_or_default()
-    }
-}
-
-/// Settings in a shard file, with the names that users write.
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    method: Option<String>,
-    samples: Option<u64>,
-    seed: Option<u64>,
-    rng: Option<String>,
-}
-
-impl From<Settings> for Stored {
-    fn from(Settings { method, samples, seed, generator }: Settings) -> Stored {
-        Stored {
-            method: method.map(|method| method.name().into()),
-            samples,
-            seed,
-            rng: generator.map(|rng| rng.name().into()),
-        }
-    }
-}
-
-impl TryFrom<Stored> for Settings {
-    type Error = Error;
-
-    fn try_from(Stored { method, samples, seed, rng }: Stored) -> Result<Settings> {
-        let method = method.map(|name| name.parse()).transpose()?;
-        let generator = rng.map(|name| name.parse()).transpose()?;
-        Ok(Settings { method, samples, seed, generator })
     }
 }
