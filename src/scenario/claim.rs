@@ -112,7 +112,7 @@ impl TableFile {
         }
         let mut labels = Vec::new();
         for (theirs, entry) in section.optional("labels", Entry::section)?.into_iter().flat_map(Section::entries) {
-            let ours: Vec<Scalar> = entry.list().unwrap_or(vec![entry]).into_iter().map(Entry::scalar).try_collect()?;
+            let ours: Vec<Scalar> = entry.one_or_more().into_iter().map(Entry::scalar).try_collect()?;
             labels.push(LabelAlias { theirs: theirs.value, ours: ours.iter().map(Scalar::to_string).collect() });
         }
         let roles = section.optional("roles", |entry| match entry.list() {
@@ -123,12 +123,8 @@ impl TableFile {
             Ok(number) => Ok(Located::new(number.to_string(), entry.span)),
             Err(_) => entry.string(),
         })?;
-        let is_observed = section
-            .optional("observed", |entry| match entry.scalar() {
-                Ok(Scalar::Truth(truth)) => Ok(truth),
-                _ => Err(entry.mismatch("`true` or `false`")),
-            })?
-            .unwrap_or(false);
+        let read_truth = |entry: Entry| entry.as_truth().ok_or_else(|| entry.mismatch("`true` or `false`"));
+        let is_observed = section.optional("observed", read_truth)?.unwrap_or(false);
         if is_observed {
             section.exclude("observed", &["samples"])?;
         }

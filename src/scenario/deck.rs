@@ -90,7 +90,7 @@ fn read_groups(root: Section, deck: Entry) -> Result<Vec<Group>> {
         Ok(number) if number.is_whole() => Ok(Located::new(number.to_string(), card.span)),
         _ => card.string(),
     };
-    let cards = |cards: Entry| cards.list().unwrap_or_else(|| vec![cards]).into_iter().map(card).collect();
+    let cards = |cards: Entry| cards.one_or_more().into_iter().map(card).collect();
     Ok(groups.section()?.named(cards)?.into_iter().map(|(name, cards)| Group { name, cards }).collect())
 }
 
@@ -170,17 +170,12 @@ impl DeckSpec {
 
     fn resolve_cards(&self, scope: Scope) -> Result<Deck> {
         let count = |count: &Option<Template>, usual| count.as_ref().map_or(Ok(usual), |count| count.count(scope));
+        let poker = Suited::poker();
         let deck = match &self.cards {
             DeckCards::Named(name) => Ok(name.parsed(scope, Deck::named)?),
             DeckCards::Suited(deck) => Deck::with_suits(Suited {
-                ranks: deck
-                    .ranks
-                    .as_ref()
-                    .map_or(Ok(Suited::poker().ranks), |ranks| ranks.parsed(scope, parse_ranks))?,
-                suits: deck
-                    .suits
-                    .as_ref()
-                    .map_or(Ok(Suited::poker().suits), |suits| suits.parsed(scope, parse_suits))?,
+                ranks: deck.ranks.as_ref().map_or(Ok(poker.ranks), |ranks| ranks.parsed(scope, parse_ranks))?,
+                suits: deck.suits.as_ref().map_or(Ok(poker.suits), |suits| suits.parsed(scope, parse_suits))?,
                 copies: count(&deck.copies, 1)?,
                 jokers: count(&deck.jokers, 0)?,
                 other_order: None,

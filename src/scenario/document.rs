@@ -137,6 +137,11 @@ impl<'a> Entry<'a> {
         Some(items.iter().map(|item| Entry::new(item, self.text)).collect())
     }
 
+    /// The items of a list, or else this one value.
+    pub fn one_or_more(self) -> Vec<Entry<'a>> {
+        self.list().unwrap_or_else(|| vec![self])
+    }
+
     /// Whether nothing but a comma stands between this entry and the next.
     pub fn touches(self, next: Entry) -> bool {
         self.text.get(self.span.end..next.span.start) == Some(",")
@@ -190,7 +195,7 @@ impl<'a> Entry<'a> {
 
     /// One expression or a list of them.
     pub fn expressions(self) -> Result<Vec<Expr>> {
-        self.list().unwrap_or_else(|| vec![self]).into_iter().map(Entry::expression).collect()
+        self.one_or_more().into_iter().map(Entry::expression).collect()
     }
 
     /// The expression in `part` of this entry's string, which reads `decoded`.

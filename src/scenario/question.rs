@@ -86,12 +86,7 @@ fn read_each(entry: Entry) -> Result<Vec<(Located<String>, Vec<Expr>)>> {
 fn read_named(entry: Entry) -> Result<Vec<(Located<String>, Expr)>> {
     let entries = match entry.section() {
         Ok(section) => section.entries().collect_vec(),
-        Err(_) => entry
-            .list()
-            .unwrap_or(vec![entry])
-            .into_iter()
-            .map(|item| item.string().map(|name| (name, item)))
-            .try_collect()?,
+        Err(_) => entry.one_or_more().into_iter().map(|item| item.string().map(|name| (name, item))).try_collect()?,
     };
     if entries.is_empty() {
         return Err(ScenarioError::Expected("at least one expression").at(entry.span).help("as in `{ name = \"…\" }`"));

@@ -1,6 +1,6 @@
 //! Reads a whole scenario, from a file or from fields, and checks what needs no computing.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -35,14 +35,14 @@ impl Scenario {
     /// Reads a scenario file. The scenario is named after the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Scenario> {
         let path = path.as_ref();
-        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        from_text(Scenario::name_of(path), text::read_file(path)?, folder)
+        let folder = path.parent().unwrap_or(Path::new(""));
+        from_text(&Scenario::name_of(path), text::read_file(path)?, folder)
     }
 
     /// Reads a scenario from its text. Its side files are looked for in the current folder, unless they are
     /// [attached](Scenario::attach).
     pub fn parse(name: &str, text: &str) -> Result<Scenario> {
-        from_text(name.to_owned(), Source { name: name.to_owned(), text: text.to_owned() }, PathBuf::new())
+        from_text(name, Source { name: name.to_owned(), text: text.to_owned() }, Path::new(""))
     }
 
     /// A scenario that has no file. Its messages quote the value at fault, and name no file or line.
@@ -50,8 +50,8 @@ impl Scenario {
         let mut listing = String::new();
         let document = fields.to_document(&mut listing);
         let source = Arc::new(Source::without_file(listing));
-        let origin = Origin { name: name.to_owned(), hash: fields.hash(), source: &source, folder: PathBuf::new() };
-        check_keys(&document).and_then(|()| read(Arc::new(document), origin)).map_err(|error| error.in_source(&source))
+        let scenario = check_keys(&document).and_then(|()| read(name, &source, document, fields.hash(), Path::new("")));
+        scenario.map_err(|error| error.in_source(&source))
     }
 
     pub(crate) fn name_of(path: &Path) -> String {
@@ -59,22 +59,15 @@ impl Scenario {
     }
 }
 
-/// Where a document comes from.
-struct Origin<'a> {
-    name: String,
-    hash: String,
-    source: &'a Arc<Source>,
-    folder: PathBuf,
-}
-
-fn from_text(name: String, source: Source, folder: PathBuf) -> Result<Scenario> {
+fn from_text(name: &str, source: Source, folder: &Path) -> Result<Scenario> {
     let source = Arc::new(Source { text: tidied(&source.text), ..source });
-    let origin = Origin { name, hash: hex_digest(source.text.as_bytes()), source: &source, folder };
-    let document = parse_section(&source.text, 0);
-    document.and_then(|document| read(Arc::new(document), origin)).map_err(|error| error.in_source(&source))
+    let hash = hex_digest(source.text.as_bytes());
+    let scenario = parse_section(&source.text, 0).and_then(|document| read(name, &source, document, hash, folder));
+    scenario.map_err(|error| error.in_source(&source))
 }
 
-fn read(document: Arc<Node>, Origin { name, hash, source, folder }: Origin) -> Result<Scenario> {
+fn read(name: &str, source: &Arc<Source>, document: Node, text_hash: String, folder: &Path) -> Result<Scenario> {
+    let document = Arc::new(document);
     let root = Entry::new(&document, &source.text).section()?;
     root.optional("version", |entry| match entry.whole(0..=u64::MAX, "a whole number")? {
         1 => Ok(()),
@@ -85,14 +78,14 @@ fn read(document: Arc<Node>, Origin { name, hash, source, folder }: Origin) -> R
     let tables: Vec<TableSpec> = root.repeated("table")?.into_iter().map(TableSpec::read).try_collect()?;
     let decimal = DecimalMark::read(root)?;
     let scenario = Scenario {
-        name,
+        name: name.to_owned(),
         title: root.optional("title", Entry::plain_string)?,
-        text_hash: hash,
+        text_hash,
         source: Arc::clone(source),
         document: Arc::clone(&document),
         attached: Default::default(),
-        deck: DeckSpec::read(root, &folder)?,
-        folder,
+        deck: DeckSpec::read(root, folder)?,
+        folder: folder.to_owned(),
         deal: root.optional("deal", DealSpec::read)?.unwrap_or_default(),
         given: root.optional("given", Entry::expressions)?.unwrap_or_default(),
         decimal,
