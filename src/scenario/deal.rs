@@ -15,7 +15,7 @@ use crate::base::limits::ZONES;
 use crate::base::number::binomial;
 use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, HandRange};
-use crate::expr::compile::{Aim, Names, Setup, WrittenAction, WrittenStep};
+use crate::expr::compile::{Names, Setup, WrittenAction, WrittenStep};
 use crate::expr::graph::{Layout, Selection};
 use crate::expr::syntax::Expr;
 use crate::games::poker::{RangeError, Ranking};
@@ -83,7 +83,6 @@ impl DealSpec {
                 }
                 ZoneSpec::Plain(_) => (WrittenAction::Random(zone.extent(taken, scope)?.random), None, None),
             };
-            let aim = aim.map(|aim| Aim { objective: &aim.objective, extreme: aim.extreme, lookahead: aim.lookahead });
             steps.push(WrittenStep { name, known, action, from, is_ordered: zone.is_ordered(), aim });
             taken |= known;
         }

@@ -29,11 +29,11 @@ pub enum ZoneSpec {
         known: Option<Template>,
         condition: Expr,
         from: Option<Expr>,
-        aim: Option<Aim<Expr>>,
+        aim: Option<Aim>,
     },
     Choice {
         list: Expr,
-        aim: Option<Aim<Expr>>,
+        aim: Option<Aim>,
     },
 }
 
@@ -156,7 +156,7 @@ fn read_truth(entry: Entry) -> Result<bool> {
     entry.as_truth().ok_or_else(|| entry.mismatch("a truth value").help("write `true` or `false`, without quotes"))
 }
 
-fn read_aim(section: Section) -> Result<Option<Aim<Expr>>> {
+fn read_aim(section: Section) -> Result<Option<Aim>> {
     section.exclude("maximize", &["minimize"])?;
     let read_lookahead =
         |entry: Entry| entry.whole(1..=LOOKAHEAD.into(), "a number of continuations from 1 to 1_000_000");

@@ -22,7 +22,7 @@ pub struct WrittenStep<'a> {
     pub action: WrittenAction<'a>,
     pub from: Option<&'a Expr>,
     pub is_ordered: bool,
-    pub aim: Option<Aim<&'a Expr>>,
+    pub aim: Option<&'a Aim>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,9 +35,9 @@ pub enum WrittenAction<'a> {
     Choose(&'a Expr),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Aim<E> {
-    pub objective: E,
+#[derive(Clone, Debug)]
+pub struct Aim {
+    pub objective: Expr,
     pub extreme: Extreme,
     pub lookahead: Option<u32>,
 }
@@ -340,8 +340,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn rule(&mut self, aim: Aim<&'a Expr>, step: &Located<String>) -> Result<Rule> {
-        let (operand, fault) = self.per_deal(aim.objective)?;
+    fn rule(&mut self, aim: &'a Aim, step: &Located<String>) -> Result<Rule> {
+        let (operand, fault) = self.per_deal(&aim.objective)?;
         let value = operand.truth().or_else(|_| operand.number())?;
         let objective = if aim.extreme == Extreme::Max { value } else { self.graph().negate(value) };
         let error = too_large(step, aim.lookahead.is_some());
