@@ -12,7 +12,7 @@ use crate::cards::{CardSet, Suited};
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
 use crate::expr::graph::{Graph, Grid, Kernel, NodeId, Op, Reads, SetColumns, SetFunction, SetOperator};
 use crate::games::preference::play::{MOST_CARDS, Question, Seat, Strain};
-use crate::games::preference::{Hand, Holding};
+use crate::games::preference::{Hand, Holding, words_for};
 
 const HAND: Takes = Takes::Sized(0..=MOST_CARDS);
 
@@ -152,16 +152,4 @@ fn best_trumps(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Resul
     Ok(Value::Label(label, labels.with_vocabulary(&SUIT_WORDS)))
 }
 
-static SUIT_WORDS: Vocabulary = Vocabulary {
-    words: |label| {
-        let words = match label {
-            "spades" => "♠ ♤ spade пики пика Pik",
-            "clubs" => "♣ ♧ club трефы трефа Kreuz",
-            "diamonds" => "♦ ♢ diamond бубны бубна Karo",
-            "hearts" => "♥ ♡ heart червы черви черва Herz",
-            _ => "",
-        };
-        words.split_whitespace().map(str::to_owned).collect()
-    },
-    includes: &[],
-};
+static SUIT_WORDS: Vocabulary = Vocabulary { words: words_for, includes: &[] };

@@ -25,7 +25,7 @@ pub use holding::Holding;
 pub use measure::TalonMeasure;
 pub use misere::MisereTest;
 pub use weight::WeightModel;
-pub use words::name_for;
+pub use words::{name_for, words_for};
 
 /// The systems of scoring.
 pub const SYSTEMS: [&str; 4] = ["sochi", "leningrad", "rostov", "sochi_undivided"];

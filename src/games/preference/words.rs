@@ -2,10 +2,10 @@
 
 /// Each name of ours, with the other words for it.
 const WORDS: [(&str, &[&str]); 19] = [
-    ("spades", &["♠", "♤", "пики", "пика", "пик"]),
-    ("clubs", &["♣", "♧", "трефы", "трефа", "треф", "тр", "крести"]),
-    ("diamonds", &["♦", "♢", "бубны", "бубна", "бубен", "буби", "бубей", "буб"]),
-    ("hearts", &["♥", "♡", "червы", "черви", "черва", "червей", "черв"]),
+    ("spades", &["♠", "♤", "пики", "пика", "пик", "spade", "pik"]),
+    ("clubs", &["♣", "♧", "трефы", "трефа", "треф", "тр", "крести", "club", "kreuz"]),
+    ("diamonds", &["♦", "♢", "бубны", "бубна", "бубен", "буби", "бубей", "буб", "diamond", "karo"]),
+    ("hearts", &["♥", "♡", "червы", "черви", "черва", "червей", "черв", "heart", "herz"]),
     ("no_trump", &["nt", "бк", "б/к", "без_козыря", "без_козырей", "бескозырка", "no_trumps", "notrump"]),
     ("misere", &["misère", "мизер"]),
     ("declarer", &["разыгрывающий", "играющий", "игрок"]),
@@ -22,6 +22,12 @@ const WORDS: [(&str, &[&str]); 19] = [
     ("pass", &["пас"]),
     ("half", &["полвиста", "пол_виста"]),
 ];
+
+/// The other words for one of our names.
+pub fn words_for(name: &str) -> Vec<String> {
+    let words = WORDS.iter().filter(|(own, _)| *own == name).flat_map(|(_, words)| *words);
+    words.map(|&word| word.to_owned()).collect()
+}
 
 /// Our name for a word, in any letter case. A word that is not known comes back as it is.
 pub fn name_for(word: &str) -> &str {
