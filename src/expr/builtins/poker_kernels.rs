@@ -52,10 +52,7 @@ impl SetFunction for BestFive {
 
     #[inline(always)]
     fn run(&self, columns: &SetColumns, out: &mut Column<u16>) {
-        match self.value {
-            HandValue::Category => self.evaluator.categories(columns.suits(0), self.flushes, out),
-            HandValue::Strength => self.evaluator.strengths(columns.suits(0), self.flushes, out),
-        }
+        self.evaluator.values(self.value, columns.suits(0), self.flushes, out);
     }
 
     fn suit_thresholds(&self) -> Option<Vec<usize>> {

@@ -7,7 +7,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use itertools::Itertools;
 
@@ -122,7 +122,7 @@ pub fn low_ace(deck: &Suited) -> u16 {
 impl Evaluator {
     /// Evaluators are cached, so that a sweep builds the tables once.
     pub fn new(deck: &Suited, ranking: Ranking) -> Arc<Evaluator> {
-        static CACHE: LazyLock<Mutex<Vec<Arc<Evaluator>>>> = LazyLock::new(Mutex::default);
+        static CACHE: Mutex<Vec<Arc<Evaluator>>> = Mutex::new(Vec::new());
         let ranks = deck.rank_mask();
         let mut cache = CACHE.lock().expect("no panic while the list is held");
         if let Some(evaluator) = cache.iter().find(|known| (known.ranks, known.ranking) == (ranks, ranking)) {
@@ -159,17 +159,17 @@ impl Evaluator {
         self.classes().strengths[usize::from(self.pattern(suits, flushes).index())]
     }
 
+    /// The category or the strength of each hand of a column.
     #[inline(always)]
-    pub fn categories(&self, [a, b, c, d]: [&Column<u16>; 4], flushes: Flushes, out: &mut Column<u16>) {
+    pub fn values(&self, value: HandValue, suits: [&Column<u16>; 4], flushes: Flushes, out: &mut Column<u16>) {
         let rules = self.rules(flushes);
+        if value == HandValue::Strength {
+            return self.table().strengths(suits, rules.flush_size, out);
+        }
+        let [a, b, c, d] = suits;
         for row in 0..ROWS {
             out[row] = rules.pattern([a[row], b[row], c[row], d[row]]).place;
         }
-    }
-
-    #[inline(always)]
-    pub fn strengths(&self, suits: [&Column<u16>; 4], flushes: Flushes, out: &mut Column<u16>) {
-        self.table().strengths(suits, self.rules(flushes).flush_size, out);
     }
 
     fn table(&self) -> &StrengthTable {

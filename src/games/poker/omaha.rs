@@ -105,10 +105,7 @@ impl KnownBoard {
                     five.iter_mut().for_each(|ranks| *ranks |= (three >> (suit * PLANE_BITS)) as u16);
                 }
                 let mut values = Column([0; ROWS]);
-                match self.value {
-                    HandValue::Category => self.evaluator.categories(fives.each_ref(), Flushes::Counted, &mut values),
-                    HandValue::Strength => self.evaluator.strengths(fives.each_ref(), Flushes::Counted, &mut values),
-                }
+                self.evaluator.values(self.value, fives.each_ref(), Flushes::Counted, &mut values);
                 best.iter_mut().zip(values.iter()).for_each(|(best, &value)| *best = value.max(*best));
             },
         );

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
 
-use super::{Category, Evaluator, Flushes, Ranking};
+use super::{Category, Evaluator, Flushes, HandValue, Ranking};
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{Card, CardSet, Deck, Suited};
 use crate::testing::generator;
@@ -81,8 +81,8 @@ fn columns_of_larger_hands_take_the_best_five_on_every_vector_path() {
             level.run(
                 #[inline(always)]
                 || {
-                    evaluator.strengths(suits.each_ref(), Flushes::Counted, &mut strengths);
-                    evaluator.categories(suits.each_ref(), Flushes::Counted, &mut categories);
+                    evaluator.values(HandValue::Strength, suits.each_ref(), Flushes::Counted, &mut strengths);
+                    evaluator.values(HandValue::Category, suits.each_ref(), Flushes::Counted, &mut categories);
                 },
             );
             assert_eq!(strengths.into_iter().zip(categories.0).collect_vec(), expected);
@@ -107,7 +107,7 @@ fn the_table_has_the_strength_of_every_holding_of_ranks() {
         for hands in hands.chunks(ROWS) {
             let suits = [0, 1, 2, 3].map(|suit| Column(std::array::from_fn(|row| hands[row % hands.len()][suit])));
             let mut strengths = Column([0; ROWS]);
-            evaluator.strengths(suits.each_ref(), flushes, &mut strengths);
+            evaluator.values(HandValue::Strength, suits.each_ref(), flushes, &mut strengths);
             let expected = hands.iter().map(|&hand| evaluator.strength(hand, flushes)).collect_vec();
             assert_eq!(strengths[..hands.len()], expected);
         }
