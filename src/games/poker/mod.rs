@@ -24,7 +24,6 @@ pub use evaluator::{Evaluator, Flushes, HAND_SIZES, HandValue};
 pub use hand::Wilds;
 pub use low::{BEST_LOW, omaha_low};
 pub use omaha::KnownBoard;
-pub use range::written_size;
-pub use range::{RANGE_SIZES, RangeError, ReadRange};
+pub use range::{RANGE_SIZES, RangeError, ReadRange, written_size};
 pub use starting_hand::StartingHand;
 pub use valuer::{Reading, Valuer};

@@ -135,14 +135,9 @@ fn holdem_hands(text: &str, deck: &Deck, suited: &Suited) -> Result<Vec<CardSet>
         (Some((from, to)), _) => Kind::parse(from).zip(Kind::parse(to)).ok_or_else(not_hands)?,
         (None, Some(from)) => {
             let from = Kind::parse(from).ok_or_else(not_hands)?;
-            (
-                from,
-                if from.high == from.low {
-                    Kind { high: 14, low: 14, ..from }
-                } else {
-                    Kind { low: from.high - 1, ..from }
-                },
-            )
+            let is_pair = from.high == from.low;
+            let to = if is_pair { Kind { high: 14, low: 14, ..from } } else { Kind { low: from.high - 1, ..from } };
+            (from, to)
         }
         (None, None) => match Kind::parse(text) {
             Some(kind) => (kind, kind),

@@ -11,5 +11,4 @@ mod weights;
 
 pub use error::RangeError;
 pub use pattern::RANGE_SIZES;
-pub use read::ReadRange;
-pub use read::written_size;
+pub use read::{ReadRange, written_size};

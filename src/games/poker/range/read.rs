@@ -42,7 +42,7 @@ impl ReadRange {
     pub fn parse(text: &str, deck: &Deck, size: usize) -> Result<ReadRange> {
         let suited = deck.ordinary().ok_or(RangeError::WrongDeck)?;
         let text = tidied(text);
-        let mut reader = Reader::new(deck, suited, size);
+        let mut reader = Reader { deck, suited, size, given: Vec::new(), mentions: Vec::new(), open_bracket: None };
         // A decimal comma has no space beside it, so both its halves are in one word.
         for word in text.split_whitespace() {
             for (before, after) in word.split(',').tuple_windows() {
@@ -106,14 +106,9 @@ struct Reader<'a> {
     given: Vec<GivenWeight<'a>>,
     mentions: Vec<Mention>,
     open_bracket: Option<GivenWeight<'a>>,
-    warnings: Vec<RangeWarning>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(deck: &'a Deck, suited: &'a Suited, size: usize) -> Reader<'a> {
-        Reader { deck, suited, size, given: Vec::new(), mentions: Vec::new(), open_bracket: None, warnings: Vec::new() }
-    }
-
     fn item(&self, text: &str) -> Result<Item> {
         if let Some(tag) = text.strip_prefix('[').and_then(|tag| tag.strip_suffix(']')) {
             let weight = read_weight(tag.trim_start_matches('/'), true)?;
@@ -188,7 +183,7 @@ impl<'a> Reader<'a> {
             return Err(bad_bracket(open.item));
         }
         self.mentions.sort_unstable();
-        self.warnings.extend(self.changed_weights());
+        let mut warnings = Vec::from_iter(self.changed_weights());
         let last_mentions = self.mentions.chunk_by(|a, b| a.hand == b.hand).filter_map(<[Mention]>::last);
         let counted = last_mentions.filter(|mention| !self.given[mention.item].weight.is_zero());
         let items = counted.clone().map(|mention| mention.item).dedup().unique().collect_vec();
@@ -199,7 +194,7 @@ impl<'a> Reader<'a> {
         let digits = weight_digits(self.size);
         let whole = WholeWeights::new(&items.iter().map(|&item| self.given[item].weight.clone()).collect_vec(), digits);
         if whole.is_rounded {
-            self.warnings.push(RangeWarning::Rounded(digits));
+            warnings.push(RangeWarning::Rounded(digits));
         }
         let mut weights = vec![0; self.given.len()];
         for (&item, weight) in items.iter().zip(whole.weights) {
@@ -207,7 +202,7 @@ impl<'a> Reader<'a> {
         }
         let range =
             HandRange::new(counted.map(|mention| RangeHand { slots: mention.hand, weight: weights[mention.item] }));
-        Ok(ReadRange { range, warnings: self.warnings })
+        Ok(ReadRange { range, warnings })
     }
 }
 
