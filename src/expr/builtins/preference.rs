@@ -4,10 +4,9 @@ use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;
-use crate::base::suggest::suggestion;
 use crate::cards::{CardSet, Rank, Suited};
 use crate::expr::ExprError;
-use crate::expr::compile::{Compiler, Operand, Value};
+use crate::expr::compile::{Compiler, Operand, Value, unknown_label};
 use crate::expr::graph::{Graph, NodeId, Op, SuitColumns};
 use crate::games::preference::{Hand, Holding, MisereTest, WeightModel, name_for};
 
@@ -165,8 +164,7 @@ pub fn named<T>(compiler: &mut Compiler, operand: &Operand, what: &str, choices:
     };
     for (code, word) in &labels.entries {
         let Some(&(_, place)) = places.iter().find(|(name, _)| *name == name_for(word)) else {
-            let error = ExprError::UnknownLabel { label: word.to_string(), what: what.to_owned() };
-            return Err(error.at(operand.span).help(suggestion(word, places.iter().map(|(name, _)| *name))));
+            return Err(unknown_label(word, what, places.iter().map(|(name, _)| *name)).at(operand.span));
         };
         let graph = compiler.graph();
         let is_this = graph.equals(*label, *code);

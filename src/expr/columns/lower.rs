@@ -7,7 +7,6 @@ use super::instruction::{Instruction, Opcode, Register, Width};
 use super::readout::{ExactEvaluator, Readout};
 use crate::base::number::{Number, Operator};
 use crate::base::vector::SHORT_TABLE;
-use crate::expr::evaluate::Evaluator;
 use crate::expr::graph::{Extreme, Graph, Grid, Node, NodeId, Op, Selection, SetOperator, TABLE_SIZE, shape_factors};
 
 /// Readouts with at most this many possible rows are packed into one narrow column.
@@ -55,7 +54,7 @@ impl<'a> Lowering<'a> {
     pub fn readout(&mut self, outputs: &[NodeId]) -> Readout {
         self.lower_below(outputs);
         let graph = self.graph;
-        let exact = ExactEvaluator::new(graph, Evaluator::new(graph, outputs, |id| graph.grid(id).is_some()));
+        let exact = ExactEvaluator::new(graph, outputs, |id| graph.grid(id).is_some());
         let keys = exact.grids.iter().try_fold(1, |keys: u64, grid| keys.checked_mul(grid.points()));
         let leaves = exact.evaluator.leaves().iter().copied().zip(exact.grids.iter().copied());
         let Some(keys) = keys.filter(|&keys| keys <= PACKED_KEYS) else {
@@ -268,10 +267,7 @@ impl<'a> Lowering<'a> {
 
     fn evaluate(&mut self, id: NodeId, grid: Grid) -> Register {
         let graph = self.graph;
-        let exact = ExactEvaluator::new(
-            graph,
-            Evaluator::new(graph, &[id], |below| below != id && graph.grid(below).is_some()),
-        );
+        let exact = ExactEvaluator::new(graph, &[id], |below| below != id && graph.grid(below).is_some());
         let leaves = exact.evaluator.leaves().iter().map(|leaf| self.converted(self.numbers[leaf], Width::Wide));
         let leaves = leaves.collect_vec();
         self.evaluators.push((exact, grid));

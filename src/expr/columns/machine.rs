@@ -195,9 +195,7 @@ impl<'p> Machine<'p> {
         if readout.packed_keys.is_some() {
             return readout.unpack(self.keys(readout)[row].into());
         }
-        let mut numerators = Vec::new();
-        self.read_row(readout, row, &mut numerators);
-        readout.values(&numerators)
+        readout.values(&self.row_key(readout, row))
     }
 
     /// Returns the number of live rows.

@@ -3,7 +3,7 @@
 use super::instruction::Register;
 use crate::base::number::Number;
 use crate::expr::evaluate::Evaluator;
-use crate::expr::graph::{Graph, Grid};
+use crate::expr::graph::{Graph, Grid, NodeId};
 
 /// Works out numbers exactly from the numerators in some columns.
 #[derive(Debug)]
@@ -13,7 +13,9 @@ pub struct ExactEvaluator {
 }
 
 impl ExactEvaluator {
-    pub fn new(graph: &Graph, evaluator: Evaluator) -> ExactEvaluator {
+    /// As [`Evaluator::new`]. Every leaf must have a grid.
+    pub fn new(graph: &Graph, roots: &[NodeId], is_leaf: impl Fn(NodeId) -> bool) -> ExactEvaluator {
+        let evaluator = Evaluator::new(graph, roots, is_leaf);
         ExactEvaluator { grids: evaluator.leaves().iter().filter_map(|&leaf| graph.grid(leaf)).collect(), evaluator }
     }
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::labels::unknown_label;
 use super::value::{Item, Operand, Value};
 use super::{Compiler, Local};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, Operator};
 use crate::base::source::{Located, Span};
-use crate::base::suggest::suggestion;
 use crate::cards::CardSet;
 use crate::expr::ExprError;
 use crate::expr::graph::{Extreme, Graph, NodeId, Op, SetOperator};
@@ -48,8 +48,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn fold(&mut self, fold: &'a Fold, span: Span) -> Result<Value> {
         let name = &fold.name.value;
         let Some(&(_, reduction)) = Reduction::NAMED.iter().find(|(known, _)| known == name) else {
-            let error = ExprError::UnknownLabel { label: name.clone(), what: "a fold".to_owned() };
-            return Err(error.at(fold.name.span).help(suggestion(name, Reduction::NAMED.map(|(name, _)| name))));
+            return Err(unknown_label(name, "a fold", Reduction::NAMED.map(|(name, _)| name)).at(fold.name.span));
         };
         let over = self.compile(&fold.over)?;
         let length = match &over.value {

@@ -94,7 +94,7 @@ impl Labels {
     }
 }
 
-pub(super) fn unknown_label<'a>(label: &str, what: &str, choices: impl IntoIterator<Item = &'a str>) -> Error {
+pub fn unknown_label<'a>(label: &str, what: &str, choices: impl IntoIterator<Item = &'a str>) -> Error {
     ExprError::UnknownLabel { label: label.to_owned(), what: what.to_owned() }.error().help(suggestion(label, choices))
 }
 

@@ -25,7 +25,7 @@ pub use context::{
     Binding, Definition, Faults, Names, Output, Setup, Statistic, StatisticInput, StatisticKind, Workspace,
 };
 pub use folds::Reduction;
-pub use labels::{Labels, Vocabulary};
+pub use labels::{Labels, Vocabulary, unknown_label};
 pub use meaning::Meaning;
 pub use names::{is_built_in_name, unknown_name};
 pub use steps::{Aim, WrittenAction, WrittenStep, compile_stages};
