@@ -1,13 +1,15 @@
 // The report of the bundled scenarios.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { assertChartsAreFinite, attributesOf, cellsOf, csvFiles, dealodds, downloaded, folder, hashOf, IS_FIREFOX, open, PROJECT, saved, tableOf } from "./support.js";
 
 const SCENARIOS = join(PROJECT, "scenarios");
+// With the checkpoints that `scripts/regenerate` has kept, nothing is computed again.
+if (process.env.DEALODDS_KEEP) cpSync(process.env.DEALODDS_KEEP, join(folder, "all"), { recursive: true });
 for (const command of ["run", "verify", "report"]) dealodds(command, SCENARIOS, "--out", "all", "--quiet");
 const stored = (path) => readFileSync(join(folder, "all", path), "utf8");
 

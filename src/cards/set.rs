@@ -299,11 +299,11 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::testing::{cases, generator};
+    use crate::testing::{generator, seeds};
 
     #[test]
     fn sets_of_any_width_agree_with_a_standard_set() {
-        for seed in 0..cases(300) {
+        for seed in seeds(300) {
             let mut random = generator(seed);
             let mut draw = || {
                 let width = [3, 64, 130, DECK_CARDS][random.random_range(0..4)];

@@ -111,7 +111,7 @@ mod tests {
 
     use super::*;
     use crate::base::vector::Level;
-    use crate::testing::{cases, generator};
+    use crate::testing::{generator, seeds};
 
     #[derive(Clone, Copy, Debug, PartialEq)]
     struct Card {
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn both_forms_agree_with_trying_every_meld() {
-        for seed in 0..cases(4) {
+        for seed in seeds(4) {
             let mut random = generator(seed);
             let mut suits = [const { Column([0; ROWS]) }; 4];
             let mut expected = Column([0; ROWS]);

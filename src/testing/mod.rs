@@ -6,27 +6,34 @@ pub mod generate;
 mod oracles;
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// The same cases on every run.
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+/// A seed for each case to try. With `DEALODDS_SEARCH=N` they are N times as many, and start where the usual ones end.
+pub fn seeds(usual_cases: u64) -> Range<u64> {
+    match std::env::var("DEALODDS_SEARCH") {
+        Ok(times) => usual_cases..usual_cases * (1 + times.parse::<u64>().unwrap()),
+        Err(_) => 0..usual_cases,
+    }
 }
 
-/// How many cases to try; `DEALODDS_CASES` asks for a longer search.
-pub fn cases(usual: u64) -> u64 {
-    std::env::var("DEALODDS_CASES").map_or(usual, |cases| cases.parse().unwrap())
+/// The same for proptest.
+pub fn seeded(usual_cases: u64) -> Config {
+    let seeds = seeds(usual_cases);
+    let rng_seed = RngSeed::Fixed(1 + seeds.start);
+    Config { cases: seeds.count() as u32, rng_seed, failure_persistence: None, ..Config::default() }
 }
 
 /// `check` says whether the input was accepted. Both answers must be common, or the inputs would be testing too little.
-pub fn search<S: Strategy>(usual: u64, inputs: S, check: impl Fn(S::Value) -> bool) {
-    let (all, accepted) = (cases(usual), Cell::new(0));
-    let outcome = TestRunner::new(seeded(all as u32)).run(&inputs, |input| {
-        accepted.set(accepted.get() + u64::from(check(input)));
+pub fn search<S: Strategy>(usual_cases: u64, inputs: S, check: impl Fn(S::Value) -> bool) {
+    let config = seeded(usual_cases);
+    let (all, accepted) = (config.cases, Cell::new(0));
+    let outcome = TestRunner::new(config).run(&inputs, |input| {
+        accepted.set(accepted.get() + u32::from(check(input)));
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));

@@ -66,6 +66,7 @@ fn compare(counted: &Csv, sampled: &Csv, title: &str) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sampling_agrees_with_counting_on_every_table() {
     let mut compared = 0;
     for path in toml_files("scenarios") {

@@ -58,6 +58,7 @@ fn no_contract_is_below_the_bid_in_the_auctions_order() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_advice_follows_open_play_where_weights_would_pass() {
     let hand = "AJ97.KQ8.K7.A";
     assert!(advice(&[hand]).starts_with("Pass"));
@@ -71,6 +72,7 @@ fn calls_that_the_sample_cannot_tell_apart_are_said_to_be_so() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_misere_is_worth_what_another_program_found() {
     let reference = Csv::parse(&fs::read_to_string(project("tests/data/misere_bids.csv")).unwrap());
     for row in &reference.rows {

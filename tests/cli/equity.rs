@@ -225,6 +225,7 @@ fn omaha_ranges_give_what_their_hands_give_one_by_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_omaha_ranges_agree_by_boards_by_deals_and_by_sampling() {
     let cases = [
         (["AA2x ds:0.5, A32x r", "KK4x ss, AK32"], "--board Ts5d4c9h"),

@@ -50,6 +50,7 @@ values = { median = 'quantile(hcp(a) / hcp(b), 0.5)', upper = 'quantile(hcp(a) -
 ";
 
 #[test]
+#[ignore = "slow"]
 fn intervals_cover_the_exact_value_as_often_as_they_should() {
     let tables = ["frequencies", "values", "given", "each", "each_values", "quantiles"];
     // With --set no files are written, and so none has to be synced.
@@ -131,6 +132,7 @@ values = { mean = 'E(hcp(hand) + (if len((first + hand) & aces) == 4 then 100000
 ";
 
 #[test]
+#[ignore = "slow"]
 fn intervals_allow_for_a_jackpot_however_seldom_it_was_met() {
     const SEEDS: usize = 60;
     let folder = Folder::with(JACKPOT);

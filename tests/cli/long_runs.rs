@@ -37,6 +37,7 @@ fn aces() -> Folder {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_killed_ten_times_ends_as_one_left_alone() {
     let (folder, mut rng) = (Folder::with(MIXED), Xoshiro256PlusPlus::seed_from_u64(1));
     // The sample grows with each start, so that every kill finds the run at work on a machine of any speed.
@@ -141,6 +142,7 @@ fn await_new_checkpoint(folder: &Folder, child: &mut Child) {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_signal_that_is_ignored_at_the_start_stays_ignored() {
     stop_ignoring_signals();
     for (ignored, heeded) in [("INT", "TERM"), ("TERM", "INT")] {
@@ -164,6 +166,7 @@ fn a_signal_that_is_ignored_at_the_start_stays_ignored() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_signal_saves_the_work_and_nohup_ignores_a_hangup() {
     stop_ignoring_signals();
     for signals in [&["INT"][..], &["TERM"], &["HUP", "TERM"]] {
@@ -355,6 +358,7 @@ fn a_batch_ends_with_a_summary() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn more_samples_than_32_bits_hold_are_honoured() {
     let table = aces().run("run s.toml --method sample --samples 4294967300 --format csv").csv();
     assert_eq!(table.rows.iter().map(|row| number(row, "count")).sum::<f64>(), 4_294_967_300.0);

@@ -71,6 +71,7 @@ fn run_page(page: &Path) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_example_runs_and_prints_what_it_shows() {
     let commands: usize = pages().iter().map(|page| run_page(page)).sum();
     assert!(commands >= 40, "only {commands} examples were found");

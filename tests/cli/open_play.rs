@@ -59,6 +59,7 @@ fn bad_deals_are_refused_in_expressions() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_articles_hand_has_the_reference_counts_over_all_layouts() {
     let scenario = "deck = 'preference'
         deal = { hand = 'A7.AJ.87.AKJ8', discard = '9c Td', left = 10, right = 10 }

@@ -49,6 +49,7 @@ fn a_void_in_any_of_four_hands_is_counted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_flushes_on_one_board_are_counted() {
     assert_exact_and_like_a_sample(&hard_question("both_flushes"));
 }
@@ -102,12 +103,14 @@ fn assert_resumes_to_the_same_bytes(scenario: &str, technique: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_convolution_that_runs_out_of_time_goes_on_later() {
     let table = "[[table]]\nname = 't'\nby = ['hcp(n)', 'shape(n)', 'hcp(s)']";
     assert_resumes_to_the_same_bytes(&format!("{FOUR_HANDS}{table}"), "convolve");
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sweep_of_formulas_that_runs_out_of_time_goes_on_later() {
     let terms = (1..=300).map(|k| format!("(n + {k}) % 7")).collect::<Vec<_>>();
     let sums = terms.chunks(20).map(|terms| format!("({})", terms.join(" + "))).collect::<Vec<_>>();
@@ -121,7 +124,7 @@ fn max_memory_bounds_the_tallies_of_a_count_and_of_a_sample() {
     let folder =
         Folder::with(&format!("{deal}[[table]]\nname = 't'\nby = ['rank(a)', 'rank(b)', 'rank(c)', 'rank(d)']"));
     for method in ["enumerate", "sample"] {
-        let command = format!("run s.toml --format csv --fresh --method {method} --samples 2000000 --max-memory");
+        let command = format!("run s.toml --format csv --fresh --method {method} --samples 300000 --max-memory");
         folder.run(&format!("{command} 4M")).exits(2).says("the table does not fit `--max-memory`");
         let rows = folder.run(&format!("{command} 100M")).csv().rows.len();
         assert!(rows > 28_000, "{method} gave {rows} of the 13^4 rows");

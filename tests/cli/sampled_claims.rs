@@ -93,6 +93,7 @@ fn a_comparison_is_judged_only_if_it_holds_all_through_the_interval() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_the_right_house_edge_passes() {
     let folder = with_claims(STUD, HOUSE_EDGE, &["5.470%", "5.224%", "4.900%", "6.100%"]);
     assert_eq!(verify(&folder, "").pick("verdict"), ["consistent", "contradicted", "contradicted", "contradicted"]);

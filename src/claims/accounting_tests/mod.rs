@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use crate::base::error::Result;
-use crate::testing::{cases, generator};
+use crate::testing::{generator, seeds};
 use crate::{Check, Options, Scenario, Verdict};
 use print::Print;
 use table::Table;
@@ -78,8 +78,9 @@ fn try_table(seed: u64) -> Result<bool, String> {
 
 #[test]
 fn every_figure_is_accounted_for() {
-    let all = cases(400);
-    let outcomes = (0..all).map(|seed| try_table(seed).map_err(|failure| format!("seed {seed}: {failure}")));
+    let seeds = seeds(100);
+    let all = seeds.end - seeds.start;
+    let outcomes = seeds.map(|seed| try_table(seed).map_err(|failure| format!("seed {seed}: {failure}")));
     let (passed, failures): (Vec<bool>, Vec<String>) = outcomes.partition_result();
     assert!(failures.is_empty(), "{} of {all} tables fail:\n{}", failures.len(), failures.iter().take(20).join("\n"));
 

@@ -224,7 +224,7 @@ mod tests {
 
     use super::*;
     use crate::cards::Slot;
-    use crate::testing::{cases, generator};
+    use crate::testing::{generator, seeds};
 
     fn listed(cards: usize, room: &[u16]) -> Vec<Sizes> {
         let mut shares = Vec::new();
@@ -237,7 +237,7 @@ mod tests {
 
     #[test]
     fn counted_shares_are_those_that_are_listed() {
-        for seed in 0..cases(200) {
+        for seed in seeds(200) {
             let mut random = generator(seed);
             let room: Sizes = (0..random.random_range(1..=5)).map(|_| random.random_range(0..=4)).collect();
             let all: usize = room.iter().map(|&room| usize::from(room)).sum();

@@ -14,7 +14,7 @@ use crate::engine::summands::{CountedSummand, Summands};
 use crate::engine::tally::{Summary, Terms};
 use crate::expr::graph::Extremes;
 use crate::testing::generate::{Generator, Term};
-use crate::testing::{cases, generator};
+use crate::testing::{generator, seeds};
 
 const MOST_DEALS: u32 = 600;
 
@@ -74,8 +74,9 @@ fn means(summary: &Summary) -> Means {
 #[test]
 fn the_means_of_the_summands_add_up_to_that_of_the_sum() {
     let count = |job| (SUBPLANNER.count)(&job, &Request::default());
-    let (cases, mut telling) = (cases(150), 0);
-    for seed in 0..cases {
+    let seeds = seeds(150);
+    let (cases, mut telling) = (seeds.end - seeds.start, 0);
+    for seed in seeds {
         let mut mean = Mean::draw(seed);
         let text = mean.text();
         let (Some(expected), Ok(job)) = (mean.by_oracle(), job_of(&text)) else { continue };
@@ -118,7 +119,7 @@ fn no_deal_goes_past_the_extremes() {
         ("max(sqrt(abs(A)), B)", |a, b| a.abs().sqrt().max(b)),
         ("ceil(sqrt(abs(A)) + B)", |a, b| (a.abs().sqrt() + b - 1e-9).ceil()),
     ];
-    for seed in 0..cases(150) {
+    for seed in seeds(150) {
         let mut deal = Generator::new(generator(seed), MOST_DEALS, false);
         let (a, b) = (deal.number(2), deal.number(2));
         let (form, operation) = operations[seed as usize % operations.len()];

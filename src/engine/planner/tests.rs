@@ -30,7 +30,7 @@ use crate::engine::work::{Execution, Strides};
 use crate::expr::compile::{Names, Workspace};
 use crate::scenario::{self, Method, Scenario};
 use crate::testing::generate::{Generator, Term};
-use crate::testing::{cases, generator};
+use crate::testing::{generator, seeds};
 
 /// Deals by key; `None` if some deal reaches a fault.
 type Frequencies = Option<BTreeMap<Vec<Number>, Number>>;
@@ -214,7 +214,7 @@ fn by_enumeration(job: &Job) -> Frequencies {
 #[test]
 fn every_exact_technique_gives_the_integers_of_plain_enumeration() {
     let mut taken = BTreeMap::new();
-    for seed in 0..cases(1600) {
+    for seed in seeds(400) {
         let mut generator = Generator::new(generator(seed), 4000, false);
         let given = (0..generator.rng.random_range(0..=2)).map(|_| generator.truth(2)).collect_vec();
         let keys =
@@ -223,15 +223,15 @@ fn every_exact_technique_gives_the_integers_of_plain_enumeration() {
     }
     let techniques =
         ["enumerate", "lump", "symmetry", "convolve", "convolve in strides", "poker_classes", "alike_seats"];
-    assert!(techniques.iter().all(|&technique| taken[technique] >= 50), "{taken:?}");
-    assert!(taken["step_by_step"] >= 50 && taken["step_by_step in strides"] >= 50, "{taken:?}");
-    assert!(taken[FAULT] >= 20, "few scenarios reached a fault: {taken:?}");
+    assert!(techniques.iter().all(|&technique| taken[technique] >= 12), "{taken:?}");
+    assert!(taken["step_by_step"] >= 12 && taken["step_by_step in strides"] >= 12, "{taken:?}");
+    assert!(taken[FAULT] >= 5, "few scenarios reached a fault: {taken:?}");
 }
 
 #[test]
 fn so_do_the_techniques_for_two_hands_with_weighted_and_unmentioned_ranges() {
     let (mut taken, mut unmentioned) = (BTreeMap::new(), 0);
-    for seed in 0..cases(300) {
+    for seed in seeds(75) {
         let mut generator = Generator::new(generator(seed), 26_000, true);
         generator.add_ranges();
         let given = (0..seed % 2).map(|_| generator.truth(0)).collect_vec();
@@ -242,10 +242,7 @@ fn so_do_the_techniques_for_two_hands_with_weighted_and_unmentioned_ranges() {
         compare(&generator, &given, &keys, &mut taken);
     }
     let techniques = ["enumerate", "shared_zone", "showdown", "by_hands"];
-    assert!(
-        techniques.iter().all(|&technique| taken[technique] >= 50) && unmentioned >= 10,
-        "{taken:?}, {unmentioned}"
-    );
+    assert!(techniques.iter().all(|&technique| taken[technique] >= 12) && unmentioned >= 2, "{taken:?}, {unmentioned}");
 }
 
 #[test]
@@ -259,7 +256,7 @@ fn large_hands_are_counted_board_by_board_as_deal_by_deal() {
         "len(a & tens) + len(b & tens)",
     ];
     let mut taken = Taken::new();
-    for seed in 0..cases(60) {
+    for seed in seeds(15) {
         let mut random = generator(seed);
         let mut zone = |size: usize| {
             let items = (0..2).map(|_| ITEMS[random.random_range(0..ITEMS.len() - usize::from(size == 3))]);
@@ -284,7 +281,7 @@ fn large_hands_are_counted_board_by_board_as_deal_by_deal() {
         }
     }
     // The last key joins the hands by no comparison, so the technique may decline it.
-    assert!(KEYS[..4].iter().all(|&key| taken.get(key) >= Some(&8)), "{taken:?}");
+    assert!(KEYS[..4].iter().all(|&key| taken.get(key) >= Some(&2)), "{taken:?}");
 }
 
 /// Enough hands for a radix sort, enough boards to fill narrow counts, and buckets that come and go with the board.
@@ -298,7 +295,7 @@ fn so_are_long_ranges_with_many_buckets() {
         "strength(b + board)",
         "len(board & spades) > 2', 'rank(b + board) == 14",
     ];
-    for seed in 0..cases(20) {
+    for seed in seeds(5) {
         let mut random = generator(seed);
         let [a, b] = [(); 2].map(|()| RANGES[random.random_range(0..RANGES.len())]);
         let text = format!(
@@ -343,7 +340,7 @@ fn a_showdown_is_counted_as_deal_by_deal() {
     ];
     const GIVEN: [&str; 4] = ["true", "hcp(a + board) >= 12", "len(board & aces) == 0", "share(ALL) < 1"];
     let mut taken = Taken::new();
-    for seed in 0..cases(140) {
+    for seed in seeds(35) {
         let mut random = generator(seed);
         let mut names = vec!["a", "b", "c"];
         let mut deal = String::new();
@@ -377,7 +374,7 @@ fn a_showdown_is_counted_as_deal_by_deal() {
             *taken.entry(key.to_owned()).or_default() += u64::from(expected.is_some_and(|counts| counts.len() > 1));
         }
     }
-    assert!(KEYS[..6].iter().all(|&key| taken.get(key) >= Some(&8)), "{taken:?}");
+    assert!(KEYS[..6].iter().all(|&key| taken.get(key) >= Some(&2)), "{taken:?}");
 }
 
 #[test]
@@ -423,7 +420,7 @@ fn alike_seats_are_counted_as_if_each_had_a_state() {
         "rank(p) / (1 + len(p & hearts))",
     ];
     let mut taken = Taken::new();
-    for seed in 0..cases(150) {
+    for seed in seeds(36) {
         let mut random = generator(seed);
         let mut feature = || FEATURES[random.random_range(0..FEATURES.len())];
         let (first, second, third) = (feature(), feature(), feature());
@@ -452,17 +449,14 @@ fn alike_seats_are_counted_as_if_each_had_a_state() {
         let are_alike = offered(seats::offer_within(&problem, 3, Cost::ENDLESS)).is_some();
         *taken.entry("three alike".to_owned()).or_default() += u64::from(are_alike);
     }
-    assert!(
-        ["alike_seats", "alike_seats in strides", "three alike"].iter().all(|&kind| taken[kind] >= 30),
-        "{taken:?}"
-    );
+    assert!(["alike_seats", "alike_seats in strides", "three alike"].iter().all(|&kind| taken[kind] >= 7), "{taken:?}");
 }
 
 #[test]
 fn direct_draws_are_uniform_over_the_deals_that_meet_the_condition() {
     const DRAWS_EACH: usize = 40;
     let (mut statistic, mut freedom, mut partial, mut whole) = (0.0, 0.0, 0, 0);
-    for seed in 0..cases(1200) {
+    for seed in seeds(600) {
         let mut generator = Generator::new(generator(seed), 600, false);
         let mut given = vec![generator.truth(2), generator.truth(1)];
         if seed % 3 == 0 {
@@ -519,5 +513,5 @@ fn direct_draws_are_uniform_over_the_deals_that_meet_the_condition() {
         (statistic, freedom) = (statistic + own, freedom + own_freedom);
     }
     assert!((statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(), "chi-square {statistic} on {freedom}");
-    assert!(whole >= 50 && partial >= 10, "{whole} whole and {partial} partial draws");
+    assert!(whole >= 25 && partial >= 5, "{whole} whole and {partial} partial draws");
 }

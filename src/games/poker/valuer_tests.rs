@@ -10,7 +10,7 @@ use rand::{Rng, RngExt};
 use super::{Category, Evaluator, Flushes, Game, HandValue, KnownBoard, Ranking, Reading, Valuer, Wilds};
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{Card, CardSet, Rank, Slot, Suit, Suited};
-use crate::testing::{cases, generator};
+use crate::testing::{generator, seeds};
 
 /// The place of the category, and then the ranks in the order in which they count.
 type Worth = (usize, Vec<u8>);
@@ -154,7 +154,7 @@ fn check_columns(valuer: &Valuer, reading: Reading, hands: &[Dealt]) {
 }
 
 fn check_game(game: Game) {
-    for seed in 0..cases(12) {
+    for seed in seeds(12) {
         let mut random = generator(seed);
         let table = any_table(&mut random, game);
         let valuer = Valuer::new(&table.deck, game);
@@ -210,7 +210,7 @@ fn the_valuer_and_the_evaluator_have_one_scale() {
     for (deck, ranking) in [(Suited::poker(), Ranking::Standard), (Suited::short(), Ranking::ShortTrips)] {
         let (valuer, evaluator) = (Valuer::new(&deck, Game::High(ranking)), Evaluator::new(&deck, ranking));
         let slots = deck.naturals().iter().collect_vec();
-        for seed in 0..cases(5000) {
+        for seed in seeds(5000) {
             let cards: CardSet = slots.sample(&mut generator(seed), 5 + seed as usize % 3).copied().collect();
             let strength = valuer.value(Reading::Strength, Flushes::Counted, &cards, Wilds::default());
             assert_eq!(strength, evaluator.strength(cards.suits(), Flushes::Counted));
@@ -223,7 +223,7 @@ fn a_known_board_gives_the_best_two_and_three() {
     let deck = Suited::poker();
     let evaluator = Evaluator::new(&deck, Ranking::Standard);
     let set = |slots: &[Slot]| slots.iter().copied().collect::<CardSet>();
-    for seed in 0..cases(6) {
+    for seed in seeds(6) {
         let mut random = generator(seed);
         let slots = deck.naturals().iter().collect_vec();
         let known = slots.sample(&mut random, 3 + seed as usize % 3).copied().collect_vec();

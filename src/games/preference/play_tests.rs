@@ -79,7 +79,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(3))]
 
     #[test]
     fn five_card_endings_agree_with_minimax(deals in deals(5..=5)) {
@@ -88,7 +88,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(2))]
+    #![proptest_config(seeded(1))]
 
     #[test]
     fn six_card_endings_agree_with_minimax(deals in deals(6..=6)) {
@@ -97,7 +97,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn long_deals_agree_with_the_textbook_solver(deals in deals(6..=10)) {

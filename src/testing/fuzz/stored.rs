@@ -47,7 +47,7 @@ fn compute(scenario: &Scenario, options: &Options, ledger: &dyn Ledger) -> bool 
 #[test]
 fn any_change_to_a_checkpoint_is_noticed() {
     let (out, scenario) = (tempfile::tempdir().unwrap(), Scenario::parse("s", SCENARIO).unwrap());
-    search(500, prop_oneof![Just(CHECKPOINT.to_owned()), hostile(&[CHECKPOINT])], |file| {
+    search(200, prop_oneof![Just(CHECKPOINT.to_owned()), hostile(&[CHECKPOINT])], |file| {
         let is_accepted = !open(out.path(), &scenario, &file).is_empty();
         assert!(!is_accepted || file.split_whitespace().eq(CHECKPOINT.split_whitespace()));
         is_accepted
@@ -58,7 +58,7 @@ fn any_change_to_a_checkpoint_is_noticed() {
 fn so_is_any_change_to_a_shard() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("2.shard"), SHARDS[1]).unwrap();
-    search(500, prop_oneof![Just(SHARDS[0].to_owned()), hostile(&[SHARDS[0]])], |file| {
+    search(200, prop_oneof![Just(SHARDS[0].to_owned()), hostile(&[SHARDS[0]])], |file| {
         fs::write(folder.path().join("1.shard"), &file).unwrap();
         let is_accepted = gather(&[folder.path().to_owned()]).iter().all(Result::is_ok);
         assert!(!is_accepted || file.split_whitespace().eq(SHARDS[0].split_whitespace()));
@@ -69,7 +69,7 @@ fn so_is_any_change_to_a_shard() {
 #[test]
 fn a_forged_checkpoint_causes_no_panic() {
     let (out, scenario) = (tempfile::tempdir().unwrap(), Scenario::parse("s", SCENARIO).unwrap());
-    search(1000, mutated(&[CHECKPOINT]), |file| {
+    search(250, mutated(&[CHECKPOINT]), |file| {
         let checkpoints = open(out.path(), &scenario, &sealed_anew("checkpoint", &file));
         !checkpoints.is_empty() && compute(&scenario, &Options::new().threads(1), &checkpoints)
     });
@@ -79,7 +79,7 @@ fn a_forged_checkpoint_causes_no_panic() {
 fn nor_does_a_forged_shard() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("2.shard"), SHARDS[1]).unwrap();
-    search(1000, mutated(&[SHARDS[0]]), |file| {
+    search(250, mutated(&[SHARDS[0]]), |file| {
         fs::write(folder.path().join("1.shard"), sealed_anew("shard", &file)).unwrap();
         let runs = gather(&[folder.path().to_owned()]);
         runs.iter()

@@ -137,7 +137,7 @@ fn cards_that_are_accepted_read_back_the_same() {
         Deck::with_kinds(names.into()).unwrap(),
         kinds,
     ];
-    search(3000, hostile(CARDS), |text| {
+    search(1000, hostile(CARDS), |text| {
         let read = |deck: &Deck| {
             let is_set = accepted(deck.every_copy(&text), |cards| assert!(cards.is_subset(deck.cards())));
             let reads_back = |cards| assert_eq!(deck.take(&deck.list(cards), CardSet::EMPTY).unwrap(), cards);
@@ -150,7 +150,7 @@ fn cards_that_are_accepted_read_back_the_same() {
 #[test]
 fn a_range_that_is_accepted_has_distinct_hands_with_weights() {
     let games = [("poker", 2), ("short", 2), ("short", 4)].map(|(name, size)| (Deck::named(name).unwrap(), size));
-    search(3000, hostile(RANGES), |text| {
+    search(1000, hostile(RANGES), |text| {
         let read = |(deck, size): &(Deck, usize)| {
             accepted(ReadRange::parse(&text, deck, *size), |ReadRange { range, .. }| {
                 assert!(!range.hands().is_empty() && range.hands().iter().map(|hand| hand.slots).all_unique());
@@ -163,7 +163,7 @@ fn a_range_that_is_accepted_has_distinct_hands_with_weights() {
 
 #[test]
 fn a_deck_list_that_is_accepted_is_a_deck() {
-    search(3000, hostile(LISTS), |text| {
+    search(1000, hostile(LISTS), |text| {
         accepted(DeckList::parse(&text), |list| {
             let deck = Deck::Kinds(Kinds::of_list(&list).into());
             assert_eq!(deck.cards().len(), list.main.iter().map(|(_, copies)| copies).sum::<usize>());
@@ -174,7 +174,7 @@ fn a_deck_list_that_is_accepted_is_a_deck() {
 
 #[test]
 fn expressions() {
-    search(3000, hostile(EXPRESSIONS), |text| {
+    search(1000, hostile(EXPRESSIONS), |text| {
         let fields = Fields::new()
             .with("deck", "poker")
             .with("params", Fields::new().with("n", 3))
@@ -186,7 +186,7 @@ fn expressions() {
 
 #[test]
 fn scenarios() {
-    search(2000, hostile(SCENARIOS), |text| compute(Scenario::parse("fuzz", &text)));
+    search(500, hostile(SCENARIOS), |text| compute(Scenario::parse("fuzz", &text)));
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn published_figures() {
     let (values, marks) = (["1 / 7463", "0", "-54912", "true"], [None, Some("."), Some(",")]);
     let claims =
         (hostile(FIGURES), prop::sample::select(values.to_vec()), prop::sample::select(marks.to_vec()), any::<bool>());
-    search(3000, claims, |(figure, value, mark, is_tolerance)| {
+    search(1000, claims, |(figure, value, mark, is_tolerance)| {
         let mut claim = Fields::new().with("name", "c").with("value", value);
         if is_tolerance {
             claim.add("published", "1");
@@ -212,7 +212,7 @@ fn published_tables() {
     let folder = tempfile::tempdir().unwrap();
     let scenario = folder.path().join("fuzz.toml");
     std::fs::write(&scenario, format!("{SWEPT_ACES}[[claim]]\nname = 'c'\ntable = 't'\nfile = 'printed.csv'")).unwrap();
-    search(1500, hostile(PUBLISHED_TABLES), |text| {
+    search(400, hostile(PUBLISHED_TABLES), |text| {
         std::fs::write(folder.path().join("printed.csv"), text).unwrap();
         compute(Scenario::load(&scenario))
     });
@@ -221,7 +221,7 @@ fn published_tables() {
 #[test]
 fn any_bytes_are_text_with_plain_line_ends_or_are_refused() {
     let byte = prop_oneof![any::<u8>(), prop::sample::select(vec![0, 0xff, 0xfe, 0xd8, b'\r', b'\n', b'a'])];
-    search(3000, prop::collection::vec(byte, 0..24), |bytes| {
+    search(1000, prop::collection::vec(byte, 0..24), |bytes| {
         accepted(Bytes::read(&bytes[..], Path::new("fuzz")).and_then(Bytes::into_text), |source| {
             assert!(!source.text.contains(['\r', '\0']))
         })

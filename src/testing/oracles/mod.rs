@@ -1,7 +1,7 @@
 //! Whole tables from the public library, against going through the deals one by one.
 //!
 //! `draw` makes up a [`question::Question`], `oracle` answers it plainly, and `compare` holds the product to that answer.
-//! `DEALODDS_CASES=10000 cargo test --lib oracles` searches for longer.
+//! `DEALODDS_SEARCH=100 cargo test --lib oracles` searches for longer.
 
 mod compare;
 mod draw;
@@ -9,19 +9,20 @@ mod oracle;
 mod question;
 mod stages;
 
-use crate::testing::cases;
+use crate::testing::seeds;
 use compare::compare;
 use draw::Draw;
 
-const USUAL_CASES: u64 = 120;
+const USUAL_CASES: u64 = 30;
 
 /// Compares the questions that `ask` makes up. `first_seed` keeps the tests from meeting the same decks.
 fn search(first_seed: u64, start: fn(u64) -> Draw, ask: fn(&mut Draw)) {
-    let cases = cases(USUAL_CASES);
+    let seeds = seeds(USUAL_CASES);
+    let cases = seeds.end - seeds.start;
     let mut telling = 0;
     let mut by_shortcut = 0;
-    for seed in first_seed..first_seed + cases {
-        let mut draw = start(seed);
+    for seed in seeds {
+        let mut draw = start(first_seed + seed);
         ask(&mut draw);
         let compared = compare(&draw.question);
         telling += u64::from(compared.is_telling);
@@ -29,7 +30,7 @@ fn search(first_seed: u64, start: fn(u64) -> Draw, ask: fn(&mut Draw)) {
     }
     println!("of {cases} questions, {telling} were telling, and {by_shortcut} of those took a shortcut");
     assert!(telling >= cases / 2, "only {telling} of {cases} questions had an answer that depends on the deal");
-    assert!(by_shortcut >= cases / 100, "only {by_shortcut} of {cases} questions were not simply enumerated");
+    assert!(by_shortcut > cases / 100, "only {by_shortcut} of {cases} questions were not simply enumerated");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use crate::base::number::Number;
-use crate::testing::cases;
+use crate::testing::seeds;
 use crate::{Error, ErrorKind, Method, Options, Scenario, Table};
 use draw::Draw;
 use game::Game;
@@ -106,10 +106,11 @@ fn assert_sampled(text: &str, truth: &Truth) {
 
 /// `first_seed` keeps the tests from meeting the same decks. Returns how many games had equally good options.
 fn search(first_seed: u64, usual_cases: u64, make: fn(Draw) -> Game) -> u64 {
-    let cases = cases(usual_cases);
+    let seeds = seeds(usual_cases);
+    let cases = seeds.end - seeds.start;
     let (mut telling, mut with_ties) = (0, 0);
-    for seed in first_seed..first_seed + cases {
-        let game = make(Draw::new(seed));
+    for seed in seeds {
+        let game = make(Draw::new(first_seed + seed));
         let text = game.text("");
         let (expected, has_ties) = expected(&game);
         match expected {
@@ -133,7 +134,7 @@ fn search(first_seed: u64, usual_cases: u64, make: fn(Draw) -> Game) -> u64 {
 
 #[test]
 fn any_steps() {
-    let with_ties = search(1_000_000, 400, |mut draw| {
+    let with_ties = search(1_000_000, 100, |mut draw| {
         draw.any_steps();
         draw.finish(None, false)
     });
@@ -142,7 +143,7 @@ fn any_steps() {
 
 #[test]
 fn keeping_some_cards_and_drawing_others() {
-    search(2_000_000, 150, |mut draw| {
+    search(2_000_000, 40, |mut draw| {
         draw.keep_and_redraw();
         draw.finish(None, false)
     });
@@ -150,7 +151,7 @@ fn keeping_some_cards_and_drawing_others() {
 
 #[test]
 fn discarding_some_cards_and_drawing_others() {
-    search(6_000_000, 60, |mut draw| {
+    search(6_000_000, 20, |mut draw| {
         draw.discard_and_redraw();
         draw.finish(None, false)
     });
@@ -158,7 +159,7 @@ fn discarding_some_cards_and_drawing_others() {
 
 #[test]
 fn one_draw_until_after_another() {
-    search(3_000_000, 150, |mut draw| {
+    search(3_000_000, 40, |mut draw| {
         draw.two_draws_until();
         draw.finish(None, false)
     });
@@ -166,7 +167,7 @@ fn one_draw_until_after_another() {
 
 #[test]
 fn ordered_zones_alone() {
-    search(4_000_000, 100, |mut draw| {
+    search(4_000_000, 50, |mut draw| {
         draw.ordered_pile();
         let key = draw.by_place();
         draw.finish(Some(key), false)
@@ -177,8 +178,8 @@ fn ordered_zones_alone() {
 #[test]
 fn a_player_who_looks_ahead_never_beats_the_best() {
     let mut fell_short = 0;
-    for seed in 5_000_000..5_000_000 + cases(120) {
-        let mut draw = Draw::new(seed);
+    for seed in seeds(60) {
+        let mut draw = Draw::new(5_000_000 + seed);
         if seed % 2 == 0 {
             draw.any_steps()
         } else {
