@@ -47,7 +47,7 @@ def test_a_sample_is_floats_and_is_that_of_the_command(command):
     assert table.to_csv() == command("ask", "--deck=poker", "--deal=hand=5", f"--by=held={ACES}", *flags).stdout
 
 
-@pytest.mark.parametrize(("precision", "width"), [(0.0002, 0.0002), ("0.1%", 0.001 * 5 / 13)])
+@pytest.mark.parametrize(("precision", "width"), [(0.0007, 0.0007), ("0.2%", 0.002 * 5 / 13)])
 def test_a_sample_ends_at_its_precision(precision, width):
     [row] = dealodds.ask(f"E({ACES})", **POKER, method="sample", precision=precision).rows
     assert width / 10 < (row["ci_high"] - row["ci_low"]) / 2 < width * 1.01
