@@ -1,5 +1,7 @@
 //! Makes up ordinary questions. Each depends on its number alone, so asking for more keeps the first ones.
 
+use std::path::PathBuf;
+
 use rand::{RngExt, SeedableRng};
 
 use super::games::{Game, Random, any_game, pick};
@@ -9,14 +11,16 @@ const ONE_FORMULA_IN: u64 = 16;
 
 pub fn question(number: u64) -> Question {
     let mut random = Random::seed_from_u64(number);
+    let folder = PathBuf::new();
     if number.is_multiple_of(ONE_FORMULA_IN) {
         let name = format!("generated/{number:04}_formula");
-        return Question { name, text: formula_sweep(&mut random), expected: Expected::AllOnes, is_optional: true };
+        let text = formula_sweep(&mut random);
+        return Question { name, text, folder, expected: Expected::AllOnes, is_optional: true };
     }
     let game = any_game(&mut random);
     let name = format!("generated/{number:04}_{}", game.name);
     let writer = Writer { random, game, turn: 0, table: Vec::new(), parameters: Vec::new() };
-    Question { name, text: writer.scenario(), expected: Expected::LikeASample, is_optional: true }
+    Question { name, text: writer.scenario(), folder, expected: Expected::LikeASample, is_optional: true }
 }
 
 /// A sweep of an identity, so that every value can be checked.

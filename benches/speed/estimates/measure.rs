@@ -1,5 +1,7 @@
 //! Plans and runs one question, with a clock.
 
+use std::fs;
+
 use dealodds::{Options, Scenario};
 
 use super::check::check;
@@ -35,7 +37,11 @@ pub enum Outcome {
 
 pub fn measure(question: &Question) -> Measurement {
     let fail = |error: dealodds::Error| -> ! { panic!("{}: {error}\n{}", question.name, question.text) };
-    let scenario = Scenario::parse("question", &question.text).unwrap_or_else(|error| fail(error));
+    let mut scenario = Scenario::parse("question", &question.text).unwrap_or_else(|error| fail(error));
+    let side_files: Vec<String> = scenario.side_files().into_iter().map(str::to_owned).collect();
+    for file in side_files {
+        scenario.attach(&file, fs::read(question.folder.join(&file)).unwrap()).unwrap_or_else(|error| fail(error));
+    }
     let options = Options::new().threads(1);
     let name = question.name.clone();
 

@@ -11,6 +11,8 @@ use crate::files::{one_for_each_table, project};
 pub struct Question {
     pub name: String,
     pub text: String,
+    /// Where the files are that it names, such as a deck list.
+    pub folder: PathBuf,
     pub expected: Expected,
     /// Whether it is left out when its estimate is long.
     pub is_optional: bool,
@@ -31,6 +33,7 @@ pub enum Expected {
 struct ScenarioFile {
     name: String,
     text: String,
+    folder: PathBuf,
 }
 
 fn scenario_files(folder: &str) -> Vec<ScenarioFile> {
@@ -39,7 +42,8 @@ fn scenario_files(folder: &str) -> Vec<ScenarioFile> {
         let path = entry.unwrap().into_path();
         if path.extension().is_some_and(|end| end == "toml") {
             let name = path.file_stem().unwrap().display().to_string();
-            files.push(ScenarioFile { name, text: fs::read_to_string(&path).unwrap() });
+            let folder = path.parent().unwrap().to_owned();
+            files.push(ScenarioFile { name, text: fs::read_to_string(&path).unwrap(), folder });
         }
     }
     files
@@ -53,7 +57,8 @@ pub fn bundled() -> Vec<Question> {
             let document: toml::Table = text.parse().unwrap();
             let name = format!("{}/{}", file.name, document["table"][0]["name"].as_str().unwrap());
             let expected = Expected::Published(project(&format!("results/{name}.csv")));
-            questions.push(Question { name: format!("bundled/{name}"), text, expected, is_optional: false });
+            let folder = file.folder.clone();
+            questions.push(Question { name: format!("bundled/{name}"), text, folder, expected, is_optional: false });
         }
     }
     questions
@@ -62,9 +67,9 @@ pub fn bundled() -> Vec<Question> {
 /// Questions that are short to write, and on which a planner can go far wrong.
 pub fn hard_for_the_planner() -> Vec<Question> {
     let mut questions = Vec::new();
-    for ScenarioFile { name, text } in scenario_files("benches/speed/estimates/planner") {
+    for ScenarioFile { name, text, folder } in scenario_files("benches/speed/estimates/planner") {
         let expected = if name == "too_many_rows" { Expected::TooManyRows } else { Expected::LikeASample };
-        questions.push(Question { name: format!("planner/{name}"), text, expected, is_optional: false });
+        questions.push(Question { name: format!("planner/{name}"), text, folder, expected, is_optional: false });
     }
     questions
 }
