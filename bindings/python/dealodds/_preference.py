@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
@@ -82,7 +82,7 @@ class BidAnswer(_Answer):
     all_pass_vists: Fraction | None
     auction: list[BidValue]
     miseres: list[MisereValue]
-    _bidder: Mapping[str, object] = field(compare=False)
+    _bidder: _writing.WrittenBid = field(compare=False)
     _options: Options = field(compare=False)
 
     def talons(self) -> Table:
@@ -124,15 +124,15 @@ def bid(
     """
     if not isinstance(play, bool):
         raise mismatch("`play`", "True or False", play)
-    bidder = {
-        "hand": _writing.cards("`hand`", hand),
-        "seen": _writing.cards("`seen`", seen),
-        "pass_tricks": _pass_tricks(pass_tricks),
-        "seat": _writing.optional_text("`seat`", seat),
-        "play": play,
-        "lowest_bid": _writing.optional_text("`lowest_bid`", lowest_bid),
-        "game": _game(system, players, layouts),
-    }
+    bidder = _writing.WrittenBid(
+        hand=_writing.cards("`hand`", hand),
+        seen=_writing.cards("`seen`", seen),
+        pass_tricks=_pass_tricks(pass_tricks),
+        seat=_writing.optional_text("`seat`", seat),
+        play=play,
+        lowest_bid=_writing.optional_text("`lowest_bid`", lowest_bid),
+        game=_game(system, players, layouts),
+    )
     options = Options(seed=seed, threads=threads, quiet=quiet)
     with checked(options) as how:
         fields = _native.bid(bidder, how)
@@ -265,11 +265,11 @@ def solve(
     )
 
 
-def _game(system: object, players: object, layouts: object) -> dict[str, object]:
+def _game(system: object, players: object, layouts: object) -> _writing.WrittenGame:
     seated = whole("`players`", players)
     if seated is None:
         raise mismatch("`players`", "3 or 4", players)
-    return {"system": _writing.text("`system`", system), "players": seated, "layouts": whole("`layouts`", layouts)}
+    return _writing.WrittenGame(_writing.text("`system`", system), seated, whole("`layouts`", layouts))
 
 
 def _pass_tricks(tricks: object) -> str | None:

@@ -119,21 +119,21 @@ def verify_table(
         raise mismatch("`observed`", "True or False", observed)
     if isinstance(roles, str):
         raise mismatch("`roles`", 'a list such as ["key", "count"]', roles)
-    claim = {
-        "file": str(published) if is_path else PUBLISHED,
-        "sheet": None if sheet is None else _writing.bare("`sheet`", sheet),
-        "roles": [_writing.text("`roles`", role) for role in _writing.items("`roles`", roles)],
-        "tolerance": None if tolerance is None else _writing.bare("`tolerance`", tolerance),
-        "round_to": real("`round_to`", round_to),
-        "source_samples": whole("`source_samples`", source_samples),
-        "observed": observed,
-        "published_column": _writing.optional_text("`published_column`", published_column),
-        "column": _writing.optional_text("`column`", column),
-        "key_columns": [(key, _writing.text("`key_columns`", header)) for key, header in headers.items()],
-        "unit": _writing.optional_text("`unit`", unit),
-        "labels": label_pairs,
-        "decimal": _writing.optional_text("`decimal`", decimal),
-    }
+    claim = _writing.WrittenClaim(
+        file=str(published) if is_path else PUBLISHED,
+        sheet=None if sheet is None else _writing.bare("`sheet`", sheet),
+        roles=[_writing.text("`roles`", role) for role in _writing.items("`roles`", roles)],
+        tolerance=None if tolerance is None else _writing.bare("`tolerance`", tolerance),
+        round_to=real("`round_to`", round_to),
+        source_samples=whole("`source_samples`", source_samples),
+        observed=observed,
+        published_column=_writing.optional_text("`published_column`", published_column),
+        column=_writing.optional_text("`column`", column),
+        key_columns=[(key, _writing.text("`key_columns`", header)) for key, header in headers.items()],
+        unit=_writing.optional_text("`unit`", unit),
+        labels=label_pairs,
+        decimal=_writing.optional_text("`decimal`", decimal),
+    )
     scenario = _scenario(
         values=values, deck=deck, deal=deal, by=by, given=given, let=let, params=params, ranking=ranking, claim=claim
     )
@@ -199,20 +199,20 @@ def _scenario(
     let: object,
     params: object,
     ranking: object,
-    claim: Mapping[str, object] | None,
+    claim: _writing.WrittenClaim | None,
 ) -> Scenario:
     zones = _writing.entries("`deal`", deal)
     parameters = _writing.parameters(params)
     definitions = _writing.entries("`let`", let)
-    question = {
-        "deck": _writing.deck(deck),
-        "ranking": _writing.optional_text("`ranking`", ranking),
-        "deal": [(name, _writing.zone(name, cards)) for name, cards in zones.items()],
-        "given": [_writing.expression("`given`", condition) for condition in _writing.items("`given`", given)],
-        "params": [(parameter.name, parameter.toml) for parameter in parameters],
-        "definitions": [(name, _writing.expression(f"`{name}` in `let`", body)) for name, body in definitions.items()],
-        "by": _writing.expressions("`by`", by),
-        "values": _writing.expressions("`values`", values),
-    }
+    question = _writing.WrittenQuestion(
+        deck=_writing.deck(deck),
+        ranking=_writing.optional_text("`ranking`", ranking),
+        deal=[(name, _writing.zone(name, cards)) for name, cards in zones.items()],
+        given=[_writing.expression("`given`", condition) for condition in _writing.items("`given`", given)],
+        params=[(parameter.name, parameter.toml) for parameter in parameters],
+        definitions=[(name, _writing.expression(f"`{name}` in `let`", body)) for name, body in definitions.items()],
+        by=_writing.expressions("`by`", by),
+        values=_writing.expressions("`values`", values),
+    )
     fractions = [parameter for parameter in parameters if parameter.fraction is not None]
     return Scenario(with_parameters(_native.ask(question, claim), fractions))

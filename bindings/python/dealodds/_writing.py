@@ -30,6 +30,61 @@ class WrittenParameter:
     fraction: str | None = None
 
 
+@dataclass(frozen=True)
+class WrittenQuestion:
+    """The arguments of `ask`, as the command takes them. A name of `None` leaves the expression to name itself."""
+
+    deck: str | None
+    ranking: str | None
+    deal: list[tuple[str, str]]
+    given: list[str]
+    params: list[tuple[str, str]]
+    definitions: list[tuple[str, str]]
+    by: list[tuple[str | None, str]]
+    values: list[tuple[str | None, str]]
+
+
+@dataclass(frozen=True)
+class WrittenClaim:
+    """How to read a published table, as the command takes it."""
+
+    file: str
+    sheet: str | None
+    roles: list[str]
+    tolerance: str | None
+    round_to: float | None
+    source_samples: int | None
+    observed: bool
+    published_column: str | None
+    column: str | None
+    key_columns: list[tuple[str, str]]
+    unit: str | None
+    labels: list[tuple[str, str]]
+    decimal: str | None
+
+
+@dataclass(frozen=True)
+class WrittenGame:
+    """What `bid` and `declare` share."""
+
+    system: str
+    players: int
+    layouts: int | None
+
+
+@dataclass(frozen=True)
+class WrittenBid:
+    """The arguments of `bid`, with cards and names as text."""
+
+    hand: str
+    seen: str
+    pass_tricks: str | None
+    seat: str | None
+    play: bool
+    lowest_bid: str | None
+    game: WrittenGame
+
+
 def text(what: str, value: object) -> str:
     """The value, if it is text. `what` names it in an error."""
     if not isinstance(value, str):

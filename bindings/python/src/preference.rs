@@ -10,18 +10,16 @@ use crate::options::Options;
 use crate::results::{Shown, Table, figure};
 use crate::work;
 
-/// What `bid` and `declare` share. It is read from a dict.
+/// Read from a `WrittenGame` of `_writing.py`.
 #[derive(FromPyObject)]
-#[pyo3(from_item_all)]
 pub struct Game {
     system: String,
     players: usize,
     layouts: Option<u64>,
 }
 
-/// The arguments of `bid`, with cards and names as text. It is read from a dict.
+/// Read from a `WrittenBid` of `_writing.py`.
 #[derive(FromPyObject)]
-#[pyo3(from_item_all)]
 pub struct Bidder {
     hand: String,
     seen: String,

@@ -8,64 +8,95 @@ use crate::results::Table;
 use crate::scenario::Scenario;
 use crate::work;
 
-/// Reads the dict that `_scenario` of `_questions.py` makes.
-fn read_question(question: &Bound<'_, PyAny>) -> PyResult<Ask> {
-    let entries = |key: &str| question.get_item(key)?.extract::<Vec<(String, String)>>();
-    let expressions = |key: &str| question.get_item(key)?.extract::<Vec<(Option<String>, String)>>();
-    let mut ask = Ask::new();
-    if let Some(deck) = question.get_item("deck")?.extract::<Option<String>>()? {
-        ask.deck(&deck);
-    }
-    if let Some(ranking) = question.get_item("ranking")?.extract::<Option<String>>()? {
-        ask.ranking(&ranking);
-    }
-    for (name, cards) in entries("deal")? {
-        ask.zone(&name, &cards);
-    }
-    for condition in question.get_item("given")?.extract::<Vec<String>>()? {
-        ask.given(&condition);
-    }
-    for (name, values) in entries("params")? {
-        ask.parameter(&name, &values);
-    }
-    for (name, expression) in entries("definitions")? {
-        ask.define(&name, &expression);
-    }
-    for (name, expression) in expressions("by")? {
-        ask.by(name.as_deref(), &expression);
-    }
-    for (name, expression) in expressions("values")? {
-        ask.value(name.as_deref(), &expression);
-    }
-    Ok(ask)
+/// Read from a `WrittenQuestion` of `_writing.py`.
+#[derive(FromPyObject)]
+pub struct Question {
+    deck: Option<String>,
+    ranking: Option<String>,
+    deal: Vec<(String, String)>,
+    given: Vec<String>,
+    params: Vec<(String, String)>,
+    definitions: Vec<(String, String)>,
+    by: Vec<(Option<String>, String)>,
+    values: Vec<(Option<String>, String)>,
 }
 
-/// Reads the dict that `verify_table` of `_questions.py` makes.
-fn read_claim(claim: &Bound<'_, PyAny>) -> PyResult<Against> {
-    let mut against = Against::default();
-    against.file = claim.get_item("file")?.extract()?;
-    against.sheet = claim.get_item("sheet")?.extract()?;
-    against.roles = claim.get_item("roles")?.extract()?;
-    against.tolerance = claim.get_item("tolerance")?.extract()?;
-    against.round_to = claim.get_item("round_to")?.extract()?;
-    against.source_samples = claim.get_item("source_samples")?.extract()?;
-    against.observed = claim.get_item("observed")?.extract()?;
-    against.published_column = claim.get_item("published_column")?.extract()?;
-    against.column = claim.get_item("column")?.extract()?;
-    against.key_columns = claim.get_item("key_columns")?.extract()?;
-    against.unit = claim.get_item("unit")?.extract()?;
-    against.labels = claim.get_item("labels")?.extract()?;
-    against.decimal = claim.get_item("decimal")?.extract()?;
-    Ok(against)
+/// Read from a `WrittenClaim` of `_writing.py`.
+#[derive(FromPyObject)]
+pub struct Claim {
+    file: String,
+    sheet: Option<String>,
+    roles: Vec<String>,
+    tolerance: Option<String>,
+    round_to: Option<f64>,
+    source_samples: Option<u64>,
+    observed: bool,
+    published_column: Option<String>,
+    column: Option<String>,
+    key_columns: Vec<(String, String)>,
+    unit: Option<String>,
+    labels: Vec<(String, String)>,
+    decimal: Option<String>,
+}
+
+impl Question {
+    fn for_library(&self) -> Ask {
+        let mut ask = Ask::new();
+        if let Some(deck) = &self.deck {
+            ask.deck(deck);
+        }
+        if let Some(ranking) = &self.ranking {
+            ask.ranking(ranking);
+        }
+        for (name, cards) in &self.deal {
+            ask.zone(name, cards);
+        }
+        for condition in &self.given {
+            ask.given(condition);
+        }
+        for (name, values) in &self.params {
+            ask.parameter(name, values);
+        }
+        for (name, expression) in &self.definitions {
+            ask.define(name, expression);
+        }
+        for (name, expression) in &self.by {
+            ask.by(name.as_deref(), expression);
+        }
+        for (name, expression) in &self.values {
+            ask.value(name.as_deref(), expression);
+        }
+        ask
+    }
+}
+
+impl Claim {
+    fn for_library(self) -> Against {
+        let mut against = Against::default();
+        against.file = self.file;
+        against.sheet = self.sheet;
+        against.roles = self.roles;
+        against.tolerance = self.tolerance;
+        against.round_to = self.round_to;
+        against.source_samples = self.source_samples;
+        against.observed = self.observed;
+        against.published_column = self.published_column;
+        against.column = self.column;
+        against.key_columns = self.key_columns;
+        against.unit = self.unit;
+        against.labels = self.labels;
+        against.decimal = self.decimal;
+        against
+    }
 }
 
 #[pyfunction]
-pub fn ask(question: Bound<'_, PyAny>, claim: Option<Bound<'_, PyAny>>) -> PyResult<Scenario> {
-    let mut ask = read_question(&question)?;
+pub fn ask(py: Python<'_>, question: Question, claim: Option<Claim>) -> PyResult<Scenario> {
+    let mut ask = question.for_library();
     if let Some(claim) = claim {
-        ask.against(read_claim(&claim)?);
+        ask.against(claim.for_library());
     }
-    work::plain(question.py(), move || ask.scenario()).map(Scenario)
+    work::plain(py, move || ask.scenario()).map(Scenario)
 }
 
 #[pyfunction]
