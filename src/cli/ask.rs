@@ -112,21 +112,33 @@ impl Ask {
     }
 
     fn question(&self) -> questions::Ask {
-        let mut question = questions::Ask {
-            deck: self.deck.clone(),
-            ranking: self.ranking.clone(),
-            given: self.given.clone(),
-            parameters: self.set.clone(),
-            zones: self.deal.clone(),
-            definitions: self.definitions.clone(),
-            against: self.against.published(),
-            ..questions::Ask::new()
-        };
+        let mut question = questions::Ask::new();
+        if let Some(deck) = &self.deck {
+            question.deck(deck);
+        }
+        if let Some(ranking) = &self.ranking {
+            question.ranking(ranking);
+        }
+        for (name, cards) in &self.deal {
+            question.zone(name, cards);
+        }
+        for condition in &self.given {
+            question.given(condition);
+        }
+        for (name, values) in &self.set {
+            question.parameter(name, values);
+        }
+        for (name, expression) in &self.definitions {
+            question.define(name, expression);
+        }
         for expression in &self.by {
             question.by(None, expression);
         }
         for expression in &self.values {
             question.value(None, expression);
+        }
+        if let Some(published) = self.against.published() {
+            question.against(published);
         }
         question
     }

@@ -30,30 +30,37 @@ const NAME: &str = "ask";
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Ask {
-    pub(crate) deck: Option<String>,
-    pub(crate) ranking: Option<String>,
-    pub(crate) given: Vec<String>,
-    pub(crate) parameters: Vec<Entry>,
-    pub(crate) zones: Vec<Entry>,
-    pub(crate) definitions: Vec<Entry>,
-    pub(crate) by: Vec<Entry>,
-    pub(crate) values: Vec<Entry>,
-    pub(crate) against: Option<Against>,
+    deck: Option<String>,
+    ranking: Option<String>,
+    given: Vec<String>,
+    parameters: Vec<Entry>,
+    zones: Vec<Entry>,
+    definitions: Vec<Entry>,
+    by: Vec<Entry>,
+    values: Vec<Entry>,
+    against: Option<Against>,
 }
 
-/// A name and its text.
-type Entry = (String, String);
-
-fn entry(name: &str, text: &str) -> Entry {
-    (name.to_owned(), text.to_owned())
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Entry {
+    name: String,
+    text: String,
 }
 
-/// Without a name, the text is `name=expression` or an expression that is its own name.
-fn named_expression(name: Option<&str>, text: &str) -> Entry {
-    match (name, text.split_once('=')) {
-        (Some(name), _) => entry(name, text),
-        (None, Some((name, rest))) if is_name(name.trim()) && !rest.starts_with('=') => entry(name.trim(), rest),
-        (None, _) => entry(text.trim(), text),
+impl Entry {
+    fn new(name: &str, text: &str) -> Entry {
+        Entry { name: name.to_owned(), text: text.to_owned() }
+    }
+
+    /// Without a name, the text is `name=expression` or an expression that is its own name.
+    fn of_expression(name: Option<&str>, text: &str) -> Entry {
+        match (name, text.split_once('=')) {
+            (Some(name), _) => Entry::new(name, text),
+            (None, Some((name, rest))) if is_name(name.trim()) && !rest.starts_with('=') => {
+                Entry::new(name.trim(), rest)
+            }
+            (None, _) => Entry::new(text.trim(), text),
+        }
     }
 }
 
@@ -77,7 +84,7 @@ impl Ask {
 
     /// Adds a zone: a number of cards, known cards, or a zone in braces.
     pub fn zone(&mut self, name: &str, cards: &str) -> &mut Ask {
-        self.zones.push(entry(name, cards));
+        self.zones.push(Entry::new(name, cards));
         self
     }
 
@@ -89,25 +96,25 @@ impl Ask {
 
     /// Adds a parameter. A list such as `[1, 2]` or a range such as `12..22` is swept.
     pub fn parameter(&mut self, name: &str, values: &str) -> &mut Ask {
-        self.parameters.push(entry(name, values));
+        self.parameters.push(Entry::new(name, values));
         self
     }
 
     /// Defines a name or a function, as `[let]` does.
     pub fn define(&mut self, name: &str, expression: &str) -> &mut Ask {
-        self.definitions.push(entry(name, expression));
+        self.definitions.push(Entry::new(name, expression));
         self
     }
 
     /// Tallies the deals by an expression. Without a `name` it is its own, or is written `name=expression`.
     pub fn by(&mut self, name: Option<&str>, expression: &str) -> &mut Ask {
-        self.by.push(named_expression(name, expression));
+        self.by.push(Entry::of_expression(name, expression));
         self
     }
 
     /// Adds a value over all deals, such as `P(…)`. It is named as for [`Ask::by`].
     pub fn value(&mut self, name: Option<&str>, expression: &str) -> &mut Ask {
-        self.values.push(named_expression(name, expression));
+        self.values.push(Entry::of_expression(name, expression));
         self
     }
 
@@ -154,7 +161,7 @@ impl Ask {
 
 fn section<'a>(entries: impl IntoIterator<Item = &'a Entry>, read: fn(&str) -> Data) -> Fields {
     let mut fields = Fields::new();
-    for (name, text) in entries {
+    for Entry { name, text } in entries {
         fields.add(name, read(text));
     }
     fields
