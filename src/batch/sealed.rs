@@ -67,11 +67,6 @@ impl Sealed {
         self.json.len()
     }
 
-    /// If not, only [`Sealed::records`] can read its records.
-    pub fn is_of_latest_format(&self) -> bool {
-        self.format == FORMAT
-    }
-
     /// Those of its fields that `T` has.
     pub fn fields<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_str(&self.json).map_err(|_| self.damaged())

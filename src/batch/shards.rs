@@ -44,7 +44,7 @@ struct Run {
     shard: Shard,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Content {
     #[serde(flatten)]
     run: Run,
@@ -60,11 +60,7 @@ struct ShardFile {
 impl ShardFile {
     fn read(path: PathBuf) -> Result<ShardFile> {
         let sealed = Sealed::read(KIND, &path)?;
-        let Content { run, records } = match sealed.is_of_latest_format() {
-            true => sealed.fields()?,
-            false => Content { run: sealed.fields()?, records: sealed.records()? },
-        };
-        Ok(ShardFile { path, run, records })
+        Ok(ShardFile { path, run: sealed.fields()?, records: sealed.records()? })
     }
 }
 
