@@ -140,11 +140,9 @@ def test_sampled_equity_does_not_pass_for_exact():
     assert {(type(row["equity"]), row["method"]) for row in rows} == {(float, "sample")}
 
 
-def test_omaha_ranges_are_counted(command):
-    table = dealodds.equity(["AAKx", "9s8s7d6d"], "Ts5d2cJh", game="omaha")
-    assert table.rows[0]["method"] == "exact"
-    printed = command("equity", "AAKx", "9s8s7d6d", "--board=Ts5d2cJh", "--game=omaha", "--format=csv")
-    assert table.to_csv() == printed.stdout
+def test_omaha_ranges_on_a_flop_are_counted():
+    rows = dealodds.equity(["AAxx", "9s8s7d6d"], "Ts5d2c", game="omaha").rows
+    assert rows[0]["equity"] == Fraction(793954, 1042425)
 
 
 def test_bad_input_has_the_message_of_the_command(command):
