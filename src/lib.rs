@@ -29,7 +29,7 @@
 //! [`Table::typed_rows`] and [`Check::value`] give results as [`Cell`]s: big integers, fractions and estimates.
 //! [`Scenario::attach`] gives a scenario its published tables from memory.
 //!
-//! [`Ask`], [`Equity`] and the questions of [`preference`] need no scenario.
+//! [`Ask`], [`Equity`] and the questions of [`preference`] and [`bridge`] need no scenario.
 //!
 //! The default feature `cli` brings the command line. A program that only computes can do without it.
 //!
@@ -62,7 +62,8 @@ pub use output::report::{Chapter, Gallery};
 pub use output::typed::{Cell, Estimate};
 pub use output::{Table, View};
 pub use questions::{
-    Against, Ask, Equity, EquityAnswer, EquityRow, EquitySplit, Hint, PokerGame, QuestionError, Words, preference,
+    Against, Ask, Equity, EquityAnswer, EquityRow, EquitySplit, Hint, PokerGame, QuestionError, Words, bridge,
+    preference,
 };
 pub use scenario::{Generator, Method, Scenario};
 

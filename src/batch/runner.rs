@@ -13,6 +13,8 @@ use crate::scenario::{Context, Question, Scenario, TableSpec};
 
 /// Where a sample to a precision ends if nothing else caps it, since a cell that is never hit would keep it going.
 const SAMPLES_FOR_PRECISION: u64 = 10_000_000_000;
+/// The default where a deal takes milliseconds, and the usual million would take hours.
+const SLOW_SAMPLES: u64 = 1000;
 
 #[derive(Clone)]
 pub struct Runner<'a> {
@@ -91,7 +93,7 @@ impl<'a> Runner<'a> {
         let Options { precision, time_limit, max_memory, .. } = *self.options;
         let mut settings = self.options.settings.or(context.settings);
         let open_ended = time_limit.map(|_| limits::SAMPLES).or(precision.map(|_| SAMPLES_FOR_PRECISION));
-        settings.samples = settings.samples.or(open_ended);
+        settings.samples = settings.samples.or(open_ended).or(context.has_slow_function.then_some(SLOW_SAMPLES));
         let is_patient = self.options.is_patient || open_ended.is_some();
         Request {
             settings,

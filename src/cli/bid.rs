@@ -12,7 +12,8 @@ use crate::questions::preference::{BidQuestion, Contract, PassTricks};
 const EXAMPLES: &str = "\
 Examples:
   dealodds bid 'Т7 ТВ9 10 ТКВ8'
-  dealodds bid A7.AJ9.T.AKJ8 --seen '♥7 ♦AKQJ ♠KQ ♣KQ' --system rostov --pass-tricks 4-5
+  dealodds bid A7.AJ9.T.AKJ8 --seen '♥7 ♦AKQJ ♠KQ ♣KQ' --system rostov --seat third
+  dealodds bid A7.AJ9.T.AKJ8 --weights --pass-tricks 4-5
   dealodds bid A7.AJ9.T.AKJ8 --play --seat second";
 
 #[derive(Args)]
@@ -26,7 +27,7 @@ pub struct Bid {
     seen: Vec<String>,
     #[command(flatten)]
     rules: Rules,
-    /// The tricks that the hand would take in an all-pass, such as 4 or 4-5
+    /// The tricks that the hand would take in an all-pass, such as 4 or 4-5 [default: an all-pass is played out]
     #[arg(long, value_name = "TRICKS", value_parser = parsed::<PassTricks>)]
     pass_tricks: Option<PassTricks>,
     /// List every possible talon with its best discard, in place of the analysis
@@ -35,11 +36,14 @@ pub struct Bid {
     /// The format of standard output
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
-    /// Advise by open play: play every talon out, choosing discard and contract without seeing the defenders' cards
+    /// Advise by the talon article's model, which counts suit weights and plays no deal
+    #[arg(long, conflicts_with_all = ["play", "bid"])]
+    weights: bool,
+    /// Give the full analysis, which plays every talon out and takes some seconds
     #[arg(long, requires = "seat", help_heading = "Open play")]
     play: bool,
     /// The lowest bid that the auction leaves open, such as 6d or 7♥ [default: 6s]
-    #[arg(long, requires = "play", value_parser = parsed::<Contract>, help_heading = "Open play")]
+    #[arg(long, value_parser = parsed::<Contract>, help_heading = "Open play")]
     bid: Option<Contract>,
     #[command(flatten)]
     sampling: Sampling,
@@ -53,6 +57,7 @@ impl Bid {
             rules: self.rules.rules(),
             pass_tricks: self.pass_tricks,
             seat: self.sampling.seat,
+            weights: self.weights,
             play: self.play,
             lowest_bid: self.bid,
             layouts: self.sampling.layouts,

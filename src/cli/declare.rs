@@ -2,19 +2,17 @@
 
 use clap::Args;
 
-use super::console::{Console, say};
+use super::console::Console;
 use super::format::Format;
 use super::preference::{Rules, Sampling};
 use crate::base::error::Result;
-use crate::questions::preference::{Bid, DeclareQuestion, Place};
+use crate::questions::preference::{Bid, DeclareQuestion};
 
 const EXAMPLES: &str = "\
 Examples:
   dealodds declare 'Т7 ТВ9 1087 ТКВ8' --seat second
   dealodds declare A7.AKQJ9.T.AKJ8 --bid 7d --seat first --system rostov
   dealodds declare 789TJQ.789.QK.9 --bid misere --seat third";
-
-const DEFAULT_SEAT: Place = Place::Second;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -38,15 +36,12 @@ impl Declare {
     pub fn execute(self, console: &mut Console) -> Result<()> {
         let question = DeclareQuestion {
             cards: self.cards,
-            seat: self.sampling.seat.unwrap_or(DEFAULT_SEAT),
+            seat: self.sampling.seat,
             bid: self.bid,
             rules: self.rules.rules(),
             layouts: self.sampling.layouts,
         };
         let answer = question.answer_for(&self.sampling.options(), &self.sampling.progress())?;
-        if self.sampling.seat.is_none() {
-            say(&format!("warning: no `--seat` is given, so this is for the {} hand", DEFAULT_SEAT.name()));
-        }
         if self.format.is_for_programs() {
             console.print_table(self.format, &answer.table());
         } else {

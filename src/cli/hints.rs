@@ -11,7 +11,7 @@ pub fn with_flags(hint: Hint) -> String {
         Hint::AddTalon => "add the talon to the hand; `dealodds bid` is for the ten cards before it",
         Hint::GivePassTricks => "--pass-tricks weighs that against an all-pass",
         Hint::RaiseLowestBid(bid) => return format!("--bid {bid} values the next bid with choices made for it"),
-        Hint::GiveLayouts => "--layouts 16 or more plays every talon, in minutes",
+        Hint::GiveLayouts => "--layouts 160 plays every talon out",
         Hint::ListTalons => "--talons lists them",
     };
     clause.to_owned()

@@ -10,7 +10,7 @@ use super::flags::named;
 use super::progress::Progress;
 use crate::base::error::Error;
 use crate::batch::Options;
-use crate::games::preference::name_for;
+use crate::games::words::name_for;
 use crate::questions::preference::{self, LAYOUTS, Place, System};
 
 #[derive(Args, Clone)]
@@ -32,10 +32,10 @@ impl Rules {
 #[derive(Args)]
 #[command(next_help_heading = "Open play")]
 pub struct Sampling {
-    /// The bidder's place in the order of play; the first hand leads
+    /// The bidder's place in the order of play; the first hand leads [default: each of the three]
     #[arg(long, value_parser = Word(&Place::NAMED))]
     pub seat: Option<Place>,
-    /// Layouts of the defenders' cards to try [default: 80 to 160 a talon for `bid`; 400 to 1000 for `declare`]
+    /// Layouts of the defenders' cards to try [default: for `bid` as many as the call needs, or with --play 80 to 160 a talon; 400 to 1000 for `declare`]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(i64::from(*LAYOUTS.start())..=i64::from(*LAYOUTS.end())))]
     pub layouts: Option<u32>,
     /// The seed of the layouts

@@ -42,10 +42,12 @@ pub fn bridge_seats(setup: &Setup) -> Option<[Option<usize>; 4]> {
 pub fn write(board: u64, setup: &Setup, zones: &[CardSet], out: &mut dyn Write) -> io::Result<()> {
     let seats = bridge_seats(setup).ok_or_else(|| io::Error::other("the deal is not one of bridge"))?;
     // A seat with no zone is written as unknown.
-    let hands = seats.map(|seat| seat.map_or("-".to_owned(), |zone| hand(&setup.deck, zones[zone])));
+    let mut hands = seats.map(|seat| seat.map_or("-".to_owned(), |zone| hand(&setup.deck, zones[zone])));
     // Dealer and vulnerability go round as on duplicate boards.
     let earlier_boards = (board - 1) as usize;
     let dealer = ["N", "E", "S", "W"][earlier_boards % 4];
+    // The export format has the dealer's hand first.
+    hands.rotate_left(earlier_boards % 4);
     let vulnerable = ["None", "NS", "EW", "All"][(earlier_boards + earlier_boards / 4) % 4];
     let tags = [
         ("Event", UNKNOWN),
@@ -58,7 +60,7 @@ pub fn write(board: u64, setup: &Setup, zones: &[CardSet], out: &mut dyn Write) 
         ("South", UNKNOWN),
         ("Dealer", dealer),
         ("Vulnerable", vulnerable),
-        ("Deal", &format!("N:{}", hands.join(" "))),
+        ("Deal", &format!("{dealer}:{}", hands.join(" "))),
         ("Scoring", UNKNOWN),
         ("Declarer", UNKNOWN),
         ("Contract", UNKNOWN),

@@ -51,9 +51,9 @@ pub enum QuestionError {
     /// A game is to be played out, and no seat is given.
     #[error("open play needs the seat of the hand")]
     PlayWithoutSeat,
-    /// A lowest bid is given, and no game is to be played out.
-    #[error("only open play takes a lowest bid")]
-    LowestBidWithoutPlay,
+    /// The advice is to be by suit weights, and something is given that only open play takes.
+    #[error("advice by suit weights plays no deal out, so it takes no lowest bid and no full analysis")]
+    WeightsWithPlay,
     /// The lowest bid is a misère.
     #[error("a misère is weighed anyway; this is for a bid such as `7♥`")]
     MisereAsLowestBid,
@@ -63,6 +63,12 @@ pub enum QuestionError {
     /// The declarer, `left` and `right` have so many cards.
     #[error("the hands must be of equal size, but declarer has {} cards, left {} and right {}", .0[0], .0[1], .0[2])]
     UnequalHands([usize; 3]),
+    /// North, east, south and west have so many cards.
+    #[error("the hands must be of equal size, but north has {} cards, east {}, south {} and west {}", .0[0], .0[1], .0[2], .0[3])]
+    UnequalBridgeHands([usize; 4]),
+    /// A bridge deal leaves out a hand that the others do not tell.
+    #[error("the deal does not give all four hands")]
+    UnknownHands,
     /// Each hand of a deal has so many cards.
     #[error("a hand has at most {MOST_CARDS} cards, but these have {0}")]
     LongHands(usize),

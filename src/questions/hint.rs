@@ -23,7 +23,7 @@ pub enum Hint {
     GivePassTricks,
     /// Ask again, with this as the lowest bid.
     RaiseLowestBid(Contract),
-    /// Give a number of layouts, so that a misère is played after every talon.
+    /// Give a number of layouts, so that every talon is played out.
     GiveLayouts,
     /// Ask for the list of talons.
     ListTalons,
@@ -42,7 +42,7 @@ impl Hint {
             Hint::RaiseLowestBid(bid) => {
                 return format!("Make {bid} the lowest bid to value it with choices made for it");
             }
-            Hint::GiveLayouts => "with a number of layouts, every talon is played, in minutes",
+            Hint::GiveLayouts => "with a number of layouts, every talon is played out",
             Hint::ListTalons => "the list of talons has them",
         };
         clause.to_owned()

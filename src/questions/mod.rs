@@ -4,6 +4,7 @@
 
 mod against;
 mod ask;
+pub mod bridge;
 mod equity;
 mod error;
 mod hint;

@@ -40,6 +40,8 @@ pub struct Context<'a> {
     /// Stands in for the key `ties` wherever a choice has none.
     pub assumed_ties: Option<Ties>,
     pub read_tables: Vec<ReadTable<'a>>,
+    /// Whether it calls a function that takes milliseconds for a deal.
+    pub has_slow_function: bool,
     pub(super) data_files: Vec<&'a DataFile>,
     uses_deck: bool,
     uses_zones: bool,
@@ -97,6 +99,8 @@ impl Scenario {
         let (read_tables, their_mentions) = self.tables_read_by(&mentions);
         let is_called = |name: &str| mentions.iter().any(|mention| mention.called && mention.name == name);
         let data_files = self.data.iter().filter(|file| is_called(&file.name.value)).collect();
+        let has_slow_function = builtins::all()
+            .any(|builtin| builtin.is_slow() && is_called(builtin.name) && self.data_file(builtin.name).is_none());
 
         // The sweeps of a table that is read are its keys. Its other parameters are those of the reader too.
         let is_shared = |mention: &&Mention| {
@@ -116,6 +120,7 @@ impl Scenario {
             uses_deals,
             assumed_ties: None,
             read_tables,
+            has_slow_function,
             data_files,
             uses_deck,
             uses_zones,

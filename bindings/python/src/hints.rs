@@ -13,7 +13,7 @@ pub fn with_arguments(hint: Hint) -> String {
         Hint::RaiseLowestBid(bid) => {
             return format!("`lowest_bid=\"{bid}\"` values the next bid with choices made for it");
         }
-        Hint::GiveLayouts => "`layouts=16` or more plays every talon, in minutes",
+        Hint::GiveLayouts => "`layouts=160` plays every talon out",
         Hint::ListTalons => "`talons()` lists them",
         other => return other.plain(),
     };

@@ -27,10 +27,11 @@ impl Planner<'_> {
         Err(Refusal { cost, reason: reason.to_owned(), obstacle: plan.explanation.obstacle, rows: 0.0 })
     }
 
-    /// The count of a staged deal that is past the budget of `auto`, if a sample would take about as long. A sample
-    /// has to work out the same choices.
+    /// A count that is past the budget of `auto`, if a sample would take about as long. A sample of a staged deal has to
+    /// work out the same choices, and one with a slow search may have as many deals as there are.
     pub(super) fn count_in_place_of_a_sample(&self, job: &Job, refusal: &Refusal) -> Option<Plan> {
-        if !job.is_staged() || refusal.cost > self.request.sample_budget().min(ASKED_BUDGET) {
+        let may_be_as_quick = job.is_staged() || job.graph.slow_cost(&job.roots()) > 0.0;
+        if !may_be_as_quick || refusal.cost > self.request.sample_budget().min(ASKED_BUDGET) {
             return None;
         }
         // A time limit or a precision must not change the method, so no more than the usual samples are priced.
@@ -40,7 +41,11 @@ impl Planner<'_> {
             is_patient: true,
             ..*self.request
         };
-        let budget = match plan_sample(job, &request, "", SUBPLANNER, self.control) {
+        let sample = match job.is_staged() {
+            true => plan_sample(job, &request, "", SUBPLANNER, self.control),
+            false => Planner::new(&request, self.control).sampled(job, None),
+        };
+        let budget = match sample {
             Ok(sample) => sample.cost * 2.0 + AUTO_BUDGET,
             Err(_) => UNASKED_BUDGET,
         };

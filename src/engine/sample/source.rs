@@ -9,11 +9,16 @@ use crate::base::vector::{Level, ROWS};
 use crate::engine::convolve::DirectDraw;
 use crate::engine::job::Job;
 use crate::engine::tally::{Aggregation, Purpose};
-use crate::engine::work::CHUNK_COST;
+use crate::engine::work::{CHUNK_COST, chunk_size_for_slow_searches};
 use crate::expr::columns::{Machine, Program};
 
 /// A pilot run ends at this many accepted deals.
 const PILOT_DEALS: u64 = 100;
+/// With a slow search in `given`, it ends at this many accepted deals or searched ones.
+const SLOW_PILOT_DEALS: u64 = 10;
+const SLOW_PILOT_SEARCHES: u64 = 1000;
+/// The most deals of one column that such a condition is tested on.
+const SCREENED_ROWS: u64 = 8;
 const LARGEST_CHUNK: u64 = 1 << 20;
 const SEARCH_CHUNK: u64 = 32;
 
@@ -28,6 +33,9 @@ pub struct DealSource {
     pub rejects: bool,
     /// What a pilot run saw.
     pub pilot: Acceptance,
+    /// Modelled nanoseconds a deal for the slow searches of `given`, and for all slow searches.
+    slow_conditions: f64,
+    slow_searches: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +44,8 @@ pub struct Acceptance {
     pub attempts: u64,
     /// The attempts that got a row of a column.
     pub rows: u64,
+    /// The rows that met the conditions before the first slow one.
+    screened: u64,
 }
 
 impl Acceptance {
@@ -67,11 +77,13 @@ impl DealSource {
         let mut source = DealSource {
             dealer,
             program: Program::new(&job.graph, &conditions, &aggregation.outputs),
+            slow_conditions: job.graph.slow_cost(&conditions),
+            slow_searches: job.graph.slow_cost(&[conditions.clone(), aggregation.outputs.concat()].concat()),
             aggregation,
             frame,
             draw,
             rejects: !conditions.is_empty() || job.layout().ranges.len() > 1,
-            pilot: Acceptance { accepted: 1, attempts: 1, rows: 1 },
+            pilot: Acceptance { accepted: 1, attempts: 1, rows: 1, screened: 1 },
         };
         if source.rejects {
             source.pilot = source.try_out(&Program::new(&job.graph, &conditions, &[]), pilot_budget);
@@ -81,15 +93,20 @@ impl DealSource {
 
     /// Measures the acceptance rate in a pilot run. Its seed is fixed, so that the plan depends on the scenario alone.
     fn try_out(&self, conditions: &Program, budget: f64) -> Acceptance {
-        let most_rows = (budget / (self.dealing_cost() + conditions.cost())) as u64;
+        let most_rows = (budget / (self.dealing_cost() + conditions.cost() - self.slow_conditions)) as u64;
+        let has_seen_enough = |seen: Acceptance| match self.slow_conditions > 0.0 {
+            true => seen.accepted >= SLOW_PILOT_DEALS || seen.screened >= SLOW_PILOT_SEARCHES,
+            false => seen.accepted >= PILOT_DEALS,
+        };
         let mut sampler = ColumnSampler::new(self, conditions);
         let mut words = RandomWords::for_trials();
-        let mut seen = Acceptance { accepted: 0, attempts: 0, rows: 0 };
-        while seen.accepted < PILOT_DEALS && seen.rows <= most_rows && self.attempting_cost(seen.attempts) <= budget {
+        let mut seen = Acceptance { accepted: 0, attempts: 0, rows: 0, screened: 0 };
+        while !has_seen_enough(seen) && seen.rows <= most_rows && self.attempting_cost(seen.attempts) <= budget {
             let batch = sampler.next(&mut words, u64::MAX);
             seen.accepted += batch.accepted;
             seen.attempts += batch.attempts;
             seen.rows += batch.rows;
+            seen.screened += batch.screened;
         }
         seen
     }
@@ -111,13 +128,17 @@ impl DealSource {
     pub fn cost(&self) -> f64 {
         // A search for an output is made only in the deals that are accepted.
         let [_, searches] = self.program.search_costs();
-        let row = self.dealing_cost() + self.program.cost() - searches;
+        let spared = self.slow_conditions * (1.0 - self.pilot.screened as f64 / self.pilot.rows.max(1) as f64);
+        let row = self.dealing_cost() + self.program.cost() - searches - spared;
         let rows_an_attempt = self.pilot.rows as f64 / self.pilot.attempts as f64;
         (row * rows_an_attempt + self.attempting_cost(1)) / self.pilot.rate() + searches
     }
 
     /// The deals in a chunk. It is a power of two, so that small changes to the cost model seldom change it.
     pub fn chunk_size(&self) -> u64 {
+        if self.slow_searches > 0.0 {
+            return chunk_size_for_slow_searches(self.slow_searches);
+        }
         // Every chunk deals a whole column and tests its conditions, which must not outweigh the searches that count.
         let smallest = match self.program.search_costs().map(|cost| cost > 0.0) {
             [true, _] => ((2 * ROWS) as f64 * self.pilot.rate()) as u64 + 1,
@@ -157,13 +178,15 @@ impl<'a> ColumnSampler<'a> {
             .iter_mut()
             .zip(self.scratch.ranges.fits.iter())
             .for_each(|(live, fits)| *live &= fits);
+        let end_of_screened = self.machine.screen(wanted.min(SCREENED_ROWS));
+        let screened = self.machine.live_rows() as u64;
         let accepted = self.machine.run_for(wanted) as u64;
-        let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { ROWS };
+        let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { end_of_screened };
         let rows = dealt[..end].iter().sum::<u16>().into();
         let attempts = match self.source.dealer.proposal {
             Some(_) => (0..end).map(|row| u32::from(dealt[row]) * self.scratch.ranges.tries[row]).sum::<u32>().into(),
             None => rows,
         };
-        Acceptance { accepted: accepted.min(wanted), attempts, rows }
+        Acceptance { accepted: accepted.min(wanted), attempts, rows, screened }
     }
 }

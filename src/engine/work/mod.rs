@@ -12,6 +12,12 @@ use crate::base::control::Control;
 /// The modelled nanoseconds that a chunk should take.
 pub const CHUNK_COST: f64 = 1e6;
 
+/// The deals in a chunk of a sample, if each takes slow searches of this cost. It is a power of two.
+pub fn chunk_size_for_slow_searches(cost: f64) -> u64 {
+    const SLOW_CHUNK_COST: f64 = 2e7;
+    ((SLOW_CHUNK_COST / cost) as u64).next_power_of_two()
+}
+
 /// A chunk's tallies depend on its number alone, and they add up in any order.
 pub trait Chunks: Send + Sync {
     fn count(&self) -> u64;

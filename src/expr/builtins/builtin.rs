@@ -10,7 +10,7 @@ use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, StatisticKind, Value};
 use crate::expr::graph::NodeId;
 use crate::expr::syntax::Call;
-use crate::games::preference::name_for;
+use crate::games::words::name_for;
 
 pub struct Builtin {
     pub name: &'static str,
@@ -48,6 +48,7 @@ pub(super) enum Decks {
     /// One copy of each card, and no jokers.
     Plain,
     Preference,
+    Bridge,
 }
 
 pub(super) enum Body {
@@ -75,6 +76,11 @@ pub fn check_count(call: &Call, count: RangeInclusive<usize>, span: Span) -> Res
 impl Builtin {
     pub fn is_statistic(&self) -> bool {
         matches!(self.body, Body::Statistic(_))
+    }
+
+    /// Whether it takes milliseconds for a full deal, so that a million deals would take hours.
+    pub fn is_slow(&self) -> bool {
+        [super::all_pass::NAME, super::double_dummy::NAME].contains(&self.name)
     }
 
     pub fn needs_deck(&self) -> bool {
@@ -165,6 +171,9 @@ impl Decks {
             Decks::Preference => deck.suited().filter(|deck| deck.is_plain()).is_some_and(|deck| {
                 deck.ranks == Suited::preference().ranks && deck.suits.len() == 4 && deck.suits != Suited::skat().suits
             }),
+            Decks::Bridge => deck.suited().filter(|deck| deck.is_plain()).is_some_and(|deck| {
+                deck.ranks == Suited::poker().ranks && deck.suits.len() == 4 && deck.other_order.is_none()
+            }),
         }
     }
 
@@ -174,6 +183,7 @@ impl Decks {
             Decks::Suited => "a deck with ranks and suits",
             Decks::Plain => "a deck with ranks and suits, one copy of each card and no jokers",
             Decks::Preference => "the preference deck",
+            Decks::Bridge => "the bridge deck",
         }
     }
 }

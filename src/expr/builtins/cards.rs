@@ -1,22 +1,18 @@
 //! Functions of card sets that belong to no one game.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-use super::builtin::{Body, Builtin, Decks, Takes, suited};
+use super::builtin::{Body, Builtin, Decks, Takes};
 use super::rank::rank;
+use super::suit_lengths::{lengths, shape};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::{Number, binomial};
 use crate::base::source::{Located, Span};
 use crate::cards::{CardSet, Deck, JOKER, is_separator, parse_ranks, parse_suits};
 use crate::expr::ExprError;
-use crate::expr::compile::{Compiler, Item, Labels, Operand, Origin, Reduction, Text, Value, Vocabulary};
-use crate::expr::graph::{Graph, NodeId, Op, SetOperator, shape_code};
-
-/// More than any hand of a real game has.
-const MOST_SHAPES: usize = 200_000;
+use crate::expr::compile::{Compiler, Item, Operand, Origin, Reduction, Text, Value};
+use crate::expr::graph::{Graph, NodeId, SetOperator};
 
 const HAND_AND_CARDS: &[(&str, Takes)] = &[("hand", Takes::Cards), ("cards", Takes::Other)];
 
@@ -81,8 +77,15 @@ pub const BUILTINS: &[Builtin] = &[
         name: "shape",
         parameters: &[("hand", Takes::Cards)],
         decks: Decks::Suited,
-        help: "the suit lengths, longest first, as a label such as `'5-3-3-2'`",
+        help: "the suit lengths, longest first, as a label such as `'5-3-3-2'`. It also compares with `'5332'`",
         body: Body::Native(shape),
+    },
+    Builtin {
+        name: "lengths",
+        parameters: &[("hand", Takes::Cards)],
+        decks: Decks::Suited,
+        help: "the suit lengths in the deck's order, as a label such as `'4-4-1-4'`. It also compares with `'4414'`",
+        body: Body::Native(lengths),
     },
     Builtin {
         name: "points",
@@ -211,52 +214,6 @@ pub fn subsets_of(compiler: &mut Compiler, set: &Operand, size: usize) -> Result
     };
     Ok(cards.iter().combinations(size).map(subset).collect())
 }
-
-fn shape(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let (hand, deck, graph) = (arguments[0].cards()?, suited(compiler), compiler.graph());
-    let mut bounds = graph.set_bounds(hand);
-    // A joker is of no suit.
-    bounds.least = bounds.least.saturating_sub((bounds.possible & deck.joker_set()).len());
-    let mut shapes = vec![vec![]];
-    for suits_left in (1..=deck.suits.len()).rev() {
-        let longer = |shape: Vec<usize>| {
-            let dealt: usize = shape.iter().sum();
-            let longest = shape.last().copied().unwrap_or(deck.ranks.len() * deck.copies).min(bounds.most - dealt);
-            (bounds.least.saturating_sub(dealt).div_ceil(suits_left)..=longest)
-                .map(move |next| [&shape[..], &[next]].concat())
-        };
-        shapes = shapes.into_iter().flat_map(longer).take(MOST_SHAPES + 1).collect();
-        if shapes.len() > MOST_SHAPES {
-            return Err(ExprError::TooManyShapes
-                .at(span)
-                .help("ask about the suit lengths, as in `len(hand & spades)`"));
-        }
-    }
-    let entry = |shape: Vec<usize>| {
-        (shape_code(shape.iter().map(|&length| length as i64).collect(), bounds.most), shape.iter().join("-").into())
-    };
-    let what = "a shape that this hand can have".to_owned();
-    let labels = Labels {
-        entries: shapes.into_iter().map(entry).collect(),
-        ordered: false,
-        what,
-        vocabulary: Some(&SHAPE_WORDS),
-    };
-    let lengths = deck.suit_sets().into_iter().map(|suit| graph.len_within(hand, suit)).collect_vec();
-    Ok(Value::Label(graph.add(Op::Shape { most: bounds.most }, lengths), Arc::new(labels)))
-}
-
-/// Books run the lengths together, and then set ten or more apart: `5332`, `(10)111`, `T111`.
-static SHAPE_WORDS: Vocabulary = Vocabulary {
-    words: |label| {
-        let (longest, others) = label.split_once('-').unwrap_or((label, ""));
-        let others = others.replace('-', "");
-        let mut words = vec![format!("{longest}{others}"), format!("({longest}){others}"), label.replace('-', "/")];
-        words.extend((longest == "10").then(|| format!("T{others}")));
-        words
-    },
-    includes: &[],
-};
 
 fn points(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
     let (hand, text) = (arguments[0].cards()?, &arguments[1].text()?.text);

@@ -3,14 +3,16 @@
 use itertools::Itertools;
 
 use super::builtin::{Body, Builtin, Decks, Takes, suited};
-use super::preference::{by_suit, is_clean_misere, named, suits_in_auction};
+use super::preference::{by_suit, hand_in, is_clean_misere, named, suits_in_auction};
 use crate::base::error::Result;
+use crate::base::number::Number;
 use crate::base::source::Span;
+use crate::base::vector::Column;
 use crate::cards::{CardSet, Rank};
 use crate::expr::compile::{Compiler, Item, Labels, Operand, Value};
-use crate::expr::graph::{Extreme, Graph, NodeId, Op, SetOperator};
+use crate::expr::graph::{Extreme, Graph, Grid, Kernel, NodeId, Op, Reads, SetColumns, SetFunction, SetOperator};
 use crate::games::preference::play::Strain;
-use crate::games::preference::{HAND_SIZE, Holding, MisereTest};
+use crate::games::preference::{HAND_SIZE, Holding, MisereTest, RISK_UNITS, misere_risk};
 
 const TWELVE: (&str, Takes) = ("cards", Takes::Sized(HAND_SIZE + 2..=HAND_SIZE + 2));
 /// A suit of so many cards may be trumps however long another is.
@@ -37,7 +39,49 @@ pub const BUILTINS: &[Builtin] = &[
                whoever leads, only those",
         body: Body::Native(talon_discards),
     },
+    Builtin {
+        name: "misere_risk",
+        parameters: &[("hand", Takes::Cards), ("discard", Takes::Cards)],
+        decks: Decks::Preference,
+        help: "a quick [measure](preference.md#a-misère) of the tricks that a misère may be given, to three decimals. The \
+               discard that leaves the least is mostly the best",
+        body: Body::Native(risk),
+    },
 ];
+
+/// Of a hand and its discard.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct MisereRisk;
+
+impl SetFunction for MisereRisk {
+    /// In a suit of eight cards, four tricks at most are led to by the defenders and won by the hand.
+    fn range(&self) -> Grid {
+        Grid::whole(0, 4 * 4 * i64::from(RISK_UNITS))
+    }
+
+    fn cost(&self) -> f64 {
+        10.0
+    }
+
+    fn reads(&self) -> Reads {
+        Reads::Cards
+    }
+
+    fn evaluate(&self, sets: &[CardSet], _: &[u16]) -> u16 {
+        misere_risk(sets[0].into(), sets[1].into())
+    }
+
+    fn run(&self, columns: &SetColumns, out: &mut Column<u16>) {
+        out.set(|row| misere_risk(hand_in(columns.suits(0), row), hand_in(columns.suits(1), row)));
+    }
+}
+
+fn risk(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Result<Value> {
+    let operands = [arguments[0].cards()?, arguments[1].cards()?];
+    let units = compiler.graph().add(Op::Kernel(Kernel::new(MisereRisk)), operands);
+    let unit = Number::fraction(1, RISK_UNITS.into());
+    Ok(Value::Number(compiler.graph().linear(Number::ZERO, [(unit, units)])))
+}
 
 fn practical_tricks(compiler: &mut Compiler, cards: NodeId, suit: CardSet) -> NodeId {
     let held = compiler.graph().within(cards, suit);

@@ -2,9 +2,13 @@
 //!
 //! A body only builds graph nodes, so the planner sees through every function down to its kernels.
 
+mod all_pass;
+mod bridge;
 mod builtin;
 mod cards;
 mod declaring;
+mod double_dummy;
+mod hands_in_play;
 mod let_block;
 mod numbers;
 mod open_play;
@@ -19,6 +23,7 @@ mod reference;
 mod rummy;
 mod scoring;
 mod statistics;
+mod suit_lengths;
 pub mod synonyms;
 mod talon_formulas;
 mod talon_hands;
@@ -38,7 +43,7 @@ use crate::base::source::Span;
 use builtin::{Body, Builtin};
 
 /// The functions by topic, as the reference lists them.
-const TOPICS: [(&str, &[Builtin]); 14] = [
+const TOPICS: [(&str, &[Builtin]); 17] = [
     ("Over all deals", statistics::BUILTINS),
     ("Numbers and lists", numbers::BUILTINS),
     ("Any game", cards::BUILTINS),
@@ -47,11 +52,14 @@ const TOPICS: [(&str, &[Builtin]); 14] = [
     ("Poker: hold'em and Omaha", poker::BUILTINS),
     ("Blackjack and baccarat", totals::BUILTINS),
     ("Gin rummy", rummy::BUILTINS),
+    ("Bridge", bridge::BUILTINS),
+    ("Bridge: double dummy", double_dummy::BUILTINS),
     ("Preference", preference::BUILTINS),
     ("Preference: scoring", scoring::BUILTINS),
     ("Preference: the talon formulas", talon_formulas::BUILTINS),
     ("Preference: the talon for a hand", talon_hands::BUILTINS),
     ("Preference: open play", open_play::BUILTINS),
+    ("Preference: the all-pass", all_pass::BUILTINS),
     ("Preference: declaring", declaring::BUILTINS),
 ];
 

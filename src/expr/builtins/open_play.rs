@@ -3,16 +3,18 @@
 use itertools::Itertools;
 
 use super::builtin::{Body, Builtin, Decks, Takes, suited};
+use super::hands_in_play::{named_cards, require_equal_sizes, require_no_shared_card, strain_cards};
 use super::preference::{by_suit, hand_in, named, suits_in_auction};
-use crate::base::error::{BadInput, Result};
+use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::vector::Column;
 use crate::cards::{CardSet, Suited};
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
-use crate::expr::graph::{Graph, Grid, Kernel, NodeId, Op, Reads, SetColumns, SetFunction, SetOperator};
+use crate::expr::graph::{Graph, Grid, Kernel, Op, Reads, SetColumns, SetFunction};
 use crate::games::preference::play::{MOST_CARDS, Question, Seat, Strain};
-use crate::games::preference::{Hand, Holding, words_for};
+use crate::games::preference::{Hand, Holding};
+use crate::games::words::words_for;
 
 const HAND: Takes = Takes::Sized(0..=MOST_CARDS);
 
@@ -41,16 +43,6 @@ pub const BUILTINS: &[Builtin] = &[
         body: Body::Native(best_trumps),
     },
 ];
-
-#[derive(Debug, thiserror::Error)]
-enum PlayError {
-    #[error("`tricks` needs three hands of equal size")]
-    Unequal,
-    #[error("`tricks` needs hands with no card in common, but {} and {} share one", .0.name(), .1.name())]
-    Shared(Seat, Seat),
-}
-
-impl BadInput for PlayError {}
 
 /// Of the three hands and the strain. The strain is a set too, so that the planner sees which suit it names.
 impl SetFunction for Question {
@@ -89,50 +81,24 @@ impl SetFunction for Question {
 }
 
 fn tricks(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
-    let hands = [arguments[0].cards()?, arguments[1].cards()?, arguments[2].cards()?];
-    let (strain, may_be_misere) = strain(compiler, &arguments[3])?;
-    let leader = compiler.choice(&arguments[4], "a seat", &Seat::NAMED)?;
-    check_deal(compiler, hands, span);
-    let graph = compiler.graph();
-    let question = Question::tricks(leader, graph.set_bounds(hands[0]).most, may_be_misere);
-    Ok(Value::Number(graph.add(Op::Kernel(Kernel::new(question)), [hands[0], hands[1], hands[2], strain])))
-}
-
-fn check_deal(compiler: &mut Compiler, hands: [NodeId; 3], span: Span) {
-    let graph = compiler.graph();
-    let sizes = hands.map(|hand| graph.len(hand));
-    let equal = [graph.equal(sizes[0], sizes[1]), graph.equal(sizes[0], sizes[2])];
-    let equal = graph.all(equal);
-    let unequal = graph.not(equal);
-    compiler.raise(unequal, PlayError::Unequal.error().help("take the discard out of the declarer's hand"), span);
-    for ((_, a), (_, b)) in Seat::NAMED.into_iter().tuple_combinations() {
-        let graph = compiler.graph();
-        let common = graph.combine(SetOperator::Intersection, hands[a as usize], hands[b as usize]);
-        let count = graph.len(common);
-        let is_shared = graph.positive(count);
-        let help = "make known cards a zone of `[deal]`, so that they are dealt to nobody else";
-        compiler.raise(is_shared, PlayError::Shared(a, b).error().help(help), span);
-    }
-}
-
-/// The strain as the set that the kernel takes, and whether it can be misère.
-fn strain(compiler: &mut Compiler, operand: &Operand) -> Result<(NodeId, bool)> {
+    let hands = named_cards(&Seat::NAMED.map(|(name, _)| name), arguments)?;
     let suits = suits_in_auction(compiler);
-    let cards = |strain| match strain {
+    let cards_of = |strain| match strain {
         Strain::Trumps(suit) => suits[usize::from(suit)],
         Strain::NoTrump => CardSet::EMPTY,
         Strain::Misere => suits.iter().copied().collect(),
     };
-    let are_named = named(compiler, operand, "a strain", &Strain::NAMED)?;
+    let strain = strain_cards(compiler, &arguments[3], &Strain::NAMED.map(|(name, strain)| (name, cards_of(strain))))?;
+    let are_named = named(compiler, &arguments[3], "a strain", &Strain::NAMED)?;
+    let may_be_misere = are_named.last() != Some(&Graph::FALSE);
+    let leader = compiler.choice(&arguments[4], "a seat", &Seat::NAMED)?;
+    require_equal_sizes(compiler, "tricks", &hands, "take the discard out of the declarer's hand", span);
+    require_no_shared_card(compiler, "tricks", &hands, span);
+
     let graph = compiler.graph();
-    let mut set = graph.cards(CardSet::EMPTY);
-    let mut may_be_misere = false;
-    for ((_, strain), is_named) in Strain::NAMED.into_iter().zip(are_named) {
-        let own = graph.cards(cards(strain));
-        set = graph.choose(is_named, own, set);
-        may_be_misere |= strain == Strain::Misere && is_named != Graph::FALSE;
-    }
-    Ok((set, may_be_misere))
+    let question = Question::tricks(leader, graph.set_bounds(hands[0].cards).most, may_be_misere);
+    let operands = hands.iter().map(|hand| hand.cards).chain([strain]).collect_vec();
+    Ok(Value::Number(graph.add(Op::Kernel(Kernel::new(question)), operands)))
 }
 
 /// Made of ordinary nodes, so that the planner sees that the last tie-break tells the suits apart.
@@ -152,4 +118,4 @@ fn best_trumps(compiler: &mut Compiler, arguments: &[Operand], _: Span) -> Resul
     Ok(Value::Label(label, labels.with_vocabulary(&SUIT_WORDS)))
 }
 
-static SUIT_WORDS: Vocabulary = Vocabulary { words: words_for, includes: &[] };
+static SUIT_WORDS: Vocabulary = Vocabulary { words: words_for, includes: &[], is_notation: false };

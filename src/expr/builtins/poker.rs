@@ -63,6 +63,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 static STARTING_HAND_WORDS: Vocabulary = Vocabulary {
+    is_notation: false,
     words: |label| {
         let hand = StartingHand::all().find(|hand| hand.to_string() == label);
         hand.map(StartingHand::everyday_words).unwrap_or_default()

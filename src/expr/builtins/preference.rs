@@ -8,7 +8,8 @@ use crate::cards::{CardSet, Rank, Suited};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, Value, unknown_label};
 use crate::expr::graph::{Graph, NodeId, Op, SuitColumns};
-use crate::games::preference::{Hand, Holding, MisereTest, WeightModel, name_for};
+use crate::games::preference::{Hand, Holding, MisereTest, WeightModel};
+use crate::games::words::name_for;
 
 const HAND: Takes = Takes::Sized(10..=10);
 const SUIT_SIZE: usize = 8;

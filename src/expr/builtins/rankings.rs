@@ -83,6 +83,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 static CATEGORY_WORDS: Vocabulary = Vocabulary {
+    is_notation: false,
     words: |label| {
         let category = Game::High(Ranking::Standard).order().into_iter().find(|category| category.label() == label);
         category.into_iter().flat_map(Category::everyday_words).map(str::to_owned).collect()

@@ -3,7 +3,7 @@
 use super::builtin::{Body, Builtin, Decks, Takes};
 use super::let_block::{LetBlock, written};
 use super::preference::named;
-use crate::base::error::Result;
+use crate::base::error::{BadInput, Result};
 use crate::base::source::Span;
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, Value};
@@ -11,6 +11,7 @@ use crate::games::preference::SYSTEMS;
 
 pub const SYSTEM: (&str, Takes) = ("system", Takes::Choice("a system of scoring", &SYSTEMS));
 pub const PLAYERS: (&str, Takes) = ("players", Takes::Number);
+const OTHERS_TRICKS: Takes = Takes::Optional(&Takes::Number);
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin {
@@ -48,10 +49,11 @@ pub const BUILTINS: &[Builtin] = &[
     },
     Builtin {
         name: "all_pass_value",
-        parameters: &[SYSTEM, PLAYERS, ("tricks", Takes::Other)],
+        parameters: &[SYSTEM, PLAYERS, ("tricks", Takes::Other), ("second", OTHERS_TRICKS), ("third", OTHERS_TRICKS)],
         decks: Decks::Any,
-        help: "the vists for `tricks` in an all-pass at one point a trick (two in `'leningrad'`); for a list such as \
-               `4..5`, the mean",
+        help: "the vists for `tricks` in an [all-pass](preference.md#scoring-an-all-pass), where the two others take `second` \
+               and `third`. Those two may be left out, and `tricks` may then be a list such as `4..5`, which gives \
+               the mean",
         body: Body::Native(all_pass_value),
     },
 ];
@@ -162,6 +164,44 @@ fn define_defence(block: &mut LetBlock) -> Result<()> {
 }
 
 fn all_pass_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    match arguments.len() {
+        3 => all_pass_by_own_tricks(compiler, arguments, span),
+        4 => Err(ExprError::OutOfRange("the tricks of both the other players, or of neither").at(span)),
+        _ => all_pass_by_all_tricks(compiler, arguments, span),
+    }
+}
+
+fn all_pass_by_all_tricks(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    arguments[2].number()?;
+    let mut block = LetBlock::new(compiler, &["system", "players", "own", "second", "third"], arguments, span);
+    begin(&mut block)?;
+    block.require(
+        written!("all(taken in [own, second, third]: taken in 0..10) and own + second + third == 10"),
+        ExprError::OutOfRange("whole numbers of tricks, which are 10 together"),
+    )?;
+    block.define("for_tricks", written!("100 / players - 10 * own"))?;
+    // In `rostov` a fourth player, who deals, writes in his pool as one who took no trick.
+    block.define(
+        "rewarded",
+        written!("count(taken in [own, second, third]: taken == 0) + (if system == 'rostov' then players - 3 else 0)"),
+    )?;
+    block.define("for_rewards", written!("(if own == 0 then 10 else 0) - 10 * rewarded / players"))?;
+    // Whoever has the fewest writes five vists for each trick of the others. Two with as few share the third's.
+    block.define(
+        "in_rostov",
+        written!(
+            "if own < min(second, third) then 5 * (second + third)
+             else if own == min(second, third) then 5 * max(second, third) / 2
+             else -5 * own"
+        ),
+    )?;
+    block.value(written!("scale * (for_rewards + (if system == 'rostov' then in_rostov else for_tricks))"))
+}
+
+fn all_pass_by_own_tricks(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<Value> {
+    if &*arguments[0].text()?.text == "rostov" {
+        compiler.workspace.revisions.insert("all-pass scored as in rostov");
+    }
     let mut block = LetBlock::new(compiler, &["system", "players", "tricks"], arguments, span);
     if !matches!(arguments[2].value, Value::List(_) | Value::Range(..)) {
         arguments[2].number()?;
@@ -172,5 +212,14 @@ fn all_pass_value(compiler: &mut Compiler, arguments: &[Operand], span: Span) ->
         written!("any(taken in tricks: true) and all(taken in tricks: 0 <= taken <= 10)"),
         ExprError::OutOfRange("0 to 10 tricks, or a rising range of them such as `4..5`"),
     )?;
-    block.value(written!("scale * (100 / players - 10 * mean(tricks))"))
+    block.require(
+        written!("system != 'rostov' or all(taken in tricks: taken in 0..10)"),
+        ExprError::OutOfRange("whole numbers of tricks in `rostov`"),
+    )?;
+    // In `rostov` the score needs the others' tricks, so every way to share them counts alike.
+    block.value(written!(
+        "if system != 'rostov' then scale * (100 / players - 10 * mean(tricks))
+         else mean(own in tricks: mean(second in 0..10 where second <= 10 - own:
+             all_pass_value(system, players, own, second, 10 - own - second)))"
+    ))
 }

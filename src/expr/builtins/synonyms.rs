@@ -3,7 +3,7 @@
 use crate::base::suggest::did_you_mean;
 
 /// Each function, with the words that can only mean it.
-const FUNCTIONS: [(&str, &str); 31] = [
+const FUNCTIONS: [(&str, &str); 34] = [
     ("P", "prob, probability, pr, chance"),
     ("E", "ev, expect, expected, expectation, expected_value"),
     ("sd", "std, stdev, stddev, standard_deviation, sigma"),
@@ -31,6 +31,9 @@ const FUNCTIONS: [(&str, &str); 31] = [
     ("has_all", "contains_all"),
     ("subsets", "powerset"),
     ("shape", "pattern"),
+    ("lengths", "suit_lengths"),
+    ("bridge_tricks", "double_dummy, dds, dd_tricks"),
+    ("losers", "ltc, losing_tricks"),
     ("hcp", "high_card_points"),
     ("top", "head, take"),
     ("category", "hand_type, hand_category, poker_hand"),
@@ -38,14 +41,10 @@ const FUNCTIONS: [(&str, &str); 31] = [
 ];
 
 /// What has no function of its own, or may mean more than one thing, with how to write it.
-const PHRASES: [(&str, &str); 16] = [
+const PHRASES: [(&str, &str); 15] = [
     (
         "write `has(hand, cards)` for at least one of them, or `has_all(hand, cards)` for all",
         "contains, includes, holds, have",
-    ),
-    (
-        "write `len(hand & spades)` for one suit, or `shape(hand)` for all the lengths, longest first",
-        "lengths, suit_lengths",
     ),
     ("tally a value with `by`; `shape(hand)` is a hand's suit lengths, longest first", "distribution"),
     (

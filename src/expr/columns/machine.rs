@@ -217,8 +217,20 @@ impl<'p> Machine<'p> {
         self.run_on(wanted, &PilesRead::NONE)
     }
 
-    /// The same for a program that reads piles.
+    /// If a condition takes a slow search, tests those before it, and ends the live rows after the first `most` that meet
+    /// them. Returns the number of rows up to the last one kept, if it got so far.
+    pub fn screen(&mut self, most: u64) -> usize {
+        let Some(first_slow) = self.program.first_slow_condition() else { return ROWS };
+        self.run_first(first_slow, u64::MAX, &PilesRead::NONE);
+        self.keep_first(most)
+    }
+
+    /// As `run_for`, for a program that reads piles.
     pub(super) fn run_on(&mut self, wanted: u64, piles: &PilesRead) -> usize {
+        self.run_first(self.program.instructions.len(), wanted, piles)
+    }
+
+    fn run_first(&mut self, instructions: usize, wanted: u64, piles: &PilesRead) -> usize {
         let last_condition = self
             .program
             .instructions
@@ -227,7 +239,7 @@ impl<'p> Machine<'p> {
         self.level.run(
             #[inline(always)]
             || {
-                for (at, (instruction, target)) in self.program.instructions.iter().enumerate() {
+                for (at, (instruction, target)) in self.program.instructions[..instructions].iter().enumerate() {
                     if matches!(instruction.opcode, Opcode::Require) {
                         let holds = &self.narrow.columns[instruction.inputs[0].index];
                         self.live.iter_mut().zip(holds.iter()).for_each(|(live, holds)| *live &= holds);
@@ -251,7 +263,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline(always)]
-    fn live_rows(&self) -> usize {
+    pub fn live_rows(&self) -> usize {
         self.live.iter().fold(0u16, |rows, &live| rows.wrapping_add(live)).into()
     }
 

@@ -161,6 +161,13 @@ impl Program {
             .map(|instructions| instructions.iter().map(search).sum())
     }
 
+    /// The place of the first slow search, if a condition comes after it.
+    pub(super) fn first_slow_condition(&self) -> Option<usize> {
+        let opcodes = || self.instructions.iter().map(|(instruction, _)| &instruction.opcode);
+        let first_slow = opcodes().position(|opcode| matches!(opcode, Opcode::Kernel(kernel) if kernel.is_slow()))?;
+        opcodes().skip(first_slow).contains(&Opcode::Require).then_some(first_slow)
+    }
+
     /// The cost without tallying.
     pub fn step_cost(&self) -> f64 {
         let cost = |(instruction, _): &(Instruction, usize)| match (&instruction.opcode, instruction.width) {

@@ -30,6 +30,8 @@ pub struct Vocabulary {
     pub words: fn(&str) -> Vec<String>,
     /// Pairs of labels of which the first often stands for both, in a table with no row for the second.
     pub includes: &'static [(&'static str, &'static str)],
+    /// Whether the words are only other ways to write the label. An expression may then compare with them too.
+    pub is_notation: bool,
 }
 
 /// Each is a static of its own.
@@ -61,6 +63,13 @@ impl Labels {
 
     pub fn code(&self, label: &str) -> Option<i64> {
         self.entries.iter().find(|(_, text)| **text == *label).map(|&(code, _)| code)
+    }
+
+    /// The label that `word` is another way to write, if there is just one.
+    pub(super) fn written_as(&self, word: &str) -> Option<Arc<str>> {
+        let vocabulary = self.vocabulary.filter(|vocabulary| vocabulary.is_notation)?;
+        let is_meant = |text: &&Arc<str>| (vocabulary.words)(text).iter().any(|own| own == word);
+        self.entries.iter().map(|(_, text)| text).filter(is_meant).exactly_one().ok().cloned()
     }
 
     pub fn text(&self, code: &Number) -> Option<&str> {

@@ -84,8 +84,13 @@ impl Compiler<'_> {
             match &other.value {
                 Value::Label(..) if self.workspace.is_writing_out && matches!(label.origin, Origin::Written(_)) => {}
                 Value::Label(_, labels) if labels.code(&label.text).is_none() => {
-                    self.refuse_label(&sides[side], labels.unknown(&label.text))?;
-                    sides[side].value = other.value.clone();
+                    sides[side].value = match labels.written_as(&label.text) {
+                        Some(text) => Value::Text(Text { text, ..label.clone() }),
+                        None => {
+                            self.refuse_label(&sides[side], labels.unknown(&label.text))?;
+                            other.value.clone()
+                        }
+                    };
                 }
                 Value::Text(Text { origin: Origin::Parameter(Some(values)), .. }) => check_typo(&sides[side], values)?,
                 Value::Text(Text { origin: Origin::Deck, .. }) => self.check_card_name(label)?,

@@ -10,6 +10,9 @@ use super::bounds::Grid;
 use crate::base::vector::{Column, Level};
 use crate::cards::CardSet;
 
+/// In nanoseconds. It decides the size of a sample's chunks, and so which deals a seed gives.
+const SLOW_SEARCH: f64 = 2e6;
+
 /// A set of cards in every row: one column of ranks for each suit.
 pub type SuitColumns<'a> = [&'a Column<u16>; 4];
 
@@ -125,6 +128,11 @@ impl Kernel {
 
     pub fn sees_ranks_only(&self) -> bool {
         self.0.reads() == Reads::Ranks
+    }
+
+    /// Whether it is a search that takes so long that a column of deals would take seconds.
+    pub fn is_slow(&self) -> bool {
+        self.0.is_search() && self.0.cost() >= SLOW_SEARCH
     }
 
     /// A kernel with no thresholds stays as it is.

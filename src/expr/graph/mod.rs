@@ -176,4 +176,13 @@ impl Graph {
             _ => vec![condition],
         }
     }
+
+    /// The cost of the [slow](Kernel::is_slow) searches that the roots need. It is 0 if there are none.
+    pub fn slow_cost(&self, roots: &[NodeId]) -> f64 {
+        let cost = |id: NodeId| match &self.node(id).op {
+            Op::Kernel(kernel) if kernel.is_slow() => kernel.cost(),
+            _ => 0.0,
+        };
+        self.below(roots).into_iter().map(cost).sum()
+    }
 }

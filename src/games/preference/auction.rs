@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::hand::HAND_SIZE;
 use super::play::Strain;
-use super::words::name_for;
+use crate::games::words::name_for;
 
 pub const LOWEST_LEVEL: usize = 6;
 

@@ -1,6 +1,7 @@
 //! Preference: what a holding is worth in a game for tricks and in misère, and what the talon can add to a hand.
 
 mod advice;
+pub mod all_pass;
 mod auction;
 mod discard;
 mod error;
@@ -9,11 +10,11 @@ mod hand;
 mod holding;
 mod measure;
 mod misere;
+mod misere_risk;
 pub mod play;
 #[cfg(test)]
 mod play_tests;
 mod weight;
-mod words;
 
 pub use advice::{best_discard, misere_discard};
 pub use auction::{Bid, Contract, LOWEST_LEVEL, NotABid};
@@ -24,8 +25,8 @@ pub use hand::{HAND_SIZE, Hand, MOST_SEEN};
 pub use holding::Holding;
 pub use measure::TalonMeasure;
 pub use misere::MisereTest;
+pub use misere_risk::{RISK_UNITS, misere_risk};
 pub use weight::WeightModel;
-pub use words::{name_for, words_for};
 
 /// The systems of scoring.
 pub const SYSTEMS: [&str; 4] = ["sochi", "leningrad", "rostov", "sochi_undivided"];

@@ -1,6 +1,7 @@
 //! Discards and contracts, with how they did in open play.
 
 use super::notation::{Notation, listed};
+use super::rules::Place;
 use crate::cards::Card;
 use crate::engine::{SampleError, Z_95};
 use crate::games::preference::{Bid, Contract, Hand};
@@ -20,6 +21,12 @@ pub struct Mean {
 impl Mean {
     pub(super) fn exact(value: f64) -> Mean {
         Mean { value, error: SampleError::default() }
+    }
+
+    /// With the error that the deals of the sample show, and no allowance for the worst that a deal could bring.
+    pub(super) fn as_seen(mut self) -> Mean {
+        self.error.influence = Default::default();
+        self
     }
 
     /// Half the width of the 95% interval.
@@ -51,6 +58,8 @@ pub struct Declaration {
     /// It is empty unless the declaration is one of those for each talon.
     pub(super) talon: Hand,
     pub(super) discard: Hand,
+    /// The declarer's place in the order of play.
+    pub seat: Place,
     /// The game to play, or a misère.
     pub contract: Bid,
     /// The declarer's mean tricks in the layouts that were tried.

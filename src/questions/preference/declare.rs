@@ -6,12 +6,13 @@ use super::computing::Computing;
 use super::declaration::{Declaration, MISERE_FLOOR};
 use super::notation::Notation;
 use super::open_play::{OpenPlay, check_layouts};
+use super::player::Player;
 use super::rules::{Place, Rules};
 use crate::base::error::Result;
 use crate::batch::{Observer, Options};
 use crate::cards::{CardSet, Deck};
 use crate::games::preference::{Bid, Contract, HAND_SIZE, Hand, LOWEST_LEVEL};
-use crate::output::{Table, View};
+use crate::output::{Cell, Table, View};
 use crate::questions::error::QuestionError;
 
 const GAME_LAYOUTS: u32 = 1000;
@@ -19,6 +20,7 @@ const GAME_LAYOUTS: u32 = 1000;
 const MISERE_LAYOUTS: u32 = 400;
 /// For people. The table has all.
 const SHOWN_ROWS: usize = 10;
+const SHOWN_ROWS_A_SEAT: usize = 4;
 
 /// The question of `dealodds declare`.
 ///
@@ -26,7 +28,8 @@ const SHOWN_ROWS: usize = 10;
 /// use dealodds::Options;
 /// use dealodds::preference::{DeclareQuestion, Place};
 ///
-/// let mut question = DeclareQuestion::new("AKQJT987.AK.7.7", Place::First);
+/// let mut question = DeclareQuestion::new("AKQJT987.AK.7.7");
+/// question.seat = Some(Place::First);
 /// question.layouts = Some(16);
 /// let best = question.answer(&Options::new())?.declarations()[0];
 ///
@@ -39,8 +42,8 @@ const SHOWN_ROWS: usize = 10;
 pub struct DeclareQuestion {
     /// The hand and the talon: twelve cards.
     pub cards: String,
-    /// The declarer's place in the order of play.
-    pub seat: Place,
+    /// The declarer's place in the order of play. Without it, the answer is for each of the three.
+    pub seat: Option<Place>,
     /// The bid that won the auction.
     pub bid: Bid,
     /// How the game is scored.
@@ -50,10 +53,10 @@ pub struct DeclareQuestion {
 }
 
 impl DeclareQuestion {
-    /// After the lowest bid, 6♠, and under the default rules.
-    pub fn new(cards: impl Into<String>, seat: Place) -> DeclareQuestion {
+    /// For each seat, after the lowest bid, 6♠, and under the default rules.
+    pub fn new(cards: impl Into<String>) -> DeclareQuestion {
         let bid = Bid::Game(Contract::lowest_of(LOWEST_LEVEL));
-        DeclareQuestion { cards: cards.into(), seat, bid, rules: Rules::default(), layouts: None }
+        DeclareQuestion { cards: cards.into(), seat: None, bid, rules: Rules::default(), layouts: None }
     }
 
     /// Plays each worthwhile discard and strain out with open cards, all on the same layouts.
@@ -73,9 +76,12 @@ impl DeclareQuestion {
 
         let computing = Computing { options, observer };
         let layouts = self.layouts.unwrap_or(if self.bid == Bid::Misere { MISERE_LAYOUTS } else { GAME_LAYOUTS });
-        let open_play = OpenPlay { computing, rules: self.rules, layouts, hand, seen: Hand::default() };
-        let mut declarations = open_play.declarations(self.seat, self.bid)?;
-        declarations.sort_by(|a, b| b.vists.value.total_cmp(&a.vists.value));
+        let player = Player { computing, rules: self.rules, hand, seen: Hand::default() };
+        let mut declarations = Vec::new();
+        for seat in Place::or_all(self.seat) {
+            let of_seat = OpenPlay { player, layouts }.declarations(seat, self.bid)?;
+            declarations.extend(of_seat.into_iter().sorted_by(|a, b| b.vists.value.total_cmp(&a.vists.value)));
+        }
         Ok(DeclareAnswer { question: self.clone(), hand, notation, layouts, seed: computing.seed(), declarations })
     }
 }
@@ -92,47 +98,76 @@ pub struct DeclareAnswer {
 }
 
 impl DeclareAnswer {
-    /// All that were tried, the best first. There is at least one.
+    /// All that were tried: seat by seat, and for each the best first. There is at least one.
     pub fn declarations(&self) -> &[Declaration] {
         &self.declarations
     }
 
-    /// What to do, and what else is as good.
+    fn of_each_seat(&self) -> impl Iterator<Item = &[Declaration]> {
+        self.declarations.chunk_by(|a, b| a.seat == b.seat)
+    }
+
+    /// What to do. For one seat it also says what else is as good, and for all three, where they differ.
     pub fn advice(&self) -> String {
-        let DeclareAnswer { declarations, notation, .. } = self;
-        let best = &declarations[0];
-        let advice = format!("Discard {} and play {}.", notation.cards(best.discard), best.contract);
-        let is_as_good =
-            |other: &&Declaration| other.vists.value == best.vists.value || other.vists.is_close_to(best.vists);
-        match declarations[1..].iter().filter(is_as_good).collect_vec()[..] {
-            [] => advice,
-            [other] => format!(
-                "{advice} Within the errors, {} without {} is as good.",
-                other.contract,
-                notation.cards(other.discard)
-            ),
-            ref others => format!("{advice} Within the errors, {} other choices are as good.", others.len()),
+        let choice =
+            |best: &Declaration| format!("Discard {} and play {}", self.notation.cards(best.discard), best.contract);
+        if self.question.seat.is_none() {
+            let sentence =
+                |(best, seats): (&Declaration, Vec<Place>)| format!("{} on {}.", choice(best), Place::in_words(&seats));
+            return self.choices_of_seats().into_iter().map(sentence).join(" ");
         }
+        let advice = choice(&self.declarations[0]);
+        match as_good_as_the_best(&self.declarations).skip(1).collect_vec()[..] {
+            [] => format!("{advice}."),
+            [other] => format!(
+                "{advice}. Within the errors, {} without {} is as good.",
+                other.contract,
+                self.notation.cards(other.discard)
+            ),
+            ref others => format!("{advice}. Within the errors, {} other choices are as good.", others.len()),
+        }
+    }
+
+    /// Each choice with the seats that it is for. A seat shares an earlier one's if that is as good as its own best.
+    fn choices_of_seats(&self) -> Vec<(&Declaration, Vec<Place>)> {
+        let mut choices: Vec<(&Declaration, Vec<Place>)> = Vec::new();
+        for declarations in self.of_each_seat() {
+            let suits_it = |choice: &Declaration| {
+                as_good_as_the_best(declarations)
+                    .any(|own| own.discard == choice.discard && own.contract == choice.contract)
+            };
+            match choices.iter_mut().find(|(choice, _)| suits_it(choice)) {
+                Some((_, seats)) => seats.push(declarations[0].seat),
+                None => choices.push((&declarations[0], vec![declarations[0].seat])),
+            }
+        }
+        choices
     }
 
     /// The declarations, with the columns of `dealodds declare --format csv`.
     pub fn table(&self) -> Table {
-        let rows = self.declarations.iter().map(|declaration| declaration.cells(self.notation)).collect();
-        Table::listed("declare", &Declaration::COLUMNS, rows)
+        let has_seats = self.question.seat.is_none();
+        let row = |declaration: &Declaration| {
+            let seat = has_seats.then(|| Cell::text(declaration.seat.name()));
+            declaration.cells(self.notation).into_iter().chain(seat).collect()
+        };
+        let columns = Declaration::COLUMNS.into_iter().chain(has_seats.then_some("seat")).collect_vec();
+        Table::listed("declare", &columns, self.declarations.iter().map(row).collect())
     }
 
     /// The best of them and the advice, as people read them.
     pub fn view(&self) -> View {
         let DeclareQuestion { seat, bid, rules, .. } = self.question;
         let title = format!(
-            "{} after a bid of {bid}, on the {} hand ({}, {} players)",
+            "{} after a bid of {bid}{} ({}, {} players)",
             self.notation.hand(self.hand),
-            seat.name(),
+            seat.map_or(String::new(), |seat| format!(", on the {} hand", seat.name())),
             rules.system.name(),
             rules.players
         );
         let row = |declaration: &Declaration| {
             vec![
+                if seat.is_none() { declaration.seat.name() } else { "" }.to_owned(),
                 self.notation.cards(declaration.discard),
                 declaration.contract.to_string(),
                 format!("{:.2}", declaration.tricks),
@@ -141,11 +176,19 @@ impl DeclareAnswer {
                 format!("{:.1}", declaration.vists.margin()),
             ]
         };
-        let rows = self.declarations.iter().take(SHOWN_ROWS).map(row).collect();
+        let shown = if seat.is_some() { SHOWN_ROWS } else { SHOWN_ROWS_A_SEAT };
+        let rows = self.of_each_seat().flat_map(|declarations| declarations.iter().take(shown)).map(row).collect();
         let mut notes =
             vec![format!("Open play on {} layouts (seed {}). ± is the 95% margin.", self.layouts, self.seed)];
         notes.extend((bid == Bid::Misere).then(|| MISERE_FLOOR.to_owned()));
         notes.push(self.advice());
-        View::new(title, &["discard", "contract", "tricks", "made", "vists", "±"], rows).with_notes(notes)
+        let header = ["hand", "discard", "contract", "tricks", "made", "vists", "±"];
+        View::new(title, &header, rows).with_notes(notes).without_empty_columns()
     }
+}
+
+/// Of one seat's declarations, the best and those that the sample cannot tell from it.
+fn as_good_as_the_best(declarations: &[Declaration]) -> impl Iterator<Item = &Declaration> {
+    let best = declarations[0].vists;
+    declarations.iter().filter(move |other| other.vists.value == best.value || other.vists.is_close_to(best))
 }

@@ -9,10 +9,11 @@ mod declaration;
 mod declare;
 mod notation;
 mod open_play;
+mod player;
 mod rules;
 mod solve;
 
-pub use bid::{BidAnswer, BidQuestion, BidValue, Call, MisereValue, PassTricks};
+pub use bid::{AllPassValue, BidAnswer, BidQuestion, BidValue, Call, MisereValue, PassTricks, SeatValues};
 pub use declaration::{Declaration, Mean};
 pub use declare::{DeclareAnswer, DeclareQuestion};
 #[cfg(feature = "cli")]

@@ -1,30 +1,19 @@
-//! Puts the talon, the discard and the contract to the engine as scenarios, and reads its tables back.
+//! The full analysis: each talon gets its own discard and contract.
 
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
-
-use super::computing::Computing;
-use super::declaration::{AllTalons, Declaration, Game, Games, Mean};
-use super::notation::Notation;
-use super::rules::{Place, Rules};
+use super::declaration::{AllTalons, Declaration, Game, Games};
+use super::player::{Group, Player, choice, groups, levels, set, strains, tricks};
+use super::rules::Place;
 use crate::base::error::{BadInput, Result};
 use crate::cards::{CardSet, Deck};
 use crate::games::preference::play::Strain;
 use crate::games::preference::{Bid, Contract, HAND_SIZE, Hand, LOWEST_LEVEL};
-use crate::output::Table;
 use crate::questions::error::QuestionError;
 use crate::scenario::Fields;
 
 /// How many layouts of the defenders' cards a caller may ask for.
 pub const LAYOUTS: RangeInclusive<u32> = 16..=1_000_000;
-/// The deals of a misère's trial, and the layouts that each one's discard is chosen on.
-const TRIAL_DEALS: u64 = 80;
-const TRIAL_LAYOUTS: u32 = 4;
-pub const ROUGH_DEALS: u64 = 300;
-/// A misère wins only if it is made more often than not. This leaves room for the trial's luck and hasty discards.
-const PLAUSIBLE_CHANCE: f64 = 0.3;
 
 pub fn check_layouts(layouts: Option<u32>) -> Result<()> {
     match layouts {
@@ -33,20 +22,10 @@ pub fn check_layouts(layouts: Option<u32>) -> Result<()> {
     }
 }
 
-/// Plays one hand out with open cards, against random layouts of the defenders' cards.
+/// Plays every talon or every discard of one hand out with open cards, against random layouts of the defenders' cards.
 pub struct OpenPlay<'a> {
-    pub computing: Computing<'a>,
-    pub rules: Rules,
+    pub player: Player<'a>,
     pub layouts: u32,
-    pub hand: Hand,
-    /// Cards that are not in the talon.
-    pub seen: Hand,
-}
-
-/// The rows of a table that have the same keys.
-struct Group {
-    keys: Vec<String>,
-    means: FxHashMap<String, Mean>,
 }
 
 impl OpenPlay<'_> {
@@ -67,36 +46,30 @@ impl OpenPlay<'_> {
             .with("values", with_game_values(Fields::new(), "taken"));
 
         let mut talons = Vec::new();
-        for group in self.sample(deal, definitions, table, self.all_layouts())? {
+        for group in self.player.sample(deal, definitions, table, self.all_layouts())? {
             let strain = group.keys[2].parse()?;
             let level = group.keys[3].parse().expect("a level is whole");
             let chosen = Contract::new(level, strain).expect("no misère is offered");
-            talons.push(Game { chosen, levels: group.after_talon(strain)? });
+            talons.push(Game { chosen, levels: group.after_talon(place, strain)? });
         }
         Ok(Games { bid, talons })
     }
 
     /// A misère after each talon, with its best discard.
     pub fn misere(&self, place: Place) -> Result<AllTalons> {
-        let table = misere_table(place).with("by", vec!["talon", "discard"]);
+        let discard = choice("talon_discards(hand + talon, 'misere')", MISERE_VISTS, self.layouts);
+        let deal = self.deal_with_talon().with("discard", discard);
+        let definitions = Fields::new().with("taken", tricks("hand + talon - discard", "'misere'", place));
+        let table = Fields::new()
+            .with("name", format!("misere_{}", place.name()))
+            .with("values", with_misere_values(Fields::new(), "taken"))
+            .with("by", vec!["talon", "discard"]);
+
         let mut talons = Vec::new();
-        for group in self.sample_misere(place, MISERE_VISTS, self.layouts, table, self.all_layouts())? {
-            talons.extend(group.after_talon(Strain::Misere)?);
+        for group in self.player.sample(deal, definitions, table, self.all_layouts())? {
+            talons.extend(group.after_talon(place, Strain::Misere)?);
         }
         Ok(AllTalons(talons))
-    }
-
-    /// A misère over all talons and discards, from a few deals with hasty discards, which makes it rather low.
-    pub fn rough_misere(&self, place: Place) -> Result<Declaration> {
-        let results = self.sample_misere(place, MISERE_VISTS, TRIAL_LAYOUTS, misere_table(place), ROUGH_DEALS)?;
-        Ok(results[0].declarations("taken", Hand::default(), Hand::default(), Strain::Misere)[0])
-    }
-
-    /// Whether a misère is made often enough in a few deals to be worth playing out.
-    pub fn is_misere_plausible(&self, place: Place) -> Result<bool> {
-        let table = Fields::new().with("name", "trial").with("values", Fields::new().with("made", "P(taken < 1)"));
-        let results = self.sample_misere(place, "taken < 1", TRIAL_LAYOUTS, table, TRIAL_DEALS)?;
-        Ok(results[0].means["made"].value >= PLAUSIBLE_CHANCE)
     }
 
     /// For a hand of twelve cards: every discard and contract that `bid` allows, all on the same layouts.
@@ -112,11 +85,11 @@ impl OpenPlay<'_> {
         }
         let table = Fields::new().with("name", "declarations").with("values", values);
 
-        let results = self.sample(self.deal(), definitions, table, self.layouts.into())?.remove(0);
+        let results = self.player.sample(self.player.deal(), definitions, table, self.layouts.into())?.remove(0);
         let mut declarations = Vec::new();
         for (at, option) in options.iter().enumerate() {
             let (discard, strain) = (cards(&option.keys[0])?, option.keys[1].parse()?);
-            declarations.extend(results.declarations(&format!("taken_{at}"), Hand::default(), discard, strain));
+            declarations.extend(results.declarations(&format!("taken_{at}"), place, Hand::default(), discard, strain));
         }
         declarations.retain(|declaration| bid.allows(declaration.contract));
         Ok(declarations)
@@ -129,76 +102,25 @@ impl OpenPlay<'_> {
             Bid::Game(bid) => strains("hand", bid),
         };
         let deal = self
+            .player
             .deal()
             .with("strain", Fields::new().with("choose", strains))
             .with("discard", Fields::new().with("choose", "talon_discards(hand, strain)"));
         let table = Fields::new().with("name", "options").with("by", vec!["discard", "strain"]).with("values", "E(1)");
-        let scenario = self.rules.scenario().with("deal", deal).with("table", vec![table]);
-        Ok(groups(&self.computing.count(&scenario)?))
-    }
-
-    /// Each discard is the one with the greatest `objective` on so many `layouts`. The table may use the tricks, `taken`.
-    fn sample_misere(
-        &self,
-        place: Place,
-        objective: &str,
-        layouts: u32,
-        table: Fields,
-        deals: u64,
-    ) -> Result<Vec<Group>> {
-        let discard = choice("talon_discards(hand + talon, 'misere')", objective, layouts);
-        let definitions = Fields::new().with("taken", tricks("hand + talon - discard", "'misere'", place));
-        self.sample(self.deal_with_talon().with("discard", discard), definitions, table, deals)
-    }
-
-    /// The defenders, `left` and `right`, are dealt after all else, so that no choice sees their cards.
-    fn sample(&self, deal: Fields, definitions: Fields, table: Fields, deals: u64) -> Result<Vec<Group>> {
-        let deal = deal.with("left", HAND_SIZE).with("right", HAND_SIZE);
-        let scenario = self.rules.scenario().with("deal", deal).with("let", definitions).with("table", vec![table]);
-        Ok(groups(&self.computing.sample(&scenario, deals)?))
-    }
-
-    fn deal(&self) -> Fields {
-        Fields::new().with("hand", Notation::LATIN.hand(self.hand))
+        let scenario = self.player.rules.scenario().with("deal", deal).with("table", vec![table]);
+        Ok(groups(&self.player.computing.count(&scenario)?))
     }
 
     fn deal_with_talon(&self) -> Fields {
-        let unseen = format!("cards('{}')", Notation::LATIN.hand(self.hand.unseen(self.seen)));
-        self.deal().with("talon", Fields::new().with("size", 2).with("from", unseen))
+        self.player.deal().with("talon", Fields::new().with("size", 2).with("from", set(self.player.unseen())))
     }
 
     fn all_layouts(&self) -> u64 {
-        u64::from(self.layouts) * self.hand.unseen(self.seen).pairs().count() as u64
+        u64::from(self.layouts) * self.player.unseen().pairs().count() as u64
     }
 }
 
 const MISERE_VISTS: &str = "misere_value(system, players, taken)";
-
-fn choice(list: &str, objective: &str, layouts: u32) -> Fields {
-    Fields::new().with("choose", list).with("maximize", objective).with("lookahead", layouts as usize)
-}
-
-/// Below a ten, every strain can be played a level higher.
-fn strains(cards: &str, bid: Contract) -> String {
-    let lowest = if bid.level == HAND_SIZE { bid } else { Contract::lowest_of(bid.level) };
-    format!("talon_strains({cards}, '{}')", lowest.strain().name())
-}
-
-/// Those that `bid` leaves open in the `strain`.
-fn levels(bid: Contract) -> String {
-    let lower = Contract::lowest_of(bid.level).and_higher().take_while(|&contract| contract < bid);
-    let is_lower = lower.map(|contract| format!(" or strain == '{}'", contract.strain().name())).join("");
-    format!("(if false{is_lower} then {} else {})..{HAND_SIZE}", bid.level + 1, bid.level)
-}
-
-fn tricks(kept: &str, strain: &str, place: Place) -> String {
-    format!("tricks({kept}, left, right, {strain}, '{}')", place.leader().name())
-}
-
-fn misere_table(place: Place) -> Fields {
-    let values = with_misere_values(Fields::new(), "taken");
-    Fields::new().with("name", format!("misere_{}", place.name())).with("values", values)
-}
 
 /// Adds the mean tricks, and for each level the chance to make it and the mean result. `taken` is the name of the tricks.
 fn with_game_values(mut values: Fields, taken: &str) -> Fields {
@@ -221,15 +143,16 @@ fn with_misere_values(values: Fields, taken: &str) -> Fields {
 
 impl Group {
     /// For a group whose first keys are the talon and the discard.
-    fn after_talon(&self, strain: Strain) -> Result<Vec<Declaration>> {
-        Ok(self.declarations("taken", cards(&self.keys[0])?, cards(&self.keys[1])?, strain))
+    fn after_talon(&self, seat: Place, strain: Strain) -> Result<Vec<Declaration>> {
+        Ok(self.declarations("taken", seat, cards(&self.keys[0])?, cards(&self.keys[1])?, strain))
     }
 
     /// Reads what `with_game_values` or `with_misere_values` asked for.
-    fn declarations(&self, taken: &str, talon: Hand, discard: Hand, strain: Strain) -> Vec<Declaration> {
+    fn declarations(&self, taken: &str, seat: Place, talon: Hand, discard: Hand, strain: Strain) -> Vec<Declaration> {
         let declaration = |contract: Bid| Declaration {
             talon,
             discard,
+            seat,
             contract,
             tricks: self.means[taken].value,
             made: self.means[&format!("{taken}_made_{}", contract.tricks())].value,
@@ -237,22 +160,6 @@ impl Group {
         };
         Bid::all_in(strain).into_iter().map(declaration).collect()
     }
-}
-
-fn groups(table: &Table) -> Vec<Group> {
-    let name_at = table.columns().iter().position(|column| column == "name").expect("it is a table of values");
-    let mut groups: Vec<Group> = Vec::new();
-    let results = table.results().expect("it is a scenario's table");
-    for (mut keys, (_, row)) in table.rows().zip_eq(results.rows()) {
-        let name = keys.split_off(name_at).swap_remove(0);
-        let estimate = row.estimate.as_ref().expect("a mean of some deals is defined");
-        let mean = Mean { value: estimate.value.to_f64(), error: estimate.error() };
-        if groups.last().is_none_or(|last| last.keys != keys) {
-            groups.push(Group { keys, means: FxHashMap::default() });
-        }
-        groups.last_mut().expect("there is one by now").means.insert(name, mean);
-    }
-    groups
 }
 
 fn cards(key: &str) -> Result<Hand> {

@@ -2,11 +2,14 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::sheet::folded;
 use crate::base::suggest::suggestion;
 use crate::games::preference::play::{Seat, Strain};
-use crate::games::preference::{Bid, Contract, NotABid, SYSTEMS, name_for};
+use crate::games::preference::{Bid, Contract, NotABid, SYSTEMS};
+use crate::games::words::name_for;
 use crate::questions::error::QuestionError;
 use crate::scenario::Fields;
 
@@ -85,6 +88,19 @@ pub enum Place {
 impl Place {
     pub(crate) const NAMED: [(&str, Place); 3] =
         [("first", Place::First), ("second", Place::Second), ("third", Place::Third)];
+
+    /// The one that is given, or else all three.
+    pub(super) fn or_all(place: Option<Place>) -> Vec<Place> {
+        place.map_or(Place::NAMED.map(|(_, place)| place).into(), |place| vec![place])
+    }
+
+    /// Such as `the second or third hand`, or `any hand` for all three.
+    pub(super) fn in_words(places: &[Place]) -> String {
+        match places.len() == Place::NAMED.len() {
+            true => "any hand".to_owned(),
+            false => format!("the {} hand", places.iter().map(|place| place.name()).join(" or ")),
+        }
+    }
 
     /// `first`, `second` or `third`.
     pub fn name(self) -> &'static str {

@@ -26,7 +26,7 @@ use crate::engine::request::Request;
 use crate::engine::sample::{RandomWords, SingleWords};
 use crate::engine::tally::Summary;
 use crate::engine::technique::Subplanner;
-use crate::engine::work::Strides;
+use crate::engine::work::{Strides, chunk_size_for_slow_searches};
 use crate::expr::graph::{Graph, NodeId};
 use lookahead::Lookahead;
 use player::{Choosing, Decisions, Player};
@@ -56,9 +56,14 @@ impl GameDealer {
             (32_768 / lookahead.continuations.next_power_of_two()).clamp(1, most)
         };
         let exact_batch = if trees.objectives.is_empty() { 4096 } else { 256 };
+        let slow_cost = trees.game.graph.slow_cost(&[trees.roots.clone(), trees.objectives.clone()].concat());
+        let batch = match slow_cost > 0.0 {
+            true => chunk_size_for_slow_searches(slow_cost) as usize,
+            false => trees.lookaheads.iter().map(batch_for).min().unwrap_or(exact_batch),
+        };
         let resources = Resources::new(request, subplanner);
         GameDealer {
-            batch: trees.lookaheads.iter().map(batch_for).min().unwrap_or(exact_batch),
+            batch,
             decisions: Decisions::new(trees.lookaheads.clone(), request.settings.seed()),
             resources,
             solving: Solving::new(&trees, resources),

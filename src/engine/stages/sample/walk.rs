@@ -90,6 +90,9 @@ impl<L: Luck> Walk<'_, '_, L> {
             }
             frame.check_faults(&deals.rows)?;
             self.take_step(frames, frame, &mut deals)?;
+            if let Some(screen) = frame.screen.as_ref().filter(|_| heeds_given) {
+                deals.keep(&screen.passing(&deals.rows, self.meter));
+            }
             deals = Deals { step: deals.step + 1, rows: frame.leave(&deals.rows, self.meter), ..deals };
         }
         Ok(deals)

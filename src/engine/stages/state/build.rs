@@ -10,6 +10,7 @@ use super::frame::{Frame, Frames, Move};
 use super::layout::{Holds, RowLayout, Transfer};
 use super::lumps::{Lumps, MOST_SETS};
 use super::relevance::{Future, Relevance};
+use super::screen::Screen;
 use super::suit_group::SuitGroup;
 use super::suits::{RowSwap, SuitOrder, SuitSwap};
 use crate::cards::CardSet;
@@ -191,6 +192,7 @@ impl Builder<'_> {
                 .any(|variable| variable.grows && variable.initial == game.no_cards),
             conditions: known_conditions(&game.graph, self.blueprint.given, &layout, |node| game.level(node) <= step),
             relevance,
+            screen: Screen::new(game, step, self.blueprint.given, &layout),
             exit: Transfer::onward(game, &layout, &next.layout),
             layout,
         }

@@ -8,6 +8,7 @@ use super::layout::{Holds, RowLayout, Transfer};
 use super::lumps::Lumps;
 use super::relevance::Relevance;
 use super::rows::{Rows, hash_of};
+use super::screen::Screen;
 use super::suit_group::SuitGroup;
 use super::suits::{RowSwap, SuitOrder};
 use crate::cards::{CardSet, Slot};
@@ -83,6 +84,7 @@ pub struct Frame {
     /// The offsets of the parts of `given` that are known already.
     pub(super) conditions: Vec<usize>,
     pub(super) relevance: Option<Relevance>,
+    pub screen: Option<Screen>,
     pub(super) exit: Transfer,
 }
 

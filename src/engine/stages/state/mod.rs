@@ -9,6 +9,7 @@ mod layout;
 mod lumps;
 mod relevance;
 mod rows;
+mod screen;
 mod suit_group;
 mod suits;
 

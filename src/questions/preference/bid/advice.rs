@@ -1,231 +1,160 @@
-//! What to do: by open play where that was tried, and otherwise by the exact count.
+//! The advice of open play, in words. Seats that decide alike share a sentence.
 
 use itertools::Itertools;
 
-use super::analysis::{Analysis, NoFormula};
-use super::play::{BidValue, MisereValue, Played, PlayedGame};
-use crate::base::number::Number;
-use crate::games::preference::{Contract, LOWEST_LEVEL};
+use super::decision::{Call, Decision};
+use super::play::{Played, PlayedSeat};
+use super::seat_values::{BidValue, SeatValues};
+use crate::games::preference::{Bid, Contract, LOWEST_LEVEL};
 use crate::questions::hint::{Hint, Words};
 use crate::questions::preference::declaration::Mean;
 use crate::questions::preference::rules::Place;
-
-/// What a hand should say in the auction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Call {
-    /// Pass.
-    Pass,
-    /// Bid, up to this level.
-    Game(usize),
-    /// Bid misère.
-    Misere,
-}
 
 pub struct Advice {
     pub call: Call,
     pub line: String,
 }
 
-/// An expected value in words.
-fn result(vists: &Number) -> String {
-    format!("{} {} vists", if vists.is_negative() { "loses" } else { "wins" }, vists.abs().fixed(2))
+pub fn by_play(played: &Played, words: Words) -> Advice {
+    // With one seat, the reader has named it.
+    let on = |places: &[Place]| match played.seats.len() {
+        1 => String::new(),
+        _ => format!(" on {}", Place::in_words(places)),
+    };
+    let seats = played.seats.iter().map(|seat| &seat.values).collect_vec();
+    let mut sentences = Vec::new();
+    for (decision, alike) in grouped(seats.iter().map(|&seat| (seat.decision(), seat))) {
+        sentences.push(reasons(decision, &alike, &on(&alike.iter().map(|seat| seat.seat).collect_vec())));
+    }
+
+    let is_late = seats[0].auction[0].bid > Contract::lowest_of(LOWEST_LEVEL);
+    if is_late && seats.iter().any(|seat| seat.best_bid().0 == Bid::Misere && seat.decision() != Decision::Pass) {
+        sentences.push("A misère must be your first call.".to_owned());
+    }
+    let close_calls =
+        played.seats.iter().flat_map(|seat| close_calls(seat).into_iter().map(|pair| (pair, seat.values.seat)));
+    for (pair, places) in grouped(close_calls) {
+        sentences.push(format!("{pair} are within their errors{}.", on(&places)));
+    }
+    sentences.extend(doubt_about_limit(played, words));
+    let calls = seats.iter().map(|seat| seat.call()).sorted().collect_vec();
+    Advice { call: calls[calls.len() / 2], line: sentences.join(" ") }
 }
 
-fn sampled(vists: Mean) -> String {
-    let size = Mean { value: vists.value.abs(), ..vists };
-    format!("{} {} vists", if vists.value < 0.0 { "loses" } else { "wins" }, size.with_margin())
-}
-
-impl Advice {
-    pub fn of(analysis: &Analysis, played: &Played, words: Words) -> Advice {
-        let advice = match &played.game {
-            Some(game) => by_play(analysis, game, played.miseres.first(), words),
-            None => with_misere(by_weights(analysis, words), analysis, &played.miseres),
-        };
-        played.rough_remark(words).into_iter().fold(advice, Advice::and)
-    }
-
-    /// The line, to go on from other words.
-    fn clause(&self) -> String {
-        self.line[..1].to_lowercase() + &self.line[1..]
-    }
-
-    fn and(self, sentence: String) -> Advice {
-        Advice { line: format!("{} {sentence}", self.line), ..self }
-    }
-
-    /// For a call that wins so many `vists`. Only the third hand, which calls last, can make sure of an all-pass.
-    fn or_all_pass(self, vists: f64, analysis: &Analysis) -> Advice {
-        let Some(all_pass) = analysis.all_pass.as_ref().filter(|all_pass| all_pass.to_f64() > vists) else {
-            return self;
-        };
-        if analysis.situation.place == Some(Place::Third) {
-            let line = format!(
-                "Pass if the other two have passed: an all-pass {}. If not, {}",
-                result(all_pass),
-                self.clause()
-            );
-            return Advice { call: Call::Pass, line };
+/// The values of each key, in the order in which the keys first come.
+fn grouped<K: PartialEq, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().find(|(own, _)| *own == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
         }
-        let line = self.line.trim_end_matches('.');
-        Advice { line: format!("{line}, though an all-pass, if you can be sure of one, {}.", result(all_pass)), ..self }
+    }
+    groups
+}
+
+/// The decision of some seats, and the values behind it. `on` names the seats.
+fn reasons(decision: Decision, seats: &[&SeatValues], on: &str) -> String {
+    let lowest = seats[0].auction[0].bid;
+    let games = seats.iter().map(|seat| seat.game()).collect_vec();
+    let mut results = format!("in open play {lowest} {}", worth(&games));
+    if let Decision::Bid(Bid::Game(highest)) | Decision::PassIfAllPass(Bid::Game(highest)) = decision
+        && highest != lowest
+        && on.is_empty()
+    {
+        let value = seats[0].auction.iter().find(|value| value.bid == highest).expect("it is one of the auction");
+        results += &format!(", and {highest} at least {}", value.vists.with_margin());
+    }
+    let miseres = seats.iter().filter_map(|seat| Some(seat.misere?.vists)).collect_vec();
+    if !miseres.is_empty() {
+        results += &format!("; a misère {}", worth(&miseres));
+    }
+
+    let all_passes: Option<Vec<Mean>> = seats.iter().map(|seat| Some(seat.all_pass?.vists)).collect();
+    let all_pass = all_passes.map_or(String::new(), |values| worth(&values));
+    let is_all_pass_better =
+        |seat: &&SeatValues| seat.all_pass.is_some_and(|own| own.vists.value > seat.best_bid().1.value);
+    let aim = |bid: Bid| if bid == Bid::Misere { bid.to_string() } else { format!("up to {bid}") };
+    match decision {
+        Decision::Bid(bid) if seats.iter().all(is_all_pass_better) => {
+            format!("Bid {}{on}: {results}, though an all-pass, if you can be sure of one, {all_pass}.", aim(bid))
+        }
+        Decision::Bid(bid) => format!("Bid {}{on}: {results}.", aim(bid)),
+        Decision::PassIfAllPass(bid) => {
+            format!(
+                "Pass{on} if the other two have passed: an all-pass {all_pass}. If not, bid {}: {results}.",
+                aim(bid)
+            )
+        }
+        Decision::BidToAvoidAllPass(bid) => {
+            format!("Bid {}{on}: {results}, but an all-pass {all_pass}; pass if another player bids.", aim(bid))
+        }
+        Decision::Pass => format!("Pass{on}: {results}, and an all-pass {all_pass}."),
     }
 }
 
-/// A game or a pass.
-fn by_weights(analysis: &Analysis, words: Words) -> Advice {
-    let Analysis { tricks, bid, ref exact, ref all_pass, .. } = *analysis;
-    let game = |level: usize, reason: String| Advice {
-        call: Call::Game(level),
-        line: format!("Bid up to {level}: {reason}."),
-    };
-    let average = format!("{} on average", result(&exact.vists));
-    if !exact.vists.is_negative() {
-        return game(bid, format!("that {average}")).or_all_pass(exact.vists.to_f64(), analysis);
-    }
-    // With a game in hand the choice is not between bidding on and an all-pass.
-    if tricks >= LOWEST_LEVEL {
-        return game(tricks, format!("the hand has those tricks, but going on to {bid} {average}"));
-    }
-    match all_pass {
-        Some(all_pass) if exact.is_lesser_loss() => game(bid, lesser_loss(&format!("that {average}"), all_pass)),
-        _ => pass(&format!("bidding {bid} {average}"), analysis, words),
-    }
-}
-
-fn lesser_loss(loss: &str, all_pass: &Number) -> String {
-    format!("{loss}, but an all-pass {}; pass if another player bids", result(all_pass))
-}
-
-fn pass(loss: &str, analysis: &Analysis, words: Words) -> Advice {
-    let line = match &analysis.all_pass {
-        Some(all_pass) => format!("Pass: {loss}, and an all-pass {}.", result(all_pass)),
-        None => format!("Pass: {loss}; {}.", words(Hint::GivePassTricks)),
-    };
-    Advice { call: Call::Pass, line }
-}
-
-/// Sets a misère, as it was played out for one seat or for all, against the advice by weights.
-fn with_misere(advice: Advice, analysis: &Analysis, miseres: &[MisereValue]) -> Advice {
-    if miseres.is_empty() {
-        return advice;
-    }
-    let alternative = Mean::exact(analysis.unopposed.to_f64().max(0.0));
-    let on_hand = |misere: &MisereValue| format!("{} on the {} hand", sampled(misere.vists), misere.seat.name());
-    let results = miseres.iter().map(on_hand).join(", ");
-    let better = miseres.iter().filter(|misere| misere.vists.value > alternative.value).collect_vec();
-    let hands = |miseres: &[&MisereValue]| miseres.iter().map(|misere| misere.seat.name()).join(" or ");
-
-    let advice = if better.is_empty() {
-        advice.and(format!("In open play a misère {results}."))
-    } else if better.len() == miseres.len() {
-        let most = better.iter().map(|misere| misere.vists.value).fold(0.0, f64::max);
-        Advice { call: Call::Misere, line: format!("Bid misère: in open play it {results}.") }
-            .or_all_pass(most, analysis)
+/// Such as `wins 7.60 ± 0.30 vists`, or for several seats `loses 2.1 to 4.5 vists`.
+fn worth(values: &[Mean]) -> String {
+    if values.iter().all(|vists| vists.value >= 0.0) {
+        format!("wins {} vists", size(values))
+    } else if values.iter().all(|vists| vists.value < 0.0) {
+        format!(
+            "loses {} vists",
+            size(&values.iter().map(|&vists| Mean { value: -vists.value, ..vists }).collect_vec())
+        )
     } else {
-        let line = format!(
-            "It depends on the seat, as in open play a misère {results}. On the {} hand bid it. Otherwise {}",
-            hands(&better),
-            advice.clause()
-        );
-        Advice { line, ..advice }
-    };
-    let advice = match alternative.value > 0.0 {
-        true => advice.and(format!("By suit weights an unopposed game {}.", result(&analysis.unopposed))),
-        false => advice,
-    };
-    match miseres.iter().filter(|misere| misere.vists.is_close_to(alternative)).collect_vec()[..] {
-        [] => advice,
-        ref close => {
-            let alternative = if alternative.value > 0.0 { "a game" } else { "a pass" };
-            advice.and(format!("On the {} hand a misère and {alternative} are within their errors.", hands(close)))
-        }
+        format!("is worth {} vists", size(values))
     }
 }
 
-/// A call, as a sentence names it, and its worth.
-struct Alternative {
-    name: &'static str,
-    vists: Mean,
+fn size(values: &[Mean]) -> String {
+    let ends = values.iter().map(|vists| vists.value).minmax().into_option().expect("there is a seat");
+    match values {
+        [only] => only.with_margin(),
+        _ => [ends.0, ends.1].map(|end| format!("{end:.1}")).iter().dedup().join(" to "),
+    }
 }
 
-fn by_play(analysis: &Analysis, game: &PlayedGame, misere: Option<&MisereValue>, words: Words) -> Advice {
-    let BidValue { bid: lowest, vists } = game.auction[0];
-    let misere = misere.map(|misere| misere.vists);
-    let better_misere = misere.filter(|misere| misere.value > vists.value);
-    let best = better_misere.unwrap_or(vists);
-    let highest = game.auction.iter().rfind(|bid| bid.vists.value >= 0.0).unwrap_or(&game.auction[0]);
+/// Whether the samples leave it open which is larger, if the best choices may add `shortfall` to the first.
+fn is_close(own: Mean, shortfall: f64, other: Mean) -> bool {
+    let nearest = Mean { value: other.value.clamp(own.value, own.value + shortfall), ..own };
+    nearest.is_close_to(other)
+}
 
-    let mut results = format!("in open play {lowest} {}", sampled(vists));
-    if highest.bid != lowest && better_misere.is_none() {
-        results += &format!(", and {} at least {}", highest.bid, highest.vists.with_margin());
+/// The pairs of calls whose order the samples leave open, where that would change the decision.
+fn close_calls(played: &PlayedSeat) -> Vec<String> {
+    let seat = &played.values;
+    let (bid, best) = seat.best_bid();
+    let mut others = vec![("a pass", Mean::exact(0.0))];
+    let matters = |all_pass: &Mean| seat.seat == Place::Third || best.value.max(all_pass.value) < 0.0;
+    others.extend(seat.all_pass.map(|all_pass| all_pass.vists).filter(matters).map(|vists| ("an all-pass", vists)));
+    if let Some(misere) = seat.misere.filter(|_| seat.decision() != Decision::Pass) {
+        others.push(if bid == Bid::Misere { ("a game", seat.game()) } else { ("a misère", misere.vists) });
     }
-    if let Some(misere) = misere {
-        results += &format!("; a misère {}", sampled(misere));
-    }
-    let bid = |reason: &str| match better_misere {
-        Some(_) => Advice { call: Call::Misere, line: format!("Bid misère: {reason}.") },
-        None => Advice { call: Call::Game(highest.bid.level), line: format!("Bid up to {}: {reason}.", highest.bid) },
-    };
-    let mut advice = match &analysis.all_pass {
-        _ if best.value >= 0.0 => bid(&results).or_all_pass(best.value, analysis),
-        Some(all_pass) if all_pass.to_f64() < best.value => bid(&lesser_loss(&results, all_pass)),
-        _ => pass(&results, analysis, words),
-    };
-
-    if better_misere.is_some() && lowest > Contract::lowest_of(LOWEST_LEVEL) {
-        advice = advice.and("A misère must be your first call.".to_owned());
-    }
-
-    let mut alternatives = vec![Alternative { name: "a pass", vists: Mean::exact(0.0) }];
-    alternatives.extend(
-        analysis.all_pass.iter().map(|value| Alternative { name: "an all-pass", vists: Mean::exact(value.to_f64()) }),
-    );
-    alternatives.extend(misere.map(|misere| match better_misere {
-        Some(_) => Alternative { name: "a game", vists },
-        None => Alternative { name: "a misère", vists: misere },
-    }));
-    let own = if better_misere.is_some() { "A misère" } else { "A game" };
-    for alternative in alternatives.iter().filter(|alternative| alternative.vists.is_close_to(best)) {
-        advice = advice.and(format!("{own} and {} are within their errors.", alternative.name));
-    }
-    match doubt_about_limit(&game.auction, words).filter(|_| better_misere.is_none() && best.value >= 0.0) {
-        Some(doubt) => advice.and(doubt),
-        None => advice,
-    }
+    let (own, shortfall) = if bid == Bid::Misere { ("A misère", 0.0) } else { ("A game", played.game_shortfall()) };
+    let close = others.into_iter().filter(|&(_, other)| is_close(best, shortfall, other));
+    close.map(|(other, _)| format!("{own} and {other}")).collect()
 }
 
 /// Why the highest bid that wins may be another.
-fn doubt_about_limit(auction: &[BidValue], words: Words) -> Option<String> {
-    if let Some(close) = auction[1..].iter().find(|bid| bid.vists.is_close_to(Mean::exact(0.0))) {
-        return Some(format!("{} and a pass are within their errors.", close.bid));
+fn doubt_about_limit(played: &Played, words: Words) -> Option<String> {
+    let wins_a_game =
+        |seat: &&PlayedSeat| matches!(seat.values.best_bid(), (Bid::Game(_), vists) if vists.value >= 0.0);
+    let close_bid = |seat: &PlayedSeat| {
+        let is_near_nothing = |value: &&BidValue| is_close(value.vists, seat.game_shortfall(), Mean::exact(0.0));
+        seat.values.auction[1..].iter().find(is_near_nothing).map(|value| value.bid)
+    };
+    let [seat] = &played.seats[..] else {
+        let in_doubt = played.seats.iter().filter(wins_a_game).filter(|seat| close_bid(seat).is_some());
+        let places = in_doubt.map(|seat| seat.values.seat).collect_vec();
+        return (!places.is_empty())
+            .then(|| format!("How high to go is a close call on {}.", Place::in_words(&places)));
+    };
+    let seat = Some(seat).filter(wins_a_game)?;
+    if let Some(bid) = close_bid(seat) {
+        return Some(format!("{bid} and a pass are within their errors."));
     }
     // Every strain meets the first bid of a level, so no change of strain would help there.
-    let losing = auction.last().filter(|bid| bid.vists.value < 0.0)?.bid;
-    let may_win = losing != Contract::lowest_of(losing.level);
-    may_win.then(|| format!("{}.", words(Hint::RaiseLowestBid(losing))))
-}
-
-/// What a reader should know about the formula's figure, or about its absence.
-pub fn formula_remarks(analysis: &Analysis) -> Vec<String> {
-    let formula = match &analysis.formula {
-        Ok(formula) => formula,
-        Err(NoFormula::TooWeak) => {
-            return vec![format!(
-                "The formula does not apply: it needs 5 tricks in hand, and this has {}.",
-                analysis.tricks
-            )];
-        }
-        Err(NoFormula::NothingToGain) => {
-            return vec!["The formula does not apply: the hand has all ten tricks.".into()];
-        }
-    };
-    let remarks = [
-        (!analysis.has_long_trumps(), "The formula was made for four or more trumps, which this hand lacks."),
-        (
-            formula.is_worth_bidding() != analysis.exact.is_worth_bidding(),
-            "The formula and the exact count disagree about bidding; the advice follows the count.",
-        ),
-    ];
-    remarks.into_iter().filter(|&(applies, _)| applies).map(|(_, remark)| remark.to_owned()).collect()
+    let losing = seat.values.auction.last().filter(|bid| bid.vists.value < 0.0)?.bid;
+    (losing != Contract::lowest_of(losing.level)).then(|| format!("{}.", words(Hint::RaiseLowestBid(losing))))
 }

@@ -1,4 +1,4 @@
-//! Everything that `bid` finds out about a hand, with nothing of how it is shown.
+//! What the talon article's model says of a hand, with nothing of how it is shown.
 
 use itertools::Itertools;
 
@@ -29,6 +29,8 @@ pub struct Analysis {
     /// The expected value if the auction stops at what the hand has, or at six.
     pub unopposed: Number,
     pub all_pass: Option<Number>,
+    /// The most that an all-pass can win.
+    pub best_all_pass: Number,
     pub misere: Misere,
 }
 
@@ -100,17 +102,17 @@ impl Analysis {
             formula,
             unopposed: calculator.number(&format!("{unopposed} / {talons}"))?,
             all_pass: all_pass.as_deref().map(|value| calculator.number(value)).transpose()?,
+            best_all_pass: calculator.number("all_pass_value(system, players, 0, 5, 5)")?,
             misere: Misere::of(&calculator, talons)?,
             situation,
         })
     }
 
-    /// What a reader should know about the value of the all-pass.
+    /// What a reader should know about the value of an all-pass with given tricks.
     pub fn all_pass_remark(&self) -> Option<&'static str> {
-        let is_stand_in = self.all_pass.is_some() && self.situation.rules.system == System::Rostov;
-        is_stand_in.then_some(
-            "That all-pass is only a stand-in, scored as in sochi: in rostov it depends on the others' tricks.",
-        )
+        let needs_others = self.all_pass.is_some() && self.situation.rules.system == System::Rostov;
+        needs_others
+            .then_some("In rostov that depends on the others' tricks; every way to share them counts alike here.")
     }
 
     pub fn unseen(&self) -> Hand {

@@ -1,9 +1,12 @@
 //! What a hand is worth and what it should call, for programs and for people.
 
-use super::advice::{Advice, Call};
+use super::advice::{Advice, by_play};
 use super::analysis::Analysis;
-use super::play::{BidValue, MisereValue, Played};
-use super::{figures, views};
+use super::decision::Call;
+use super::play::Played;
+use super::seat_values::SeatValues;
+use super::weights_advice::by_weights;
+use super::{figures, play_views, views};
 use crate::output::typed::Cell;
 use crate::output::{Table, View};
 use crate::questions::hint::{Hint, Words};
@@ -13,19 +16,32 @@ use crate::questions::preference::notation::Notation;
 #[derive(Clone, Debug)]
 pub struct BidAnswer {
     pub(super) analysis: Analysis,
-    pub(super) played: Played,
+    /// `None` if the advice is by suit weights.
+    pub(super) played: Option<Played>,
     pub(super) notation: Notation,
 }
 
 impl BidAnswer {
-    /// What to do. Where that depends on a seat that was not given, it is the call of the seats that do not bid misère.
+    fn advised(&self, words: Words) -> Advice {
+        match &self.played {
+            Some(played) => by_play(played, words),
+            None => by_weights(&self.analysis, words),
+        }
+    }
+
+    /// What to do. Where that depends on a seat that was not given, it is the call of two seats, or else the middle one.
     pub fn call(&self) -> Call {
-        Advice::of(&self.analysis, &self.played, Hint::plain).call
+        self.advised(Hint::plain).call
     }
 
     /// The call with its reasons and doubts, in a few sentences.
     pub fn advice(&self, words: Words) -> String {
-        Advice::of(&self.analysis, &self.played, words).line
+        self.advised(words).line
+    }
+
+    /// What each call is worth in open play, for the seat or for each. It is empty if the advice is by suit weights.
+    pub fn seats(&self) -> Vec<&SeatValues> {
+        self.played.iter().flat_map(|played| &played.seats).map(|seat| &seat.values).collect()
     }
 
     /// The tricks that the hand has by suit weights, before the talon.
@@ -43,23 +59,16 @@ impl BidAnswer {
         self.analysis.all_pass.as_ref().map(Cell::of_number)
     }
 
-    /// In open play, each bid from the lowest up to the first that loses. It is empty unless the game was played out.
-    pub fn auction(&self) -> &[BidValue] {
-        self.played.game.as_ref().map_or(&[], |game| &game.auction)
-    }
-
-    /// A misère in open play, for the seat or for each. It is empty if a misère is hopeless, or too late to bid.
-    pub fn miseres(&self) -> &[MisereValue] {
-        &self.played.miseres
-    }
-
     /// Every figure, one a row, with the columns of `dealodds bid --format csv`.
     pub fn table(&self, words: Words) -> Table {
-        figures::summary(&self.analysis, &self.played, words)
+        figures::summary(&self.analysis, self.played.as_ref(), self.advised(words))
     }
 
     /// The analysis as people read it, part by part. The last is the advice.
     pub fn views(&self, words: Words) -> Vec<View> {
-        views::all(&self.analysis, &self.played, self.notation, words)
+        let mut views = views::of_the_model(&self.analysis, self.notation, words);
+        views.extend(self.played.iter().flat_map(|played| play_views::all(played, &self.analysis, words)));
+        views.push(View { notes: vec![self.advice(words)], ..View::default() });
+        views
     }
 }

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::output::Table;
 use crate::questions::preference::computing::Computing;
-use crate::questions::preference::notation::Notation;
+use crate::questions::preference::player::set;
 use crate::scenario::Fields;
 
 pub struct Calculator<'a> {
@@ -27,8 +27,7 @@ impl Calculator<'_> {
     /// The expression may use `system`, `players`, `hand` and `seen`.
     fn table(&self, expression: &str) -> Result<Table> {
         let Situation { hand, seen, rules, .. } = *self.situation;
-        let cards = |cards| format!("cards('{}')", Notation::LATIN.hand(cards));
-        let definitions = Fields::new().with("hand", cards(hand)).with("seen", cards(seen));
+        let definitions = Fields::new().with("hand", set(hand)).with("seen", set(seen));
         let table = Fields::new().with("name", "bid").with("values", expression);
         let scenario = rules.scenario().with("let", definitions).with("table", vec![table]);
         self.computing.count(&scenario)

@@ -4,15 +4,19 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::advice::{Advice, Call, formula_remarks};
+use super::advice::Advice;
 use super::analysis::{Analysis, BestDiscard, Valuation};
-use super::play::{MisereValue, Played, PlayedGame};
+use super::decision::Call;
+use super::full_play::FullPlay;
+use super::play::Played;
+use super::play_views::{all_pass_remark, in_short};
+use super::seat_values::{AllPassValue, BidValue, MisereValue, SeatValues};
 use super::situation::{Situation, suit_name};
 use super::views::{members, pairs};
+use super::weights_advice::formula_remarks;
 use crate::base::number::Number;
 use crate::games::preference::{Feature, Hand};
 use crate::output::{Cell, Table};
-use crate::questions::hint::Words;
 use crate::questions::preference::declaration::MISERE_FLOOR;
 use crate::questions::preference::notation::Notation;
 
@@ -44,22 +48,50 @@ impl Rows {
         self.estimate(section, format!("{prefix}_made"), misere.map(|of| of.made));
     }
 
-    fn play(&mut self, played: &Played, game: &PlayedGame) {
-        let vists = game.all_talons.vists();
+    /// What each call is worth from one seat.
+    fn seat(&mut self, values: &SeatValues) {
+        let seat = values.seat.name();
+        self.estimate("game_play", format!("{seat}_value"), Some(values.game().value));
+        self.estimate("game_play", format!("{seat}_std_error"), values.game().std_error());
+        if let Some(misere) = &values.misere {
+            self.misere("misere_play", seat, Some(misere));
+        }
+        if let Some(AllPassValue { tricks: Some(tricks), vists }) = values.all_pass {
+            self.estimate("all_pass_play", format!("{seat}_value"), Some(vists.value));
+            self.estimate("all_pass_play", format!("{seat}_std_error"), vists.std_error());
+            self.estimate("all_pass_play", format!("{seat}_tricks"), Some(tricks));
+        }
+        self.call("call", &format!("{seat}_"), values.call(), in_short(values.decision()));
+    }
+
+    /// The name is the kind of call, after `prefix`.
+    fn call(&mut self, section: &str, prefix: &str, call: Call, text: String) {
+        match call {
+            Call::Pass => self.add(section, format!("{prefix}pass"), None, text),
+            Call::Game(level) => self.count(section, format!("{prefix}bid"), level, text),
+            Call::Misere => self.add(section, format!("{prefix}misere"), None, text),
+        }
+    }
+
+    fn full_play(&mut self, full: &FullPlay, values: &SeatValues) {
+        let vists = full.games.vists();
         let margin = vists.std_error().map(|_| vists.margin());
         self.estimate("play", "expected_value", Some(vists.value));
         self.estimate("play", "std_error", vists.std_error());
         self.estimate("play", "ci_low", margin.map(|margin| vists.value - margin));
         self.estimate("play", "ci_high", margin.map(|margin| vists.value + margin));
-        self.estimate("play", "tricks", Some(game.all_talons.mean(|declaration| declaration.tricks)));
-        self.estimate("play", "made", Some(game.all_talons.mean(|declaration| declaration.made)));
-        self.estimate("play", "layouts", Some(game.layouts.into()));
-        self.estimate("play", "talons", Some(game.all_talons.0.len() as f64));
-        self.misere("play", "misere", played.miseres.first());
-        for value in &game.auction {
+        self.estimate("play", "tricks", Some(full.games.mean(|declaration| declaration.tricks)));
+        self.estimate("play", "made", Some(full.games.mean(|declaration| declaration.made)));
+        self.estimate("play", "layouts", Some(full.layouts.into()));
+        self.estimate("play", "talons", Some(full.games.0.len() as f64));
+        self.misere("play", "misere", values.misere.as_ref());
+    }
+
+    fn auction(&mut self, auction: &[BidValue]) {
+        for value in auction {
             self.estimate("auction", value.bid, Some(value.vists.value));
         }
-        for value in &game.auction {
+        for value in auction {
             self.estimate("auction_std_error", value.bid, value.vists.std_error());
         }
     }
@@ -79,7 +111,7 @@ impl Rows {
 }
 
 /// One figure a row, so that it all fits one CSV file.
-pub fn summary(analysis: &Analysis, played: &Played, words: Words) -> Table {
+pub fn summary(analysis: &Analysis, played: Option<&Played>, advice: Advice) -> Table {
     let Situation { hand, seen, rules, .. } = analysis.situation;
     let latin = Notation::LATIN;
     let mut rows = Rows::default();
@@ -121,25 +153,20 @@ pub fn summary(analysis: &Analysis, played: &Played, words: Words) -> Table {
     rows.count("misere", "mending_pairs", mending_pairs.len(), pairs(mending_pairs, latin));
     rows.count("misere", "talons", misere.talons.len(), "");
     rows.add("misere", "chance", Some(analysis.chance(misere.talons.len())), "");
-    for misere in &played.miseres {
-        rows.misere("misere_play", misere.seat.name(), Some(misere));
-    }
+    let seats = played.map_or(&[][..], |played| &played.seats);
+    seats.iter().for_each(|seat| rows.seat(&seat.values));
 
     formula_remarks(analysis).into_iter().for_each(|remark| rows.add("remark", "formula", None, remark));
-    if let Some(remark) = analysis.all_pass_remark() {
+    if let Some(remark) = analysis.all_pass_remark().or_else(|| all_pass_remark(played?, analysis)) {
         rows.add("remark", "all_pass", None, remark);
     }
-    if !played.miseres.is_empty() {
+    if seats.iter().any(|seat| seat.values.misere.is_some()) {
         rows.add("remark", "misere", None, MISERE_FLOOR);
     }
-    let Advice { call, line } = Advice::of(analysis, played, words);
-    match call {
-        Call::Pass => rows.add("advice", "pass", None, line),
-        Call::Game(level) => rows.count("advice", "bid", level, line),
-        Call::Misere => rows.add("advice", "misere", None, line),
-    }
-    if let Some(game) = &played.game {
-        rows.play(played, game);
+    rows.call("advice", "", advice.call, advice.line);
+    if let [seat] = seats {
+        seat.full.iter().for_each(|full| rows.full_play(full, &seat.values));
+        rows.auction(&seat.values.auction);
     }
     Table::listed("bid", &COLUMNS, rows.0)
 }

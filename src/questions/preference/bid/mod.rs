@@ -1,17 +1,23 @@
-//! Whether a hand should bid for the talon, or bid misère.
+//! Whether a hand should bid for the talon, bid misère or pass.
 
 mod advice;
 mod analysis;
 mod answer;
 mod calculator;
+mod decision;
 mod figures;
+mod full_play;
 mod play;
+mod play_views;
 mod question;
+mod quick_play;
+mod seat_values;
 mod situation;
 mod views;
+mod weights_advice;
 
-pub use advice::Call;
 pub use answer::BidAnswer;
-pub use play::{BidValue, MisereValue};
+pub use decision::Call;
 pub use question::BidQuestion;
+pub use seat_values::{AllPassValue, BidValue, MisereValue, SeatValues};
 pub use situation::PassTricks;

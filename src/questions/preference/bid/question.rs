@@ -37,20 +37,23 @@ pub struct BidQuestion {
     pub seen: Vec<String>,
     /// How the game is scored.
     pub rules: Rules,
-    /// With them, a bid is weighed against an all-pass.
+    /// What the hand would take in an all-pass. Without them an all-pass is played out, where passing is in question.
     pub pass_tricks: Option<PassTricks>,
-    /// The hand's place in the order of play. Without it, a misère is played out for all three.
+    /// The hand's place in the order of play. Without it, the advice is for each of the three.
     pub seat: Option<Place>,
-    /// Whether to advise by playing every talon out with open cards, and not by suit weights. It needs a `seat`.
+    /// Whether to advise by the talon article's model, which counts suit weights and plays no deal.
+    pub weights: bool,
+    /// Whether to play every talon out, which takes seconds, and not only as many deals as the call needs. It needs a `seat`.
     pub play: bool,
-    /// With `play`, the lowest bid that the auction leaves open. By default 6♠.
+    /// The lowest bid that the auction leaves open. By default 6♠.
     pub lowest_bid: Option<Contract>,
-    /// The layouts of the defenders' cards to try for each talon, from 16 to a million. By default 80 to 160.
+    /// With a number, from 16 to a million, every talon is played out on so many layouts of the defenders' cards. With
+    /// `play` alone they are 80 to 160.
     pub layouts: Option<u32>,
 }
 
 impl BidQuestion {
-    /// By suit weights, under the default rules, with no other card seen.
+    /// By open play, for each seat, under the default rules and with no other card seen.
     pub fn new(hand: impl Into<String>) -> BidQuestion {
         BidQuestion { hand: hand.into(), ..BidQuestion::default() }
     }
@@ -68,7 +71,8 @@ impl BidQuestion {
     pub(crate) fn answer_for(&self, options: &Options, observer: &dyn Observer) -> Result<BidAnswer> {
         let computing = Computing { options, observer };
         let analysis = Analysis::of(self.situation()?, computing)?;
-        let played = Played::of(self, &analysis, computing, self.layouts.is_some())?;
+        let play = || Played::of(self, &analysis, computing, self.layouts.is_some());
+        let played = (!self.weights).then(play).transpose()?;
         Ok(BidAnswer { analysis, played, notation: Notation::like(&self.hand) })
     }
 
@@ -80,7 +84,7 @@ impl BidQuestion {
             return Ok(figures::talons(&analysis, notation));
         }
         let played = Played::of(self, &analysis, computing, true)?;
-        Ok(played.talons(notation).expect("the game was played out"))
+        Ok(played.seats[0].full.as_ref().expect("every talon was played out").talons(notation))
     }
 
     /// Checks the whole question.
@@ -90,8 +94,8 @@ impl BidQuestion {
         if self.play && self.seat.is_none() {
             return Err(QuestionError::PlayWithoutSeat.error());
         }
-        if !self.play && self.lowest_bid.is_some() {
-            return Err(QuestionError::LowestBidWithoutPlay.error());
+        if self.weights && (self.play || self.lowest_bid.is_some()) {
+            return Err(QuestionError::WeightsWithPlay.error());
         }
 
         let notation = Notation::like(&self.hand);

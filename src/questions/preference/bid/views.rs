@@ -1,11 +1,10 @@
-//! The analysis as people read it.
+//! What the talon article's model says, as people read it.
 
 use itertools::Itertools;
 
-use super::advice::{Advice, formula_remarks};
 use super::analysis::{Analysis, Outcome};
-use super::play::Played;
 use super::situation::{Situation, suit_name};
+use super::weights_advice::formula_remarks;
 use crate::base::number::Number;
 use crate::games::preference::{Feature, Features, Hand};
 use crate::output::View;
@@ -15,17 +14,14 @@ use crate::questions::preference::notation::Notation;
 /// More pairs than this are counted but not listed.
 const LISTED_MENDING_PAIRS: usize = 12;
 
-/// Every table and note of `bid`, in the order in which they are shown.
-pub fn all(analysis: &Analysis, played: &Played, notation: Notation, words: Words) -> Vec<View> {
-    let mut views = vec![
+/// In the order in which they are shown.
+pub fn of_the_model(analysis: &Analysis, notation: Notation, words: Words) -> Vec<View> {
+    vec![
         suits(analysis, notation),
         helpful_cards(analysis, notation),
         contracts(analysis),
         misere(analysis, notation, words),
-    ];
-    views.extend(played.views(analysis));
-    views.push(View { notes: vec![Advice::of(analysis, played, words).line], ..View::default() });
-    views
+    ]
 }
 
 fn percent(chance: &Number) -> String {
@@ -109,7 +105,10 @@ fn contracts(analysis: &Analysis) -> View {
             outcome.vists.significant(5),
         ]
     };
-    let mut notes = vec![format!("Expected value, exact: {}.", vists(&analysis.exact.vists))];
+    let mut notes = vec![
+        "This is the talon article's model, which counts tricks by suit weights.".to_owned(),
+        format!("Expected value, exact: {}.", vists(&analysis.exact.vists)),
+    ];
     notes.extend(analysis.formula.iter().map(|formula| format!("Expected value, formula: {}.", vists(&formula.vists))));
     notes.extend(analysis.all_pass.iter().map(|value| format!("An all-pass: {}.", vists(value))));
     notes.extend(analysis.all_pass_remark().map(str::to_owned));

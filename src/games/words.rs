@@ -1,7 +1,7 @@
 //! The words that players use for strains, seats, systems of scoring and a defender's calls.
 
 /// Each name of ours, with the other words for it.
-const WORDS: [(&str, &[&str]); 19] = [
+const WORDS: [(&str, &[&str]); 23] = [
     ("spades", &["♠", "♤", "пики", "пика", "пик", "spade", "pik"]),
     ("clubs", &["♣", "♧", "трефы", "трефа", "треф", "тр", "крести", "club", "kreuz"]),
     ("diamonds", &["♦", "♢", "бубны", "бубна", "бубен", "буби", "бубей", "буб", "diamond", "karo"]),
@@ -14,6 +14,10 @@ const WORDS: [(&str, &[&str]); 19] = [
     ("first", &["1", "первая", "первый", "первая_рука"]),
     ("second", &["2", "вторая", "второй", "вторая_рука"]),
     ("third", &["3", "третья", "третий", "третья_рука"]),
+    ("north", &["север"]),
+    ("east", &["восток"]),
+    ("south", &["юг"]),
+    ("west", &["запад"]),
     ("sochi", &["сочи", "сочинка"]),
     ("leningrad", &["ленинград", "ленинградка", "питер"]),
     ("rostov", &["ростов"]),

@@ -1,0 +1,118 @@
+//! How many tricks a misère may be given, suit by suit. It serves to choose a discard without playing the deal out.
+
+use std::sync::LazyLock;
+
+use super::hand::{HAND_SIZE, Hand};
+use super::holding::Holding;
+
+/// A risk is a whole number of these parts of a trick.
+pub const RISK_UNITS: u16 = 1000;
+
+/// How much it counts that the defenders may throw cards of a suit on another one.
+const SHARE_OF_THROWING: f64 = 1.0 / 3.0;
+
+/// The sum over the suits, each played alone, of the mean tricks that the defenders can force on the hand.
+pub fn misere_risk(hand: Hand, discard: Hand) -> u16 {
+    static RISKS: LazyLock<Vec<u16>> = LazyLock::new(risks);
+    let defenders = hand.unseen(discard);
+    (0..4).map(|suit| RISKS[place_of_risk(hand.0[suit], defenders.0[suit])]).sum()
+}
+
+fn place_of_risk(held: Holding, defenders: Holding) -> usize {
+    usize::from(held.0) << 8 | usize::from(defenders.0)
+}
+
+fn risks() -> Vec<u16> {
+    let [following, throwing] = [false, true].map(forced_tricks);
+    let mut risks = vec![0.0; LAYOUTS];
+    for code in 0..LAYOUTS {
+        let layout = Layout::of(code);
+        let tricks =
+            (1.0 - SHARE_OF_THROWING) * f64::from(following[code]) + SHARE_OF_THROWING * f64::from(throwing[code]);
+        risks[place_of_risk(layout.held, layout.left.with(layout.right))] += layout.chance() * tricks;
+    }
+    risks.into_iter().map(|risk| (risk * f64::from(RISK_UNITS)).round() as u16).collect()
+}
+
+/// Each of the eight cards is gone, or has one of three owners.
+const LAYOUTS: usize = 1 << 16;
+
+/// The cards of one suit that are in play.
+#[derive(Clone, Copy)]
+struct Layout {
+    held: Holding,
+    left: Holding,
+    right: Holding,
+}
+
+impl Layout {
+    /// The low byte of a code has the cards of the declarer and of `left`, and the high byte those of both defenders.
+    /// So a layout with a card less has a lower code.
+    fn of(code: usize) -> Layout {
+        let (low, defenders) = (code as u8, (code >> 8) as u8);
+        Layout { held: Holding(low & !defenders), left: Holding(low & defenders), right: Holding(defenders & !low) }
+    }
+
+    fn code_without(self, cards: Holding) -> usize {
+        let low = self.held.with(self.left).without(cards);
+        let defenders = self.left.with(self.right).without(cards);
+        usize::from(defenders.0) << 8 | usize::from(low.0)
+    }
+
+    /// That the defenders' cards of the suit lie so, when each holds ten cards.
+    fn chance(self) -> f64 {
+        let ordered_places = |hand: usize, cards: usize| (0..cards).map(|dealt| (hand - dealt) as f64).product::<f64>();
+        let (left, right) = (self.left.len(), self.right.len());
+        ordered_places(HAND_SIZE, left) * ordered_places(HAND_SIZE, right) / ordered_places(2 * HAND_SIZE, left + right)
+    }
+}
+
+/// For each layout, the tricks that the declarer must take if the defenders lead to every trick and he plays last.
+fn forced_tricks(may_throw: bool) -> Vec<u8> {
+    let cards_or_none = |holding: Holding| holding.cards().chain(holding.is_empty().then_some(holding));
+    let mut tricks = vec![0; LAYOUTS];
+    for code in 0..LAYOUTS {
+        let layout = Layout::of(code);
+        let defenders = layout.left.with(layout.right);
+        if layout.held.is_empty() || defenders.is_empty() {
+            continue;
+        }
+        let mut most = 0;
+        for thrown in defenders.cards().filter(|_| may_throw) {
+            most = most.max(tricks[layout.code_without(thrown)]);
+        }
+        for left in cards_or_none(layout.left) {
+            for right in cards_or_none(layout.right) {
+                let after = |own: Holding| {
+                    let is_taken = own.0 > left.0.max(right.0);
+                    u8::from(is_taken) + tricks[layout.code_without(own.with(left).with(right))]
+                };
+                most = most.max(layout.held.cards().map(after).min().unwrap_or(0));
+            }
+        }
+        tricks[code] = most;
+    }
+    tricks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::hand::examples::hand;
+    use super::*;
+
+    #[test]
+    fn a_suit_has_no_risk_exactly_if_it_has_no_hole() {
+        for held in Holding::all() {
+            assert_eq!(misere_risk(Hand::of_suit(0, held), Hand::default()) == 0, held.is_misere_safe(), "{held:?}");
+        }
+    }
+
+    #[test]
+    fn a_bare_eight_is_caught_only_if_the_seven_can_be_played_alone() {
+        // Without a throw, the other defender must be void: 2 × C(13, 3) / C(20, 10) of the layouts.
+        let following = 2.0 * 286.0 / 184_756.0;
+        let expected = 1000.0 * (2.0 / 3.0 * following + 1.0 / 3.0);
+        assert_eq!(misere_risk(hand("8.-.-.-"), Hand::default()), f64::round(expected) as u16);
+        assert_eq!(misere_risk(hand("8.-.-.-"), hand("7.-.-.-")), 0);
+    }
+}
