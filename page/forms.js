@@ -9,7 +9,6 @@ import { control, filledIn, followQuestion, named, valueOf } from "./fields.js";
  * @property {"equity" | "bid"} kind
  * @property {string} introduction
  * @property {import("./fields.js").Field[]} fields
- * @property {(form: Record<string, string>) => boolean} [takesLong]
  */
 
 /** @type {Form} */
@@ -34,17 +33,16 @@ const BID = {
     { key: "bid.seen", label: "cards seen elsewhere", hint: "e.g. ♥7 ♦AK" },
     { key: "bid.system", label: "scoring", usual: "sochi", options: named(["sochi", "leningrad", "rostov", "sochi_undivided"]) },
     { key: "bid.players", label: "players", usual: "4", options: named(["3", "4"]) },
-    { key: "bid.pass-tricks", label: "tricks in an all-pass", hint: "e.g. 4-5" },
-    { key: "bid.seat", label: "play it out openly (slow)", options: [["", "no"], ["first", "as first hand"], ["second", "as second hand"], ["third", "as third hand"]] },
+    { key: "bid.pass-tricks", label: "tricks in an all-pass", hint: "played out if empty" },
+    { key: "bid.seat", label: "seat", options: [["", "each of the three"], ["first", "first hand"], ["second", "second hand"], ["third", "third hand"]] },
   ],
-  takesLong: (form) => "seat" in form,
 };
 
 /**
  * @param {Form} form
  * @returns {import("./main.js").Tool["show"]}
  */
-function showing({ kind, introduction, fields, takesLong }) {
+function showing({ kind, introduction, fields }) {
   return (place, { module }) => {
     const [activity, results] = [new Activity(module, "Compute"), html("div", { class: `results ${kind}` })];
     const compute = html("button", { type: "button" }, ["Compute"]);
@@ -54,7 +52,6 @@ function showing({ kind, introduction, fields, takesLong }) {
     /** @param {boolean} isAsked */
     async function update(isAsked) {
       const form = filledIn(fields);
-      if (takesLong?.(form) && !isAsked) return activity.wait("This takes half a minute or so.");
       const reply = await activity.perform({ kind, form }, isAsked);
       if (reply.value === undefined) return;
       const views = fromEngine(reply.value);

@@ -294,10 +294,7 @@ fn a_question_is_refused_with_a_typed_cause_and_in_no_program_s_words() {
         (bid(|question| question.play = true), QuestionError::PlayWithoutSeat),
         (bid(|question| question.rules.players = 5), QuestionError::PreferencePlayers(5)),
         (bid(|question| question.layouts = Some(0)), QuestionError::Layouts(0)),
-        (
-            DeclareQuestion::new("A7.AJ9.T.AKJ8", Place::First).answer(&options).unwrap_err(),
-            QuestionError::HandWithTalonSize(10),
-        ),
+        (DeclareQuestion::new("A7.AJ9.T.AKJ8").answer(&options).unwrap_err(), QuestionError::HandWithTalonSize(10)),
         (
             SolveQuestion::new(["As Ks", "Qs", "Js"], Strain::NoTrump, Seat::Left).answer().unwrap_err(),
             QuestionError::UnequalHands([2, 1, 1]),
@@ -312,13 +309,11 @@ fn a_question_is_refused_with_a_typed_cause_and_in_no_program_s_words() {
 #[test]
 fn advice_leaves_its_hints_to_the_caller() {
     let mut question = BidQuestion::new("KQ9.QJ9.KJ.QJ");
-    question.seat = Some(Place::First);
+    (question.seat, question.weights) = (Some(Place::First), true);
     let answer = question.answer(&Options::new()).unwrap();
     assert_eq!((answer.call(), answer.all_pass_vists()), (Call::Pass, None));
-    assert_eq!(
-        answer.advice(|hint| format!("{hint:?}")),
-        "Pass: bidding 6 loses 61.40 vists on average; GivePassTricks."
-    );
+    let advice = answer.advice(|hint| format!("{hint:?}"));
+    assert!(advice.starts_with("Pass: bidding 6 loses 61.40 vists on average; GivePassTricks."), "{advice}");
     assert!(answer.advice(Hint::plain).contains("tricks in an all-pass"));
 }
 
@@ -326,6 +321,6 @@ fn advice_leaves_its_hints_to_the_caller() {
 fn open_play_can_be_cancelled() {
     let cancel = Cancel::new();
     cancel.cancel();
-    let question = DeclareQuestion::new("A7.AJ9.T87.AKJ8", Place::Second);
+    let question = DeclareQuestion::new("A7.AJ9.T87.AKJ8");
     assert_eq!(question.answer(&Options::new().cancel_with(cancel)).unwrap_err().kind(), ErrorKind::Interrupted);
 }

@@ -1,11 +1,13 @@
 //! The figures of docs/performance.md: `cargo bench`, or `cargo bench -- WORD` for the rows whose name has that word.
 //!
 //! Each row times the product, through the scenario language, beside its peer in the same run. The two take turns, the
-//! best time of each counts, and every result is checked. The groups `survey`, `phrasings` and `estimates` come last,
-//! with reports of their own.
+//! best time of each counts, and every result is checked. The groups `survey`, `phrasings`, `estimates` and `calls` come
+//! last, with reports of their own.
 
 mod advice;
+mod all_pass;
 mod batches;
+mod calls;
 mod counting;
 mod dealer;
 mod division;
@@ -41,6 +43,7 @@ fn main() {
         division::ROWS,
         equity::ROWS,
         play::ROWS,
+        all_pass::ROWS,
         advice::ROWS,
         batches::ROWS,
         published::ROWS,
@@ -61,5 +64,8 @@ fn main() {
     }
     if is_wanted("estimates") {
         estimates::run();
+    }
+    if is_wanted("calls") {
+        calls::run();
     }
 }

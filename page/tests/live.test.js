@@ -106,9 +106,6 @@ test("a link starts no long work, and long work shows progress and stops", async
   await status(page).filter({ hasText: "Stopped." }).waitFor();
   await retype(page, ACES);
   await page.getByText("778,320").waitFor();
-
-  const bid = await openLive(t, { tool: "bid", "bid.seat": "first" });
-  await status(bid).filter({ hasText: "Press Compute" }).waitFor();
 });
 
 test("running out of memory is a message, and the page goes on", { skip: IS_FIREFOX && "its memory cannot be capped" }, async (t) => {
@@ -218,9 +215,9 @@ test("a form's messages and advice name its fields, and no flag or file", async 
     [{ tool: "equity", "equity.players": "AAxx\nQQ" }, /choose it under “game”/],
     [{ text: ACES, "run.samples": "lots" }, /under “samples”, expected a whole number/],
   ];
-  const page = await openLive(t, { tool: "bid", "bid.hand": "KQ9 QJ9 KJ QJ" });
+  const page = await openLive(t, { tool: "bid", "bid.hand": "J97 K8 Q108 97" });
   await press(page, "Compute");
-  await page.getByText("fill in “tricks in an all-pass”").waitFor();
+  await page.getByText("the dealodds program can play every talon out").waitFor();
   for (const [state, cause] of mistakes) {
     await page.evaluate((address) => (location.hash = address), `?${new URLSearchParams(state)}`);
     const shown = await page.getByRole("alert").filter({ hasText: cause }).textContent();

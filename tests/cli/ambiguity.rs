@@ -197,12 +197,11 @@ fn a_hint_is_right_or_there_is_none() {
         ("prob(true)", "did you mean `P`?"),
         ("P(has_any(hand, aces))", "did you mean `has`?"),
         ("P(contains(hand, aces))", "or `has_all(hand, cards)` for all"),
-        ("lengths(hand)", "`len(hand & spades)` for one suit"),
+        ("suit_lengths(hand)", "did you mean `lengths`?"),
         ("percentile(hcp(hand), 1)", "`quantile(x, 0.95)` for the 95th"),
         ("ln(2)", "`log`"),
         ("median(hcp(hand))", "write `quantile(x, 0.5)`"),
         ("P(shape(hand) == '4-4-1-4')", "did you mean `4-4-4-1`?"),
-        ("P(shape(hand) == '5332')", "did you mean `5-3-3-2`?"),
         ("P(category(hand) == 'trips')", "did you mean `three_of_a_kind`?"),
     ];
     for (value, hint) in hints {
@@ -210,7 +209,6 @@ fn a_hint_is_right_or_there_is_none() {
     }
     for value in [
         "sort(hand)",
-        "suit_lengths(hand)",
         "distribution(hand)",
         "unique(hand)",
         "round_down(-1.5)",

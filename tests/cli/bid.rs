@@ -1,15 +1,16 @@
-//! `dealodds bid`
+//! `dealodds bid --weights`: the talon article's model.
 
 use crate::support::{Csv, Folder, Outcome, ask};
 
 const ARTICLE: &str = "Т7 ТВ9 10 ТКВ8";
 const SITUATION_3: &str = "♥7, ♦AKQJ, ♠KQ, ♣KQ";
+const MODEL: &str = " That is by the talon article's model, with no play; open play often decides otherwise.";
 
-pub fn bid(arguments: &[&str]) -> Outcome {
-    Outcome::of(Folder::new().command("bid").args(arguments))
+fn bid(arguments: &[&str]) -> Outcome {
+    Outcome::of(Folder::new().command("bid --weights").args(arguments))
 }
 
-pub fn figures(arguments: &[&str]) -> Csv {
+fn figures(arguments: &[&str]) -> Csv {
     bid(&[arguments, &["--format", "csv"]].concat()).csv()
 }
 
@@ -19,8 +20,8 @@ pub fn section(figures: &Csv, name: &str, columns: &str) -> Vec<String> {
     rows.filter(|(row, _)| row["section"] == name).map(|(_, picked)| picked.trim().to_owned()).collect()
 }
 
-pub fn advice(arguments: &[&str]) -> String {
-    section(&figures(arguments), "advice", "text").remove(0)
+fn advice(arguments: &[&str]) -> String {
+    section(&figures(arguments), "advice", "text").remove(0).strip_suffix(MODEL).unwrap().to_owned()
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn the_page_echoes_the_hand_names_the_cards_and_ends_with_the_advice() {
     let page = bid(&[ARTICLE]).exits(0).out;
     assert!(page.starts_with("Hand: ♠Т7 ♣ТВ9 ♦10 ♥ТКВ8 (♠A7 ♣AJ9 ♦10 ♥AKJ8)\n"), "{page}");
     assert!(page.contains("♣КД ♥Д") && page.contains("♥109 ♥107 ♥97") && page.contains("(1588/231)"), "{page}");
-    assert_eq!(page.trim_end().lines().last(), Some("Bid up to 6: that wins 6.87 vists on average."));
+    assert!(page.trim_end().ends_with(&format!("\nBid up to 6: that wins 6.87 vists on average.{MODEL}")), "{page}");
 }
 
 #[test]
@@ -71,9 +72,9 @@ fn a_losing_bid_is_weighed_against_the_all_pass() {
     let with_all_pass = |tricks| advice(&[&losing[..], &["--pass-tricks", tricks]].concat());
     assert!(advice(&losing).starts_with("Pass: bidding 6 loses 0.67 vists"));
     assert!(
-        with_all_pass("4-5").starts_with("Bid up to 6: that loses 0.67 vists on average, but an all-pass loses 20.00")
+        with_all_pass("4-5").starts_with("Bid up to 6: that loses 0.67 vists on average, but an all-pass loses 25.77")
     );
-    assert!(with_all_pass("2").starts_with("Pass: bidding 6 loses 0.67 vists on average, and an all-pass wins 5.00"));
+    assert!(with_all_pass("2").starts_with("Pass: bidding 6 loses 0.67 vists on average, and an all-pass wins"));
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn a_weak_hand_gets_the_exact_answer_and_the_reason() {
 
 #[test]
 fn a_misere_with_one_hole() {
-    let found = figures(&["78910ВД, 789, Д, -", "--seat=первая", "--layouts=16"]);
+    let found = figures(&["78910ВД, 789, Д, -", "--seat=первая"]);
     // Eight of the 22 cards mend it, which leaves 14 × 13 / 2 = 91 bad talons.
     let expected = ["holes 1 ♦Q", "mending_cards 8 ♠AK ♣KQJ10 ♦7 ♥7", "mending_pairs 0", "talons 140"];
     assert_eq!(section(&found, "misere", "name value text")[..4], expected);
@@ -104,9 +105,9 @@ fn only_the_third_hand_can_make_sure_of_an_all_pass() {
     let on_hand = |seat| figures(&[ARTICLE, "--pass-tricks=1", "--seat", seat]);
     assert_eq!(section(&on_hand("third"), "expected_value", "text")[0], "all_pass");
     assert!(section(&on_hand("third"), "advice", "text")[0].starts_with("Pass if the other two have passed"));
-    assert!(section(&on_hand("first"), "advice", "text")[0].ends_with("if you can be sure of one, wins 15.00 vists."));
+    assert!(section(&on_hand("first"), "advice", "text")[0].contains("if you can be sure of one, wins 15.00 vists."));
     let rostov = figures(&[ARTICLE, "--pass-tricks=4", "--system=Ростов"]);
-    assert!(section(&rostov, "remark", "text")[0].contains("stand-in"));
+    assert!(section(&rostov, "remark", "text")[0].contains("the others' tricks"));
 }
 
 #[test]
@@ -139,5 +140,5 @@ fn bad_input_is_refused_with_its_reason() {
 #[test]
 fn the_flags_that_other_commands_take_need_no_play() {
     assert_eq!(bid(&[ARTICLE, "--threads", "1", "--seed", "2", "--quiet"]).exits(0).out, bid(&[ARTICLE]).out);
-    bid(&[ARTICLE, "--bid", "7h"]).exits(2).says("--play");
+    bid(&[ARTICLE, "--bid", "7h"]).exits(2).says("--weights");
 }

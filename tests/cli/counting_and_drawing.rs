@@ -85,9 +85,11 @@ fn fewer_deals_are_a_prefix_and_another_seed_differs() {
 #[test]
 fn bridge_deals_come_as_pbn() {
     let pbn = on("scenarios/bridge/no_trump.toml", "deal -n 5 --format pbn").exits(0).out;
-    let deals = pbn.lines().filter_map(|line| line.strip_prefix("[Deal \"N:")?.strip_suffix("\"]")).collect_vec();
+    let deals = pbn.lines().filter_map(|line| line.strip_prefix("[Deal \"")?.strip_suffix("\"]")).collect_vec();
     assert_eq!(deals.len(), 5);
-    for hands in deals.iter().map(|deal| deal.split(' ').collect_vec()) {
+    for (dealer, deal) in (0..4).cycle().zip(deals) {
+        let mut hands = deal.strip_prefix(["N:", "E:", "S:", "W:"][dealer]).unwrap().split(' ').collect_vec();
+        hands.rotate_right(dealer);
         assert!(
             hands.len() == 4 && hands.iter().all(|hand| hand.len() == 13 + 3) && hands[2].find('.') >= Some(5),
             "{hands:?}"

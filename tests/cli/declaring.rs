@@ -1,14 +1,28 @@
-//! Calls and discards that are judged by open play: `bid --play`, a misère in `bid`, and `declare`.
+//! Calls and discards that are judged by open play: `bid` and `declare`.
 
 use std::fs;
 
-use crate::bid::{advice, bid, figures, section};
-use crate::support::{Csv, Folder, Outcome, ask, number, project};
+use itertools::Itertools;
+
+use crate::bid::section;
+use crate::support::{Csv, Folder, Outcome, Row, ask, number, project};
 
 const ARTICLE: &str = "A7.AJ9.T.AKJ8";
 /// Eighteen cards, which leave that hand six talons.
 const FEW_TALONS: &str = "KQJT98.KQT87.AKQJ9.T9";
 const ONE_HOLE: &str = "789TJQ.789.Q.-";
+
+fn bid(arguments: &[&str]) -> Outcome {
+    Outcome::of(Folder::new().command("bid").args(arguments))
+}
+
+fn figures(arguments: &[&str]) -> Csv {
+    bid(&[arguments, &["--format", "csv"]].concat()).csv()
+}
+
+fn advice(arguments: &[&str]) -> String {
+    section(&figures(arguments), "advice", "text").remove(0)
+}
 
 fn figure(summary: &Csv, section: &str, name: &str) -> f64 {
     number(summary.rows.iter().find(|row| row["section"] == section && row["name"] == name).unwrap(), "value")
@@ -57,17 +71,53 @@ fn no_contract_is_below_the_bid_in_the_auctions_order() {
     assert!(section(&summary, "advice", "text")[0].starts_with("Bid up to 7♠"));
 }
 
+/// The full analysis has 7.6 and 15.6 vists for these hands, and suit weights pass both.
 #[test]
-#[ignore = "slow"]
-fn the_advice_follows_open_play_where_weights_would_pass() {
-    let hand = "AJ97.KQ8.K7.A";
-    assert!(advice(&[hand]).starts_with("Pass"));
-    assert!(advice(&[hand, "--play", "--seat=first", "--layouts=16"]).starts_with("Bid up to 6"));
+fn the_default_follows_open_play_where_weights_would_pass() {
+    for (hand, seat, vists) in [("AQ97.KQ8.A7.8", "first", 7.6), ("AKJ87.K9.A7.8", "second", 15.6)] {
+        assert!(advice(&[hand, "--weights"]).starts_with("Pass"));
+        let found = figures(&[hand, "--seat", seat]);
+        assert_eq!(section(&found, "advice", "name"), ["bid"]);
+        assert!((figure(&found, "game_play", &format!("{seat}_value")) - vists).abs() < 4.0, "{hand}");
+    }
+}
+
+#[test]
+fn the_default_is_for_each_seat_and_does_not_depend_on_the_threads() {
+    let found = figures(&["J97.K8.QT8.97", "--threads=1"]);
+    assert_eq!(section(&found, "call", "name"), ["first_pass", "second_pass", "third_pass"]);
+    assert!(section(&found, "advice", "text")[0].starts_with("Pass on any hand"));
+    assert!(section(&found, "remark", "text").iter().any(|remark| remark.contains("all three see every card")));
+    assert_eq!(found, figures(&["J97.K8.QT8.97", "--threads=3"]));
+}
+
+#[test]
+fn an_all_pass_is_played_only_where_passing_is_in_question_and_no_tricks_are_given() {
+    let all_pass = |arguments: &[&str]| section(&figures(arguments), "all_pass_play", "name").len();
+    assert_eq!(all_pass(&[ARTICLE, "--seat=first"]), 0);
+    assert_eq!(all_pass(&["J97.K8.QT8.97", "--seat=first"]), 3);
+    assert_eq!(all_pass(&["J97.K8.QT8.97", "--seat=first", "--pass-tricks=1"]), 0);
+}
+
+#[test]
+fn a_losing_game_is_bid_if_an_all_pass_loses_more() {
+    let line = advice(&["KQ9.AJ9.KJ.AJ", "--seat=second"]);
+    assert!(line.starts_with("Bid up to 6♠") && line.contains("pass if another player bids"), "{line}");
+}
+
+#[test]
+fn the_default_keeps_to_the_lowest_bid_and_to_the_cards_that_are_seen() {
+    // Only two low clubs are left for the talon, so the hand has eight tricks and no more.
+    let flags = ["AKQJT98.A.7.7", "--seen=7.KQJT9.AKQJT98.AKQJT98", "--seat=first"];
+    assert!(advice(&flags).contains("in open play 6♠ wins 33.00 vists"));
+    assert!(
+        advice(&[&flags[..], &["--bid=10♥", "--pass-tricks=2"]].concat()).starts_with("Pass: in open play 10♥ loses")
+    );
 }
 
 #[test]
 fn calls_that_the_sample_cannot_tell_apart_are_said_to_be_so() {
-    let flags = [ARTICLE, "--seen", FEW_TALONS, "--play", "--seat=second", "--layouts=16", "--pass-tricks=1"];
+    let flags = [ARTICLE, "--seen", FEW_TALONS, "--play", "--seat=third", "--layouts=16", "--pass-tricks=1"];
     assert!(advice(&flags).contains("A game and an all-pass are within their errors."));
 }
 
@@ -78,8 +128,11 @@ fn a_misere_is_worth_what_another_program_found() {
     for row in &reference.rows {
         let place = [("declarer", "first"), ("right", "second"), ("left", "third")];
         let place = place.into_iter().find(|(leader, _)| *leader == row["leader"]).unwrap().1;
-        let found = figures(&[&row["hand"], "--seat", place, "--layouts=48"]);
-        let own = |name: &str| found.rows.iter().find(|own| own["name"] == format!("{place}_{name}")).unwrap();
+        let found = figures(&[&row["hand"], "--seat", place]);
+        let own = |name: &str| {
+            let is_it = |own: &&Row| own["section"] == "misere_play" && own["name"] == format!("{place}_{name}");
+            found.rows.iter().find(is_it).unwrap()
+        };
         let error = number(row, "std_error").hypot(own("std_error")["value"].parse().unwrap_or(0.0));
         assert!(
             (number(own("value"), "value") - number(row, "vists")).abs() < 3.0 * error,
@@ -88,16 +141,21 @@ fn a_misere_is_worth_what_another_program_found() {
         );
         // A misère that is lost is at least 150 vists worse than one that is made.
         assert!((number(own("made"), "value") - number(row, "made")).abs() < 3.0 * error / 150.0, "{row:?}");
-        assert_eq!(section(&found, "advice", "name") == ["misere"], number(row, "vists") > 0.0, "{row:?}");
+        let bids_misere = section(&found, "call", "text")[0].contains("misère");
+        assert_eq!(bids_misere, number(row, "vists") > 0.0, "{row:?}");
         assert!(section(&found, "remark", "text").last().unwrap().contains("floor"));
     }
 }
 
 #[test]
 fn with_no_seat_a_misere_is_played_for_all_three() {
-    let line = advice(&[ONE_HOLE, "--layouts=16"]);
-    assert!(line.starts_with("It depends on the seat") && line.contains("vists on the third hand"), "{line}");
-    assert!(line.contains("On the first hand bid it") || line.contains("On the first or third hand bid it"), "{line}");
+    let found = figures(&[ONE_HOLE]);
+    assert_eq!(section(&found, "call", "name"), ["first_misere", "second_pass", "third_pass"]);
+    let line = section(&found, "advice", "text").remove(0);
+    assert!(
+        line.starts_with("Bid misère on the first hand") && line.contains("Pass on the second or third hand"),
+        "{line}"
+    );
 }
 
 #[test]
@@ -137,8 +195,8 @@ fn declare_keeps_to_the_bid_that_won() {
 
 #[test]
 fn declare_words_its_advice_and_refuses_bad_input() {
-    let page = declare("789TJQ.789.QK.7", "--bid misere --layouts 16").exits(0).says("second hand").out;
-    assert!(page.contains("floor") && page.trim_end().ends_with("Discard ♦KQ and play misère."), "{page}");
+    let page = declare("789TJQ.789.QK.7", "--bid misere --layouts 16").exits(0).out;
+    assert!(page.contains("floor") && page.trim_end().ends_with("Discard ♦KQ and play misère on any hand."), "{page}");
     declare(ARTICLE, "").exits(2).says("has 12 cards, but this one has 10");
     declare("A7.AJ9.T87.AKJ8", "--bid 5h").exits(2).says("from 6 to 10");
 }
@@ -174,8 +232,20 @@ fn a_certain_contract_is_seldom_dropped_for_a_risk_that_shows_late() {
 }
 
 #[test]
-fn a_misere_that_is_slow_to_solve_gets_a_rough_figure_and_says_so() {
-    let flags = ["789.789.7K.7K", "--seen=AKQJ.AKQJ.AQJT9.AQJT9", "--seat=second"];
-    assert!(advice(&flags).contains("rough"));
-    assert!(!advice(&[&flags[..], &["--layouts=16"]].concat()).contains("rough"));
+fn a_misere_that_is_slow_to_solve_gets_quick_discards_and_says_so() {
+    let flags = ["789.789.7K.7K", "--seen=AKQJ.AKQJ.AQJT9.AQJT9", "--seat=second", "--play", "--pass-tricks=2"];
+    assert!(bid(&flags).exits(0).out.contains("chosen suit by suit"));
+    assert!(!bid(&[&flags[..], &["--layouts=16"]].concat()).exits(0).out.contains("chosen suit by suit"));
+}
+
+#[test]
+fn with_no_seat_declare_answers_for_each_where_they_differ() {
+    // On lead the hand cashes eight tricks. Otherwise the defenders may make it ruff.
+    let page = declare("AKQJ.AKQJ.87.87", "--layouts 64").exits(0).out;
+    assert!(
+        page.contains("play 8♠ on the first hand.") && page.contains("play 6♠ on the second or third hand."),
+        "{page}"
+    );
+    let choices = declare("AKQJ.AKQJ.87.87", "--layouts 16 --format csv").csv();
+    assert_eq!(choices.pick("seat").iter().dedup().collect_vec(), ["first", "second", "third"]);
 }

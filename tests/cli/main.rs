@@ -2,11 +2,13 @@
 
 mod accordion;
 mod accounting;
+mod all_pass;
 mod ambiguity;
 mod ask;
 mod bad_input;
 mod batch;
 mod bid;
+mod bridge;
 mod bundled;
 mod choices;
 mod claims;

@@ -121,6 +121,20 @@ impl Csv {
     }
 }
 
+/// The values of a formula for each row of a file under `tests/data`, whose columns are its parameters.
+pub fn for_each_row(deck: &str, file: &str, formula: &str) -> (Csv, Vec<String>) {
+    let text = fs::read_to_string(project(&format!("tests/data/{file}"))).unwrap();
+    let (_source, rows) = text.split_once('\n').unwrap();
+    let reference = Csv::parse(rows);
+    let mut scenario = format!("deck = '{deck}'\n[[table]]\nname = 't'\nvalues = {{ found = \"{formula}\" }}\n");
+    for (number, row) in reference.rows.iter().enumerate() {
+        scenario += &format!("[[case]]\nname = 'row {number}'\n");
+        row.iter().for_each(|(column, cell)| scenario += &format!("of_{column} = '{cell}'\n"));
+    }
+    let values = table(&scenario, "").pick("value");
+    (reference, values)
+}
+
 #[track_caller]
 pub fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap_or_else(|_| panic!("no number under `{column}` in {row:?}"))

@@ -9,16 +9,19 @@ Fraction(1, 649740)
 take a scenario. None of them writes a file.
 """
 
+from dealodds._bridge import solve_bridge, solve_pbn
 from dealodds._floats import FloatPrecision
 from dealodds._messages import InputError, InternalError, ScenarioWarning
 from dealodds._native import VERSION as _VERSION
 from dealodds._options import Options
 from dealodds._preference import (
+    AllPassValue,
     BidAnswer,
     BidValue,
     Declaration,
     DeclareAnswer,
     MisereValue,
+    SeatValues,
     SolveAnswer,
     Trick,
     bid,
@@ -32,6 +35,7 @@ from dealodds._scenario import Scenario, run, verify
 __version__ = _VERSION
 
 __all__ = [
+    "AllPassValue",
     "BidAnswer",
     "BidValue",
     "Check",
@@ -46,6 +50,7 @@ __all__ = [
     "Reading",
     "Scenario",
     "ScenarioWarning",
+    "SeatValues",
     "SolveAnswer",
     "Table",
     "Trick",
@@ -55,6 +60,8 @@ __all__ = [
     "equity",
     "run",
     "solve",
+    "solve_bridge",
+    "solve_pbn",
     "verify",
     "verify_table",
 ]

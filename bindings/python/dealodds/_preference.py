@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from dealodds import _native, _writing
 from dealodds._messages import mismatch
 from dealodds._options import Options, checked, whole
 from dealodds._results import Table
 
+Call = Literal["pass", "bid", "misere"]
 Cards = str | Sequence[str]
 Place = Literal["first", "second", "third"]
 Seat = Literal["declarer", "left", "right"]
@@ -49,39 +50,64 @@ class MisereValue:
     """The worth of a misère in open play, which is a floor: at the table the defenders do not see the discard.
 
     made: The share of the deals tried in which it was made.
-    is_rough: Whether it rests on a few deals with hasty discards, which makes it rather low.
     """
 
-    seat: Place
     made: float
     vists: float
     std_error: float | None
-    is_rough: bool
+
+
+@dataclass(frozen=True)
+class AllPassValue:
+    """The worth of an all-pass in which all three see every card.
+
+    tricks: The hand's mean tricks. `None` if `pass_tricks` was given, and no all-pass was played.
+    """
+
+    tricks: float | None
+    vists: float
+    std_error: float | None
+
+
+@dataclass(frozen=True)
+class SeatValues:
+    """What each call is worth in open play from one seat, and which to make.
+
+    level: How high to go, if the call is "bid".
+    auction: Each bid from the lowest up to the first that loses.
+    misere: `None` if a misère is hopeless, or too late to bid.
+    all_pass: `None` if passing is not in question.
+    """
+
+    seat: Place
+    call: Call
+    level: int | None
+    auction: list[BidValue]
+    misere: MisereValue | None
+    all_pass: AllPassValue | None
 
 
 @dataclass(frozen=True, repr=False)
 class BidAnswer(_Answer):
     """What a hand is worth, and what it should call.
 
-    call: Where that depends on a seat that was not given, it is the call of the seats that do not bid misère.
+    call: Where that depends on a seat that was not given, it is the call of two seats, or else the middle one.
     level: How high to go, if the call is "bid".
     advice: The call with its reasons and doubts.
     tricks: Those of the hand by suit weights, before the talon.
     vists: The exact mean over all talons, by suit weights, of bidding one trick more: six at least, ten at most.
     all_pass_vists: The worth of an all-pass, if `pass_tricks` was given.
-    auction: With `play`, each bid from the lowest up to the first that loses.
-    miseres: A misère for the seat, or for each. It is empty if a misère is hopeless, or too late to bid.
+    seats: The values from open play, for the seat or for each. It is empty with `weights`.
     table: Every figure, one a row.
     """
 
-    call: Literal["pass", "bid", "misere"]
+    call: Call
     level: int | None
     advice: str
     tricks: int
     vists: Fraction
     all_pass_vists: Fraction | None
-    auction: list[BidValue]
-    miseres: list[MisereValue]
+    seats: list[SeatValues]
     _bidder: _writing.WrittenBid = field(compare=False)
     _options: Options = field(compare=False)
 
@@ -99,6 +125,7 @@ def bid(
     players: int = 4,
     pass_tricks: int | tuple[int, int] | None = None,
     seat: Place | None = None,
+    weights: bool = False,
     play: bool = False,
     lowest_bid: str | None = None,
     layouts: int | None = None,
@@ -106,7 +133,7 @@ def bid(
     threads: int | None = None,
     quiet: bool = False,
 ) -> BidAnswer:
-    """Say whether ten cards should bid for the talon, or bid misère.
+    """Say whether ten cards should bid for the talon, bid misère or pass, by playing deals out with open cards.
 
     >>> answer = bid("AKQJT987.AK.-.-")
     >>> answer.call, answer.level
@@ -115,20 +142,23 @@ def bid(
     hand: Text with suit signs or as four groups in the order ♠ ♣ ♦ ♥, or a list of cards such as "As".
     seen: Cards that are known to be in the other hands.
     system, players: How the game is scored, and whether 3 or 4 sit at the table.
-    pass_tricks: What the hand would take in an all-pass: a number, or the least and the most.
-    seat: The hand's place in the order of play. The first hand leads.
-    play: Advise by playing every talon out with open cards, and not by suit weights. It needs `seat`.
-    lowest_bid: With `play`, the lowest bid that the auction leaves open, such as "7d"; "6s" by default.
-    layouts: The layouts of the defenders' cards to try for each talon, 16 or more; 80 to 160 by default.
+    pass_tricks: What the hand would take in an all-pass: a number, or the least and the most. By default it is played.
+    seat: The hand's place in the order of play. The first hand leads. By default the advice is for each.
+    weights: Advise by the talon article's model, which counts suit weights and plays no deal.
+    play: Play every talon out, and not only as many deals as the call needs. It needs `seat`.
+    lowest_bid: The lowest bid that the auction leaves open, such as "7d"; "6s" by default.
+    layouts: Play every talon out on so many layouts of the defenders' cards, 16 or more. `play` takes 80 to 160.
     seed, threads, quiet: As in `Options`.
     """
-    if not isinstance(play, bool):
-        raise mismatch("`play`", "True or False", play)
+    for name, flag in [("`weights`", weights), ("`play`", play)]:
+        if not isinstance(flag, bool):
+            raise mismatch(name, "True or False", flag)
     bidder = _writing.WrittenBid(
         hand=_writing.cards("`hand`", hand),
         seen=_writing.cards("`seen`", seen),
         pass_tricks=_pass_tricks(pass_tricks),
         seat=_writing.optional_text("`seat`", seat),
+        weights=weights,
         play=play,
         lowest_bid=_writing.optional_text("`lowest_bid`", lowest_bid),
         game=_game(system, players, layouts),
@@ -138,8 +168,7 @@ def bid(
         fields = _native.bid(bidder, how)
     return BidAnswer(
         table=Table(fields.pop("table")),
-        auction=[BidValue(**value) for value in fields.pop("auction")],
-        miseres=[MisereValue(**value) for value in fields.pop("miseres")],
+        seats=[_seat_values(seat) for seat in fields.pop("seats")],
         _shown=fields.pop("shown"),
         _bidder=bidder,
         _options=options,
@@ -157,6 +186,7 @@ class Declaration:
     std_error: That of `vists`; `None` if the result was the same in every layout.
     """
 
+    seat: Place
     discard: list[str]
     contract: str
     tricks: float
@@ -169,7 +199,7 @@ class Declaration:
 class DeclareAnswer(_Answer):
     """What to discard and play.
 
-    declarations: All that were tried, the best first.
+    declarations: All that were tried: seat by seat, and for each the best first.
     advice: What to do, and what else is as good.
     table: The declarations, one a row.
     """
@@ -181,7 +211,7 @@ class DeclareAnswer(_Answer):
 def declare(
     cards: Cards,
     *,
-    seat: Place,
+    seat: Place | None = None,
     bid: str = "6s",
     system: System = "sochi",
     players: int = 4,
@@ -203,9 +233,10 @@ def declare(
     The rest is as for `bid`.
     """
     twelve = _writing.cards("`cards`", cards)
+    place = _writing.optional_text("`seat`", seat)
     game = _game(system, players, layouts)
     with checked(Options(seed=seed, threads=threads, quiet=quiet)) as how:
-        fields = _native.declare(twelve, _writing.text("`seat`", seat), _writing.text("`bid`", bid), game, how)
+        fields = _native.declare(twelve, place, _writing.text("`bid`", bid), game, how)
     return DeclareAnswer(
         table=Table(fields["table"]),
         declarations=[Declaration(**declaration) for declaration in fields["declarations"]],
@@ -262,6 +293,16 @@ def solve(
         leads=dict(fields["leads"]),
         line=[Trick(**trick) for trick in fields["line"]],
         _shown=fields["shown"],
+    )
+
+
+def _seat_values(fields: dict[str, Any]) -> SeatValues:
+    misere, all_pass = fields.pop("misere"), fields.pop("all_pass")
+    return SeatValues(
+        auction=[BidValue(**value) for value in fields.pop("auction")],
+        misere=MisereValue(**misere) if misere else None,
+        all_pass=AllPassValue(**all_pass) if all_pass else None,
+        **fields,
     )
 
 

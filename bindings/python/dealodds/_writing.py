@@ -80,6 +80,7 @@ class WrittenBid:
     seen: str
     pass_tricks: str | None
     seat: str | None
+    weights: bool
     play: bool
     lowest_bid: str | None
     game: WrittenGame

@@ -1,6 +1,7 @@
 //! The module `dealodds._native`. It takes text and plain values; the Python package beside it words the rest.
 //! `dealodds/_native.pyi` has its types.
 
+mod bridge;
 mod failure;
 mod hints;
 mod options;
@@ -20,6 +21,8 @@ mod _native {
 
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::bridge::{solve_bridge, solve_pbn};
     #[pymodule_export]
     use crate::preference::{bid, declare, solve, talons};
     #[pymodule_export]

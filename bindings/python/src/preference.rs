@@ -25,6 +25,7 @@ pub struct Bidder {
     seen: String,
     pass_tricks: Option<String>,
     seat: Option<String>,
+    weights: bool,
     play: bool,
     lowest_bid: Option<String>,
     game: Game,
@@ -51,6 +52,7 @@ impl Bidder {
         question.rules = self.game.rules()?;
         question.pass_tricks = self.pass_tricks.as_deref().map(str::parse::<PassTricks>).transpose()?;
         question.seat = self.seat.as_deref().map(str::parse).transpose()?;
+        question.weights = self.weights;
         question.play = self.play;
         question.lowest_bid = self.lowest_bid.as_deref().map(str::parse).transpose()?;
         question.layouts = self.game.layouts();
@@ -70,8 +72,7 @@ pub struct BidAnswer<'py> {
     tricks: usize,
     vists: Bound<'py, PyAny>,
     all_pass_vists: Option<Bound<'py, PyAny>>,
-    auction: Vec<BidValue>,
-    miseres: Vec<MisereValue>,
+    seats: Vec<SeatValues>,
     table: Table,
     shown: Shown,
 }
@@ -85,34 +86,67 @@ struct BidValue {
 
 #[derive(IntoPyObject)]
 struct MisereValue {
-    seat: &'static str,
     made: f64,
     vists: f64,
     std_error: Option<f64>,
-    is_rough: bool,
+}
+
+#[derive(IntoPyObject)]
+struct AllPassValue {
+    tricks: Option<f64>,
+    vists: f64,
+    std_error: Option<f64>,
+}
+
+#[derive(IntoPyObject)]
+struct SeatValues {
+    seat: &'static str,
+    call: &'static str,
+    level: Option<usize>,
+    auction: Vec<BidValue>,
+    misere: Option<MisereValue>,
+    all_pass: Option<AllPassValue>,
+}
+
+/// The kind of a call, and its level.
+fn in_parts(call: Call) -> (&'static str, Option<usize>) {
+    match call {
+        Call::Pass => ("pass", None),
+        Call::Game(level) => ("bid", Some(level)),
+        Call::Misere => ("misere", None),
+    }
+}
+
+fn seat_values(values: &preference::SeatValues) -> SeatValues {
+    let bid = |own: &preference::BidValue| BidValue {
+        bid: own.bid.to_string(),
+        vists: own.vists.value,
+        std_error: own.vists.std_error(),
+    };
+    let (call, level) = in_parts(values.call());
+    SeatValues {
+        seat: values.seat.name(),
+        call,
+        level,
+        auction: values.auction.iter().map(bid).collect(),
+        misere: values.misere.map(|own| MisereValue {
+            made: own.made,
+            vists: own.vists.value,
+            std_error: own.vists.std_error(),
+        }),
+        all_pass: values.all_pass.map(|own| AllPassValue {
+            tricks: own.tricks,
+            vists: own.vists.value,
+            std_error: own.vists.std_error(),
+        }),
+    }
 }
 
 #[pyfunction]
 pub fn bid<'py>(py: Python<'py>, bidder: Bidder, options: Options<'py>) -> PyResult<BidAnswer<'py>> {
     let answer = work::computing(&options, move |options| bidder.for_library()?.answer(options))?;
-    let bid_value = |value: &preference::BidValue| BidValue {
-        bid: value.bid.to_string(),
-        vists: value.vists.value,
-        std_error: value.vists.std_error(),
-    };
-    let misere_value = |value: &preference::MisereValue| MisereValue {
-        seat: value.seat.name(),
-        made: value.made,
-        vists: value.vists.value,
-        std_error: value.vists.std_error(),
-        is_rough: value.is_rough(),
-    };
     without_panic(|| {
-        let (call, level) = match answer.call() {
-            Call::Pass => ("pass", None),
-            Call::Game(level) => ("bid", Some(level)),
-            Call::Misere => ("misere", None),
-        };
+        let (call, level) = in_parts(answer.call());
         Ok(BidAnswer {
             call,
             level,
@@ -120,8 +154,7 @@ pub fn bid<'py>(py: Python<'py>, bidder: Bidder, options: Options<'py>) -> PyRes
             tricks: answer.tricks(),
             vists: figure(py, answer.vists())?,
             all_pass_vists: answer.all_pass_vists().map(|vists| figure(py, vists)).transpose()?,
-            auction: answer.auction().iter().map(bid_value).collect(),
-            miseres: answer.miseres().iter().map(misere_value).collect(),
+            seats: answer.seats().into_iter().map(seat_values).collect(),
             table: Table::of_preference(answer.table(with_arguments)),
             shown: Shown::of_several(&answer.views(with_arguments)),
         })
@@ -143,6 +176,7 @@ pub struct DeclareAnswer {
 
 #[derive(IntoPyObject)]
 struct Declaration {
+    seat: &'static str,
     discard: Vec<String>,
     contract: String,
     tricks: f64,
@@ -152,8 +186,15 @@ struct Declaration {
 }
 
 #[pyfunction]
-pub fn declare(cards: String, seat: String, bid: String, game: Game, options: Options<'_>) -> PyResult<DeclareAnswer> {
+pub fn declare(
+    cards: String,
+    seat: Option<String>,
+    bid: String,
+    game: Game,
+    options: Options<'_>,
+) -> PyResult<DeclareAnswer> {
     let fields = |declaration: &preference::Declaration| Declaration {
+        seat: declaration.seat.name(),
         discard: named(&declaration.discard()),
         contract: declaration.contract.to_string(),
         tricks: declaration.tricks,
@@ -162,7 +203,8 @@ pub fn declare(cards: String, seat: String, bid: String, game: Game, options: Op
         std_error: declaration.vists.std_error(),
     };
     work::computing(&options, move |options| {
-        let mut question = DeclareQuestion::new(cards, seat.parse()?);
+        let mut question = DeclareQuestion::new(cards);
+        question.seat = seat.as_deref().map(str::parse).transpose()?;
         question.bid = bid.parse()?;
         question.rules = game.rules()?;
         question.layouts = game.layouts();

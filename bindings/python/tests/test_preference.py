@@ -13,8 +13,8 @@ KOVALEVSKAYA = ("T987.8.987.98", "AK.QJT.A.AKQT", "QJ.97.KQJT.J7")
 
 
 def test_a_bid_is_that_of_the_command(command):
-    answer = dealodds.bid(ARTICLE, seen=["7h"], system="rostov", players=3, pass_tricks=(4, 5))
-    flags = ["--seen=7h", "--system=rostov", "--players=3", "--pass-tricks=4-5"]
+    answer = dealodds.bid(ARTICLE, seen=["7h"], system="rostov", players=3, pass_tricks=(4, 5), weights=True)
+    flags = ["--seen=7h", "--system=rostov", "--players=3", "--pass-tricks=4-5", "--weights"]
     assert answer.table.to_csv() == command("bid", ARTICLE, *flags, "--format=csv").stdout
     assert answer.talons().to_csv() == command("bid", ARTICLE, *flags, "--format=csv", "--talons").stdout
     assert repr(answer) == command("bid", ARTICLE, *flags).stdout.rstrip()
@@ -22,18 +22,18 @@ def test_a_bid_is_that_of_the_command(command):
 
 
 def test_the_fields_of_a_bid_are_exact_and_agree_with_its_talons():
-    answer = dealodds.bid(ARTICLE, pass_tricks=4)
+    answer = dealodds.bid(ARTICLE, pass_tricks=4, weights=True)
     talons = answer.talons().rows
     assert (answer.call, answer.level, answer.tricks) == ("bid", 6, 5)
     assert len(talons) == 231
     assert answer.vists == sum(row["vists"] for row in talons) / 231
     assert {type(answer.vists), type(answer.all_pass_vists)} == {Fraction}
-    assert (answer.auction, answer.miseres) == ([], [])
+    assert answer.seats == []
     assert pickle.loads(pickle.dumps(answer)).talons().rows == talons
 
 
 def test_advice_names_arguments_and_no_flags():
-    answer = dealodds.bid(WEAK)
+    answer = dealodds.bid(WEAK, weights=True)
     assert (answer.call, answer.level, answer.all_pass_vists) == ("pass", None, None)
     assert "`pass_tricks` weighs that" in answer.advice
     assert "--" not in repr(answer) + answer.table.to_csv()
@@ -44,16 +44,32 @@ def test_open_play_values_each_bid():
     seen = "KQJT98.KQT87.AKQJ9.QT9"
     answer = dealodds.bid(ARTICLE, seen=seen, play=True, seat="second", lowest_bid="6d", layouts=16, seed=2)
     rows = {(row["section"], row["name"]): row["value"] for row in answer.table.rows}
-    assert answer.auction[0].bid == "6♦"
-    assert [value.vists for value in answer.auction] == [rows["auction", value.bid] for value in answer.auction]
+    auction = answer.seats[0].auction
+    assert auction[0].bid == "6♦"
+    assert [value.vists for value in auction] == [rows["auction", value.bid] for value in auction]
     assert type(rows["auction", "6♦"]) is float
     assert len(answer.talons().rows) == 3
 
 
 def test_a_clean_misere_is_bid():
     answer = dealodds.bid("789TJQ.789.7.-", seen="AK.AKQJT.AKQJT9.AKQJT9", seat="second", layouts=16)
-    [misere] = answer.miseres
-    assert (answer.call, misere.seat, misere.made, misere.is_rough) == ("misere", "second", 1, False)
+    [values] = answer.seats
+    assert (answer.call, values.seat, values.call, values.misere.made) == ("misere", "second", "misere", 1)
+
+
+def test_a_weak_hand_is_weighed_against_an_all_pass():
+    [values] = dealodds.bid("789TJ.789.7.7", seat="first", lowest_bid="9s").seats
+    assert (values.call, values.misere) == ("pass", None)
+    assert values.all_pass.tricks < 1
+
+
+def test_bridge_deals_are_solved_from_hands_and_from_a_file(tmp_path, command):
+    hands = ["AQ...2", "32...3", "54...A", "K6...4"]
+    path = tmp_path / "ending.pbn"
+    path.write_text(f'[Deal "N:{" ".join(hands)}"]')
+    printed = command("solve", *hands, "--format=csv").stdout
+    assert dealodds.solve_bridge(*hands).to_csv() == dealodds.solve_pbn(path).to_csv() == printed
+    assert "1,no_trump,south,3" in printed
 
 
 def test_a_declaration_is_that_of_the_command(command):
@@ -81,7 +97,7 @@ def test_a_solved_deal_has_its_leads_and_a_line():
         (lambda: dealodds.bid(10), "for `hand`"),
         (lambda: dealodds.bid(ARTICLE, seen="As"), "`seen` is for cards"),
         (lambda: dealodds.bid(ARTICLE, play=True), "needs the seat"),
-        (lambda: dealodds.bid(ARTICLE, lowest_bid="7d"), "only open play"),
+        (lambda: dealodds.bid(ARTICLE, lowest_bid="7d", weights=True), "no lowest bid"),
         (lambda: dealodds.bid(ARTICLE, system="sochy"), "did you mean `sochi`"),
         (lambda: dealodds.bid(ARTICLE, players=5), "3 or 4 players"),
         (lambda: dealodds.bid(ARTICLE, pass_tricks=(5, 4)), "a rising range"),

@@ -42,7 +42,6 @@ pub struct BidForm {
     system: Option<String>,
     players: Option<String>,
     pass_tricks: Option<String>,
-    /// With a seat, the game is played out.
     seat: Option<String>,
 }
 
@@ -59,7 +58,6 @@ impl BidForm {
         }
         question.pass_tricks = self.pass_tricks.as_deref().map(str::parse).transpose()?;
         question.seat = self.seat.as_deref().map(str::parse).transpose()?;
-        question.play = question.seat.is_some();
 
         let answer = question.answer(&Settings::default().options()?)?;
         Ok(answer.views(hints::with_fields).iter().map(View::to_html).collect::<String>().into())

@@ -7,7 +7,6 @@ pub fn with_fields(hint: Hint) -> String {
         Hint::ChooseOmaha => "for Omaha, choose it under “game”",
         Hint::SplitByCategory => "choose “category” under “split by”",
         Hint::SeeOnlyOtherHands => "“cards seen elsewhere” is for cards in the other players' hands",
-        Hint::GivePassTricks => "fill in “tricks in an all-pass” to weigh that against one",
         Hint::RaiseLowestBid(bid) => return format!("The dealodds program can value {bid} with choices made for it"),
         Hint::GiveLayouts => "the dealodds program can play every talon out",
         Hint::ListTalons => "the dealodds program lists them",

@@ -89,7 +89,8 @@ impl Dealer {
             order,
             sizes: layout.stored().to_vec(),
             gaps,
-            planes: layout.free.planes(),
+            // Every card may be known.
+            planes: layout.free.planes().max(1),
             style,
         }
     }

@@ -78,7 +78,11 @@ impl SetFunction for DoubleDummy {
 
     /// Leads are mostly asked for together, and then share a search. Each card fewer takes a third of the time.
     fn cost(&self) -> f64 {
-        let full_deal = if self.target.is_some() || self.has_lead { 8e6 } else { 2e7 };
+        let full_deal = match (self.has_lead, self.target) {
+            (true, _) => 4e6,
+            (false, Some(_)) => 8e6,
+            (false, None) => 2e7,
+        };
         2e5 + full_deal / f64::from(3u32.pow((HAND_SIZE - self.size) as u32))
     }
 

@@ -27,7 +27,11 @@ pub fn shape(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Resu
     let lengths = lengths_of_suits(compiler, hand);
     let most = compiler.graph().set_bounds(hand).most;
     let code = |shape: &[usize]| shape_code(shape.iter().map(|&length| length as i64).collect(), most);
-    let labels = labels(&shapes, code, "a shape that this hand can have, with the longest suit first");
+    let labels = labels(
+        &shapes,
+        code,
+        "a shape that this hand can have, longest suit first; `lengths` keeps the suits in order",
+    );
     Ok(Value::Label(compiler.graph().add(Op::Shape { most }, lengths), labels))
 }
 

@@ -46,21 +46,23 @@ pub fn tricks_of_each_declarer(deal: Deal, trumps: Option<usize>) -> [u8; 4] {
 
 struct Solver {
     search: pons_dds::Solver,
-    /// The plays that have been asked about with a lead.
-    leads: FxHashMap<Play, Leads>,
+    /// An expression often asks several things about one play.
+    known: FxHashMap<Play, Known>,
 }
 
-enum Leads {
-    /// This is the only one so far.
-    One(Hand),
-    /// For each run of touching cards, the defenders' tricks.
-    All(Vec<pons_dds::Play>),
+#[derive(Default)]
+struct Known {
+    /// The declarer's tricks against the best lead.
+    tricks: Option<u8>,
+    first_lead_asked: Option<Hand>,
+    /// For each run of touching cards that may be led, the defenders' tricks. It is empty until they are solved.
+    leads: Vec<pons_dds::Play>,
 }
 
 fn with_solver<T>(work: impl FnOnce(&mut Solver) -> T) -> T {
     thread_local!(static SOLVER: RefCell<Solver> = RefCell::new(Solver {
         search: pons_dds::Solver::with_memory(library::Strain::Notrump, KEPT_MEGABYTES, MOST_MEGABYTES),
-        leads: FxHashMap::default(),
+        known: FxHashMap::default(),
     }));
     SOLVER.with_borrow_mut(work)
 }
@@ -68,25 +70,27 @@ fn with_solver<T>(work: impl FnOnce(&mut Solver) -> T) -> T {
 impl Solver {
     /// One search for all the leads takes as long as three for single ones. So it is made when a second is asked for.
     fn known_tricks(&mut self, play: Play, lead: Option<Hand>) -> Option<u8> {
-        let lead = lead?;
-        if self.leads.len() >= REMEMBERED_PLAYS {
-            self.leads.clear();
+        if self.known.len() >= REMEMBERED_PLAYS {
+            self.known.clear();
         }
-        let known = self.leads.entry(play).or_insert(Leads::One(lead));
-        if matches!(known, Leads::One(first) if *first != lead) {
+        let known = self.known.entry(play).or_default();
+        let Some(lead) = lead else { return known.tricks };
+        if known.leads.is_empty() && *known.first_lead_asked.get_or_insert(lead) != lead {
             let objective = Objective { board: board(play, None), target: Target::Legal };
-            *known = Leads::All(self.search.solve_board(&objective).plays.to_vec());
+            known.leads = self.search.solve_board(&objective).plays.to_vec();
         }
-        let Leads::All(runs) = known else { return None };
         let led = card(lead);
         let has_lead =
             |run: &&pons_dds::Play| run.card == led || (run.card.suit == led.suit && run.equals.contains(led.rank));
-        Some(play.deal.size() - runs.iter().find(has_lead).expect("every card may be led").score.get())
+        Some(play.deal.size() - known.leads.iter().find(has_lead)?.score.get())
     }
 
     fn tricks(&mut self, play: Play, lead: Option<Hand>) -> u8 {
         let of_side_to_play = self.score(play, lead, Target::Any(None));
-        if lead.is_some() { of_side_to_play } else { play.deal.size() - of_side_to_play }
+        if lead.is_some() {
+            return of_side_to_play;
+        }
+        *self.known.entry(play).or_default().tricks.insert(play.deal.size() - of_side_to_play)
     }
 
     /// Whether the side that plays next takes so many tricks. After a lead, that is the declarer's.

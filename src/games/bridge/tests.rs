@@ -61,10 +61,10 @@ fn values_targets_and_leads_agree_with_minimax_on_endings() {
                 None => plain(play, &hands, play.leader(), &[]),
             };
             let lead = lead.map(|card| hand_of(&[card]));
-            assert_eq!(tricks(play, lead), expected, "{play:?}, {lead:?}");
             for target in 0..=size as u8 + 1 {
                 assert_eq!(reaches(play, lead, target), expected >= target, "{play:?}, {lead:?}, {target}");
             }
+            assert_eq!(tricks(play, lead), expected, "{play:?}, {lead:?}");
         }
         assert_eq!(tricks_of_each_declarer(deal, trumps)[play.declarer as usize], tricks(play, None));
     }

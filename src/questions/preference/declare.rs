@@ -21,6 +21,8 @@ const MISERE_LAYOUTS: u32 = 400;
 /// For people. The table has all.
 const SHOWN_ROWS: usize = 10;
 const SHOWN_ROWS_A_SEAT: usize = 4;
+/// Seats are told to do the same if that costs none of them more than this part of its margin.
+const NEGLIGIBLE: f64 = 0.25;
 
 /// The question of `dealodds declare`.
 ///
@@ -117,7 +119,9 @@ impl DeclareAnswer {
             return self.choices_of_seats().into_iter().map(sentence).join(" ");
         }
         let advice = choice(&self.declarations[0]);
-        match as_good_as_the_best(&self.declarations).skip(1).collect_vec()[..] {
+        let best = self.declarations[0].vists;
+        let is_as_good = |other: &&Declaration| other.vists.value == best.value || other.vists.is_close_to(best);
+        match self.declarations[1..].iter().filter(is_as_good).collect_vec()[..] {
             [] => format!("{advice}."),
             [other] => format!(
                 "{advice}. Within the errors, {} without {} is as good.",
@@ -128,17 +132,19 @@ impl DeclareAnswer {
         }
     }
 
-    /// Each choice with the seats that it is for. A seat shares an earlier one's if that is as good as its own best.
+    /// Each choice with the seats that it is for. A seat shares an earlier one's if that is next to its own best.
     fn choices_of_seats(&self) -> Vec<(&Declaration, Vec<Place>)> {
         let mut choices: Vec<(&Declaration, Vec<Place>)> = Vec::new();
         for declarations in self.of_each_seat() {
+            let best = &declarations[0];
+            let least = best.vists.value - NEGLIGIBLE * best.vists.as_seen().margin();
             let suits_it = |choice: &Declaration| {
-                as_good_as_the_best(declarations)
-                    .any(|own| own.discard == choice.discard && own.contract == choice.contract)
+                let is_the_same = |own: &Declaration| own.discard == choice.discard && own.contract == choice.contract;
+                declarations.iter().take_while(|own| own.vists.value >= least).any(is_the_same)
             };
             match choices.iter_mut().find(|(choice, _)| suits_it(choice)) {
-                Some((_, seats)) => seats.push(declarations[0].seat),
-                None => choices.push((&declarations[0], vec![declarations[0].seat])),
+                Some((_, seats)) => seats.push(best.seat),
+                None => choices.push((best, vec![best.seat])),
             }
         }
         choices
@@ -185,10 +191,4 @@ impl DeclareAnswer {
         let header = ["hand", "discard", "contract", "tricks", "made", "vists", "±"];
         View::new(title, &header, rows).with_notes(notes).without_empty_columns()
     }
-}
-
-/// Of one seat's declarations, the best and those that the sample cannot tell from it.
-fn as_good_as_the_best(declarations: &[Declaration]) -> impl Iterator<Item = &Declaration> {
-    let best = declarations[0].vists;
-    declarations.iter().filter(move |other| other.vists.value == best.value || other.vists.is_close_to(best))
 }

@@ -7,10 +7,12 @@ use proptest::prelude::*;
 
 use super::mutate::hostile;
 use crate::base::error::Result;
+use crate::base::source::Source;
 use crate::base::text::Bytes;
 use crate::cards::{CardSet, Deck, DeckList, Kinds, Suited};
 use crate::games::poker::ReadRange;
 use crate::output::View;
+use crate::questions::bridge::SolveQuestion;
 use crate::scenario::Fields;
 use crate::testing::search;
 use crate::{Method, Options, Scenario};
@@ -170,6 +172,15 @@ fn a_deck_list_that_is_accepted_is_a_deck() {
             assert!(list.main.iter().all(|(name, copies)| deck.every_copy(name).unwrap().len() >= *copies));
         })
     });
+}
+
+#[test]
+fn pbn_files() {
+    const FILES: &[&str] = &[
+        "% PBN 2.1\n[Board \"1\"]\n[Deal \"N:AJ52.K975.JT3.A7 QT93.T32.K764.T9 K7.A864.AQ8.6432 -\"]\n",
+        "[Event \"é \\\" {\"] ; note\n{ a\n\ncomment }\n[Deal \"W:AQ...2 32...3 54...A K6...4\"]\n\n[Deal \"#\"]",
+    ];
+    search(1000, hostile(FILES), |text| accepted(SolveQuestion::of_pbn(Source::without_file(text)), drop));
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub struct Effort {
 }
 
 /// Each list has the efforts from the least up.
-pub const GAME_EFFORTS: [(Choosing, Effort); 3] = [
+const GAME_EFFORTS: [(Choosing, Effort); 3] = [
     (Choosing::ByWeights, Effort { deals: 256, shortfall: 0.25 }),
     (Choosing::OnLayouts(16), Effort { deals: 512, shortfall: 0.12 }),
     (Choosing::OnLayouts(48), Effort { deals: 2048, shortfall: 0.04 }),
@@ -78,7 +78,7 @@ struct Interval {
 }
 
 /// What all the efforts for one question have in common.
-struct Table<'a> {
+struct Auction<'a> {
     player: Player<'a>,
     lowest: Contract,
     /// The worth of an all-pass with the tricks that were given.
@@ -96,7 +96,7 @@ impl Played {
         let player = Player { computing, rules: situation.rules, hand: situation.hand, seen: situation.seen };
         let is_full = question.play || question.layouts.is_some();
         let layouts = question.layouts.unwrap_or(DEFAULT_LAYOUTS);
-        let table = Table {
+        let auction = Auction {
             player,
             lowest: question.lowest_bid.unwrap_or(Contract::lowest_of(LOWEST_LEVEL)),
             given_all_pass: analysis.all_pass.as_ref().map(|vists| Mean::exact(vists.to_f64())),
@@ -104,13 +104,13 @@ impl Played {
             all_pass_deals: is_full.then_some(ALL_PASSES_A_LAYOUT * u64::from(layouts)),
         };
         let places = Place::or_all(situation.place);
-        let has_misere = table.lowest.level <= LEVEL_BELOW_MISERE
+        let has_misere = auction.lowest.level <= LEVEL_BELOW_MISERE
             && player.chances_of_misere(&places, TRIAL_DEALS)?.into_iter().any(|chance| chance >= PLAUSIBLE_CHANCE);
 
-        let mut seats = places.into_iter().map(|place| PlayedSeat::new(place, table.given_all_pass)).collect_vec();
+        let mut seats = places.into_iter().map(|place| PlayedSeat::new(place, auction.given_all_pass)).collect_vec();
         for seat in &mut seats {
             // By weights the strain may be one that a bid of ten rules out.
-            let skips_weights = analysis.tricks >= PROMISING_TRICKS || table.lowest.level == HAND_SIZE;
+            let skips_weights = analysis.tricks >= PROMISING_TRICKS || auction.lowest.level == HAND_SIZE;
             seat.efforts_done[Kind::Game as usize] = usize::from(skips_weights);
             if !has_misere {
                 seat.finish(Kind::Misere);
@@ -124,17 +124,17 @@ impl Played {
                 seat.take_full(full);
             }
         }
-        while let Some(wanted) = next_effort(&seats, &table) {
-            let is_wanting = |seat: &&mut PlayedSeat| seat.wanted_effort(&table) == Some(wanted);
-            table.spend(wanted, &mut seats.iter_mut().filter(is_wanting).collect_vec())?;
+        while let Some(wanted) = next_effort(&seats, &auction) {
+            let is_wanting = |seat: &&mut PlayedSeat| seat.wanted_effort(&auction) == Some(wanted);
+            auction.spend(wanted, &mut seats.iter_mut().filter(is_wanting).collect_vec())?;
         }
         Ok(Played { seed: computing.seed(), seats })
     }
 }
 
 /// The least effort that some seat wants. So the seats that come to want a greater one can share it.
-fn next_effort(seats: &[PlayedSeat], table: &Table) -> Option<(Kind, usize)> {
-    seats.iter().filter_map(|seat| seat.wanted_effort(table)).min_by_key(|&(kind, effort)| (effort, kind as usize))
+fn next_effort(seats: &[PlayedSeat], auction: &Auction) -> Option<(Kind, usize)> {
+    seats.iter().filter_map(|seat| seat.wanted_effort(auction)).min_by_key(|&(kind, effort)| (effort, kind as usize))
 }
 
 impl Kind {
@@ -147,7 +147,7 @@ impl Kind {
     }
 }
 
-impl Table<'_> {
+impl Auction<'_> {
     /// Values one kind of call anew for some seats, with its nth effort.
     fn spend(&self, (kind, nth): (Kind, usize), seats: &mut [&mut PlayedSeat]) -> Result<()> {
         let places = seats.iter().map(|seat| seat.values.seat).collect_vec();
@@ -243,7 +243,7 @@ impl PlayedSeat {
 
     /// The kind of call that the decision hangs on most, and which of its efforts is next. `None` if the decision is
     /// clear, or all that it hangs on has had its greatest effort.
-    fn wanted_effort(&self, table: &Table) -> Option<(Kind, usize)> {
+    fn wanted_effort(&self, auction: &Auction) -> Option<(Kind, usize)> {
         let next = |kind: Kind| Some((kind, self.efforts_done[kind as usize])).filter(|&(_, nth)| nth < kind.efforts());
         let first_look = |kind: Kind| next(kind).filter(|_| self.interval(kind).is_none());
         if let Some(wanted) = first_look(Kind::Game).or(first_look(Kind::Misere)) {
@@ -255,7 +255,7 @@ impl PlayedSeat {
         bids.retain(|bid| bid.high >= least_of_best);
         // A bid that wins is worth making, unless the hand can make sure of an all-pass that wins more.
         let is_last = self.values.seat == Place::Third;
-        let is_passing_in_question = least_of_best < if is_last { table.best_all_pass } else { 0.0 };
+        let is_passing_in_question = least_of_best < if is_last { auction.best_all_pass } else { 0.0 };
         if let Some(wanted) = first_look(Kind::AllPass).filter(|_| is_passing_in_question) {
             return Some(wanted);
         }

@@ -95,6 +95,11 @@ fn calls(played: &Played, analysis: &Analysis, words: Words) -> View {
 
     let mut notes = vec!["In open play everybody sees all cards and plays best. ± is the 95% margin.".to_owned()];
     notes.push(method(played, words));
+    let has_quick_misere = |seat: &PlayedSeat| {
+        seat.values.misere.is_some() && seat.full.as_ref().is_none_or(|full| full.miseres.is_none())
+    };
+    let quick_misere = "A misère's discard was chosen suit by suit, so the best may win a few vists more.";
+    notes.extend(played.seats.iter().any(has_quick_misere).then(|| quick_misere.to_owned()));
     notes.extend(seats().any(|seat| seat.misere.is_some()).then(|| MISERE_FLOOR.to_owned()));
     notes.extend(all_pass_remark(played, analysis).map(str::to_owned));
     View::new("The calls in open play, in vists", &header, seats().map(row).collect())
