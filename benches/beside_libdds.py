@@ -6,6 +6,7 @@ It needs `apt-get install libdds0` and `cargo build --release`. dealodds is time
 import argparse
 import csv
 import ctypes
+import os
 import re
 import subprocess
 import tempfile
@@ -89,7 +90,7 @@ def race(work: str, deals: int, ours: Callable[[], list[int]], theirs: Callable[
             times[side].append(1000 * (time.perf_counter() - start) / deals)
         assert answers[0] == answers[1], work
     our_time, their_time = min(times[0]), min(times[1])
-    print(f"| {work} | {our_time:.1f} ms | libdds | {their_time:.1f} ms | {their_time / our_time:.2f}x |")
+    print(f"| {work} | {our_time:.1f} ms | libdds | {their_time:.1f} ms | {their_time / our_time:.2f}x |", flush=True)
 
 
 def main() -> None:
@@ -131,3 +132,5 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    # libdds crashes as it is unloaded.
+    os._exit(0)

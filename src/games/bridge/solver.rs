@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::deal::{Deal, Hand, Play, Seat};
 
-/// The megabytes of a thread's table of positions: what it keeps between deals, and what it may grow to in one. More is
-/// no quicker.
+/// The megabytes of a thread's table of positions: what it keeps between deals, and what it may grow to in one. With half
+/// as much, the hardest deals take three times as long.
 const KEPT_MEGABYTES: u32 = 64;
-const MOST_MEGABYTES: u32 = 128;
+const MOST_MEGABYTES: u32 = 256;
 /// More than one column of deals asks for.
 const REMEMBERED_PLAYS: usize = 4096;
 
