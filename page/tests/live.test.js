@@ -108,6 +108,13 @@ test("a link starts no long work, and long work shows progress and stops", async
   await page.getByText("778,320").waitFor();
 });
 
+test("a bridge deal is solved double dummy", async (t) => {
+  const hands = ["A7642.J2.Q.AKQJ3", "Q8.A875.KT765.96", "KT5.KQ.J982.T872", "J93.T9643.A43.54"].map((hand) => `cards('${hand}')`);
+  const text = `deck = "bridge"\n[[table]]\nname = "t"\nvalues = { tricks = "1111 * bridge_tricks(${hands.join(", ")}, 'no_trump', 'east')" }`;
+  const page = await openLive(t, { text });
+  await page.getByText("4,444").waitFor();
+});
+
 test("running out of memory is a message, and the page goes on", { skip: IS_FIREFOX && "its memory cannot be capped" }, async (t) => {
   const small = await launch(["--js-flags=--wasm-max-mem-pages=2200"]);
   const page = await openLive(t, { scenario: "best_keep" }, {}, small);

@@ -80,7 +80,7 @@ enum Command {
     Bid(bid::Bid),
     /// Say what a preference hand should discard and play, once it has the talon
     Declare(declare::Declare),
-    /// Play a preference deal with open cards: the tricks, the worth of each lead and a best line
+    /// Play a deal of preference or bridge with open cards
     Solve(solve::Solve),
     /// Write a commented scenario to start from
     New(new::New),

@@ -17,6 +17,11 @@ use crate::output::{Table, View};
 use crate::questions::bridge;
 use crate::questions::preference::{SolveQuestion, batch};
 
+const USAGE: &str = "\
+dealodds solve <DECLARER> <LEFT> <RIGHT> --strain <STRAIN> --leader <LEADER> [OPTIONS]
+       dealodds solve --batch <FILE> [OPTIONS]
+       dealodds solve <NORTH> <EAST> <SOUTH> <WEST> [OPTIONS]
+       dealodds solve <PBN_FILE> [OPTIONS]";
 const EXAMPLES: &str = "\
 Examples:
   dealodds solve T987.8.987.98 AK.QJT.A.AKQT QJ.97.KQJT.J7 --strain misere --leader right
@@ -27,7 +32,7 @@ Examples:
 Everybody sees every card, and the defenders play as one side.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
 pub struct Solve {
     /// For preference, the hands of the declarer, left and right, in the order ♠ ♣ ♦ ♥. For bridge, those of north, east,
     /// south and west, in the order ♠ ♥ ♦ ♣, or a PBN file. A hand has suit signs or four groups; `-` is a void

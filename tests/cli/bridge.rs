@@ -82,6 +82,7 @@ fn bad_deals_are_refused_in_expressions() {
     let refused = |call: &str| ask(FOUR_ZONES, &[&format!("E(bridge_tricks({call}))")]).exits(2);
     refused("n, e, s, w - aces, 'spades', 'south'").says("four hands of equal size");
     refused("n, e, s, s, 'spades', 'south'").says("south and west share one");
+    refused("n, e, s, w, 'spades', s").says("in quotes");
     refused("n, e, s, w, 'misere', 'south'").says("not a strain");
     refused("n, e, s, w, 'spades', 'south', cards('As')").says("against south must be one of west's cards");
     ask("--deck preference --deal n=2", &["E(losers(n))"]).exits(2).says("the bridge deck");

@@ -97,6 +97,7 @@ fn an_all_pass_is_played_only_where_passing_is_in_question_and_no_tricks_are_giv
     assert_eq!(all_pass(&[ARTICLE, "--seat=first"]), 0);
     assert_eq!(all_pass(&["J97.K8.QT8.97", "--seat=first"]), 3);
     assert_eq!(all_pass(&["J97.K8.QT8.97", "--seat=first", "--pass-tricks=1"]), 0);
+    assert_eq!(all_pass(&["J97.K8.QT8.97", "--seat=first", "--bid=6c"]), 0);
 }
 
 #[test]
@@ -110,9 +111,7 @@ fn the_default_keeps_to_the_lowest_bid_and_to_the_cards_that_are_seen() {
     // Only two low clubs are left for the talon, so the hand has eight tricks and no more.
     let flags = ["AKQJT98.A.7.7", "--seen=7.KQJT9.AKQJT98.AKQJT98", "--seat=first"];
     assert!(advice(&flags).contains("in open play 6♠ wins 33.00 vists"));
-    assert!(
-        advice(&[&flags[..], &["--bid=10♥", "--pass-tricks=2"]].concat()).starts_with("Pass: in open play 10♥ loses")
-    );
+    assert!(advice(&[&flags[..], &["--bid=10♥"]].concat()).starts_with("Pass: in open play 10♥ loses"));
 }
 
 #[test]

@@ -58,9 +58,9 @@ def test_a_clean_misere_is_bid():
 
 
 def test_a_weak_hand_is_weighed_against_an_all_pass():
-    [values] = dealodds.bid("789TJ.789.7.7", seat="first", lowest_bid="9s").seats
+    [values] = dealodds.bid("J97.K8.QT8.97", seat="first").seats
     assert (values.call, values.misere) == ("pass", None)
-    assert values.all_pass.tricks < 1
+    assert values.all_pass.tricks < 3
 
 
 def test_bridge_deals_are_solved_from_hands_and_from_a_file(tmp_path, command):

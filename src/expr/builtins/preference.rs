@@ -159,6 +159,9 @@ pub fn is_clean_misere(compiler: &mut Compiler, hand: NodeId, test: MisereTest) 
 pub fn named<T>(compiler: &mut Compiler, operand: &Operand, what: &str, choices: &[(&str, T)]) -> Result<Vec<NodeId>> {
     let places: Vec<(&str, usize)> = choices.iter().map(|(name, _)| *name).zip(0..).collect();
     let mut are_named = vec![Graph::FALSE; choices.len()];
+    if let Value::Cards(..) = operand.value {
+        return Err(operand.mismatch("a label").help(format!("write {what} in quotes, as in `'{}'`", choices[0].0)));
+    }
     let Value::Label(label, labels) = &operand.value else {
         are_named[compiler.choice(operand, what, &places)?] = Graph::TRUE;
         return Ok(are_named);

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::decision::{Call, Decision};
-use super::play::{Played, PlayedSeat};
+use super::play::Played;
+use super::played_seat::PlayedSeat;
 use super::seat_values::{BidValue, SeatValues};
 use crate::games::preference::{Bid, Contract, LOWEST_LEVEL};
 use crate::questions::hint::{Hint, Words};
@@ -89,6 +90,7 @@ fn reasons(decision: Decision, seats: &[&SeatValues], on: &str) -> String {
         Decision::BidToAvoidAllPass(bid) => {
             format!("Bid {}{on}: {results}, but an all-pass {all_pass}; pass if another player bids.", aim(bid))
         }
+        Decision::Pass if all_pass.is_empty() => format!("Pass{on}: {results}."),
         Decision::Pass => format!("Pass{on}: {results}, and an all-pass {all_pass}."),
     }
 }

@@ -80,6 +80,11 @@ impl BidQuestion {
         let computing = Computing { options, observer };
         let analysis = Analysis::of(self.situation()?, computing)?;
         let notation = Notation::like(&self.hand);
+        if !self.play && self.lowest_bid.is_some() {
+            return Err(QuestionError::WeightsWithPlay
+                .error()
+                .note("the talons are listed by suit weights, unless each is played"));
+        }
         if !self.play {
             return Ok(figures::talons(&analysis, notation));
         }
