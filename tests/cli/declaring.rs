@@ -141,7 +141,9 @@ fn a_misere_is_worth_what_another_program_found() {
         // A misère that is lost is at least 150 vists worse than one that is made.
         assert!((number(own("made"), "value") - number(row, "made")).abs() < 3.0 * error / 150.0, "{row:?}");
         let bids_misere = section(&found, "call", "text")[0].contains("misère");
-        assert_eq!(bids_misere, number(row, "vists") > 0.0, "{row:?}");
+        let alternative = figure(&found, "game_play", &format!("{place}_value")).max(0.0);
+        let lead = number(row, "vists") - alternative;
+        assert!(bids_misere == (lead > 0.0) || lead.abs() < error, "{row:?}");
         assert!(section(&found, "remark", "text").last().unwrap().contains("floor"));
     }
 }

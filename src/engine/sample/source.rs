@@ -44,7 +44,7 @@ pub struct Acceptance {
     pub attempts: u64,
     /// The attempts that got a row of a column.
     pub rows: u64,
-    /// The rows that met the conditions before the first slow one.
+    /// The rows that met the conditions before the first slow one, if there is one.
     screened: u64,
 }
 
@@ -178,8 +178,9 @@ impl<'a> ColumnSampler<'a> {
             .iter_mut()
             .zip(self.scratch.ranges.fits.iter())
             .for_each(|(live, fits)| *live &= fits);
-        let end_of_screened = self.machine.screen(wanted.min(SCREENED_ROWS));
-        let screened = self.machine.live_rows() as u64;
+        let is_screened = self.source.slow_conditions > 0.0;
+        let end_of_screened = if is_screened { self.machine.screen(wanted.min(SCREENED_ROWS)) } else { ROWS };
+        let screened = if is_screened { self.machine.live_rows() as u64 } else { 0 };
         let accepted = self.machine.run_for(wanted) as u64;
         let end = if accepted >= wanted { self.machine.keep_first(wanted) } else { end_of_screened };
         let rows = dealt[..end].iter().sum::<u16>().into();

@@ -54,9 +54,9 @@ pub const BUILTINS: &[Builtin] = &[
 struct MisereRisk;
 
 impl SetFunction for MisereRisk {
-    /// In a suit of eight cards, four tricks at most are led to by the defenders and won by the hand.
+    /// The defenders can force four tricks at most in a suit, and its length adds less than two.
     fn range(&self) -> Grid {
-        Grid::whole(0, 4 * 4 * i64::from(RISK_UNITS))
+        Grid::whole(0, 4 * 6 * i64::from(RISK_UNITS))
     }
 
     fn cost(&self) -> f64 {

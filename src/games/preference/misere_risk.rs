@@ -8,10 +8,12 @@ use super::holding::Holding;
 /// A risk is a whole number of these parts of a trick.
 pub const RISK_UNITS: u16 = 1000;
 
-/// How much it counts that the defenders may throw cards of a suit on another one.
-const SHARE_OF_THROWING: f64 = 1.0 / 3.0;
+/// What each further card adds to a suit whose lowest card is a hole. That figure and the division by rounds were fitted
+/// to the best discards of eleven hands in open play.
+const RISK_OF_LENGTH: f64 = 0.3;
 
-/// The sum over the suits, each played alone, of the mean tricks that the defenders can force on the hand.
+/// The sum over the suits, each played alone, of the mean tricks that the defenders can force on the hand. Those are
+/// divided by the rounds that it takes to reach the first hole, since the hand may throw the card away meanwhile.
 pub fn misere_risk(hand: Hand, discard: Hand) -> u16 {
     static RISKS: LazyLock<Vec<u16>> = LazyLock::new(risks);
     let defenders = hand.unseen(discard);
@@ -23,15 +25,23 @@ fn place_of_risk(held: Holding, defenders: Holding) -> usize {
 }
 
 fn risks() -> Vec<u16> {
-    let [following, throwing] = [false, true].map(forced_tricks);
-    let mut risks = vec![0.0; LAYOUTS];
-    for code in 0..LAYOUTS {
+    let mut mean_tricks = vec![0.0; LAYOUTS];
+    for (code, tricks) in forced_tricks().into_iter().enumerate() {
         let layout = Layout::of(code);
-        let tricks =
-            (1.0 - SHARE_OF_THROWING) * f64::from(following[code]) + SHARE_OF_THROWING * f64::from(throwing[code]);
-        risks[place_of_risk(layout.held, layout.left.with(layout.right))] += layout.chance() * tricks;
+        mean_tricks[place_of_risk(layout.held, layout.left.with(layout.right))] += layout.chance() * f64::from(tricks);
     }
-    risks.into_iter().map(|risk| (risk * f64::from(RISK_UNITS)).round() as u16).collect()
+
+    let mut risks = vec![0; LAYOUTS];
+    for held in Holding::all() {
+        for defenders in Holding::all().filter(|&cards| cards.without(held) == cards) {
+            let Some(first_hole) = held.holes(defenders).next() else { continue };
+            let rounds = held.cards().take_while(|card| card.0 <= first_hole.0).count();
+            let of_length = if rounds == 1 { RISK_OF_LENGTH * (held.len() - 1) as f64 } else { 0.0 };
+            let place = place_of_risk(held, defenders);
+            risks[place] = ((mean_tricks[place] / rounds as f64 + of_length) * f64::from(RISK_UNITS)).round() as u16;
+        }
+    }
+    risks
 }
 
 /// Each of the eight cards is gone, or has one of three owners.
@@ -68,7 +78,7 @@ impl Layout {
 }
 
 /// For each layout, the tricks that the declarer must take if the defenders lead to every trick and he plays last.
-fn forced_tricks(may_throw: bool) -> Vec<u8> {
+fn forced_tricks() -> Vec<u8> {
     let cards_or_none = |holding: Holding| holding.cards().chain(holding.is_empty().then_some(holding));
     let mut tricks = vec![0; LAYOUTS];
     for code in 0..LAYOUTS {
@@ -78,9 +88,6 @@ fn forced_tricks(may_throw: bool) -> Vec<u8> {
             continue;
         }
         let mut most = 0;
-        for thrown in defenders.cards().filter(|_| may_throw) {
-            most = most.max(tricks[layout.code_without(thrown)]);
-        }
         for left in cards_or_none(layout.left) {
             for right in cards_or_none(layout.right) {
                 let after = |own: Holding| {
@@ -101,17 +108,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_suit_has_no_risk_exactly_if_it_has_no_hole() {
-        for held in Holding::all() {
-            assert_eq!(misere_risk(Hand::of_suit(0, held), Hand::default()) == 0, held.is_misere_safe(), "{held:?}");
+    fn a_suit_with_no_hole_has_no_risk() {
+        for held in Holding::all().filter(|held| held.is_misere_safe()) {
+            assert_eq!(misere_risk(Hand::of_suit(0, held), Hand::default()), 0, "{held:?}");
         }
     }
 
     #[test]
+    fn a_high_card_is_safer_behind_a_seven_and_two_bare_eights_are_safer_than_an_eight_with_a_nine() {
+        let risk = |text| misere_risk(hand(text), Hand::default());
+        assert!(risk("7A.-.-.-") < risk("7.Q.-.-"));
+        assert!(risk("8.8.-.-") < risk("89.-.-.-"));
+    }
+
+    #[test]
     fn a_bare_eight_is_caught_only_if_the_seven_can_be_played_alone() {
-        // Without a throw, the other defender must be void: 2 × C(13, 3) / C(20, 10) of the layouts.
-        let following = 2.0 * 286.0 / 184_756.0;
-        let expected = 1000.0 * (2.0 / 3.0 * following + 1.0 / 3.0);
+        // The other defender must be void: 2 × C(13, 3) / C(20, 10) of the layouts.
+        let expected = 1000.0 * 2.0 * 286.0 / 184_756.0;
         assert_eq!(misere_risk(hand("8.-.-.-"), Hand::default()), f64::round(expected) as u16);
         assert_eq!(misere_risk(hand("8.-.-.-"), hand("7.-.-.-")), 0);
     }

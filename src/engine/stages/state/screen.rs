@@ -7,7 +7,7 @@ use super::rows::Rows;
 use crate::engine::stages::game::Game;
 use crate::engine::stages::meter::Meter;
 use crate::expr::columns::{Field, RowProgram};
-use crate::expr::graph::{Extreme, NodeId, Op};
+use crate::expr::graph::{Extreme, Graph, NodeId, Op};
 
 #[derive(Debug)]
 pub struct Screen {
@@ -19,6 +19,9 @@ pub struct Screen {
 impl Screen {
     /// `None` unless the step completes both a slow search and a quick condition. `layout` is that of the step.
     pub fn new(game: &Game, step: usize, given: NodeId, layout: &RowLayout) -> Option<Screen> {
+        if given == Graph::TRUE {
+            return None;
+        }
         let graph = &game.graph;
         let is_completed = |node: NodeId| game.level(node) == step + 1;
         let is_slow = |node: NodeId| matches!(&graph.node(node).op, Op::Kernel(kernel) if kernel.is_slow());
