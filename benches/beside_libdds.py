@@ -1,4 +1,4 @@
-"""Times bridge double dummy beside Debian's libdds, on one thread and the same deals, and fails unless the tricks agree.
+"""Times bridge double dummy beside Debian's libdds, on one thread and the same deals. It fails if tricks differ.
 
 It needs `apt-get install libdds0` and `cargo build --release`. dealodds is timed as a whole process.
 """

@@ -112,7 +112,7 @@ test("a bridge deal is solved double dummy", async (t) => {
   const hands = ["A7642.J2.Q.AKQJ3", "Q8.A875.KT765.96", "KT5.KQ.J982.T872", "J93.T9643.A43.54"].map((hand) => `cards('${hand}')`);
   const text = `deck = "bridge"\n[[table]]\nname = "t"\nvalues = { tricks = "1111 * bridge_tricks(${hands.join(", ")}, 'no_trump', 'east')" }`;
   const page = await openLive(t, { text });
-  await page.getByText("4,444").waitFor();
+  await page.getByRole("cell", { name: "4,444" }).waitFor();
 });
 
 test("running out of memory is a message, and the page goes on", { skip: IS_FIREFOX && "its memory cannot be capped" }, async (t) => {
