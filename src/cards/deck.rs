@@ -9,7 +9,7 @@ use super::kinds::Kinds;
 use super::notation::is_lone_ranks;
 use super::set::{CardSet, NamedCards};
 use super::suited::Suited;
-use crate::base::error::{BadInput, Result};
+use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::DECK_CARDS;
 use crate::base::suggest::suggestion;
 
@@ -117,6 +117,24 @@ impl Deck {
             }
         }
         Ok(hand)
+    }
+
+    /// The hands of one deal, where an `x` is no card that another hand has. A hand with no text is empty.
+    /// `locate` is given an error with the place of its hand.
+    pub fn take_hands<const N: usize>(
+        &self,
+        texts: [Option<&str>; N],
+        locate: impl Fn(Error, usize) -> Error,
+    ) -> Result<[CardSet; N]> {
+        let named_in = |text: &str| self.suited().map_or(CardSet::EMPTY, |deck| deck.named_in(text));
+        let mut elsewhere: CardSet = texts.into_iter().flatten().map(named_in).collect();
+        let mut hands = [CardSet::EMPTY; N];
+        for (place, text) in texts.into_iter().enumerate() {
+            let Some(text) = text else { continue };
+            hands[place] = self.take_beside(text, CardSet::EMPTY, elsewhere).map_err(|error| locate(error, place))?;
+            elsewhere |= hands[place];
+        }
+        Ok(hands)
     }
 
     /// Every copy of each card that `text` names, one by one or by whole suits, ranks or a group.

@@ -115,7 +115,8 @@ fn bridge_tricks(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> 
     let hands = named_cards(&Seat::NAMED.map(|(name, _)| name), arguments)?;
     let deck = suited(compiler);
     let strains = STRAINS.map(|(name, trumps)| (name, trumps.map_or(CardSet::EMPTY, |suit| deck.suit(suit))));
-    let trumps = strain_cards(compiler, &arguments[4], &strains)?;
+    let is_strain = named(compiler, &arguments[4], "a strain", &strains)?;
+    let trumps = strain_cards(compiler.graph(), &strains, &is_strain);
     let is_declarer = named(compiler, &arguments[5], "a seat", &Seat::NAMED)?;
     require_equal_sizes(compiler, NAME, &hands, "give each of the four zones 13 cards", span);
     require_no_shared_card(compiler, NAME, &hands, span);

@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
-use super::preference::named;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Span;
 use crate::cards::CardSet;
 use crate::expr::compile::{Compiler, Operand};
-use crate::expr::graph::{NodeId, SetOperator};
+use crate::expr::graph::{Graph, NodeId, SetOperator};
 
 /// An argument that is a set of cards, with the name of its parameter.
 #[derive(Clone, Copy)]
@@ -58,15 +57,13 @@ pub fn require_no_shared_card(compiler: &mut Compiler, function: &'static str, s
     }
 }
 
-/// The cards that go with the strain that `operand` names. A kernel takes its strain so, since the planner then sees
-/// which suit is not like the others.
-pub fn strain_cards(compiler: &mut Compiler, operand: &Operand, strains: &[(&str, CardSet)]) -> Result<NodeId> {
-    let are_named = named(compiler, operand, "a strain", strains)?;
-    let graph = compiler.graph();
+/// The cards that go with the strain that is named. A kernel takes its strain so, since the planner then sees which
+/// suit is not like the others.
+pub fn strain_cards(graph: &mut Graph, strains: &[(&str, CardSet)], are_named: &[NodeId]) -> NodeId {
     let mut set = graph.cards(CardSet::EMPTY);
-    for (&(_, cards), is_named) in strains.iter().zip(are_named) {
+    for (&(_, cards), &is_named) in strains.iter().zip(are_named) {
         let own = graph.cards(cards);
         set = graph.choose(is_named, own, set);
     }
-    Ok(set)
+    set
 }

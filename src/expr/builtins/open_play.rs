@@ -88,8 +88,9 @@ fn tricks(compiler: &mut Compiler, arguments: &[Operand], span: Span) -> Result<
         Strain::NoTrump => CardSet::EMPTY,
         Strain::Misere => suits.iter().copied().collect(),
     };
-    let strain = strain_cards(compiler, &arguments[3], &Strain::NAMED.map(|(name, strain)| (name, cards_of(strain))))?;
-    let are_named = named(compiler, &arguments[3], "a strain", &Strain::NAMED)?;
+    let strains = Strain::NAMED.map(|(name, strain)| (name, cards_of(strain)));
+    let are_named = named(compiler, &arguments[3], "a strain", &strains)?;
+    let strain = strain_cards(compiler.graph(), &strains, &are_named);
     let may_be_misere = are_named.last() != Some(&Graph::FALSE);
     let leader = compiler.choice(&arguments[4], "a seat", &Seat::NAMED)?;
     require_equal_sizes(compiler, "tricks", &hands, "take the discard out of the declarer's hand", span);

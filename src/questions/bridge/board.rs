@@ -35,16 +35,11 @@ pub fn read_deal(mut texts: [&str; 4]) -> Result<Deal> {
         texts.rotate_right(seat);
     }
 
-    // An `x` is no card that another hand has.
-    let mut elsewhere: CardSet = texts.iter().map(|text| Suited::poker().named_in(text)).collect();
-    let mut hands = [CardSet::EMPTY; 4];
-    for (name, seat) in Seat::NAMED.into_iter().filter(|&(_, seat)| texts[seat as usize] != UNKNOWN_HAND) {
-        let cards = deck().take_beside(texts[seat as usize], CardSet::EMPTY, elsewhere);
-        hands[seat as usize] = cards.map_err(|error| error.note(format!("in the hand `{name}`")))?;
-        elsewhere |= hands[seat as usize];
-    }
+    let known = texts.map(|text| Some(text).filter(|&text| text != UNKNOWN_HAND));
+    let in_hand = |error: Error, place: usize| error.note(format!("in the hand `{}`", Seat::NAMED[place].0));
+    let mut hands = deck().take_hands(known, in_hand)?;
 
-    let rest = deck().cards() - elsewhere;
+    let rest = deck().cards() - hands.into_iter().collect::<CardSet>();
     match texts.iter().positions(|&text| text == UNKNOWN_HAND).collect_vec()[..] {
         [] => {}
         [seat] if rest.len() == HAND_SIZE => hands[seat] = rest,

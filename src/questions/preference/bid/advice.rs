@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::decision::{Call, Decision};
+use super::decision::{Call, Decision, aim};
 use super::play::Played;
 use super::played_seat::PlayedSeat;
 use super::seat_values::{BidValue, SeatValues};
@@ -73,11 +73,8 @@ fn reasons(decision: Decision, seats: &[&SeatValues], on: &str) -> String {
 
     let all_passes: Option<Vec<Mean>> = seats.iter().map(|seat| Some(seat.all_pass?.vists)).collect();
     let all_pass = all_passes.map_or(String::new(), |values| worth(&values));
-    let is_all_pass_better =
-        |seat: &&SeatValues| seat.all_pass.is_some_and(|own| own.vists.value > seat.best_bid().1.value);
-    let aim = |bid: Bid| if bid == Bid::Misere { bid.to_string() } else { format!("up to {bid}") };
     match decision {
-        Decision::Bid(bid) if seats.iter().all(is_all_pass_better) => {
+        Decision::Bid(bid) if seats.iter().all(|seat| seat.is_all_pass_better() == Some(true)) => {
             format!("Bid {}{on}: {results}, though an all-pass, if you can be sure of one, {all_pass}.", aim(bid))
         }
         Decision::Bid(bid) => format!("Bid {}{on}: {results}.", aim(bid)),

@@ -28,6 +28,11 @@ pub enum Decision {
     Pass,
 }
 
+/// The bid of a decision in words, such as `up to 7♠`.
+pub fn aim(bid: Bid) -> String {
+    if bid == Bid::Misere { bid.to_string() } else { format!("up to {bid}") }
+}
+
 impl SeatValues {
     /// What to say from this seat.
     pub fn call(&self) -> Call {
@@ -51,10 +56,15 @@ impl SeatValues {
         }
     }
 
+    /// Whether an all-pass is worth more than the best bid. `None` if passing is not in question.
+    pub(super) fn is_all_pass_better(&self) -> Option<bool> {
+        let (_, vists) = self.best_bid();
+        self.all_pass.map(|all_pass| all_pass.vists.value > vists.value)
+    }
+
     pub(super) fn decision(&self) -> Decision {
         let (bid, vists) = self.best_bid();
-        let is_all_pass_better = self.all_pass.map(|all_pass| all_pass.vists.value > vists.value);
-        match (vists.value >= 0.0, is_all_pass_better) {
+        match (vists.value >= 0.0, self.is_all_pass_better()) {
             (true, Some(true)) if self.seat == Place::Third => Decision::PassIfAllPass(bid),
             (true, _) => Decision::Bid(bid),
             (false, Some(false)) => Decision::BidToAvoidAllPass(bid),

@@ -3,13 +3,12 @@
 use itertools::Itertools;
 
 use super::analysis::Analysis;
-use super::decision::Decision;
+use super::decision::{Decision, aim};
 use super::full_play::FullPlay;
 use super::play::Played;
 use super::played_seat::PlayedSeat;
 use super::quick_play::Choosing;
 use super::seat_values::{BidValue, SeatValues};
-use crate::games::preference::Bid;
 use crate::output::View;
 use crate::questions::hint::{Hint, Words};
 use crate::questions::preference::declaration::{AllTalons, MISERE_FLOOR, Mean};
@@ -109,7 +108,6 @@ fn calls(played: &Played, analysis: &Analysis, words: Words) -> View {
 }
 
 pub fn in_short(decision: Decision) -> String {
-    let aim = |bid: Bid| if bid == Bid::Misere { bid.to_string() } else { format!("up to {bid}") };
     match decision {
         Decision::Bid(bid) => aim(bid),
         Decision::PassIfAllPass(bid) => format!("pass, or {} over a bid", aim(bid)),

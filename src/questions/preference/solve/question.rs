@@ -2,7 +2,7 @@
 
 use super::answer::SolveAnswer;
 use crate::base::error::{BadInput, Error, Result};
-use crate::cards::{CardSet, Deck, Suited};
+use crate::cards::Deck;
 use crate::games::preference::Hand;
 use crate::games::preference::play::{Cards, Deal, DealError, Seat, Strain};
 use crate::questions::error::QuestionError;
@@ -49,16 +49,12 @@ impl SolveQuestion {
 
     /// `locate` gets each error with the seat whose hand is at fault.
     pub(super) fn deal(&self, locate: impl Fn(Error, Seat) -> Error) -> Result<Deal> {
-        let deck = Deck::preference();
-        // An `x` is no card that another hand has.
-        let mut elsewhere: CardSet = self.hands.iter().map(|text| Suited::preference().named_in(text)).collect();
-        let mut hands = [Cards::default(); 3];
-        for (name, seat) in Seat::NAMED {
-            let cards = deck.take_beside(&self.hands[seat as usize], CardSet::EMPTY, elsewhere);
-            let cards = cards.map_err(|error| locate(error.note(format!("in the hand `{name}`")), seat))?;
-            elsewhere |= cards;
-            hands[seat as usize] = Hand::from(cards).into();
-        }
+        let in_hand = |error: Error, place: usize| {
+            let (name, seat) = Seat::NAMED[place];
+            locate(error.note(format!("in the hand `{name}`")), seat)
+        };
+        let texts = self.hands.each_ref().map(|text| Some(text.as_str()));
+        let hands = Deck::preference().take_hands(texts, in_hand)?.map(|cards| Cards::from(Hand::from(cards)));
 
         let notation = self.notation();
         let (seat, cause) = match Deal::new(hands, self.strain, self.leader) {
