@@ -3,12 +3,13 @@
 //!
 //! An attempt that runs out of time leaves no trace. So the clock decides when a claim is computed, and never its result.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::{Runner, Verification};
-use crate::base::control::{Clock, Control, Monitor};
+use crate::base::control::{Cancellable, Clock, Control};
 use crate::base::error::Result;
 use crate::claims::{Check, Claim};
 use crate::engine::{Ledger, MemoryLedger, Record, Task};
@@ -21,58 +22,52 @@ const PART_OF_SHARE: f64 = 0.25;
 impl Runner<'_> {
     /// Computes each claim that is quick, and leaves the slow ones waiting.
     pub fn settle_quick(&self, verification: &mut Verification) -> Result<()> {
-        let mut sharers = verification.waiting().len();
-        for at in verification.waiting() {
-            let claim = verification.claim(at);
-            let runner = self.with_share_of_time(sharers);
-            if let Some(outcome) = runner.task(&claim.subject(), |task| attempt(claim, task)).transpose() {
-                verification.record(at, outcome)?;
-                sharers -= 1;
-            }
-        }
-        Ok(())
+        let waiting = verification.waiting();
+        let sharers = AtomicUsize::new(waiting.len());
+        let tasks = waiting.iter().map(|&at| (at, Arc::clone(verification.claim(at)))).collect();
+        let mut recorded = Ok(());
+        self.side_by_side(
+            tasks,
+            |(at, open), runner| {
+                let runner = runner.with_share_of_time(sharers.load(Ordering::Relaxed));
+                (at, runner.in_its_turn(&open, |task| attempt(&open.claim, task)).transpose())
+            },
+            |(at, outcome)| {
+                if let Some(outcome) = outcome {
+                    recorded = verification.record(at, outcome);
+                    sharers.fetch_sub(1, Ordering::Relaxed);
+                }
+                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        recorded
     }
 }
 
 /// `None` if the claim is slow.
 fn attempt(claim: &Claim, task: Task) -> Result<Option<Vec<Check>>> {
     let allowed = task.control.time_left().map_or(QUICK, |share| share.mul_f64(PART_OF_SHARE).min(QUICK));
-    let timer = Timer { monitor: task.control.monitor, clock: Clock::started(), allowed, has_expired: false.into() };
+    let (clock, has_expired) = (Clock::started(), AtomicBool::new(false));
+    let is_needless = || {
+        let is_late = clock.now() >= allowed;
+        if is_late {
+ has_expired.store(true, Ordering::Relaxed);
+}
+ is_late
+    };
+    let timer = Cancellable { monitor: task.control.monitor, is_needless };
     let pending = task.ledger.map(|ledger| PendingLedger { ledger, pending: MemoryLedger::default() });
     let control = Control { monitor: &timer, ..task.control };
     let ledger = pending.as_ref().map(|pending| pending as &dyn Ledger);
 
     let outcome = claim.settle(Task { control, ledger, ..task });
-    if timer.has_expired.into_inner() {
+    if has_expired.load(Ordering::Relaxed) {
         return task.control.check().map(|()| None);
     }
     if let Some(pending) = pending {
         pending.commit()?;
     }
     outcome.map(Some)
-}
-
-/// Passes progress on, and cancels the work when its time is up.
-struct Timer<'a> {
-    monitor: &'a dyn Monitor,
-    clock: Clock,
-    allowed: Duration,
-    /// Whether the work has been told so.
-    has_expired: AtomicBool,
-}
-
-impl Monitor for Timer<'_> {
-    fn advance(&self, part: f64, deals: u64) {
-        self.monitor.advance(part, deals);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        if self.clock.now() >= self.allowed {
-            self.has_expired.store(true, Ordering::Relaxed);
-            return true;
-        }
-        self.monitor.is_cancelled()
-    }
 }
 
 /// Reads through to a ledger, and holds new records back from it until they are committed.

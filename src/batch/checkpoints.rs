@@ -35,6 +35,8 @@ pub struct Checkpoints {
     out: PathBuf,
     folder: PathBuf,
     state: Mutex<State>,
+    /// Claims that run side by side each save. No file may be removed while its successor is still being written.
+    saving: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -167,7 +169,7 @@ impl Checkpoints {
             room -= sealed.as_ref().map_or(0, Sealed::bytes);
             state.unread.push(UnreadFile { path, jobs: jobs.into_iter().collect(), sealed });
         }
-        Ok(Checkpoints { out: out.to_owned(), folder, state: Mutex::new(state) })
+        Ok(Checkpoints { out: out.to_owned(), folder, state: Mutex::new(state), saving: Mutex::default() })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -206,6 +208,7 @@ impl Checkpoints {
 
     /// Writes what is new, and then removes the files that have become needless.
     fn save(&self) -> Result<()> {
+        let _alone = self.saving.lock();
         let Saving { records, mut spent_files } = self.state().next_saving();
         if !records.is_empty() {
             let path = self.write(&records).inspect_err(|_| self.state().unsaved.extend_from_slice(&records))?;

@@ -33,7 +33,7 @@ impl Runner<'_> {
         let request = Request { settings: Settings { samples: Some(deals), ..request.settings }, ..request };
         let points = (0..context.sweep.points()).collect();
         Ok(Some(Gallery {
-            points: control.try_map(points, |index| gallery_point(&context, index, &request, control))?,
+            points: control.try_map(points, |index, control| gallery_point(&context, index, &request, control))?,
             wording: context.wording(),
             settings: request.settings,
             sweep: context.sweep,

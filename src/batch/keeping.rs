@@ -40,9 +40,8 @@ impl Runner<'_> {
         }
         let contribute =
             |task: Task| Task { request: Request { is_patient: true, ..task.request }, ..task }.contribute(shard);
-        for subject in &subjects {
-            records.extend(runner.task(subject, contribute)?);
-        }
+        let own = runner.try_map(subjects, |subject, runner| runner.task(&subject, contribute))?;
+        records.extend(own.into_iter().flatten());
         Ok(records)
     }
 }

@@ -50,7 +50,7 @@ impl Cancel {
     }
 }
 
-/// How far the table or claim in hand is.
+/// How far one table or claim is. With several threads, several may be under way.
 #[derive(Clone, Debug)]
 pub struct Progress {
     name: String,
@@ -81,7 +81,8 @@ type Report = dyn Fn(&Progress) + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Listener {
     pub cancel: Cancel,
-    pub report: Option<Arc<Report>>,
+    /// Tables run side by side, and the lock lets one report at a time.
+    pub report: Option<Arc<Mutex<Box<Report>>>>,
 }
 
 impl fmt::Debug for Listener {
@@ -107,6 +108,7 @@ impl Monitor for Listening<'_> {
         let Some(report) = &self.listener.report else { return };
         // The lock is poisoned if the report has panicked, which ends the run anyway.
         let Ok(mut progress) = self.progress.lock() else { return };
+        let Ok(report) = report.lock() else { return };
         progress.done += part;
         progress.deals = progress.deals.saturating_add(deals);
         report(&progress);

@@ -1,6 +1,6 @@
 //! What the caller decides, over the scenario's `[run]`.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::listener::Listener;
@@ -109,7 +109,7 @@ impl Options {
     /// Calls `report` as the work goes on, up to about a thousand times a second from any of the threads, one at a time.
     #[must_use]
     pub fn on_progress(mut self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Options {
-        self.listener.report = Some(Arc::new(report));
+        self.listener.report = Some(Arc::new(Mutex::new(Box::new(report))));
         self
     }
 

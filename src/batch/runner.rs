@@ -1,9 +1,14 @@
-//! Plans, runs and verifies one scenario at a time.
+//! Plans and runs scenarios.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::listener::Observer;
 use super::threads::Threads;
 use super::{Options, Plan};
-use crate::base::control::{Clock, Control, Deadlines};
+use crate::base::control::{Cancellable, Clock, Control, Deadlines, Shared};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::claims::Claim;
@@ -24,8 +29,9 @@ pub struct Runner<'a> {
     pub(super) ledger: Option<&'a dyn Ledger>,
     policies: Policies,
     tables: CountedTables,
-    /// With no monitor yet: each table or claim gets its own.
-    pub(super) control: Control<'static>,
+    shared: Arc<Shared>,
+    /// Its monitor only cancels. Each table or claim gets one of its own to follow it.
+    pub(super) control: Control<'a>,
 }
 
 /// A table or a claim, checked.
@@ -64,7 +70,8 @@ impl<'a> Runner<'a> {
             ..Control::default()
         };
         let tables = CountedTables::new(options.settings);
-        Ok(Runner { options, observer, threads, ledger: None, policies: Policies::default(), tables, control })
+        let (policies, shared) = (Policies::default(), Arc::default());
+        Ok(Runner { options, observer, threads, ledger: None, policies, tables, shared, control })
     }
 
     /// The same runner, for the first of `waiting` things that share its time equally. What one leaves goes to the rest.
@@ -74,7 +81,28 @@ impl<'a> Runner<'a> {
 
     /// Runs `work` on the runner's threads.
     pub fn with_threads<T: Send>(&self, work: impl FnOnce(Control) -> T + Send) -> T {
-        self.threads.run(|| work(self.control))
+        self.threads.run(|| work(Control { shared: Some(&self.shared), ..self.control }))
+    }
+
+    /// As [`Control::side_by_side`], with a runner for each task.
+    pub fn side_by_side<A: Send, T: Send>(
+        &self,
+        tasks: Vec<A>,
+        work: impl Fn(A, &Runner) -> T + Sync + Send,
+        deliver: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) {
+        let work = |task, control: Control| work(task, &Runner { control, ..self.clone() });
+        self.with_threads(|control| control.side_by_side(tasks, work, deliver));
+    }
+
+    /// As [`Control::try_map`], with a runner for each task.
+    pub(super) fn try_map<A: Send, T: Send>(
+        &self,
+        tasks: Vec<A>,
+        work: impl Fn(A, &Runner) -> Result<T> + Sync + Send,
+    ) -> Result<Vec<T>> {
+        let work = |task, control: Control| work(task, &Runner { control, ..self.clone() });
+        self.with_threads(|control| control.try_map(tasks, work))
     }
 
     /// The same, with the control of one subject of a scenario. Its errors are pointed at the scenario.
@@ -84,8 +112,11 @@ impl<'a> Runner<'a> {
         subject: &str,
         work: impl FnOnce(Control) -> Result<T> + Send,
     ) -> Result<T> {
-        let observed =
-            |control: Control| work(Control { monitor: &*self.observer.begin(scenario, subject), ..control });
+        let observed = |control: Control| {
+            let monitor = self.observer.begin(scenario, subject);
+            let monitor = Cancellable { monitor: &*monitor, is_needless: || control.monitor.is_cancelled() };
+            work(Control { monitor: &monitor, ..control })
+        };
         self.with_threads(observed).map_err(|error| error.in_source(&scenario.source))
     }
 
@@ -133,24 +164,23 @@ impl<'a> Runner<'a> {
         let (tables, claims) = (self.checked_tables(scenario)?, self.checked_claims(scenario)?);
         let tables = tables.iter().map(|table| (table.subject(), false));
         let claims = claims.iter().map(|claim| (claim.subject(), true));
-        let mut plans = Vec::new();
-        for (subject, is_claim) in tables.chain(claims) {
-            for account in self.task(&subject, |task| task.explain())? {
-                plans.push(Plan::new(scenario, subject.name, is_claim, account));
-            }
-        }
-        Ok(plans)
+        let plans = self.try_map(tables.chain(claims).collect(), |(subject, is_claim), runner| {
+            let accounts = runner.task(&subject, |task| task.explain())?;
+            Ok(accounts.into_iter().map(|account| Plan::new(scenario, subject.name, is_claim, account)).collect_vec())
+        })?;
+Ok(plans.into_iter().flatten().collect())
     }
 
     pub fn run(&self, scenario: &Scenario) -> Result<Vec<Table>> {
-        let mut tables = Vec::new();
-        for table in self.checked_tables(scenario)? {
-            let runner = self.with_share_of_time(scenario.tables.len() - tables.len());
-            let compute =
-                |task: Task| Table::computed(table.spec, &table.context, task.request.settings, task.answer()?);
-            tables.push(runner.task(&table.subject(), compute)?);
-        }
-        Ok(tables)
+        // Work with one thread needs a large stack too, and this one serves all of it.
+        Threads::One.run(|| {
+            let tables = self.checked_tables(scenario)?;
+            self.try_map(tables.iter().enumerate().collect(), |(at, table), runner| {
+                let compute =
+                    |task: Task| Table::computed(table.spec, &table.context, task.request.settings, task.answer()?);
+                runner.with_share_of_time(tables.len() - at).task(&table.subject(), compute)
+            })
+        })
     }
 
     /// Everything is checked before anything is computed, so that a slip in the last table does not wait for the first.
@@ -158,7 +188,8 @@ impl<'a> Runner<'a> {
     pub(super) fn checked_tables<'s>(&self, scenario: &'s Scenario) -> Result<Vec<CheckedTable<'s>>> {
         let check = |spec: &'s TableSpec| {
             let context = spec.context(scenario)?;
-            if !context.waits_for_tables() {
+            // A lone table is compiled at once anyway.
+            if scenario.tables.len() > 1 && !context.waits_for_tables() {
                 engine::check(&context)?;
             }
             Ok(CheckedTable { spec, context })

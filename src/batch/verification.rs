@@ -1,15 +1,29 @@
 //! A scenario's claims on their way to verdicts. They may be computed in any order, and are reported in their own.
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use super::Runner;
 use crate::base::error::{Error, Result};
 use crate::claims::{Check, Claim};
-use crate::engine::EngineError;
+use crate::engine::{EngineError, Ledger, MemoryLedger, Task};
 use crate::scenario::Scenario;
 
 pub struct Verification<'s> {
-    claims: Vec<Claim<'s>>,
+    claims: Vec<Arc<OpenClaim<'s>>>,
     /// One for each claim.
     states: Vec<State>,
+}
+
+/// A claim as a task.
+pub struct OpenClaim<'s> {
+    pub(super) claim: Claim<'s>,
+    /// Claims with one signature ask the same question, as those about two columns of a table do.
+    signature: String,
+    /// Where such claims find each other's work, if the run keeps none.
+    ledger: Option<Arc<MemoryLedger>>,
 }
 
 enum State {
@@ -34,15 +48,15 @@ impl<'s> Verification<'s> {
         (0..self.states.len()).filter(|&at| matches!(self.states[at], State::Waiting(_))).collect()
     }
 
-    pub(super) fn claim(&self, at: usize) -> &Claim<'s> {
+    pub fn claim(&self, at: usize) -> &Arc<OpenClaim<'s>> {
         &self.claims[at]
     }
 
     /// Takes note of how a claim's computing ended. An error that is not about its cost is handed on.
-    pub(super) fn record(&mut self, at: usize, outcome: Result<Vec<Check>>) -> Result<()> {
+    pub fn record(&mut self, at: usize, outcome: Result<Vec<Check>>) -> Result<()> {
         self.states[at] = match outcome {
             Ok(checks) => State::Judged(checks),
-            Err(error) if is_too_costly(&error) => State::Refused(unchecked(&self.claims[at], &error.message()), error),
+            Err(error) if is_too_costly(&error) => State::Refused(unchecked(&self.claims[at].claim, &error.message()), error),
             Err(error) => return Err(error),
         };
         Ok(())
@@ -93,9 +107,18 @@ impl Runner<'_> {
         if self.control.deadlines.is_some() {
             self.sort_quickest_first(&mut waiting, |&at| (&verification, at));
         }
-        for (done, &at) in waiting.iter().enumerate() {
-            self.with_share_of_time(waiting.len() - done).settle(&mut verification, at)?;
-        }
+        let tasks = waiting.iter().map(|&at| Arc::clone(verification.claim(at))).enumerate().collect();
+        let mut places = waiting.iter();
+        let mut recorded = Ok(());
+        self.side_by_side(
+            tasks,
+            |(done, claim), runner| runner.with_share_of_time(waiting.len() - done).settle(&claim),
+            |outcome| {
+                recorded = verification.record(*places.next().expect("each task has a place"), outcome);
+                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        recorded?;
         match verification.first_refusal() {
             Some(error) if !verification.has_verdicts() => Err(error.clone()),
             _ => Ok(verification.checks().cloned().collect()),
@@ -106,14 +129,28 @@ impl Runner<'_> {
     pub fn begin_verifying<'s>(&self, scenario: &'s Scenario) -> Result<Verification<'s>> {
         let claims = self.checked_claims(scenario)?;
         let states = claims.iter().map(|claim| State::Waiting(unchecked(claim, UNFINISHED))).collect();
-        Ok(Verification { claims, states })
+        let askers = claims.iter().map(|claim| claim.context.signature()).counts();
+        let ledger = Arc::default();
+        let open = |claim: Claim<'s>| {
+            let signature = claim.context.signature();
+            let ledger = (askers[&signature] > 1).then(|| Arc::clone(&ledger));
+            Arc::new(OpenClaim { claim, signature, ledger })
+        };
+        Ok(Verification { claims: claims.into_iter().map(open).collect(), states })
     }
 
     /// Computes one claim, however long that takes.
-    pub fn settle(&self, verification: &mut Verification, at: usize) -> Result<()> {
-        let claim = verification.claim(at);
-        let outcome = self.task(&claim.subject(), |task| claim.settle(task));
-        verification.record(at, outcome)
+    pub fn settle(&self, open: &OpenClaim) -> Result<Vec<Check>> {
+        self.in_its_turn(open, |task| open.claim.settle(task))
+    }
+
+    /// Runs `work` when no claim with the same question is being computed.
+    pub(super) fn in_its_turn<T: Send>(&self, open: &OpenClaim, work: impl FnOnce(Task) -> Result<T> + Send) -> Result<T> {
+        self.task(&open.claim.subject(), |task| {
+            let _turn = task.control.take_turn(("claim", &open.signature))?;
+            let ledger = task.ledger.or(open.ledger.as_deref().map(|ledger| ledger as &dyn Ledger));
+            work(Task { ledger, ..task })
+        })
     }
 
     /// Sorts claims by their modelled time. `locate` gives the verification that an item is of, and its place there.
@@ -125,7 +162,7 @@ impl Runner<'_> {
         let runner = self.with_share_of_time(items.len());
         items.sort_by_cached_key(|item| {
             let (verification, at) = locate(item);
-            runner.expected_milliseconds(verification.claim(at))
+            runner.expected_milliseconds(&verification.claim(at).claim)
         });
     }
 

@@ -1,6 +1,8 @@
-//! Takes scenarios one after another with their checkpoints, and sums up at the end.
+//! Takes scenarios side by side with their checkpoints, reports them in order, and sums up at the end.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
 
@@ -16,6 +18,8 @@ use crate::output::terminal::printable;
 use crate::scenario::Scenario;
 
 const MOST_SHARDS: u64 = 1_000_000;
+/// While results with more rows than this wait for an earlier scenario, no later one is begun.
+const HELD_ROWS: usize = 200_000;
 
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Long runs")]
@@ -61,6 +65,11 @@ fn shard(text: &str) -> Result<Shard, String> {
 pub struct SavedWork(Option<Checkpoints>);
 
 impl SavedWork {
+    /// Whether the run had nothing to do but to use what was there.
+    pub fn had_it_all(&self) -> bool {
+        self.0.as_ref().is_some_and(Checkpoints::had_it_all)
+    }
+
     /// Runs `work` with a runner that takes up the saved work and adds to it.
     pub fn add_to<T>(&self, runner: &Runner, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
         match &self.0 {
@@ -70,11 +79,32 @@ impl SavedWork {
     }
 }
 
+/// Where saved work is looked for.
+#[derive(Clone, Copy)]
+pub struct Folder<'a> {
+    out: Option<&'a Path>,
+    is_fresh: bool,
+}
+
+impl Folder<'_> {
+    pub fn open(self, scenario: &Scenario) -> Result<SavedWork> {
+        self.out.map(|out| Checkpoints::open(out, scenario, self.is_fresh)).transpose().map(SavedWork)
+    }
+}
+
+/// What came of one scenario.
+struct Taken<'s, T> {
+    scenario: &'s Scenario,
+    outcome: Result<T>,
+    was_done_before: bool,
+    rows: usize,
+}
+
 pub struct Batch<'a> {
     runner: Runner<'a>,
     options: &'a Options,
-    folder: Option<&'a Path>,
-    keeping: Keeping,
+    pub folder: Folder<'a>,
+    shard: Option<Shard>,
     is_quiet: bool,
     /// Scenarios that are neither done nor failed.
     waiting: usize,
@@ -102,8 +132,8 @@ impl<'a> Batch<'a> {
         Ok(Batch {
             runner,
             options,
-            folder,
-            keeping,
+            folder: Folder { out: folder, is_fresh: keeping.fresh.fresh },
+            shard: keeping.shard,
             is_quiet: progress.quiet,
             waiting,
             done: 0,
@@ -113,37 +143,73 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// Writes the scenario's shard of `questions`, if one is asked for.
-    pub fn take_shard(&mut self, console: &mut Console, scenario: &Scenario, questions: Questions) {
-        let Some((shard, out)) = self.keeping.shard.zip(self.folder) else { return };
-        let options = self.options;
-        self.take(console, scenario, |runner| {
+    /// Writes each scenario's shard of `questions`, if one is asked for.
+    pub fn take_shards(&mut self, console: &mut Console, scenarios: &[Scenario], questions: Questions) {
+        let Some((shard, out)) = self.shard.zip(self.folder.out) else { return };
+        for scenario in scenarios {
             let warnings = match questions {
                 Questions::Claims => scenario.claim_range_warnings(),
                 Questions::Tables => scenario.table_range_warnings(),
             };
             warn_of(scenario, warnings);
+        }
+        let options = self.options;
+        let write = |scenario: &Scenario, runner: &Runner| {
             write_shard(out, scenario, options, questions, shard, runner.contribute(scenario, questions, shard)?)
+        };
+        self.take(console, scenarios, write, |_| 0, |_, _, _| ());
+    }
+
+    /// Does all the `work` of each scenario, in its share of the time. `show` gets the results of those that did not fail,
+    /// in order. `rows_of` says how large a result is.
+    pub fn take<'s, T: Send>(
+        &mut self,
+        console: &mut Console,
+        scenarios: &'s [Scenario],
+        work: impl Fn(&'s Scenario, &Runner) -> Result<T> + Sync,
+        rows_of: fn(&T) -> usize,
+        mut show: impl FnMut(&mut Console, &'s Scenario, T) + Send,
+    ) {
+        let folder = self.folder;
+        let (shown, held_rows) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let take = |(at, scenario): (usize, &'s Scenario), runner: &Runner| {
+            let runner = runner.with_share_of_time(scenarios.len() - at);
+            let mut was_done_before = false;
+            let outcome = folder.open(scenario).and_then(|saved_work| {
+                let result = saved_work.add_to(&runner, |runner| work(scenario, runner));
+                was_done_before = saved_work.had_it_all();
+                result
+            });
+            let rows = outcome.as_ref().map_or(0, rows_of);
+            held_rows.fetch_add(rows, Ordering::Relaxed);
+            let has_room = || held_rows.load(Ordering::Relaxed) <= HELD_ROWS || shown.load(Ordering::Relaxed) == at;
+            let outcome = runner.with_threads(|control| control.wait_until(has_room)).and(outcome);
+            Taken { scenario, outcome, was_done_before, rows }
+        };
+        self.side_by_side(scenarios.iter().enumerate().collect(), take, |batch, taken| {
+            match taken.outcome {
+                Ok(result) => {
+                    batch.count_as_done(taken.was_done_before);
+                    show(console, taken.scenario, result);
+                }
+                Err(error) => batch.fail(console, taken.scenario, &error),
+            }
+            held_rows.fetch_sub(taken.rows, Ordering::Relaxed);
+            shown.fetch_add(1, Ordering::Relaxed);
         });
     }
 
-    /// Does all of a scenario's work, in its share of the time. `None` if it failed.
-    pub fn take<T>(
+    /// Does the tasks side by side, and delivers their outcomes in order until the batch is interrupted.
+    pub fn side_by_side<A: Send, T: Send>(
         &mut self,
-        console: &mut Console,
-        scenario: &Scenario,
-        work: impl FnOnce(&Runner) -> Result<T>,
-    ) -> Option<T> {
-        if self.is_interrupted {
-            return None;
-        }
-        let runner = self.runner_for_next_scenario();
-        let outcome = self.open_saved_work(scenario).and_then(|saved_work| {
-            let result = saved_work.add_to(&runner, work)?;
-            self.count_as_done(&saved_work);
-            Ok(result)
+        tasks: Vec<A>,
+        work: impl Fn(A, &Runner) -> T + Sync + Send,
+        mut deliver: impl FnMut(&mut Self, T) + Send,
+    ) {
+        self.runner.clone().side_by_side(tasks, work, |outcome| {
+            deliver(self, outcome);
+            if self.is_interrupted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        outcome.inspect_err(|error| self.fail(console, scenario, error)).ok()
     }
 
     /// It has all the time that is left.
@@ -151,18 +217,13 @@ impl<'a> Batch<'a> {
         &self.runner
     }
 
-    /// It has one scenario's share of the time that is left.
-    pub fn runner_for_next_scenario(&self) -> Runner<'a> {
-        self.runner.with_share_of_time(self.waiting)
+    /// The scenarios that are neither done nor failed.
+    pub fn waiting(&self) -> usize {
+        self.waiting
     }
 
-    pub fn open_saved_work(&self, scenario: &Scenario) -> Result<SavedWork> {
-        let Some(out) = self.folder else { return Ok(SavedWork(None)) };
-        Ok(SavedWork(Some(Checkpoints::open(out, scenario, self.keeping.fresh.fresh)?)))
-    }
-
-    pub fn count_as_done(&mut self, saved_work: &SavedWork) {
-        if saved_work.0.as_ref().is_some_and(Checkpoints::had_it_all) {
+    pub fn count_as_done(&mut self, was_done_before: bool) {
+        if was_done_before {
             self.skipped += 1;
         } else {
             self.done += 1;
@@ -196,11 +257,11 @@ impl<'a> Batch<'a> {
 
     /// A lone scenario that was simply done or refused needs no summary.
     pub fn sum_up(&self) {
-        let is_plain = self.done + self.failed.len() <= 1 && self.skipped == 0 && self.keeping.shard.is_none();
+        let is_plain = self.done + self.failed.len() <= 1 && self.skipped == 0 && self.shard.is_none();
         if !self.is_interrupted && (is_plain || (self.is_quiet && self.failed.is_empty())) {
             return;
         }
-        let part = self.keeping.shard.map_or("Scenarios".to_owned(), |shard| format!("Shard {shard} of the scenarios"));
+        let part = self.shard.map_or("Scenarios".to_owned(), |shard| format!("Shard {shard} of the scenarios"));
         let unfinished = if self.is_interrupted { format!(", {} unfinished", self.waiting) } else { String::new() };
         say(&format!(
             "{part}: {} done, {} skipped as done before, {} failed{unfinished}.",
@@ -209,7 +270,7 @@ impl<'a> Batch<'a> {
             self.failed.len()
         ));
         self.failed.iter().for_each(|(name, cause)| say(&printable(&format!("  {name}: {cause}"))));
-        if self.is_interrupted && self.folder.is_some() {
+        if self.is_interrupted && self.folder.out.is_some() {
             say("The work so far is saved. The same command, without `--fresh`, goes on from there.");
         }
     }

@@ -3,15 +3,19 @@
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use clap::ColorChoice;
+use indicatif::MultiProgress;
 
 use super::format::Format;
 use super::hints;
 use crate::base::error::{Error, ErrorKind};
 use crate::claims::{Check, Reading};
 use crate::output::{Table, View, checks_table, csv, json, markdown, terminal};
+
+/// The progress bars of the tables and claims that are under way. They make room for whatever else is printed.
+pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// The highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +49,7 @@ pub fn colour_of_help() -> ColorChoice {
 
 /// A message that cannot be written is not worth stopping for.
 pub fn say(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = BARS.suspend(|| writeln!(io::stderr(), "{message}"));
 }
 
 /// Several claims may read one file, and once is enough to hear of it.
@@ -115,7 +119,7 @@ impl Console {
             return;
         }
         let mut out = BufWriter::new(io::stdout().lock());
-        if let Err(cause) = content(&mut out).and_then(|()| out.flush()) {
+        if let Err(cause) = BARS.suspend(|| content(&mut out).and_then(|()| out.flush())) {
             self.is_open = false;
             if cause.kind() != io::ErrorKind::BrokenPipe {
                 self.fail(&Error::writing(Path::new("standard output"), cause));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use itertools::Itertools;
 
-use super::console::{say, wants_colour};
+use super::console::{BARS, say, wants_colour};
 use super::signals;
 use crate::base::control::Monitor;
 use crate::base::units::duration;
@@ -93,9 +93,7 @@ impl Task {
             "{prefix} {wide_bar} {percent}% {msg}"
         };
         let style = ProgressStyle::with_template(template).expect("a valid template");
-        ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::stderr())
-            .with_style(style)
-            .with_prefix(self.label.clone())
+BARS.add(ProgressBar::new(STEPS).with_style(style).with_prefix(self.label.clone()))
     }
 }
 
@@ -130,6 +128,9 @@ impl Monitor for Task {
 
 impl Drop for State {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+            BARS.remove(bar);
+        }
     }
 }

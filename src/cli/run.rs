@@ -13,7 +13,8 @@ use super::progress::Progress;
 use super::scenarios::Scenarios;
 use crate::base::error::{BadInput, Result};
 use crate::base::suggest::suggestion;
-use crate::batch::{OTHER_FOLDER, Questions, table_paths, write_tables};
+use crate::batch::{OTHER_FOLDER, Questions, Runner, table_paths, write_tables};
+use crate::output::Table;
 use crate::scenario::Scenario;
 
 #[derive(Args)]
@@ -47,17 +48,17 @@ impl Run {
         }
         let mut printer = TablePrinter::new(self.printing, folder.is_some(), is_alone, scenarios.iter())?;
         let mut batch = Batch::new(&options, &progress, folder, self.keeping, scenarios.len(), loaded.failed)?;
-        for scenario in &scenarios {
-            if self.keeping.shard.is_some() {
-                batch.take_shard(console, scenario, Questions::Tables);
-                continue;
-            }
-            let tables = batch.take(console, scenario, |runner| {
-                let tables = runner.run(scenario)?;
-                let folder = folder.filter(|_| !tables.is_empty());
-                folder.map_or(Ok(()), |out| write_tables(out, scenario, &options, &tables)).map(|()| tables)
-            });
-            printer.print(console, scenario, tables.unwrap_or_default());
+        let compute = |scenario: &Scenario, runner: &Runner| {
+            let tables = runner.run(scenario)?;
+            let folder = folder.filter(|_| !tables.is_empty());
+            folder.map_or(Ok(()), |out| write_tables(out, scenario, &options, &tables)).map(|()| tables)
+        };
+        if self.keeping.shard.is_some() {
+            batch.take_shards(console, &scenarios, Questions::Tables);
+        } else {
+            let rows_of = |tables: &Vec<Table>| tables.iter().map(Table::computed_rows).sum();
+            let show = |console: &mut Console, scenario, tables| printer.print(console, scenario, tables);
+            batch.take(console, &scenarios, compute, rows_of, show);
         }
         printer.finish(console);
         batch.sum_up();

@@ -1,10 +1,11 @@
 //! One pass over the deals: what to tally, on the smallest layout that gives the same answer.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::measure::{Measure, Member};
@@ -243,6 +244,14 @@ impl Job {
 
     pub fn is_staged(&self) -> bool {
         !self.steps.is_empty()
+    }
+
+    /// Jobs whose steps are the same game have the same hash, whatever they tally. `None` if it has no choice or mean.
+    pub fn hash_of_game(&self) -> Option<u64> {
+        self.steps.iter().find(|step| step.rule.is_some())?;
+        let nodes = self.graph.below(&self.steps.iter().flat_map(Step::nodes).collect_vec());
+        // A sum does not depend on the order in which the nodes were made.
+        Some(nodes.into_iter().map(|id| FxBuildHasher.hash_one(&self.graph.node(id).op)).fold(0, u64::wrapping_add))
     }
 
     pub fn has_rounds(&self) -> bool {

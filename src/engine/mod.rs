@@ -58,8 +58,8 @@ pub use sight::Sight;
 pub use stages::Eagerness;
 pub use stages::Policies;
 pub use stats::{Estimate, FURTHER_ERRORS, Gradient, Margins, Quantity, SampleError, Z_95};
-pub use stored::Ledger;
+pub use stored::{Ledger, MemoryLedger};
 #[cfg(feature = "cli")]
-pub use stored::{MemoryLedger, Record, Records, Shard, read_jobs, read_records};
+pub use stored::{Record, Records, Shard, read_jobs, read_records};
 pub use strategy::{Decision, OptionValue, Standing};
 pub use task::{CountedTables, GrowingSample, Task};

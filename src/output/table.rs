@@ -81,6 +81,11 @@ impl Table {
         self.cells().map(|row| row.iter().map(Cell::to_string).collect())
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn computed_rows(&self) -> usize {
+        self.results().iter().flat_map(|results| &results.answer.points).map(|point| point.rows.len()).sum()
+    }
+
     /// What a reader should know, such as values that are undefined.
     pub fn warnings(&self) -> &[String] {
         self.results().map_or(&[], |results| &results.answer.warnings)

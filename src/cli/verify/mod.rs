@@ -52,15 +52,13 @@ impl Verify {
 
         if let Some(out) = folder.filter(|_| self.keeping.shard.is_some()) {
             inputs.protect_from(self.keeping.shard_paths(out, &scenarios, Questions::Claims), OTHER_FOLDER)?;
-            for scenario in &scenarios {
-                batch.take_shard(console, scenario, Questions::Claims);
-            }
+batch.take_shards(console, &scenarios, Questions::Claims);
             batch.sum_up();
             return Ok(());
         }
         let file = folder.map(|out| ClaimsFile::reserve(out, &inputs)).transpose()?;
         let confirmed = if self.all { Confirmed::AllListed } else { Confirmed::ListedBy("`--all`") };
-        self.judge(console, Rounds::new(batch, &scenarios, self.printing, confirmed), file)
+        self.judge(console, batch, Rounds::new(&scenarios, self.printing, confirmed), file)
     }
 
     /// Names the others, so that they do not pass for verified.
@@ -72,30 +70,20 @@ impl Verify {
         with
     }
 
-    fn judge(&self, console: &mut Console, mut rounds: Rounds, file: Option<ClaimsFile>) -> Result<()> {
-        let save = |rounds: &Rounds| match &file {
-            Some(file) => file.write(rounds.checks(), &rounds.without_verdicts()),
+    fn judge(&self, console: &mut Console, mut batch: Batch, mut rounds: Rounds, file: Option<ClaimsFile>) -> Result<()> {
+        let save = |rounds: &Rounds, batch: &Batch| match &file {
+            Some(file) => file.write(rounds.checks(), &rounds.without_verdicts(batch)),
             None => Ok(()),
         };
-        rounds.settle_quick(console);
-        if rounds.has_slow_claims() {
-            // The verdicts so far should outlive a run that is killed. If they cannot be saved, the last try says so.
-            let _ = save(&rounds);
-            let slow_claims = rounds.slow_claims();
-            for (done, &claim) in slow_claims.iter().enumerate() {
-                rounds.settle_slow(console, claim, slow_claims.len() - done);
-                if !rounds.has_slow_claims() {
-                    break;
-                }
-                let _ = save(&rounds);
-            }
-        }
+        rounds.settle_quick(&mut batch, console);
+        // The verdicts so far should outlive a run that is killed. If they cannot be saved, the last try says so.
+        rounds.settle_slow(&mut batch, console, |rounds, batch| drop(save(rounds, batch)));
         // After Ctrl-C there is little time, so the file comes before the printing.
-        let saved = save(&rounds);
+        let saved = save(&rounds, &batch);
 
-        rounds.batch.sum_up();
+        batch.sum_up();
         let checks = rounds.checks();
-        if self.printing.format().is_for_programs() && !(checks.is_empty() && rounds.batch.is_interrupted()) {
+        if self.printing.format().is_for_programs() && !(checks.is_empty() && batch.is_interrupted()) {
             console.print_checks(self.printing.format(), &checks, self.printing.quiet);
         }
         console.sum_up_claims(checks, self.printing.quiet);

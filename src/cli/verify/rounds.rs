@@ -1,6 +1,9 @@
 //! Computes the claims of all scenarios in two rounds: first every quick one, and then the slow ones, the quickest first.
 //! People see each verdict as soon as its round allows.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use itertools::Itertools;
 
 use crate::base::error::Result;
@@ -15,7 +18,6 @@ use crate::output::{Confirmed, checks_view};
 use crate::scenario::Scenario;
 
 pub struct Rounds<'a> {
-    pub batch: Batch<'a>,
     scenarios: &'a [Scenario],
     printing: Printing,
     confirmed: Confirmed,
@@ -27,14 +29,20 @@ struct Begun<'a> {
     scenario: &'a Scenario,
     verification: Verification<'a>,
     /// `None` once the scenario has no more to compute.
-    saved_work: Option<SavedWork>,
+    saved_work: Option<Arc<SavedWork>>,
     /// After a mistake in one claim, none of the scenario's verdicts stands.
     has_failed: bool,
 }
 
+/// A scenario after the first round.
+struct Tried<'a> {
+    begun: Begun<'a>,
+    outcome: Result<()>,
+}
+
 /// A claim that is left for the second round.
 #[derive(Clone, Copy)]
-pub struct SlowClaim {
+struct SlowClaim {
     /// Its scenario's place among those begun.
     scenario: usize,
     /// Its place in the scenario.
@@ -42,46 +50,76 @@ pub struct SlowClaim {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(batch: Batch<'a>, scenarios: &'a [Scenario], printing: Printing, confirmed: Confirmed) -> Rounds<'a> {
-        Rounds { batch, scenarios, printing, confirmed, begun: Vec::new() }
+    pub fn new(scenarios: &'a [Scenario], printing: Printing, confirmed: Confirmed) -> Rounds<'a> {
+        Rounds { scenarios, printing, confirmed, begun: Vec::new() }
     }
 
     /// The first round.
-    pub fn settle_quick(&mut self, console: &mut Console) {
+    pub fn settle_quick(&mut self, batch: &mut Batch, console: &mut Console) {
         // A lone claim holds nothing back, so it need not be tried first.
         let is_lone = self.scenarios.iter().map(|scenario| scenario.claims.len()).sum::<usize>() == 1;
-        for scenario in self.scenarios {
-            if self.batch.is_interrupted() {
-                return;
-            }
-            warn_of(scenario, scenario.claim_range_warnings());
-            match self.begin(scenario) {
-                Ok(begun) => self.begun.push(begun),
-                Err(error) => {
-                    self.batch.fail(console, scenario, &error);
-                    continue;
-                }
-            }
-            let runner = self.batch.runner_for_next_scenario();
-            self.advance(console, self.begun.len() - 1, &runner, |runner, verification| {
-                if is_lone { runner.settle(verification, 0) } else { runner.settle_quick(verification) }
+        let (folder, sharers) = (batch.folder, AtomicUsize::new(batch.waiting()));
+        let begin = |scenario: &'a Scenario, runner: &Runner| -> Result<Tried<'a>> {
+            let saved_work = Arc::new(folder.open(scenario)?);
+            let mut verification = runner.begin_verifying(scenario)?;
+            let runner = runner.with_share_of_time(sharers.load(Ordering::Relaxed));
+            let outcome = saved_work.add_to(&runner, |runner| match is_lone {
+                true => verification.record(0, runner.settle(verification.claim(0))),
+                false => runner.settle_quick(&mut verification),
             });
+            Ok(Tried { begun: Begun { scenario, verification, saved_work: Some(saved_work), has_failed: false }, outcome })
+        };
+        let work = |scenario, runner: &Runner| (scenario, begin(scenario, runner));
+        batch.side_by_side(self.scenarios.iter().collect(), work, |batch, (scenario, tried)| {
+            warn_of(scenario, scenario.claim_range_warnings());
+            match tried {
+                Ok(Tried { begun, outcome }) => {
+                    self.begun.push(begun);
+                    self.report(batch, console, self.begun.len() - 1, (0..scenario.claims.len()).collect(), outcome);
+                }
+                Err(error) => batch.fail(console, scenario, &error),
+            }
+            sharers.store(batch.waiting(), Ordering::Relaxed);
+        });
+    }
+
+    /// The second round. `save` is called whenever there are new verdicts, and slow claims still to come.
+    pub fn settle_slow(&mut self, batch: &mut Batch, console: &mut Console, save: impl Fn(&Rounds, &Batch) + Sync) {
+        if !self.has_slow_claims(batch) {
+            return;
         }
+        save(self, batch);
+        let slow_claims = self.slow_claims(batch.runner());
+        let mut tasks = Vec::new();
+        for (done, &slow) in slow_claims.iter().enumerate() {
+            let begun = &self.begun[slow.scenario];
+            // It is gone once the scenario has failed.
+            let saved_work = Arc::downgrade(begun.saved_work.as_ref().expect("the scenario has more to compute"));
+            tasks.push((slow, Arc::clone(begun.verification.claim(slow.claim)), saved_work, slow_claims.len() - done));
+        }
+        batch.side_by_side(
+            tasks,
+            |(slow, claim, saved_work, sharers), runner| {
+                let runner = runner.with_share_of_time(sharers);
+                Some((slow, saved_work.upgrade()?.add_to(&runner, |runner| runner.settle(&claim))))
+            },
+            |batch, settled| {
+                let Some((slow, checks)) = settled.filter(|(slow, _)| !self.begun[slow.scenario].has_failed) else { return };
+                let outcome = self.begun[slow.scenario].verification.record(slow.claim, checks);
+                self.report(batch, console, slow.scenario, vec![slow.claim], outcome);
+                if self.has_slow_claims(batch) {
+                    save(self, batch);
+                }
+            },
+        );
     }
 
-    fn begin(&self, scenario: &'a Scenario) -> Result<Begun<'a>> {
-        let saved_work = Some(self.batch.open_saved_work(scenario)?);
-        let verification = self.batch.runner().begin_verifying(scenario)?;
-        Ok(Begun { scenario, verification, saved_work, has_failed: false })
-    }
-
-    /// Whether the second round has work to do.
-    pub fn has_slow_claims(&self) -> bool {
-        self.begun.iter().any(|begun| begun.saved_work.is_some()) && !self.batch.is_interrupted()
+    fn has_slow_claims(&self, batch: &Batch) -> bool {
+        self.begun.iter().any(|begun| begun.saved_work.is_some()) && !batch.is_interrupted()
     }
 
     /// What the first round has left, in the order in which to take it.
-    pub fn slow_claims(&self) -> Vec<SlowClaim> {
+    fn slow_claims(&self, runner: &Runner) -> Vec<SlowClaim> {
         let mut slow = Vec::new();
         for (scenario, begun) in self.begun.iter().enumerate().filter(|(_, begun)| !begun.has_failed) {
             slow.extend(begun.verification.waiting().into_iter().map(|claim| SlowClaim { scenario, claim }));
@@ -90,7 +128,6 @@ impl<'a> Rounds<'a> {
             let names = slow.iter().map(|slow| self.name_of(*slow)).join(", ");
             say(&printable(&format!("Still to check, as they take longer: {names}.")));
         }
-        let runner = self.batch.runner();
         runner.sort_quickest_first(&mut slow, |slow| (&self.begun[slow.scenario].verification, slow.claim));
         slow
     }
@@ -100,39 +137,25 @@ impl<'a> Rounds<'a> {
         format!("{}/{}", scenario.name(), scenario.claims[slow.claim].name)
     }
 
-    /// Computes the first of `sharers` claims that share the time that is left.
-    pub fn settle_slow(&mut self, console: &mut Console, slow: SlowClaim, sharers: usize) {
-        let runner = self.batch.runner().with_share_of_time(sharers);
-        self.advance(console, slow.scenario, &runner, |runner, verification| runner.settle(verification, slow.claim));
-    }
-
-    /// Does `work` on some claims of a scenario, shows what came of it, and tells the batch if that ends the scenario.
-    fn advance(
-        &mut self,
-        console: &mut Console,
-        scenario: usize,
-        runner: &Runner,
-        work: impl FnOnce(&Runner, &mut Verification) -> Result<()>,
-    ) {
+    /// Shows what came of the claims of a scenario that were `tried`, and tells the batch if that ends the scenario.
+    fn report(&mut self, batch: &mut Batch, console: &mut Console, scenario: usize, mut tried: Vec<usize>, outcome: Result<()>) {
         let begun = &mut self.begun[scenario];
         let Some(saved_work) = begun.saved_work.take() else { return };
-        let mut settled = begun.verification.waiting();
-        let outcome = saved_work.add_to(runner, |runner| work(runner, &mut begun.verification));
         let waiting = begun.verification.waiting();
-        settled.retain(|at| waiting.binary_search(at).is_err());
+        tried.retain(|at| waiting.binary_search(at).is_err());
 
         if let Err(error) = &outcome {
-            self.batch.fail(console, begun.scenario, error);
-            begun.has_failed = !self.batch.is_interrupted();
+            batch.fail(console, begun.scenario, error);
+            begun.has_failed = !batch.is_interrupted();
         } else if !waiting.is_empty() {
             begun.saved_work = Some(saved_work);
         } else if let Some(refusal) = begun.verification.first_refusal() {
-            self.batch.count_as_failed(begun.scenario, refusal);
+            batch.count_as_failed(begun.scenario, refusal);
         } else {
-            self.batch.count_as_done(&saved_work);
+            batch.count_as_done(saved_work.had_it_all());
         }
         if !begun.has_failed {
-            self.show(console, &self.begun[scenario], &settled);
+            self.show(console, &self.begun[scenario], &tried);
         }
     }
 
@@ -165,10 +188,10 @@ impl<'a> Rounds<'a> {
     }
 
     /// The names of the scenarios whose earlier verdicts no longer stand, and the causes.
-    pub fn without_verdicts(&self) -> Vec<(String, String)> {
-        let mut causes = self.batch.failed().to_vec();
+    pub fn without_verdicts(&self, batch: &Batch) -> Vec<(String, String)> {
+        let mut causes = batch.failed().to_vec();
         // A run that is stopped before its first verdict replaces nothing.
-        if self.batch.is_interrupted() && !self.checks().is_empty() {
+        if batch.is_interrupted() && !self.checks().is_empty() {
             causes.extend(self.scenarios.iter().map(|scenario| (scenario.name().to_owned(), UNFINISHED.to_owned())));
         }
         causes

@@ -126,6 +126,7 @@ impl<W: Weight> Pass<W> {
             listed.held += own.len();
         }
         hold(listed.held)?;
+        control.note_memory(((earlier_states + listed.held) * Layer::<W>::STATE_BYTES) as u64);
 
         listed.pieces_done += pieces.len();
         listed.unfinished_cost -= taken;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::JobRunner;
 use super::checkpointer::Checkpointer;
+use crate::base::control::Control;
 use crate::base::error::Error;
 use crate::engine::EngineError;
 use crate::engine::stored::{Cut, RecordContent, StoredStrides};
@@ -36,7 +37,8 @@ impl JobRunner<'_> {
         part: usize,
         chunks: Option<Range<u64>>,
     ) -> Result<Summary, StridesError> {
-        let control = self.control.with_all_the_time();
+        let memory = self.control.share_memory();
+        let control = Control { held_bytes: Some(memory.bytes()), ..self.control.with_all_the_time() };
         let records = self.store.records()?;
         let own = records
             .iter()
@@ -67,12 +69,15 @@ impl JobRunner<'_> {
         let mut checkpointer = Checkpointer::new(self.store, control.clock);
         let mut progress = strides.progress().min(1.0);
         control.advance(progress, 0);
+        memory.wait_for_room(self.request.memory_for_states(), control)?;
         while !strides.stride(&mut summary, control).map_err(|_| StridesError::Abandoned(part))? {
             check_size(&summary, self.request.max_memory)?;
             let reached = strides.progress().clamp(progress, 1.0);
             control.advance(reached - progress, 0);
             progress = reached;
 
+            // If the run is cancelled meanwhile, the states are saved first.
+            let _ = memory.wait_for_room(self.request.memory_for_states(), control);
             let must_stop = control.must_stop();
             if must_stop || checkpointer.is_due() {
                 saves += 1;

@@ -215,6 +215,7 @@ impl<W: Weight> Strides for SeatCount<W> {
         self.layer_cost =
             LayerCost { tables: self.layer_cost.tables + tables.len(), cost: self.layer_cost.cost + cost };
         self.spent = self.spent + cost;
+        control.note_memory((self.layer.len() + self.next_layer.len()) as u64 * TABLE_BYTES);
         if self.spent > self.limit || self.next_layer.len() > self.most_tables {
             return Err(Abandoned);
         }

@@ -106,6 +106,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn hold(&self, step: usize, bytes: usize) -> Outcome<()> {
+        self.control.note_memory(bytes as u64);
         if bytes as u64 > self.resources.memory { Err(Stop::TooLarge(step)) } else { Ok(()) }
     }
 

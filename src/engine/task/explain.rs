@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Task, formulas};
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::engine::EngineError;
 use crate::engine::cost::Cost;
@@ -49,7 +50,7 @@ impl Task<'_> {
             let cost_a_point = segment.cost() * (1.0 / points.len() as f64) + POINT_COST;
             effort = effort + segment.cost();
             planned_points += points.len();
-            let plan = |point_group: PointGroup| {
+            let plan = |point_group: PointGroup, _: Control| {
                 let own = self.plan_point_group(&point_group, cost_a_point * point_group.points.len() as f64);
                 own.map_err(|error| point_group.locate(self.context, error))
             };

@@ -71,7 +71,7 @@ impl Task<'_> {
         // save is never stopped.
         let may_stop = AtomicBool::new(false);
         let identity = self.identity();
-        control.try_map(segments, |points| {
+        control.try_map(segments, |points, control| {
             let key = || key_of_formulas(&identity, self.context, points.clone());
             let stored = match self.ledger.filter(|ledger| !ledger.is_empty()) {
                 Some(ledger) => ledger.records(&key())?.pop(),

@@ -70,12 +70,12 @@ impl<'a> GrowingSample<'a> {
     /// The largest multiple of the first sample that is within the budget.
     fn affordable_samples(&self, first: &Answer) -> Result<u64> {
         let request = Request { is_patient: true, ..self.task.request };
-        let costs = self.task.for_each_point_group(|point_group, _| {
+        let costs = self.task.for_each_point_group(|point_group, _, control| {
             let Some(job) = point_group.job.as_ref().filter(|_| first.points[point_group.points[0].index].is_sampled())
             else {
                 return Ok(Cost::ZERO);
             };
-            Ok(Planner::new(&request, self.task.control).sampled(job, None)?.cost)
+            Ok(Planner::new(&request, control).sampled(job, None)?.cost)
         })?;
         let seconds = costs.into_iter().sum::<Cost>().in_seconds();
         let times = if seconds > 0.0 { (GrowingSample::BUDGET.in_seconds() / seconds) as u64 } else { 1 };

@@ -20,6 +20,7 @@ pub use read_tables::CountedTables;
 
 use super::EngineError;
 use super::answer::{Answer, PointAnswer, Row};
+use super::job::Job;
 use super::plan::TechniqueUse;
 use super::point_group::{PointGroup, Segment};
 use super::request::Request;
@@ -100,10 +101,10 @@ impl Task<'_> {
     fn answer_point_groups(&self) -> Result<Vec<Answered>> {
         let rows = AtomicUsize::new(0);
         let waiting_points = AtomicUsize::new(self.context.sweep.points());
-        self.for_each_point_group(|point_group, store| {
+        self.for_each_point_group(|point_group, store, control| {
             let own_points = point_group.points.len();
             let share_of_time = own_points as f64 / waiting_points.fetch_sub(own_points, Ordering::Relaxed) as f64;
-            let control = self.control_of(own_points).with_share_of_time(share_of_time);
+            let control = control.with_share_of_time(share_of_time);
             let answered = self.answer_point_group(point_group, store, control)?;
 
             let added: usize = answered.points.iter().flat_map(|point| &point.rows).map(Row::lines).sum();
@@ -123,8 +124,8 @@ impl Task<'_> {
         if !self.context.uses_deals {
             return self.contribute_formulas(shard);
         }
-        let records = self.for_each_point_group(|point_group, store| {
-            let control = self.control_of(point_group.points.len()).with_all_the_time();
+        let records = self.for_each_point_group(|point_group, store, control| {
+            let control = control.with_all_the_time();
             let place = point_group.points[0].index / point_group.points.len();
             let point_groups = self.context.sweep.points() / point_group.points.len();
             let goes_whole = point_groups as u64 >= 2 * shard.count;
@@ -142,28 +143,30 @@ impl Task<'_> {
         self.ledger.map(|_| Identity::of(self.context)).unwrap_or_default()
     }
 
-    fn control_of(&self, points: usize) -> Control<'_> {
-        self.control.for_part(points as f64 / self.context.sweep.points() as f64)
-    }
-
-    fn for_each_point_group<T: Send>(&self, visit: impl Fn(&PointGroup, &Store) -> Result<T> + Sync) -> Result<Vec<T>> {
-        // Point groups that share a time limit take turns, each with all the threads.
-        let turns =
-            Control { is_parallel: self.control.is_parallel && self.control.deadlines.is_none(), ..self.control };
+    /// `visit` gets the control for the group's part of the sweep.
+    fn for_each_point_group<T: Send>(
+        &self,
+        visit: impl Fn(&PointGroup, &Store, Control) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let identity = self.identity();
-        let results = turns.try_map(Segment::ranges(self.context.sweep.points(), Segment::POINTS), |points| {
+        let all_points = self.context.sweep.points();
+        let results = self.control.try_map(Segment::ranges(all_points, Segment::POINTS), |points, control| {
             let segment_key = self.ledger.map(|_| key_of_segment(&identity, self.context, points.clone()));
-            let mut segment = Segment::compile(self.context, points, self.control)?;
-            let visit = |mut point_group: PointGroup| {
-                self.control.check()?;
+            let mut segment = Segment::compile(self.context, points, control)?;
+            let visit = |mut point_group: PointGroup, control: Control| {
+                control.check()?;
                 point_group.job.iter_mut().for_each(|job| job.policies = self.policies.clone());
+                // Tables of one game take turns, so that the later ones find its policy.
+                let game = point_group.job.as_ref().and_then(Job::hash_of_game);
+                let _turn = game.map(|game| control.take_turn(game)).transpose()?;
                 let job =
                     segment_key.as_ref().map(|key| key_of_job(key, &point_group, &self.request)).unwrap_or_default();
                 let store = Store::new(self.ledger, &identity, job, self.request.round);
-                migrate(&store, self.context, &point_group, &self.request, self.control)?;
-                visit(&point_group, &store).map_err(|error| point_group.locate(self.context, error))
+                migrate(&store, self.context, &point_group, &self.request, control)?;
+                let control = control.for_part(point_group.points.len() as f64 / all_points as f64);
+                visit(&point_group, &store, control).map_err(|error| point_group.locate(self.context, error))
             };
-            turns.try_map(segment.point_groups(), visit)
+            control.try_map(segment.point_groups(), visit)
         })?;
         Ok(results.into_iter().flatten().collect_vec())
     }

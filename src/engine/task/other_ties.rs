@@ -5,6 +5,7 @@
 use itertools::Itertools;
 
 use super::Task;
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::engine::answer::{Answer, PointAnswer};
 use crate::engine::point::Point;
@@ -50,7 +51,7 @@ impl Task<'_> {
         let task = Task { context: &context, request, ledger: None, control, ..*self };
 
         let identity = Identity::default();
-        let count = |index: usize| {
+        let count = |index: usize, control: Control| {
             let mut segment = Segment::compile(&context, index..index + 1, control)?;
             segment.change_points(&change);
             let mut point_group = segment.point_groups().remove(0);

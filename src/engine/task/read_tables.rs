@@ -87,11 +87,12 @@ impl<'a> Task<'a> {
 
     fn counted(&self) -> Result<Arc<CountedTable>> {
         let signature = self.context.signature();
+        let _turn = self.control.take_turn(("table", &signature))?;
         if let Some(known) = self.tables.held().get(&signature) {
             return Ok(Arc::clone(known));
         }
         let counted = Arc::new(CountedTable { answer: self.own_answer()?, columns: OnceLock::new() });
-        self.tables.held().insert(signature, Arc::clone(&counted));
+        self.tables.held().insert(signature.clone(), Arc::clone(&counted));
         Ok(counted)
     }
 

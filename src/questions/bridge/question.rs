@@ -67,7 +67,7 @@ impl SolveQuestion {
         let suits = Suited::poker().suits;
         let searches = self.boards.iter().cartesian_product(STRAINS).collect_vec();
         let share = 1.0 / searches.len() as f64;
-        control.try_map(searches, |(board, (_, trumps))| {
+        control.try_map(searches, |(board, (_, trumps)), control| {
             control.check()?;
             let row = tricks_of_each_declarer(board.deal, suits.iter().position(|&suit| Some(suit) == trumps));
             control.advance(share, u64::from(trumps.is_none()));

@@ -3,10 +3,13 @@
 //! The engine has none of these of its own, so it runs alike under a terminal, inside another program, and where there
 //! are no threads and no clock.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+mod shared;
+mod threads;
+
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
+pub use shared::Shared;
 
 use super::error::{Error, ErrorKind, Result};
 
@@ -30,6 +33,22 @@ impl Monitor for Quiet {
 
     fn is_cancelled(&self) -> bool {
         false
+    }
+}
+
+/// Follows some work, and cancels it also when `is_needless` says so.
+pub struct Cancellable<'a, F> {
+    pub monitor: &'a dyn Monitor,
+    pub is_needless: F,
+}
+
+impl<F: Fn() -> bool + Sync> Monitor for Cancellable<'_, F> {
+    fn advance(&self, part: f64, deals: u64) {
+        self.monitor.advance(part, deals);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        (self.is_needless)() || self.monitor.is_cancelled()
     }
 }
 
@@ -71,11 +90,15 @@ pub struct Control<'a> {
     pub is_parallel: bool,
     /// The part of the monitor's whole that this work is.
     pub weight: f64,
+    /// What it shares with the tasks that run beside it.
+    pub shared: Option<&'a Shared>,
+    /// Where a count notes the most bytes that its states have taken.
+    pub held_bytes: Option<&'a AtomicU64>,
 }
 
 impl Default for Control<'_> {
     fn default() -> Self {
-        Control { monitor: &Quiet, clock: Clock::default(), deadlines: None, is_parallel: false, weight: 1.0 }
+        Control { monitor: &Quiet, clock: Clock::default(), deadlines: None, is_parallel: false, weight: 1.0, shared: None, held_bytes: None }
     }
 }
 
@@ -119,35 +142,5 @@ impl Control<'_> {
     /// An error if the work has been cancelled.
     pub fn check(self) -> Result<()> {
         if self.monitor.is_cancelled() { Err(Error::new(ErrorKind::Interrupted, Interrupted)) } else { Ok(()) }
-    }
-
-    pub fn threads(self) -> usize {
-        if self.is_parallel { rayon::current_num_threads() } else { 1 }
-    }
-
-    /// `work` of each item, in order, on as many threads as there are.
-    pub fn map<A: Send, T: Send>(self, items: Vec<A>, work: impl Fn(A) -> T + Sync + Send) -> Vec<T> {
-        if self.is_parallel && items.len() > 1 {
-            items.into_par_iter().with_max_len(1).map(work).collect()
-        } else {
-            items.into_iter().map(work).collect()
-        }
-    }
-
-    /// As `map`, but it stops at an error. That is the one of the first item to have one, whichever thread is quicker.
-    pub fn try_map<A: Send, T: Send>(self, items: Vec<A>, work: impl Fn(A) -> Result<T> + Sync) -> Result<Vec<T>> {
-        let first_failure = AtomicUsize::new(usize::MAX);
-        let attempt = |(at, item): (usize, A)| {
-            if at > first_failure.load(Ordering::Relaxed) {
-                return None;
-            }
-            let outcome = work(item);
-            if outcome.is_err() {
-                first_failure.fetch_min(at, Ordering::Relaxed);
-            }
-            Some(outcome)
-        };
-        let outcomes = self.map(items.into_iter().enumerate().collect(), attempt);
-        outcomes.into_iter().flatten().collect()
     }
 }
