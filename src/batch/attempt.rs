@@ -51,9 +51,9 @@ fn attempt(claim: &Claim, task: Task) -> Result<Option<Vec<Check>>> {
     let is_needless = || {
         let is_late = clock.now() >= allowed;
         if is_late {
- has_expired.store(true, Ordering::Relaxed);
-}
- is_late
+            has_expired.store(true, Ordering::Relaxed);
+        }
+        is_late
     };
     let timer = Cancellable { monitor: task.control.monitor, is_needless };
     let pending = task.ledger.map(|ledger| PendingLedger { ledger, pending: MemoryLedger::default() });

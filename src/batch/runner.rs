@@ -134,6 +134,7 @@ impl<'a> Runner<'a> {
             is_patient,
             must_count: false,
             stream: self.options.stream,
+            keeps_sums_whole: false,
             round: 0,
         }
     }
@@ -168,7 +169,7 @@ impl<'a> Runner<'a> {
             let accounts = runner.task(&subject, |task| task.explain())?;
             Ok(accounts.into_iter().map(|account| Plan::new(scenario, subject.name, is_claim, account)).collect_vec())
         })?;
-Ok(plans.into_iter().flatten().collect())
+        Ok(plans.into_iter().flatten().collect())
     }
 
     pub fn run(&self, scenario: &Scenario) -> Result<Vec<Table>> {

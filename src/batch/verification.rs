@@ -56,7 +56,9 @@ impl<'s> Verification<'s> {
     pub fn record(&mut self, at: usize, outcome: Result<Vec<Check>>) -> Result<()> {
         self.states[at] = match outcome {
             Ok(checks) => State::Judged(checks),
-            Err(error) if is_too_costly(&error) => State::Refused(unchecked(&self.claims[at].claim, &error.message()), error),
+            Err(error) if is_too_costly(&error) => {
+                State::Refused(unchecked(&self.claims[at].claim, &error.message()), error)
+            }
             Err(error) => return Err(error),
         };
         Ok(())
@@ -145,7 +147,11 @@ impl Runner<'_> {
     }
 
     /// Runs `work` when no claim with the same question is being computed.
-    pub(super) fn in_its_turn<T: Send>(&self, open: &OpenClaim, work: impl FnOnce(Task) -> Result<T> + Send) -> Result<T> {
+    pub(super) fn in_its_turn<T: Send>(
+        &self,
+        open: &OpenClaim,
+        work: impl FnOnce(Task) -> Result<T> + Send,
+    ) -> Result<T> {
         self.task(&open.claim.subject(), |task| {
             let _turn = task.control.take_turn(("claim", &open.signature))?;
             let ledger = task.ledger.or(open.ledger.as_deref().map(|ledger| ledger as &dyn Ledger));

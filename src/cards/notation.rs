@@ -53,23 +53,11 @@ fn tokens_with(text: &str, small: &[char]) -> Result<Vec<Token>> {
     let mut characters = text.chars().filter(|c| !matches!(c, '\u{fe0e}' | '\u{fe0f}')).peekable();
     let mut tokens = Vec::new();
     while let Some(character) = characters.next() {
-        tokens.push(match character.to_uppercase().next().unwrap_or(character) {
+        let stray = || NotationError::Stray { character, text: text.to_owned() }.error().help(FORMS);
+        tokens.push(match character {
             _ if small.contains(&character) => Token::Small,
             '1' if characters.next_if_eq(&'0').is_some() => Token::Rank(Rank::TEN),
-            digit @ '2'..='9' => Token::Rank(Rank::new(digit as u8 - b'0').expect("2 to 9")),
-            'T' => Token::Rank(Rank::TEN),
-            'J' | 'В' => Token::Rank(Rank::JACK),
-            'Q' | 'Д' => Token::Rank(Rank::QUEEN),
-            'K' | 'К' => Token::Rank(Rank::KING),
-            'A' | 'А' | 'Т' => Token::Rank(Rank::ACE),
-            'S' | '♠' | '♤' => Token::Suit(Suit::Spades),
-            'H' | '♥' | '♡' => Token::Suit(Suit::Hearts),
-            'D' | '♦' | '♢' => Token::Suit(Suit::Diamonds),
-            'C' | '♣' | '♧' => Token::Suit(Suit::Clubs),
-            '-' | '—' | '–' | '−' => Token::Void,
-            ',' | ';' | '.' => Token::Stop,
-            space if space.is_whitespace() => Token::Space,
-            _ => return Err(NotationError::Stray { character, text: text.to_owned() }.error().help(FORMS)),
+            _ => token_of(character).ok_or_else(stray)?,
         });
     }
     Ok(tokens)
@@ -252,6 +240,33 @@ fn bare_groups(text: &str, tokens: &[Token], suit_order: &[Suit]) -> Result<Writ
 
 fn words(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split(|token| matches!(token, Token::Space | Token::Stop)).filter(|word| !word.is_empty())
+}
+
+fn token_of(character: char) -> Option<Token> {
+    Some(match character.to_uppercase().next().unwrap_or(character) {
+        digit @ '2'..='9' => Token::Rank(Rank::new(digit as u8 - b'0').expect("2 to 9")),
+        'T' => Token::Rank(Rank::TEN),
+        'J' | 'В' => Token::Rank(Rank::JACK),
+        'Q' | 'Д' => Token::Rank(Rank::QUEEN),
+        'K' | 'К' => Token::Rank(Rank::KING),
+        'A' | 'А' | 'Т' => Token::Rank(Rank::ACE),
+        'S' | '♠' | '♤' => Token::Suit(Suit::Spades),
+        'H' | '♥' | '♡' => Token::Suit(Suit::Hearts),
+        'D' | '♦' | '♢' => Token::Suit(Suit::Diamonds),
+        'C' | '♣' | '♧' => Token::Suit(Suit::Clubs),
+        '-' | '—' | '–' | '−' => Token::Void,
+        ',' | ';' | '.' => Token::Stop,
+        space if space.is_whitespace() => Token::Space,
+        _ => return None,
+    })
+}
+
+pub fn rank_of_letter(letter: char) -> Option<Rank> {
+    if let Token::Rank(rank) = token_of(letter)? { Some(rank) } else { None }
+}
+
+pub fn suit_of_letter(letter: char) -> Option<Suit> {
+    if let Token::Suit(suit) = token_of(letter)? { Some(suit) } else { None }
 }
 
 fn parse_list<T>(text: &str, what: &'static str, item: fn(Token) -> Option<T>) -> Result<Vec<T>> {

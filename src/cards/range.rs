@@ -106,7 +106,9 @@ impl HandRange {
     /// Whether it stays as it is when two suits change places.
     pub fn treats_alike(&self, suits: [usize; 2]) -> bool {
         let swapped = |hand: &RangeHand| RangeHand { slots: with_suits_swapped(hand.slots, suits), ..*hand };
-        *self.symmetries[suits[0]][suits[1]].get_or_init(|| HandRange::new(self.hands.iter().map(swapped)) == *self)
+        let has_its_image =
+            |hand: &RangeHand| swapped(hand) == *hand || self.hands.binary_search(&swapped(hand)).is_ok();
+        *self.symmetries[suits[0]][suits[1]].get_or_init(|| self.hands.iter().all(has_its_image))
     }
 
     /// Whether each range can have a hand at once. A search that takes too long says yes, and leaves it to the count.
@@ -114,14 +116,13 @@ impl HandRange {
         fn search(ranges: &[&HandRange], taken: u64, steps: &mut usize) -> bool {
             let Some((first, others)) = ranges.split_first() else { return true };
             *steps += ranges.iter().map(|range| range.hands.len()).sum::<usize>();
-            let left = |range: &'_ &HandRange| {
-                range.hands.iter().map(|hand| hand.slots).filter(|slots| slots & taken == 0).collect_vec()
-            };
-            let offered = ranges.iter().flat_map(left).fold(0, |offered, slots| offered | slots);
+            let all_hands = ranges.iter().flat_map(|range| &range.hands);
+            let offered =
+                all_hands.fold(0, |offered, hand| offered | if hand.slots & taken == 0 { hand.slots } else { 0 });
+            let mut left = first.hands.iter().map(|hand| hand.slots).filter(|slots| slots & taken == 0);
             let needed: usize = ranges.iter().map(|range| range.hand_size()).sum();
             let has_cards = offered.count_ones() as usize >= needed;
-            *steps > SEARCHED_HANDS
-                || has_cards && left(first).into_iter().any(|hand| search(others, taken | hand, steps))
+            *steps > SEARCHED_HANDS || has_cards && left.any(|hand| search(others, taken | hand, steps))
         }
         search(&ranges.iter().copied().sorted_by_key(|range| range.hands.len()).collect_vec(), 0, &mut 0)
     }

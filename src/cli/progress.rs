@@ -93,7 +93,7 @@ impl Task {
             "{prefix} {wide_bar} {percent}% {msg}"
         };
         let style = ProgressStyle::with_template(template).expect("a valid template");
-BARS.add(ProgressBar::new(STEPS).with_style(style).with_prefix(self.label.clone()))
+        BARS.add(ProgressBar::new(STEPS).with_style(style).with_prefix(self.label.clone()))
     }
 }
 

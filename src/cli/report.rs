@@ -52,13 +52,19 @@ impl WriteReport {
         let mut batch = Batch::new(&options, &progress, Some(out), self.fresh.into(), scenarios.len(), failed)?;
         let mut chapters = Vec::new();
         // All the chapters are kept, so it saves no memory to hold later scenarios back.
-        batch.take(console, &scenarios, |scenario, runner| runner.chapter(scenario, self.deals), |_| 0, |console, scenario, chapter| {
-            for (table, _) in &chapter.tables {
-                console.warn(&format!("{}/{}", scenario.name(), table.name()), table);
-            }
-            warn_of(scenario, scenario.claim_range_warnings());
-            chapters.push(chapter);
-        });
+        batch.take(
+            console,
+            &scenarios,
+            |scenario, runner| runner.chapter(scenario, self.deals),
+            |_| 0,
+            |console, scenario, chapter| {
+                for (table, _) in &chapter.tables {
+                    console.warn(&format!("{}/{}", scenario.name(), table.name()), table);
+                }
+                warn_of(scenario, scenario.claim_range_warnings());
+                chapters.push(chapter);
+            },
+        );
         batch.sum_up();
         // An earlier report is worth more than an empty or a broken-off one.
         if batch.is_interrupted() || chapters.is_empty() {

@@ -37,6 +37,8 @@ pub enum EngineError {
     MeanTooLarge,
     #[error("`{used}` is not known yet at the choice `{choice}`")]
     UnknownAtChoice { used: String, choice: String },
+    #[error("this release cannot repeat the deals that stream {0} drew from these ranges")]
+    RetiredStream(u32),
     #[error("the stored work has been altered: it does not fit this question")]
     ForeignWork,
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::cost::Cost;
+use super::sample::SUMMAND_STREAM;
 use crate::base::limits::DEFAULT_MEMORY;
 use crate::scenario::Settings;
 
@@ -25,6 +26,8 @@ pub struct Request {
     pub must_count: bool,
     /// The latest stream that a sample may have, if not the latest of all.
     pub stream: Option<u32>,
+    /// Whether no terms of a sum are counted on their own, as such a count has failed.
+    pub keeps_sums_whole: bool,
     /// Of a growing sample, counted from 0.
     pub round: u32,
 }
@@ -32,6 +35,10 @@ pub struct Request {
 impl Request {
     pub fn allows_stream(&self, stream: u32) -> bool {
         self.stream.is_none_or(|latest| stream <= latest)
+    }
+
+    pub fn may_split_sums(&self) -> bool {
+        self.allows_stream(SUMMAND_STREAM) && !self.keeps_sums_whole
     }
 
     /// A sample that takes longer than this may be refused as a mistake.

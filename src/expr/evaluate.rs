@@ -1,6 +1,6 @@
 //! Evaluates a graph for one deal in exact numbers.
 
-use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::graph::{Datum, Graph, NodeId, Op, compute};
 use crate::base::number::Number;
@@ -33,6 +33,18 @@ impl Evaluator {
         &self.leaves
     }
 
+    /// The places of the leaves that the roots at these places depend on.
+    pub fn leaves_below(&self, roots: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut is_read = vec![false; self.leaves.len() + self.operations.len()];
+        roots.into_iter().for_each(|root| is_read[self.roots[root]] = true);
+        for (at, (_, operands)) in self.operations.iter().enumerate().rev() {
+            if is_read[self.leaves.len() + at] {
+                operands.iter().for_each(|&operand| is_read[operand] = true);
+            }
+        }
+        (0..self.leaves.len()).filter(|&leaf| is_read[leaf]).collect()
+    }
+
     pub fn steps(&self) -> usize {
         self.operations.len()
     }
@@ -42,7 +54,9 @@ impl Evaluator {
         let mut values = Vec::with_capacity(self.leaves.len() + self.operations.len());
         values.extend(leaves.into_iter().map(Datum::Number));
         for (op, operands) in &self.operations {
-            let value = compute(op, &operands.iter().map(|&operand| &values[operand]).collect_vec(), deal);
+            let operands: SmallVec<[&Datum; 8]> = operands.iter().map(|&operand| &values[operand]).collect();
+            let value = compute(op, &operands, deal);
+            drop(operands);
             values.push(value);
         }
         self.roots.iter().map(|&root| values[root].number().clone()).collect()

@@ -1,5 +1,7 @@
 //! What a reader should know about the ranges that a question deals from.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -29,7 +31,7 @@ impl Context<'_> {
             for point in 0..points {
                 let Ok(Some(read)) = self.read_if_new(written, point, &mut seen) else { continue };
                 notes.is_weighted |= read.range.is_weighted();
-                for warning in read.warnings {
+                for warning in &read.warnings {
                     notes.warnings.push(format!("in the range of `{zone}`, {warning}"));
                 }
             }
@@ -44,7 +46,7 @@ impl Context<'_> {
         written: &RangeSpec,
         point: usize,
         seen: &mut FxHashSet<(String, usize)>,
-    ) -> Result<Option<ReadRange>> {
+    ) -> Result<Option<Arc<ReadRange>>> {
         let Some(deck) = self.deck() else { return Ok(None) };
         let parameters = self.sweep.bindings(point);
         let names = self.names(&parameters);

@@ -105,7 +105,7 @@ impl ZoneSpec {
             return Err(ScenarioError::Needs(key, "choose").at(aim.objective.span).help(help));
         }
         if let Some(hands) = section.optional("range", Template::read)? {
-            return Ok(ZoneSpec::Range(RangeSpec { hands, size: section.optional("size", read_size)? }));
+            return Ok(ZoneSpec::Range(RangeSpec::new(hands, section.optional("size", read_size)?)));
         }
         if known.is_none() || from.is_some() {
             section.require("size")?;

@@ -98,7 +98,15 @@ pub struct Control<'a> {
 
 impl Default for Control<'_> {
     fn default() -> Self {
-        Control { monitor: &Quiet, clock: Clock::default(), deadlines: None, is_parallel: false, weight: 1.0, shared: None, held_bytes: None }
+        Control {
+            monitor: &Quiet,
+            clock: Clock::default(),
+            deadlines: None,
+            is_parallel: false,
+            weight: 1.0,
+            shared: None,
+            held_bytes: None,
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_rational::BigRational;
+use num_traits::float::FloatCore;
 use num_traits::{Signed, ToPrimitive};
 
 pub use combinatorics::{binomial, multinomial};
@@ -73,7 +74,12 @@ impl Number {
 
     /// The exact value of a finite float, marked as rounded.
     pub fn from_float(value: f64) -> Option<Number> {
-        BigRational::from_float(value).map(|value| Number::from(value).marked(true))
+        // The denominator is a power of two, so lowest terms need no greatest common divisor.
+        let (mantissa, exponent, sign) = value.is_finite().then(|| value.integer_decode())?;
+        let zeros = mantissa.trailing_zeros() % u64::BITS;
+        let exponent = if mantissa == 0 { 0 } else { i32::from(exponent) + zeros as i32 };
+        let numerator = BigInt::from(i64::from(sign) * (mantissa >> zeros) as i64) << exponent.max(0);
+        Some(Number::from(BigRational::new_raw(numerator, BigInt::from(1) << (-exponent).max(0))).marked(true))
     }
 
     pub fn marked(self, rounded: bool) -> Number {
@@ -217,6 +223,9 @@ impl Add for &Number {
 
     #[inline]
     fn add(self, other: &Number) -> Number {
+        if let Some(sum) = self.to_i64().zip(other.to_i64()).and_then(|(a, b)| a.checked_add(b)) {
+            return Number::whole(sum).marked(self.rounded || other.rounded);
+        }
         let sum = match self.small_pair(other) {
             Some([a, b, c, d]) => Number::fraction(a * d + c * b, b * d),
             None => self.big_operation(other, |a, b| a + b, |a, b| a + b),
@@ -236,6 +245,9 @@ impl Mul for &Number {
 
     #[inline]
     fn mul(self, other: &Number) -> Number {
+        if let Some(product) = self.to_i64().zip(other.to_i64()).and_then(|(a, b)| a.checked_mul(b)) {
+            return Number::whole(product).marked(self.rounded || other.rounded);
+        }
         let product = match self.small_pair(other) {
             Some([a, b, c, d]) => Number::fraction(a * c, b * d),
             None => self.big_operation(other, |a, b| a * b, |a, b| a * b),
@@ -343,6 +355,11 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(2000))]
+        #[test]
+        fn a_float_becomes_the_fraction_that_it_is(value in prop_oneof![any::<f64>(), Just(0.0), Just(f64::NAN)]) {
+            prop_assert_eq!(Number::from_float(value), BigRational::from_float(value).map(|own| Number::from(own).marked(true)));
+        }
+
         #[test]
         fn machine_words_agree_with_big_rationals((a, b) in edgy(), (c, d) in edgy()) {
             let (x, y) = (Number::fraction(a.into(), b.into()), Number::fraction(c.into(), d.into()));

@@ -52,7 +52,7 @@ impl Verify {
 
         if let Some(out) = folder.filter(|_| self.keeping.shard.is_some()) {
             inputs.protect_from(self.keeping.shard_paths(out, &scenarios, Questions::Claims), OTHER_FOLDER)?;
-batch.take_shards(console, &scenarios, Questions::Claims);
+            batch.take_shards(console, &scenarios, Questions::Claims);
             batch.sum_up();
             return Ok(());
         }
@@ -70,7 +70,13 @@ batch.take_shards(console, &scenarios, Questions::Claims);
         with
     }
 
-    fn judge(&self, console: &mut Console, mut batch: Batch, mut rounds: Rounds, file: Option<ClaimsFile>) -> Result<()> {
+    fn judge(
+        &self,
+        console: &mut Console,
+        mut batch: Batch,
+        mut rounds: Rounds,
+        file: Option<ClaimsFile>,
+    ) -> Result<()> {
         let save = |rounds: &Rounds, batch: &Batch| match &file {
             Some(file) => file.write(rounds.checks(), &rounds.without_verdicts(batch)),
             None => Ok(()),

@@ -67,7 +67,10 @@ impl<'a> Rounds<'a> {
                 true => verification.record(0, runner.settle(verification.claim(0))),
                 false => runner.settle_quick(&mut verification),
             });
-            Ok(Tried { begun: Begun { scenario, verification, saved_work: Some(saved_work), has_failed: false }, outcome })
+            Ok(Tried {
+                begun: Begun { scenario, verification, saved_work: Some(saved_work), has_failed: false },
+                outcome,
+            })
         };
         let work = |scenario, runner: &Runner| (scenario, begin(scenario, runner));
         batch.side_by_side(self.scenarios.iter().collect(), work, |batch, (scenario, tried)| {
@@ -104,7 +107,9 @@ impl<'a> Rounds<'a> {
                 Some((slow, saved_work.upgrade()?.add_to(&runner, |runner| runner.settle(&claim))))
             },
             |batch, settled| {
-                let Some((slow, checks)) = settled.filter(|(slow, _)| !self.begun[slow.scenario].has_failed) else { return };
+                let Some((slow, checks)) = settled.filter(|(slow, _)| !self.begun[slow.scenario].has_failed) else {
+                    return;
+                };
                 let outcome = self.begun[slow.scenario].verification.record(slow.claim, checks);
                 self.report(batch, console, slow.scenario, vec![slow.claim], outcome);
                 if self.has_slow_claims(batch) {
@@ -138,7 +143,14 @@ impl<'a> Rounds<'a> {
     }
 
     /// Shows what came of the claims of a scenario that were `tried`, and tells the batch if that ends the scenario.
-    fn report(&mut self, batch: &mut Batch, console: &mut Console, scenario: usize, mut tried: Vec<usize>, outcome: Result<()>) {
+    fn report(
+        &mut self,
+        batch: &mut Batch,
+        console: &mut Console,
+        scenario: usize,
+        mut tried: Vec<usize>,
+        outcome: Result<()>,
+    ) {
         let begun = &mut self.begun[scenario];
         let Some(saved_work) = begun.saved_work.take() else { return };
         let waiting = begun.verification.waiting();

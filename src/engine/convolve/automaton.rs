@@ -49,18 +49,17 @@ fn numbered<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> (Vec<u32>, Vec<
 }
 
 impl Automaton {
-    /// Explores from `start`, given the symbol of each outcome of each block and the state that follows a symbol.
-    fn explore<S: Hash + Eq, Y: Hash + Eq>(
+    /// Explores from `start`, given the [`numbered`] symbols of each block's outcomes and the state that follows a symbol.
+    fn explore<S: Hash + Eq, Y>(
         start: S,
-        symbols_by_block: impl ExactSizeIterator<Item = Vec<Y>>,
+        symbols_by_block: impl ExactSizeIterator<Item = (Vec<u32>, Vec<Y>)>,
         advance: impl Fn(usize, &S, &Y) -> S,
         value: impl Fn(&S) -> Vec<Number>,
         budget: &mut WorkBudget,
     ) -> Result<Automaton, Failure> {
         let (mut states, mut steps) = (vec![start], Vec::new());
         let blocks = symbols_by_block.len();
-        for (block, read) in symbols_by_block.enumerate() {
-            let (symbol_of, symbols) = numbered(read);
+        for (block, (symbol_of, symbols)) in symbols_by_block.enumerate() {
             let cost = TRANSITION_COST * (states.len() * symbols.len() + symbol_of.len()) as f64;
             budget.spend(cost).inspect_err(|_| budget.project((blocks - block) as f64))?;
             budget.hold(states.len() * symbols.len(), size_of::<(S, S, u64)>())?;
@@ -92,7 +91,10 @@ impl Automaton {
     ) -> Result<Automaton, Failure> {
         let read = blocks.iter().zip(parts).map(|(block, part)| {
             let at = part.and_then(|part| block.parts.binary_search(&part).ok());
-            block.outcomes.iter().map(|outcome| Some(&outcome.values[at?])).collect()
+            match at {
+                Some(at) => numbered(block.outcomes.iter().map(|outcome| Some(&outcome.values[at]))),
+                None => (vec![0; block.outcomes.len()], vec![None]),
+            }
         });
         let advance = |_, running: &Option<Number>, part: &Option<&Number>| match (running, part, fold) {
             (Some(running), Some(part), BlockFold::Sum) => Some(running + *part),
@@ -109,11 +111,7 @@ impl Automaton {
         value: impl Fn(&[Number], &Number) -> Vec<Number>,
         budget: &mut WorkBudget,
     ) -> Result<Automaton, Failure> {
-        let read = self
-            .steps
-            .iter()
-            .zip(&other.steps)
-            .map(|(a, b)| a.symbol_of.iter().copied().zip(b.symbol_of.iter().copied()).collect());
+        let read = self.steps.iter().zip(&other.steps).map(|(own, other)| own.symbols_with(other));
         let advance = |block: usize, state: &(u32, u32), symbol: &(u32, u32)| {
             (self.steps[block].after(state.0, symbol.0), other.steps[block].after(state.1, symbol.1))
         };
@@ -168,6 +166,22 @@ impl Automaton {
 }
 
 impl BlockStep {
+    /// The [`numbered`] pairs of symbols that the outcomes give two machines.
+    fn symbols_with(&self, other: &BlockStep) -> (Vec<u32>, Vec<(u32, u32)>) {
+        let pairs = self.symbol_of.iter().copied().zip(other.symbol_of.iter().copied());
+        if self.symbols * other.symbols > self.symbol_of.len() {
+            return numbered(pairs);
+        }
+        let (mut numbers, mut distinct) = (vec![None; self.symbols * other.symbols], Vec::new());
+        let number = |pair: (u32, u32)| {
+            *numbers[pair.0 as usize * other.symbols + pair.1 as usize].get_or_insert_with(|| {
+                distinct.push(pair);
+                distinct.len() as u32 - 1
+            })
+        };
+        (pairs.map(number).collect(), distinct)
+    }
+
     fn after(&self, state: u32, symbol: u32) -> u32 {
         self.next[state as usize * self.symbols + symbol as usize]
     }

@@ -5,6 +5,7 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 use super::automaton::Automata;
 use super::budget::{Failure, WorkBudget};
@@ -90,7 +91,7 @@ impl<W: Weight> CompletionCounts<W> {
             }
             choices.insert(0, of_layer);
         }
-        let running = |block: &outcomes::TabulatedBlock<W>, outcomes: &Vec<usize>| {
+        let running = |block: &outcomes::TabulatedBlock<W>, outcomes: &[usize]| {
             let add = |total: &mut W, &outcome: &usize| {
                 total.increase(&block.outcomes[outcome].ways);
                 Some((total.clone(), outcome))
@@ -148,14 +149,13 @@ fn complete<W: Weight>(
         .enumerate()
         .filter_map(|(at, moves)| Some((at, moves, target(&moves.sizes)?)))
         .collect_vec();
-    let mut rows = Vec::new();
     let of_state = |(key, completions): &mut (u64, W)| {
-        transition.rows(*key, &mut rows);
+        let states = transition.states_before(*key).collect_vec();
         *completions = W::zero();
         let mut choices = Vec::new();
         for &(index, moves, next_group) in &targets {
             let (first, after) = (choices.len(), &next.groups[next_group]);
-            moves.follow(&rows, |made, key| {
+            transition.follow(moves, &states, |made, key| {
                 let state = position(after, key);
                 if !after.states[state].1.is_zero() {
                     completions.increase(&moves.ways[made].times(&after.states[state].1));
@@ -193,9 +193,9 @@ impl<W: Weight> OutcomeSampler for CompletionCounts<W> {
                 (made, state) = (only.0 as usize, only.1 as usize);
             } else {
                 let mut reached = chosen.checked_sub(1).map_or_else(W::zero, |before| choices[before].up_to.clone());
-                let (after, mut rows) = (&self.layers[at + 1].groups[group], Vec::new());
-                transition.rows(*key, &mut rows);
-                moves.follow(&rows, |candidate, key| {
+                let after = &self.layers[at + 1].groups[group];
+                let states: SmallVec<[u32; 8]> = transition.states_before(*key).collect();
+                transition.follow(moves, &states, |candidate, key| {
                     if reached <= draw {
                         (made, state) = (candidate, position(after, key));
                         reached.increase(&moves.ways[made].times(&after.states[state].1));

@@ -1,12 +1,13 @@
 //! Counts the ways to reach each state, one block after another.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::budget::{Failure, WorkBudget};
+use super::mover::{Digits, Mover, Source};
 use super::transition::{Moves, Transition};
 use crate::base::control::Control;
 use crate::engine::enumerate::{Sizes, for_each_share, room};
@@ -21,11 +22,15 @@ const HASHED_MOVE_COST: f64 = 15.0;
 /// The most keys that are added up in an array.
 const ARRAY_KEYS: u64 = 1 << 20;
 const TARGET_BYTES: usize = 128;
+/// So many states make a move together.
+const BATCH: usize = 512;
 
 /// The states after some blocks, grouped by the cards that the places have taken.
 pub struct Layer<W> {
     pub groups: Vec<StateGroup<W>>,
     index: FxHashMap<Sizes, usize>,
+    /// For each group, once it is moved on from.
+    digits: Vec<OnceLock<Digits>>,
 }
 
 pub struct StateGroup<W> {
@@ -88,7 +93,8 @@ impl<W: Weight> Layer<W> {
 
     pub fn new(mut groups: Vec<StateGroup<W>>) -> Layer<W> {
         groups.retain(|group| !group.states.is_empty());
-        Layer { index: groups.iter().map(|group| group.sizes.clone()).zip(0..).collect(), groups }
+        let digits = groups.iter().map(|_| OnceLock::new()).collect();
+        Layer { digits, index: groups.iter().map(|group| group.sizes.clone()).zip(0..).collect(), groups }
     }
 
     pub fn find(&self, sizes: &[u16]) -> Option<usize> {
@@ -101,25 +107,26 @@ impl<W: Weight> Layer<W> {
 
     pub fn load(&self, transition: &Transition<W>, target: &[u16]) -> Load {
         let mut load = Load::default();
-        for (group, moves) in self.sources(transition, target) {
+        for (at, moves) in self.sources(transition, target) {
+            let group = &self.groups[at];
             load.states += group.states.len() as f64;
             load.moves += (group.states.len() * moves.ways.len()) as f64;
         }
         load
     }
 
-    /// The groups of this layer and the moves that take them to `target`.
+    /// The places of the groups of this layer, and the moves that take them to `target`.
     fn sources<'a>(
         &'a self,
         transition: &'a Transition<W>,
         target: &'a [u16],
-    ) -> impl Iterator<Item = (&'a StateGroup<W>, &'a Moves<W>)> {
+    ) -> impl Iterator<Item = (usize, &'a Moves<W>)> {
         let mut before = Sizes::from(target);
         transition.groups.iter().filter_map(move |moves| {
             for ((before, target), taken) in before.iter_mut().zip(target).zip(&moves.sizes) {
                 *before = target.checked_sub(*taken)?;
             }
-            Some((&self.groups[self.find(&before)?], moves))
+            Some((self.find(&before)?, moves))
         })
     }
 }
@@ -188,13 +195,6 @@ pub fn targets<W: Weight>(
     Ok(targets)
 }
 
-/// It is a function of its own, so that its loop has all the registers.
-#[inline(never)]
-fn add_to_array<W: Weight>(moves: &Moves<W>, rows: &[&[u64]], ways: &W, array: &mut [W]) {
-    let own_ways = &moves.ways[..];
-    moves.follow(rows, |at, next| array[next as usize].increase(&ways.times(&own_ways[at])));
-}
-
 /// The states that a slice of the layer gives a target, in order. `hold` is told how many there are so far.
 pub fn advance<W: Weight>(
     layer: &Layer<W>,
@@ -203,22 +203,14 @@ pub fn advance<W: Weight>(
     slice: Slice,
     hold: &impl Fn(usize) -> Result<(), Failure>,
 ) -> Result<Vec<(u64, W)>, Failure> {
-    let mut array = vec![W::zero(); if target.uses_array { transition.keys as usize } else { 0 }];
-    let mut hashed = FxHashMap::<u64, W>::default();
-    let mut rows = Vec::new();
-    for (group, moves) in layer.sources(transition, &target.sizes) {
-        for (key, ways) in group.states.iter().skip(slice.at).step_by(slice.of) {
-            transition.rows(*key, &mut rows);
-            if target.uses_array {
-                add_to_array(moves, &rows, ways, &mut array);
-            } else {
-                moves.follow(&rows, |at, next| {
-                    hashed.entry(next).or_insert_with(W::zero).increase(&ways.times(&moves.ways[at]))
-                });
-                hold(hashed.len())?;
-            }
+    let mut mover = Mover::new(transition, target.uses_array);
+    for (at, moves) in layer.sources(transition, &target.sizes) {
+        let states = &layer.groups[at].states;
+        let digits = layer.digits[at].get_or_init(|| Digits::of(transition, states));
+        for first in (slice.at..states.len()).step_by(slice.of * BATCH) {
+            let batch = (first..states.len()).step_by(slice.of).take(BATCH);
+            mover.make(moves, Source { states, digits }, batch, hold)?;
         }
     }
-    let from_array = (0..).zip(array).filter(|(_, ways)| !ways.is_zero());
-    Ok(from_array.chain(hashed.into_iter().sorted_unstable_by_key(|&(key, _)| key)).collect())
+    Ok(mover.into_states())
 }

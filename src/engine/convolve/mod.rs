@@ -13,6 +13,7 @@ mod convolution;
 mod count;
 mod draw;
 mod forecast;
+mod mover;
 mod outcomes;
 mod pass;
 mod structure;

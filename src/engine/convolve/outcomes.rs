@@ -1,5 +1,7 @@
 //! Lists the outcomes of each block: the cards that each place takes from it, and the values of the nodes that read it.
 
+use rustc_hash::FxHashMap;
+
 use super::budget::{Failure, WorkBudget};
 use super::structure::Structure;
 use crate::base::number::Number;
@@ -102,6 +104,15 @@ fn list<W: Weight>(
         })),
     });
     is_within_budget.and(budget.spend(histogram.held_rows() as f64 * OUTCOME_COST))?;
-    histogram.drain(readout, |values, ways| block.outcomes.push(outcome(values, ways, Vec::new())));
+    let mut add =
+        |numerators: &[i64], ways: W| block.outcomes.push(outcome(readout.values(numerators), ways, Vec::new()));
+    if readout.packed_keys.is_some() {
+        histogram.drain(readout, add);
+    } else {
+        // The order of the outcomes numbers the states that a checkpoint holds, and for wide rows it is this map's.
+        let mut rows = FxHashMap::<Box<[i64]>, W>::default();
+        histogram.drain(readout, |numerators, ways| _ = rows.insert(numerators.into(), ways));
+        rows.into_iter().for_each(|(numerators, ways)| add(&numerators, ways));
+    }
     Ok(block)
 }

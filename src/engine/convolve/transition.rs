@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::automaton::Automata;
 use super::budget::Failure;
@@ -12,35 +13,45 @@ use crate::engine::tally::Weight;
 use crate::expr::graph::NodeId;
 
 /// What a dead state adds to a key. No real key is as large, so a sum with it is dead too.
-const DEAD: u64 = 1 << 62;
+pub const DEAD: u64 = 1 << 62;
+
+/// One for each machine.
+type Symbols = SmallVec<[u32; 8]>;
 
 pub struct Transition<W> {
     pub cards: usize,
-    machines: Vec<Digit>,
+    pub machines: Vec<Digit>,
     /// The number of possible keys after the block.
     pub keys: u64,
     pub groups: Vec<Moves<W>>,
 }
 
-struct Digit {
-    states_before: u64,
+pub struct Digit {
+    pub states_before: u64,
     states_after: u64,
-    symbols: usize,
-    /// By state and symbol, the next state's part of the key.
+    /// By symbol and state, the next state's part of the key.
     next: Vec<u64>,
+}
+
+impl Digit {
+    /// By state.
+    #[inline]
+    pub fn after(&self, symbol: u32) -> &[u64] {
+        &self.next[symbol as usize * self.states_before as usize..][..self.states_before as usize]
+    }
 }
 
 /// The outcomes that give the places the same numbers of cards, with those that act alike joined into one move.
 pub struct Moves<W> {
     pub sizes: Sizes,
     /// Machines that read the same symbol in every move, with that symbol. They are stepped once for all the moves.
-    steady: Vec<(usize, u32)>,
-    varying: Vec<usize>,
-    /// Move by move, the symbol of each varying machine.
-    symbols: Vec<u32>,
+    pub steady: Vec<(usize, u32)>,
+    pub varying: Vec<usize>,
+    /// Move by move, the symbol of each varying machine. The moves are in the order of these.
+    pub symbols: Vec<u32>,
     pub ways: Vec<W>,
     /// The outcomes of each move.
-    pub outcomes: Vec<Vec<usize>>,
+    pub outcomes: Vec<SmallVec<[usize; 2]>>,
 }
 
 impl<W: Weight> Transition<W> {
@@ -68,27 +79,25 @@ impl<W: Weight> Transition<W> {
                 let keys_after =
                     keys.checked_mul(live_states(at)).filter(|&keys| keys < DEAD).ok_or(Failure::TooLarge(None))?;
                 let rows = step.next.chunks(step.symbols).zip(0..).filter(|&(_, state)| Some(state) != was_dead);
-                let next = rows.flat_map(|(row, _)| row.iter().map(part)).collect();
-                digits.push(Digit {
-                    states_before: at.checked_sub(1).map_or(1, live_states),
-                    states_after: live_states(at),
-                    symbols: step.symbols,
-                    next,
-                });
+                let rows = rows.map(|(row, _)| row).collect_vec();
+                let states_before = at.checked_sub(1).map_or(1, live_states);
+                let mut next = Vec::new();
+                for symbol in 0..step.symbols {
+                    // A condition that can never hold has no live state.
+                    next.extend(rows.iter().map(|row| part(&row[symbol])).pad_using(states_before as usize, |_| DEAD));
+                }
+                digits.push(Digit { states_before, states_after: live_states(at), next });
                 keys = keys_after;
             }
-            let is_fatal = |digit: &Digit, symbol: u32| {
-                digit.next.iter().skip(symbol as usize).step_by(digit.symbols).all(|&next| next == DEAD)
-            };
-            let fatal = digits
-                .iter()
-                .map(|digit| (0..digit.symbols as u32).map(|symbol| is_fatal(digit, symbol)).collect_vec())
-                .collect_vec();
-            let mut groups: BTreeMap<&Sizes, BTreeMap<Vec<u32>, Vec<usize>>> = BTreeMap::new();
+            let is_fatal = |next: &[u64]| next.iter().all(|&next| next == DEAD);
+            let fatal = |digit: &Digit| digit.next.chunks(digit.states_before as usize).map(is_fatal).collect_vec();
+            let fatal = digits.iter().map(fatal).collect_vec();
+            let mut groups: BTreeMap<&Sizes, Vec<(Symbols, usize)>> = BTreeMap::new();
             for (index, outcome) in block.outcomes.iter().enumerate() {
-                let symbols = machines.iter().map(|(automaton, _)| automaton.steps[at].symbol_of[index]).collect_vec();
+                let symbols: Symbols =
+                    machines.iter().map(|(automaton, _)| automaton.steps[at].symbol_of[index]).collect();
                 if !symbols.iter().zip(&fatal).any(|(&symbol, fatal)| fatal[symbol as usize]) {
-                    groups.entry(&outcome.sizes).or_default().entry(symbols).or_default().push(index);
+                    groups.entry(&outcome.sizes).or_default().push((symbols, index));
                 }
             }
             let groups = groups.into_iter().map(|(sizes, moves)| Moves::new(block, sizes, moves)).collect();
@@ -106,79 +115,60 @@ impl<W: Weight> Transition<W> {
         })
     }
 
-    /// Puts into `rows` each machine's next key parts, by symbol, for a key from before this block.
-    #[inline]
-    pub fn rows<'a>(&'a self, mut key: u64, rows: &mut Vec<&'a [u64]>) {
-        rows.clear();
-        for digit in &self.machines {
-            rows.push(&digit.next[(key % digit.states_before) as usize * digit.symbols..][..digit.symbols]);
+    /// The state of each machine in a key from before this block.
+    pub fn states_before(&self, mut key: u64) -> impl Iterator<Item = u32> {
+        self.machines.iter().map(move |digit| {
+            let state = key % digit.states_before;
             key /= digit.states_before;
+            state as u32
+        })
+    }
+
+    /// Calls `visit` with each of the moves that keeps every condition alive, and with the key after it.
+    #[inline]
+    pub fn follow(&self, moves: &Moves<W>, states: &[u32], mut visit: impl FnMut(usize, u64)) {
+        let step = |key: u64, (machine, symbol): (usize, u32)| {
+            key.saturating_add(self.machines[machine].after(symbol)[states[machine] as usize])
+        };
+        let base = moves.steady.iter().copied().fold(0, step);
+        for at in (0..moves.ways.len()).take_while(|_| base < DEAD) {
+            let key = moves.varying.iter().copied().zip(moves.symbols_of(at).iter().copied()).fold(base, step);
+            if key < DEAD {
+                visit(at, key);
+            }
         }
     }
 }
 
 impl<W: Weight> Moves<W> {
-    fn new(block: &TabulatedBlock<W>, sizes: &Sizes, moves: BTreeMap<Vec<u32>, Vec<usize>>) -> Moves<W> {
-        let machines = moves.keys().next().map_or(0, Vec::len);
-        let (steady, varying): (Vec<_>, Vec<_>) = (0..machines)
-            .map(|machine| {
-                moves
-                    .keys()
-                    .map(|symbols| symbols[machine])
-                    .all_equal_value()
-                    .map(|symbol| (machine, symbol))
-                    .map_err(|_| machine)
-            })
-            .partition_result();
-        let symbols = moves.keys().flat_map(|symbols| varying.iter().map(|&machine| symbols[machine])).collect();
-        let total = |outcomes: &Vec<usize>| {
-            outcomes.iter().fold(W::zero(), |sum, &outcome| sum + block.outcomes[outcome].ways.clone())
-        };
-        Moves {
+    /// `outcomes` are those with these sizes, each with the symbols that it gives.
+    fn new(block: &TabulatedBlock<W>, sizes: &Sizes, mut outcomes: Vec<(Symbols, usize)>) -> Moves<W> {
+        outcomes.sort_unstable();
+        let first = &outcomes[0].0;
+        let is_steady = |&machine: &usize| outcomes.iter().all(|(symbols, _)| symbols[machine] == first[machine]);
+        let (steady, varying): (Vec<usize>, Vec<usize>) = (0..first.len()).partition(is_steady);
+        let steady = steady.into_iter().map(|machine| (machine, first[machine])).collect();
+        let mut moves = Moves {
             sizes: sizes.clone(),
             steady,
-            symbols,
             varying,
-            ways: moves.values().map(total).collect(),
-            outcomes: moves.into_values().collect(),
+            symbols: Vec::new(),
+            ways: Vec::new(),
+            outcomes: Vec::new(),
+        };
+        for alike in outcomes.chunk_by(|a, b| a.0 == b.0) {
+            moves.symbols.extend(moves.varying.iter().map(|&machine| alike[0].0[machine]));
+            moves
+                .ways
+                .push(alike.iter().fold(W::zero(), |sum, &(_, outcome)| sum + block.outcomes[outcome].ways.clone()));
+            moves.outcomes.push(alike.iter().map(|&(_, outcome)| outcome).collect());
         }
+        moves
     }
 
-    /// Calls `visit` with each move that keeps every condition alive and the key after it.
+    /// Those of the varying machines in one move.
     #[inline]
-    pub fn follow(&self, rows: &[&[u64]], mut visit: impl FnMut(usize, u64)) {
-        let base =
-            self.steady.iter().fold(0u64, |key, &(machine, symbol)| key.saturating_add(rows[machine][symbol as usize]));
-        if base >= DEAD {
-            return;
-        }
-        // With the number of machines fixed, the loop over them unrolls.
-        macro_rules! unrolled {
-            ($count:literal) => {{
-                let rows: [&[u64]; $count] = std::array::from_fn(|at| rows[self.varying[at]]);
-                for (index, symbols) in self.symbols.as_chunks::<$count>().0.iter().enumerate() {
-                    let key = (0..$count).fold(base, |key, at| key + rows[at][symbols[at] as usize]);
-                    if key < DEAD {
-                        visit(index, key);
-                    }
-                }
-            }};
-        }
-        match self.varying.len() {
-            0 => visit(0, base),
-            1 => unrolled!(1),
-            2 => unrolled!(2),
-            3 => unrolled!(3),
-            count => {
-                for (index, symbols) in self.symbols.chunks(count).enumerate() {
-                    let parts =
-                        self.varying.iter().zip(symbols).map(|(&machine, &symbol)| rows[machine][symbol as usize]);
-                    let key = parts.fold(base, u64::saturating_add);
-                    if key < DEAD {
-                        visit(index, key);
-                    }
-                }
-            }
-        }
+    pub fn symbols_of(&self, at: usize) -> &[u32] {
+        &self.symbols[at * self.varying.len()..][..self.varying.len()]
     }
 }

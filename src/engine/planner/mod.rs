@@ -18,7 +18,7 @@ mod tests;
 use super::EngineError;
 use super::job::Job;
 use super::plan::Plan;
-use super::sample::DealSource;
+use super::sample::{DealSource, stream_of_new_sample};
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::TABLE_ROWS;
 use crate::base::units::short;
@@ -76,9 +76,10 @@ impl Planner<'_> {
 
     /// `None` if counting shows that no deal meets `given`.
     fn sampled_at_once(&self, job: &Job, why: &str) -> Result<Option<Plan>> {
+        let stream = stream_of_new_sample(job, self.request)?;
         let Some(source) = self.deal_source(job)? else { return Ok(None) };
         let tally = tally_cost::of_sample(&source, self.request.settings.samples());
-        let mut plan = source.into_plan(self.request, why);
+        let mut plan = source.into_plan(self.request, why, stream);
         plan.cost = plan.cost + tally;
         Ok(Some(plan))
     }

@@ -55,7 +55,7 @@ impl Planner<'_> {
     /// The summands of the measures that are not among the `counted` ones.
     pub(super) fn countable_summands(&self, job: &Job, counted: &[CountedMeasures]) -> CountableSummands {
         // The error of a published estimate needs all the terms of a deal together.
-        if !self.request.allows_stream(SUMMAND_STREAM) || self.request.source_trials.is_some() {
+        if !self.request.may_split_sums() || self.request.source_trials.is_some() {
             return CountableSummands::default();
         }
         let summands = Summands::of(job);
@@ -92,7 +92,7 @@ impl Planner<'_> {
         }
         let mut plan = self.sampled(&Summands::of(job).rest(counted), refusal)?;
         if let Some(sample) = &mut plan.sample {
-            sample.stream = SUMMAND_STREAM;
+            sample.stream = sample.stream.max(SUMMAND_STREAM);
         }
         Ok(plan)
     }

@@ -8,6 +8,7 @@ use crate::engine::stored::{Cut, CutWork, PartCut, SampleCut};
 use crate::engine::summands::Summands;
 use crate::engine::technique::{CountingProblem, TrialBudget};
 use crate::engine::{sample, stages};
+use crate::expr::compile::StatisticKind;
 
 impl JobRunner<'_> {
     /// The work of each part. `None` if this release cannot make it, or not within the memory.
@@ -38,15 +39,16 @@ impl JobRunner<'_> {
     }
 
     /// The work of a stored sample. If this release lacks its sampler, the current one draws the missing chunks. They
-    /// are independent of the stored ones, as each chunk has its own seed. So the sums can be added, if both samplers
-    /// have the same sampling frame.
+    /// are independent of the stored ones, as each chunk has its own seed. So the sums can be added. Only an estimate
+    /// of `deals` also needs both samplers to have the same sampling frame.
     fn work_of_sample(&self, job: &Job, cut: &mut SampleCut) -> Option<Work> {
         if let Some(work) = self.sampler(job, &cut.technique, &cut.outline) {
             return Some(work);
         }
         let plan = Planner::new(self.request, self.control).sampled(job, None).ok()?;
         let today = SampleOutline { chunk_size: cut.outline.chunk_size, ..plan.sample? };
-        if today.frame != cut.outline.frame || today.rejects != cut.outline.rejects {
+        let counts_deals = job.measures.iter().any(|measure| measure.statistics.contains(&StatisticKind::Deals));
+        if today.rejects != cut.outline.rejects || (counts_deals && today.frame != cut.outline.frame) {
             return None;
         }
         cut.continued_in = Some(today.stream);

@@ -35,8 +35,10 @@ struct CutAndWork {
 impl JobRunner<'_> {
     pub fn start(&self) -> Result<StartedJob> {
         let records = self.store.records()?;
-        let is_allowed =
-            |tallies: &&Tallies| tallies.cut.stream().is_none_or(|stream| self.request.allows_stream(stream));
+        let is_allowed = |Tallies { cut, .. }: &&Tallies| {
+            cut.stream().is_none_or(|stream| self.request.allows_stream(stream))
+                && (cut.summands.is_empty() || self.request.may_split_sums())
+        };
         let tallies = records.iter().filter_map(|record| record.content.tallies()).filter(is_allowed).collect_vec();
         let mut begun = self.begun(&tallies);
         if begun.first().is_some_and(JobProgress::is_finished) {

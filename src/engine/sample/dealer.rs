@@ -1,7 +1,7 @@
 //! Deals a column of uniformly random deals. There are two ways, and the layout alone decides which is used.
 
 use super::generator::{Bound, Consumer, RandomWords, Redrawing, SingleWords, WordSource};
-use super::packing::{self, Attempts, PACKING_COST, RangeProposal};
+use super::packing::{self, Attempts, PACKING_COST, Proposal};
 use super::ranges::{RangeColumns, RangeDealer};
 use crate::base::limits::DECK_CARDS;
 use crate::base::vector::{Column, LANES, Lanes, Level, ROWS};
@@ -31,7 +31,7 @@ pub struct Dealer {
     planes: usize,
     ranges: RangeDealer,
     /// If present, it draws the ranges' hands in place of `ranges`.
-    pub proposal: Option<Box<dyn RangeProposal>>,
+    pub proposal: Option<Proposal>,
     /// The stored places in the order that their seats pick, ranges first.
     order: Vec<usize>,
     style: DealStyle,
@@ -54,7 +54,7 @@ struct LaneValues([u16; LANES]);
 pub struct Scratch<'a> {
     /// Card by card or seat by seat, for one block of rows.
     draws: Vec<LaneValues>,
-    attempts: Option<Box<dyn Attempts + 'a>>,
+    attempts: Option<Attempts<'a>>,
     pub ranges: RangeColumns,
 }
 
@@ -114,7 +114,7 @@ impl Dealer {
     pub fn scratch(&self) -> Scratch<'_> {
         Scratch {
             draws: vec![LaneValues([0; LANES]); self.bounds.len()],
-            attempts: self.proposal.as_ref().map(|proposal| proposal.attempts()),
+            attempts: self.proposal.as_ref().map(Attempts::new),
             ranges: RangeColumns::new(self.ranges.seats()),
         }
     }
@@ -122,7 +122,7 @@ impl Dealer {
     /// Deals one column. A few rows are left without a deal, as one of their draws would have been biased.
     pub fn deal(&self, level: Level, words: &mut RandomWords, scratch: &mut Scratch, deals: DealColumns) {
         if let Some(attempts) = &mut scratch.attempts {
-            packing::fill(&mut **attempts, words, level, &mut scratch.ranges);
+            packing::fill(attempts, words, level, &mut scratch.ranges);
         } else if self.ranges.seats() > 0 {
             let mut random = SingleWords::new(words, level);
             level.run(
@@ -148,7 +148,10 @@ impl Consumer for DealKernel<'_, '_> {
         let dealer = self.dealer;
         let ranged = self.ranged.len();
         for block in 0..ROWS / LANES {
-            self.pick_ranged::<V>(block);
+            // Only the seats after the ranges need their picks.
+            if ranged < self.draws.len() {
+                self.pick_ranged::<V>(block);
+            }
             let spoilt = match dealer.cards > MOST_FOR_REJECTING {
                 true => self.draw(&mut Redrawing(words), ranged),
                 false => self.draw(words, ranged),
@@ -219,22 +222,25 @@ impl DealKernel<'_, '_> {
 
     /// Turns each seat's pick into a slot.
     #[inline(always)]
-    fn find_slots<V: Lanes>(&mut self) {
+    fn find_slots<V: Lanes>(&mut self, block: usize) {
         // The picks are a Lehmer code: each is an index among the cards that earlier seats left. Going backwards
-        // decodes it.
-        for seat in (0..self.draws.len()).rev() {
-            let below = V::load(&self.draws[seat].0).sub(V::splat(1));
-            for later in &mut self.draws[seat + 1..] {
-                let pick = V::load(&later.0);
-                later.0 = pick.sub(below.less(pick)).store();
+        // decodes it. The cards of the ranges are known already.
+        for seat in (self.ranged.len()..self.draws.len()).rev() {
+            let mut above = V::load(&self.draws[seat].0).add(V::splat(1));
+            for earlier in self.draws[..seat].iter().rev() {
+                above = above.sub(V::load(&earlier.0).less(above));
             }
+            self.draws[seat].0 = above.sub(V::splat(1)).store();
+        }
+        for (draw, cards) in self.draws.iter_mut().zip(self.ranged) {
+            draw.0 = cards.blocks()[block];
         }
     }
 
     #[inline(always)]
     fn by_seat<V: Lanes, const MOST: usize>(&mut self, block: usize, planes: usize) {
         let dealer = self.dealer;
-        self.find_slots::<V>();
+        self.find_slots::<V>(block);
         for &(from, width) in &dealer.gaps {
             let (before, width) = (V::splat(from.wrapping_sub(1)), V::splat(width));
             for draw in self.draws.iter_mut() {

@@ -10,11 +10,13 @@ use crate::scenario::Generator;
 
 /// The stream of the first release, which every job keeps unless it has a reason for a later one.
 pub const FIRST_STREAM: u32 = 1;
-/// For several ranges of two cards, whose deals are packed into columns before the other cards are dealt.
-pub const PACKING_STREAM: u32 = 2;
+/// For several ranges of two cards. Its sampler has gone.
+pub const RETIRED_STREAM: u32 = 2;
 /// For a job with sums of which some terms are counted, so that the sample has only the others.
 pub const SUMMAND_STREAM: u32 = 3;
-pub const LATEST_STREAM: u32 = SUMMAND_STREAM;
+/// For several ranges, or one of more than two cards. Their hands are packed into columns before the rest is dealt.
+pub const PACKING_STREAM: u32 = 4;
+pub const LATEST_STREAM: u32 = PACKING_STREAM;
 /// Independent xoshiro generators that advance side by side; each gives four words a step.
 const GENERATORS: usize = LANES / 4;
 
@@ -171,12 +173,6 @@ pub struct SingleWords<'a> {
 impl SingleWords<'_> {
     pub fn new(words: &mut RandomWords, level: Level) -> SingleWords<'_> {
         SingleWords { words, level, blocks: [[0; LANES]; 16], used: usize::MAX }
-    }
-
-    /// Gives at least the first `count` of `words` new values. The length of `words` is a whole number of blocks.
-    pub fn fill(&mut self, words: &mut [u64], count: usize) {
-        let blocks: &mut [[u16; LANES]] = bytemuck::cast_slice_mut(&mut words[..count.next_multiple_of(GENERATORS)]);
-        self.words.feed(self.level, blocks);
     }
 
     #[inline]

@@ -8,12 +8,14 @@ mod generator;
 mod packing;
 mod ranges;
 mod source;
+mod streams;
 mod technique;
 #[cfg(test)]
 mod tests;
 
 pub use generator::{FIRST_STREAM, LATEST_STREAM, RandomWords, SUMMAND_STREAM, SingleWords};
 pub use source::{ColumnSampler, DealSource};
+pub use streams::stream_of_new_sample;
 pub use technique::work;
 
 use std::num::NonZeroU64;

@@ -11,6 +11,8 @@ use crate::expr::graph::Layout;
 
 /// Modelled nanoseconds to draw two cards of a hand.
 const HAND_COST: f64 = 8.0;
+/// The high bits of a draw by weight that are looked up. The hand is then seldom more than a few places on.
+const GUIDE_BITS: u32 = 15;
 
 /// The ranges' hands in a column of deals.
 pub struct RangeColumns {
@@ -39,6 +41,9 @@ struct Hands {
     cards: Vec<u8>,
     /// Running totals; empty if all weights are equal.
     weights: Vec<u64>,
+    /// For each value of the high bits of a draw, the first hand that it can give.
+    guide: Vec<u32>,
+    low_bits: u32,
 }
 
 impl RangeDealer {
@@ -52,12 +57,14 @@ impl RangeDealer {
             let weights = range.hands().iter().map(|hand| hand.weight);
             let running =
                 weights.clone().scan(0, |total, weight| Some(std::mem::replace(total, *total + weight) + weight));
-            Hands {
-                size: range.hand_size(),
-                count: range.hands().len() as u64,
-                cards,
-                weights: if weights.clone().all_equal() { Vec::new() } else { running.collect() },
+            let weights: Vec<u64> = if weights.clone().all_equal() { Vec::new() } else { running.collect() };
+            let total = weights.last().copied().unwrap_or(0);
+            let low_bits = (u64::BITS - total.leading_zeros()).saturating_sub(GUIDE_BITS);
+            let mut guide = Vec::new();
+            for (&up_to, hand) in weights.iter().zip(0..) {
+                guide.resize(up_to.div_ceil(1 << low_bits) as usize, hand);
             }
+            Hands { size: range.hand_size(), count: range.hands().len() as u64, cards, weights, guide, low_bits }
         });
         RangeDealer(hands.collect())
     }
@@ -81,7 +88,8 @@ impl RangeDealer {
                     None => hands.count.draw_below(|| random.word()) as usize,
                     Some(total) => {
                         let draw = total.draw_below(|| random.word());
-                        hands.weights.partition_point(|&up_to| up_to <= draw)
+                        let first = hands.guide[(draw >> hands.low_bits) as usize] as usize;
+                        first + hands.weights[first..].iter().take_while(|&&up_to| up_to <= draw).count()
                     }
                 };
                 for (&card, column) in hands.cards[hand * hands.size..][..hands.size].iter().zip(&mut columns) {

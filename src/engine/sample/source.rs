@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use super::dealer::{Dealer, Scratch};
-use super::generator::{FIRST_STREAM, PACKING_STREAM, RandomWords, SingleWords};
-use super::packing::RangeProposal;
+use super::generator::{RandomWords, SingleWords};
+use super::packing::Proposal;
 use crate::base::vector::{Level, ROWS};
 use crate::engine::convolve::DirectDraw;
 use crate::engine::job::Job;
@@ -61,8 +61,8 @@ impl DealSource {
         DealSource::of(job, Dealer::new(job.layout()), draw, frame, pilot_budget)
     }
 
-    pub fn packed(job: &Job, proposal: Box<dyn RangeProposal>, pilot_budget: f64) -> DealSource {
-        let mut frame = job.all_deals() * proposal.frame();
+    pub fn packed(job: &Job, proposal: Proposal, pilot_budget: f64) -> DealSource {
+        let mut frame = job.all_deals() * &proposal.frame;
         for (_, range) in &job.layout().ranges {
             frame /= range.total_weight();
         }
@@ -109,10 +109,6 @@ impl DealSource {
             seen.screened += batch.screened;
         }
         seen
-    }
-
-    pub fn stream(&self) -> u32 {
-        if self.dealer.proposal.is_some() { PACKING_STREAM } else { FIRST_STREAM }
     }
 
     fn attempting_cost(&self, attempts: u64) -> f64 {

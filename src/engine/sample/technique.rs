@@ -4,8 +4,8 @@
 
 use num_traits::Zero;
 
-use super::generator::{FIRST_STREAM, LATEST_STREAM, PACKING_STREAM};
-use super::packing::{RangeProposal, cheapest_proposal};
+use super::generator::{FIRST_STREAM, LATEST_STREAM};
+use super::streams::{is_retired, proposal_for};
 use super::{DealSource, SampleChunks};
 use crate::base::control::Control;
 use crate::base::error::{BadInput, Result};
@@ -90,7 +90,7 @@ impl DealSource {
     }
 
     /// `why` says why the job is not counted.
-    pub fn into_plan(self, request: &Request, why: &str) -> Plan {
+    pub fn into_plan(self, request: &Request, why: &str, stream: u32) -> Plan {
         let cost = self.cost_of_sample(request);
         let mut reasons = Vec::new();
         if let Some(draw) = &self.draw {
@@ -104,12 +104,7 @@ impl DealSource {
 
         let technique = if self.draw.is_some() { DIRECT_DRAW } else { REJECTION };
         let chunk_size = self.chunk_size().try_into().expect("a power of two is not zero");
-        let outline = SampleOutline {
-            chunk_size,
-            frame: self.frame.clone().into(),
-            rejects: self.rejects,
-            stream: self.stream(),
-        };
+        let outline = SampleOutline { chunk_size, frame: self.frame.clone().into(), rejects: self.rejects, stream };
         let settings = request.settings;
         let work = Work::chunks(move || SampleChunks { source: self, settings, chunk_size });
         Plan { sample: Some(outline), ..Plan::new(technique, reasons.join("; "), cost, work) }
@@ -118,7 +113,7 @@ impl DealSource {
 
 /// The work of an earlier plan. `None` if that had a sampler which this release lacks.
 pub fn work(job: &Job, request: &Request, technique: &str, outline: &SampleOutline, control: Control) -> Option<Work> {
-    if !(FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream) {
+    if !(FIRST_STREAM..=LATEST_STREAM).contains(&outline.stream) || is_retired(outline.stream, job, request) {
         return None;
     }
     // The outline has all that a pilot run would tell, so the pilot gets a budget of 0.
@@ -135,12 +130,6 @@ pub fn work(job: &Job, request: &Request, technique: &str, outline: &SampleOutli
     let fits = outline.frame == source.frame.clone().into() && outline.rejects == source.rejects;
     let chunks = SampleChunks { source, settings: request.settings, chunk_size: outline.chunk_size };
     fits.then(|| Work::chunks(|| chunks))
-}
-
-/// How several ranges are dealt together, if they are.
-fn proposal_for(job: &Job, request: &Request) -> Option<Box<dyn RangeProposal>> {
-    let is_allowed = request.allows_stream(PACKING_STREAM) && request.settings.method() != Method::Reject;
-    is_allowed.then(|| cheapest_proposal(job.layout())).flatten()
 }
 
 fn direct_draw(job: &Job, control: Control) -> Option<DirectDraw> {

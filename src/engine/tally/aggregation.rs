@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::summary::{Moments, Summary, Terms};
 use crate::base::number::Number;
@@ -27,28 +28,37 @@ pub struct Aggregation {
     /// The tuples to count. None has a constant or the same node twice.
     pub outputs: Vec<Vec<NodeId>>,
     /// For each tuple, the aggregates that it adds to.
-    aggregates: Vec<Vec<Aggregate>>,
+    pub(super) aggregates: Vec<Vec<Aggregate>>,
     statistics: Vec<Vec<StatisticKind>>,
     purpose: Purpose,
 }
 
 #[derive(Debug)]
-struct Aggregate {
+pub(super) struct Aggregate {
     /// Member by member, the keys and then each statistic's condition and value.
-    reads: Vec<ValueSource>,
-    destination: Destination,
+    pub reads: Vec<ValueSource>,
+    pub destination: Destination,
 }
 
 #[derive(Debug)]
-enum ValueSource {
+pub(super) enum ValueSource {
     Output(usize),
     Constant(Number),
 }
 
 #[derive(Debug)]
-enum Destination {
+pub(super) enum Destination {
     Fault,
     Measure { measure: usize, members: usize, keys: usize, statistics: Range<usize> },
+}
+
+impl ValueSource {
+    pub fn of<'a>(&'a self, values: &'a [Number]) -> &'a Number {
+        match self {
+            ValueSource::Output(output) => &values[*output],
+            ValueSource::Constant(constant) => constant,
+        }
+    }
 }
 
 impl Aggregation {
@@ -123,28 +133,33 @@ impl Aggregation {
             summary.deals += count;
         }
         for aggregate in &self.aggregates[outputs] {
-            let read = aggregate.reads.iter().map(|read| match read {
-                ValueSource::Output(output) => &values[*output],
-                ValueSource::Constant(constant) => constant,
-            });
-            let read = read.collect_vec();
-            match &aggregate.destination {
-                Destination::Fault if read[0].is_zero() => {}
-                Destination::Fault => *summary.faults.entry(read[0].clone()).or_default() += count,
-                Destination::Measure { measure, members, keys, statistics } => {
-                    let width = read.len() / members;
-                    let members = (0..*members).map(|member| read[member * width..][..width].split_at(*keys));
-                    for (key, members) in members.into_group_map_by(|(key, _)| key_of(key)) {
-                        let moments = summary.group(*measure, key);
-                        self.fold_trial(*measure, statistics, members.iter().map(|member| member.1), count, moments);
-                    }
+            self.fold_into(aggregate, values, count, summary);
+        }
+    }
+
+    pub(super) fn fold_into(&self, aggregate: &Aggregate, values: &[Number], count: &Number, summary: &mut Summary) {
+        let read: SmallVec<[&Number; 16]> = aggregate.reads.iter().map(|read| read.of(values)).collect();
+        match &aggregate.destination {
+            Destination::Fault if read[0].is_zero() => {}
+            Destination::Fault => *summary.faults.entry(read[0].clone()).or_default() += count,
+            Destination::Measure { measure, members, keys, statistics } => {
+                let width = read.len() / members;
+                let member = |member: usize| {
+                    let (key, arguments) = read[member * width..][..width].split_at(*keys);
+                    (key_of(key), arguments)
+                };
+                let mut members: SmallVec<[_; 4]> = (0..*members).map(member).collect();
+                members.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                for group in members.chunk_by_mut(|a, b| a.0 == b.0) {
+                    let moments = summary.group(*measure, std::mem::take(&mut group[0].0));
+                    self.fold_trial(*measure, statistics, group.iter().map(|member| member.1), count, moments);
                 }
             }
         }
     }
 
     /// The members of one deal that fall in one group are a single trial.
-    fn fold_trial<'a>(
+    pub(super) fn fold_trial<'a>(
         &self,
         measure: usize,
         statistics: &Range<usize>,
@@ -153,7 +168,7 @@ impl Aggregation {
         moments: &mut Moments,
     ) {
         let kinds = &self.statistics[measure];
-        let mut trial = vec![Number::ZERO; Terms::of(kinds.len()).count];
+        let mut trial: SmallVec<[Number; 8]> = smallvec![Number::ZERO; Terms::of(kinds.len()).count];
         for arguments in members {
             if statistics.start == 0 {
                 trial[Terms::MEMBERS] += &Number::ONE;
@@ -177,6 +192,6 @@ impl Aggregation {
 }
 
 /// Equal numbers are one key, however they were arrived at.
-fn key_of(numbers: &[&Number]) -> Vec<Number> {
+pub(super) fn key_of(numbers: &[&Number]) -> Vec<Number> {
     numbers.iter().map(|&number| number.clone().marked(false)).collect()
 }

@@ -1,8 +1,8 @@
 //! Counts the rows of a machine by their outputs.
 
-use rustc_hash::FxHashMap;
-
 use super::seen_keys::SeenKeys;
+use super::trials::Trials;
+use super::wide_rows::WideRows;
 use super::{Aggregation, Summary, Weight};
 use crate::base::number::Number;
 use crate::base::vector::{Column, ROWS};
@@ -15,7 +15,7 @@ const FEW_ROWS: usize = ROWS / 8;
 
 pub enum Histogram<W> {
     Packed(Vec<W>, SeenKeys),
-    Sparse(FxHashMap<Box<[i64]>, W>),
+    Sparse(WideRows<W>),
 }
 
 fn live_rows(live: &Column<u16>) -> impl Iterator<Item = usize> {
@@ -27,7 +27,7 @@ impl<W: Weight> Histogram<W> {
     pub fn new(readout: &Readout) -> Histogram<W> {
         match readout.packed_keys {
             Some(keys) => Histogram::Packed(vec![W::zero(); keys.next_power_of_two()], SeenKeys::new(keys)),
-            None => Histogram::Sparse(FxHashMap::default()),
+            None => Histogram::Sparse(WideRows::new(readout)),
         }
     }
 
@@ -56,14 +56,7 @@ impl<W: Weight> Histogram<W> {
                 }
             }
             Histogram::Sparse(counts) => {
-                let mut steps = Vec::new();
-                for row in live_rows(machine.live()) {
-                    machine.read_row(readout, row, &mut steps);
-                    match counts.get_mut(&steps[..]) {
-                        Some(count) => count.increase(weight(row)),
-                        None => drop(counts.insert(steps[..].into(), weight(row).clone())),
-                    }
-                }
+                counts.add(machine, readout, live_rows(machine.live()).map(|row| (row, weight(row))))
             }
         }
     }
@@ -72,15 +65,15 @@ impl<W: Weight> Histogram<W> {
         if let Histogram::Sparse(counts) = self { counts.len() } else { 0 }
     }
 
-    /// Empties the histogram into `sink`, one tuple of outputs at a time.
-    pub fn drain(&mut self, readout: &Readout, mut sink: impl FnMut(Vec<Number>, W)) {
+    /// Empties the histogram into `sink`, one row of the readout's numerators at a time.
+    pub fn drain(&mut self, readout: &Readout, mut sink: impl FnMut(&[i64], W)) {
         match self {
             Histogram::Packed(counts, _) => {
                 for (key, count) in counts.iter_mut().enumerate().filter(|(_, count)| !count.is_zero()) {
-                    sink(readout.unpack(key), std::mem::replace(count, W::zero()));
+                    sink(&readout.numerators_of(key), std::mem::replace(count, W::zero()));
                 }
             }
-            Histogram::Sparse(counts) => counts.drain().for_each(|(steps, count)| sink(readout.values(&steps), count)),
+            Histogram::Sparse(counts) => counts.drain(sink),
         }
     }
 }
@@ -120,9 +113,9 @@ impl<'a, W: Weight> Tally<'a, W> {
 
     fn fold(&mut self) {
         for (outputs, (histogram, readout)) in self.histograms.iter_mut().zip(&self.program.readouts).enumerate() {
-            histogram.drain(readout, |values, count| {
-                self.aggregation.fold(outputs, &values, &(&count.into() * &self.multiplier), &mut self.summary);
-            });
+            let mut trials = Trials::new(self.aggregation, outputs, readout, &self.multiplier, &mut self.summary);
+            histogram.drain(readout, |numerators, count| trials.add(numerators, count));
+            trials.finish();
         }
     }
 

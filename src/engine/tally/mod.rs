@@ -8,7 +8,9 @@ mod distribution;
 mod histogram;
 mod seen_keys;
 mod summary;
+mod trials;
 mod weight;
+mod wide_rows;
 
 pub use aggregation::{Aggregation, Purpose};
 pub use histogram::{HELD_ROWS, Histogram, Tally};

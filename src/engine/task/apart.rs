@@ -5,7 +5,6 @@ use crate::engine::EngineError;
 use crate::engine::job::Job;
 use crate::engine::request::Request;
 use crate::engine::runner::{JobProgress, JobRunner, StartedJob};
-use crate::engine::sample::SUMMAND_STREAM;
 use crate::engine::stored::Cut;
 use crate::engine::summands::Summands;
 
@@ -48,7 +47,7 @@ pub fn prepare(runner: &JobRunner) -> Result<Prepared> {
     let lacks_a_measure = measures.len() < cut.counted.len() && !cut.is_sample();
     if summands.is_some() && (lacks_a_summand || lacks_a_measure) {
         // No sample stands in for that count, so the job is planned again with its sums whole.
-        let request = Request { stream: Some(SUMMAND_STREAM - 1), ..*runner.request };
+        let request = Request { keeps_sums_whole: true, ..*runner.request };
         return prepare(&JobRunner { request: &request, ..*runner });
     }
     // A count that was abandoned is not tried again when the sample goes on, or when its shards are merged.

@@ -8,7 +8,7 @@ use crate::base::source::Span;
 use crate::cards::{Deck, Suited};
 use crate::expr::ExprError;
 use crate::expr::compile::{Compiler, Operand, StatisticKind, Value};
-use crate::expr::graph::NodeId;
+use crate::expr::graph::{Graph, NodeId};
 use crate::expr::syntax::Call;
 use crate::games::words::name_for;
 
@@ -143,6 +143,9 @@ pub fn check_size(compiler: &mut Compiler, name: &'static str, set: NodeId, size
     let (least, most) = (graph.number(*sizes.start()), graph.number(*sizes.end()));
     let outside = [graph.less(size, least), graph.less(most, size)];
     let outside = graph.any(outside);
+    if outside == Graph::FALSE {
+        return;
+    }
     let found = if bounds.least == bounds.most {
         format!("this set has {}", bounds.least)
     } else {

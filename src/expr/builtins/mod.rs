@@ -68,7 +68,8 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
 }
 
 pub fn find(name: &str) -> Option<&'static Builtin> {
-    all().find(|builtin| builtin.name == name)
+    static BY_NAME: LazyLock<FxHashMap<&str, &Builtin>> = LazyLock::new(|| all().map(|own| (own.name, own)).collect());
+    BY_NAME.get(name).copied()
 }
 
 impl Builtin {
@@ -81,15 +82,17 @@ impl Builtin {
         check_count(call, self.arity(), span).map_err(|error| error.help(usage()))?;
         match self.body {
             Body::Statistic(kind) => statistics::call(compiler, self, kind, call, span),
+            Body::Lazy(body) => body(compiler, call, span),
             Body::Native(body) => {
                 let arguments = self.arguments(compiler, call, span)?;
-                body(compiler, &arguments, span)
+                compiler.once_for(self.name, &arguments, |compiler| body(compiler, &arguments, span))
             }
-            Body::Lazy(body) => body(compiler, call, span),
             Body::Written(_) => {
                 let arguments = self.arguments(compiler, call, span)?;
-                let bound = self.parameters.iter().zip(arguments).map(|(&(name, _), argument)| (name, argument.value));
-                compiler.expand_built_in(self.written(), bound.collect(), span)
+                let bound = self.parameters.iter().zip(&arguments).map(|(&(name, _), own)| (name, own.value.clone()));
+                compiler.once_for(self.name, &arguments, |compiler| {
+                    compiler.expand_built_in(self.written(), bound.collect(), span)
+                })
             }
         }
     }

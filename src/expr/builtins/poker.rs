@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 
 use super::builtin::{Body, Builtin, Decks, Takes, suited};
 use super::cards::subsets_of;
-use super::poker_kernels::{OmahaAfterFlop, OmahaLow};
+use super::poker_kernels::{OmahaHigh, OmahaLow};
 use super::rankings::{RankedCards, evaluator};
 use crate::base::error::Result;
 use crate::base::number::{Number, Operator};
 use crate::base::source::Span;
 use crate::expr::compile::{Compiler, Labels, Operand, Value, Vocabulary};
 use crate::expr::graph::{Extreme, Graph, Kernel, NodeId, Op, SetOperator};
-use crate::games::poker::{HandValue, KnownBoard, StartingHand};
+use crate::games::poker::{HandValue, MOST_HOLE_CARDS, StartingHand};
 
 const OMAHA: &[(&str, Takes)] = &[("hole", Takes::Sized(4..=6)), ("board", Takes::Sized(3..=5))];
 
@@ -73,7 +73,7 @@ static STARTING_HAND_WORDS: Vocabulary = Vocabulary {
 
 fn best_in_omaha(compiler: &mut Compiler, arguments: &[Operand], value: HandValue) -> Result<NodeId> {
     let (hole, board) = (arguments[0].cards()?, arguments[1].cards()?);
-    if let Some(kernel) = after_flop(compiler, hole, board, value) {
+    if let Some(kernel) = by_table(compiler, hole, board, value) {
         return Ok(compiler.graph().add(Op::Kernel(Kernel::new(kernel)), [hole, board]));
     }
     let (twos, threes) = (subsets_of(compiler, &arguments[0], 2)?, subsets_of(compiler, &arguments[1], 3)?);
@@ -88,19 +88,15 @@ fn best_in_omaha(compiler: &mut Compiler, arguments: &[Operand], value: HandValu
     Ok(compiler.graph().any(values))
 }
 
-/// A table of the boards that are left takes some milliseconds, which pays where an Omaha range is dealt.
-fn after_flop(compiler: &mut Compiler, hole: NodeId, board: NodeId, value: HandValue) -> Option<OmahaAfterFlop> {
+/// The table is for deals with an Omaha range. Any other has its fives written out: the planner can then count it by
+/// ranks, and their cost decides which deals a seed gives.
+fn by_table(compiler: &mut Compiler, hole: NodeId, board: NodeId, value: HandValue) -> Option<OmahaHigh> {
     let (deck, evaluator) = (suited(compiler), evaluator(compiler));
     let graph = compiler.graph();
     let has_omaha_range = graph.layout().ranges.iter().any(|(_, range)| range.hand_size() > 2);
-    let known = graph.selection(board).filter(|_| has_omaha_range && deck.is_plain())?.certain();
-    let size = graph.set_bounds(board);
     let hole_cards = graph.set_bounds(hole).most.max(2);
-    (known.len() >= 3 && size.least == size.most && size.most <= 5).then(|| {
-        let to_come = size.most - known.len();
-        let board = KnownBoard::new(evaluator, value, deck.naturals().words()[0], known.words()[0], to_come);
-        OmahaAfterFlop { board, hole_cards }
-    })
+    let fits = hole_cards <= MOST_HOLE_CARDS && graph.set_bounds(board).most <= 5;
+    (has_omaha_range && deck.is_plain() && fits).then_some(OmahaHigh { evaluator, value, hole_cards })
 }
 
 /// Made of ranks and suit lengths, so that the planner sees that suits are alike.

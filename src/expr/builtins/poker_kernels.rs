@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::base::vector::{Column, ROWS};
+use crate::base::vector::Column;
 use crate::cards::{CardSet, ranks_held};
 use crate::expr::graph::{Grid, Kernel, Reads, SetColumns, SetFunction, SuitColumns};
 use crate::games::poker::{
-    BEST_LOW, Evaluator, Flushes, Game, HAND_SIZES, HandValue, KnownBoard, Reading, Valuer, Wilds, omaha_low,
+    BEST_LOW, Evaluator, Flushes, Game, HAND_SIZES, HandValue, Reading, Valuer, Wilds, best_of_all_fives, omaha_low,
 };
 
 /// Suits matter only to a hand that has a flush.
@@ -45,10 +45,7 @@ impl SetFunction for BestFive {
     }
 
     fn evaluate(&self, sets: &[CardSet], _: &[u16]) -> u16 {
-        match self.value {
-            HandValue::Category => self.evaluator.category(sets[0].suits(), self.flushes),
-            HandValue::Strength => self.evaluator.strength(sets[0].suits(), self.flushes),
-        }
+        self.evaluator.value(self.value, sets[0].suits(), self.flushes)
     }
 
     #[inline(always)]
@@ -149,18 +146,20 @@ impl SetFunction for AnyHand {
     }
 }
 
-/// The category or the strength of so many hole cards, on a board of which the flop at least is known.
+/// The category or the strength of two hole cards with three of the board, in a plain deck.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub struct OmahaAfterFlop {
-    pub board: Arc<KnownBoard>,
+pub struct OmahaHigh {
+    pub evaluator: Arc<Evaluator>,
+    pub value: HandValue,
+    /// The most that there can be.
     pub hole_cards: usize,
 }
 
-impl SetFunction for OmahaAfterFlop {
+impl SetFunction for OmahaHigh {
     fn range(&self) -> Grid {
-        match self.board.value {
+        match self.value {
             HandValue::Category => Grid::whole(0, 9),
-            HandValue::Strength => Grid::whole(0, self.board.evaluator.strongest().into()),
+            HandValue::Strength => Grid::whole(0, self.evaluator.strongest().into()),
         }
     }
 
@@ -173,23 +172,13 @@ impl SetFunction for OmahaAfterFlop {
     }
 
     fn evaluate(&self, sets: &[CardSet], _: &[u16]) -> u16 {
-        self.board.value_of(sets[0].words()[0], sets[1].words()[0])
+        best_of_all_fives(&self.evaluator, self.value, sets[0].words()[0], sets[1].words()[0])
     }
 
     #[inline(always)]
     fn run(&self, columns: &SetColumns, out: &mut Column<u16>) {
-        let (holes, boards) = (words(columns.suits(0)), words(columns.suits(1)));
-        for row in 0..ROWS {
-            out[row] = self.board.value_of(holes[row], boards[row]);
-        }
+        self.evaluator.omaha_table(self.value).values(columns.suits(0), columns.suits(1), self.hole_cards, out);
     }
-}
-
-#[inline(always)]
-fn words([a, b, c, d]: SuitColumns) -> Column<u64> {
-    let mut words = Column([0; ROWS]);
-    words.set(|row| u64::from(a[row]) | u64::from(b[row]) << 16 | u64::from(c[row]) << 32 | u64::from(d[row]) << 48);
-    words
 }
 
 /// The low hand that hole cards make with a board.

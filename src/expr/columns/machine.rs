@@ -182,21 +182,17 @@ impl<'p> Machine<'p> {
         &self.narrow.columns[readout.columns[0].index]
     }
 
-    /// Puts one row of a readout that is not packed into `numerators`.
-    #[inline]
-    pub fn read_row(&self, readout: &Readout, row: usize, numerators: &mut Vec<i64>) {
-        numerators.clear();
-        numerators.extend(readout.columns.iter().map(|column| self.wide.columns[column.index][row]));
+    /// The columns of a readout that is not packed.
+    pub fn numerators(&self, readout: &Readout) -> impl Iterator<Item = &Column<i64>> {
+        readout.columns.iter().map(|column| &*self.wide.columns[column.index])
     }
 
     /// What tells one row of a readout from another, packed or not.
     pub fn row_key(&self, readout: &Readout, row: usize) -> Vec<i64> {
-        let mut numerators = Vec::new();
         match readout.packed_keys {
-            Some(_) => numerators.push(self.keys(readout)[row].into()),
-            None => self.read_row(readout, row, &mut numerators),
+            Some(_) => vec![self.keys(readout)[row].into()],
+            None => self.numerators(readout).map(|column| column[row]).collect(),
         }
-        numerators
     }
 
     /// The outputs in one row.

@@ -1,5 +1,7 @@
 //! Turns the machine integers of a row back into exact numbers.
 
+use smallvec::SmallVec;
+
 use super::instruction::Register;
 use crate::base::number::Number;
 use crate::expr::evaluate::Evaluator;
@@ -51,11 +53,27 @@ impl Readout {
 
     /// The outputs in a row with this packed key.
     pub fn unpack(&self, key: usize) -> Vec<Number> {
+        self.values(&self.numerators_of(key))
+    }
+
+    /// What a packed key is made of.
+    pub fn numerators_of(&self, key: usize) -> SmallVec<[i64; 8]> {
         let mut rest = key as u64;
-        self.exact.run(self.exact.grids.iter().map(|grid| {
+        let numerator = |grid: &Grid| {
             let digit = rest % grid.points();
             rest /= grid.points();
             grid.low + digit as i64
-        }))
+        };
+        self.exact.grids.iter().map(numerator).collect()
+    }
+
+    /// Those of its numerators.
+    pub fn grids(&self) -> &[Grid] {
+        &self.exact.grids
+    }
+
+    /// The places of the numerators that some of its outputs depend on.
+    pub fn numerators_below(&self, outputs: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        self.exact.evaluator.leaves_below(outputs)
     }
 }

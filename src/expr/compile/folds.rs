@@ -332,8 +332,10 @@ impl<'a> Compiler<'a> {
     fn require_terms(&mut self, name: &str, terms: &[Term], span: Span) -> NodeId {
         let count = self.graph().sum(terms.iter().map(|term| term.times));
         let none = self.graph().equals(count, 0);
-        let help = format!("say what such deals get, as in `{name}(x in items: if condition then x else 0)`");
-        self.raise(none, ExprError::EmptyFold(name.to_owned()).error().help(help), span);
+        if none != Graph::FALSE {
+            let help = format!("say what such deals get, as in `{name}(x in items: if condition then x else 0)`");
+            self.raise(none, ExprError::EmptyFold(name.to_owned()).error().help(help), span);
+        }
         count
     }
 

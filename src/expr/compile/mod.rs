@@ -70,6 +70,8 @@ pub struct Compiler<'a> {
     /// Inside a built-in that is written in the language: where the user called it. The user's names are hidden there.
     built_in_call: Option<Span>,
     definitions: FxHashMap<Usage<'a>, CompiledDefinition>,
+    /// The calls of built-in functions that cannot go wrong, by the name and the arguments.
+    built_in_values: FxHashMap<(&'static str, Vec<Value>), Value>,
     /// The card sets that have been written as the name of a group.
     named_groups: FxHashSet<NodeId>,
     /// Fault nodes of what has been compiled in the current branch.
@@ -115,6 +117,7 @@ impl<'a> Compiler<'a> {
             locals: vec![],
             built_in_call: None,
             definitions,
+            built_in_values: FxHashMap::default(),
             named_groups: FxHashSet::default(),
             faults: vec![],
             operations: 0,

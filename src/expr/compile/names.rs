@@ -131,6 +131,26 @@ impl<'a> Compiler<'a> {
         Ok(value)
     }
 
+    /// The `body` of a built-in function is compiled once for its arguments. If it can go wrong it is compiled each time,
+    /// since a fault names the call that it is in.
+    pub fn once_for(
+        &mut self,
+        name: &'static str,
+        arguments: &[Operand],
+        body: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let usage = (name, arguments.iter().map(|argument| argument.value.clone()).collect());
+        if let Some(value) = self.built_in_values.get(&usage) {
+            return Ok(value.clone());
+        }
+        let faults = self.faults.len();
+        let value = body(self)?;
+        if self.faults.len() == faults {
+            self.built_in_values.insert(usage, value.clone());
+        }
+        Ok(value)
+    }
+
     /// The expression itself, or if it is a `let` name, what that stands for.
     pub(super) fn written_out(&self, mut expr: &'a Expr) -> &'a Expr {
         while let ExprKind::Name(name) = &expr.kind

@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use itertools::Itertools;
 
 use super::category::{Category, Ranking};
+use super::omaha::OmahaTable;
 use super::strengths::StrengthTable;
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{Rank, Suited};
@@ -48,6 +49,8 @@ pub struct Evaluator {
     low_ace: u16,
     classes: OnceLock<Classes>,
     table: OnceLock<StrengthTable>,
+    /// For each [`HandValue`].
+    omaha_tables: [OnceLock<OmahaTable>; 2],
 }
 
 #[derive(Debug)]
@@ -139,6 +142,7 @@ impl Evaluator {
             low_ace: low_ace(deck),
             classes: OnceLock::new(),
             table: OnceLock::new(),
+            omaha_tables: Default::default(),
         }));
         Arc::clone(&cache[cache.len() - 1])
     }
@@ -157,6 +161,17 @@ impl Evaluator {
     /// From 1 for the weakest hand; equal hands are equal.
     pub fn strength(&self, suits: [u16; 4], flushes: Flushes) -> u16 {
         self.classes().strengths[usize::from(self.pattern(suits, flushes).index())]
+    }
+
+    pub fn value(&self, value: HandValue, suits: [u16; 4], flushes: Flushes) -> u16 {
+        match value {
+            HandValue::Category => self.category(suits, flushes),
+            HandValue::Strength => self.strength(suits, flushes),
+        }
+    }
+
+    pub fn omaha_table(&self, value: HandValue) -> &OmahaTable {
+        self.omaha_tables[value as usize].get_or_init(|| OmahaTable::new(self, value, self.low_ace))
     }
 
     /// The category or the strength of each hand of a column.

@@ -23,7 +23,7 @@ pub use category::{Category, Game, Ranking};
 pub use evaluator::{Evaluator, Flushes, HAND_SIZES, HandValue};
 pub use hand::Wilds;
 pub use low::{BEST_LOW, omaha_low};
-pub use omaha::KnownBoard;
+pub use omaha::{MOST_HOLE_CARDS, best_of_all_fives};
 pub use range::{RANGE_SIZES, RangeError, ReadRange, written_size};
 pub use starting_hand::StartingHand;
 pub use valuer::{Reading, Valuer};

@@ -1,131 +1,258 @@
-//! Omaha after the flop. Few boards are left then, so every two cards are valued on each of them once, and a hand is
-//! worth the best of its pairs.
+//! The best hand in Omaha: two hole cards and three of the board.
+//!
+//! Without regard to suits, it is the best of the hand's pairs of ranks, each looked up with the ranks of the board. At most
+//! one suit has three cards on the board. The best flush of that suit takes the highest cards of both, unless some two and
+//! three make a straight.
 
-use std::hash::{Hash, Hasher};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use itertools::Itertools;
 
 use super::evaluator::{Evaluator, Flushes, HandValue};
-use crate::base::vector::{Column, Level, ROWS};
-use crate::cards::{HandRange, PLANE_BITS, RangeHand};
+use super::strengths::Suits;
+use crate::base::vector::{Column, ROWS};
+use crate::cards::{HandRange, PLANE_BITS, Rank};
 
-/// Room for every two of 64 slots.
-const PAIRS: usize = 4 * ROWS;
-const MOST_HOLE_CARDS: usize = 6;
+pub const MOST_HOLE_CARDS: usize = 6;
+const BOARD_CARDS: usize = 5;
+/// The ranks are numbered from 1 here, and 0 stands for a card that a short hand or board lacks.
+const RANKS: usize = 14;
+/// Room for the 105 pairs of such ranks.
+const PAIRS: usize = 128;
+const SUIT_HOLDINGS: usize = 1 << 13;
 
-/// Sets of cards are words here, as the deck is ordinary.
+/// What one hand is worth, by trying every two with every three. Sets of cards are words, as the deck is ordinary.
+pub fn best_of_all_fives(evaluator: &Evaluator, value: HandValue, hole: u64, board: u64) -> u16 {
+    let mut best = 0;
+    HandRange::for_each_hand(hole, 2, &mut |two| {
+        HandRange::for_each_hand(board, 3, &mut |three| {
+            let suits = [0, 1, 2, 3].map(|suit| ((two | three) >> (suit * PLANE_BITS)) as u16);
+            best = best.max(evaluator.value(value, suits, Flushes::Counted));
+        });
+    });
+    best
+}
+
 #[derive(Debug)]
-pub struct KnownBoard {
-    pub evaluator: Arc<Evaluator>,
-    pub value: HandValue,
-    deck: u64,
-    known: u64,
-    /// The cards still to come: two at most.
-    to_come: usize,
-    /// By the index of those cards, and of two hole cards. Empty where they cannot come.
-    values: OnceLock<Vec<Vec<u16>>>,
+pub struct OmahaTable {
+    /// By the place of a board's ranks and that of a pair, the best that they make without a flush.
+    by_ranks: Vec<[u16; PAIRS]>,
+    /// By the ranks of five cards of one suit.
+    flushes: Box<[u16; SUIT_HOLDINGS]>,
+    /// The ranks of each straight, the lowest first.
+    straights: Vec<u16>,
 }
 
-/// Of two different slots, from their places.
-#[inline(always)]
-fn pair_index(low: u32, high: u32) -> usize {
-    (high.wrapping_mul(high.wrapping_sub(1)) / 2).wrapping_add(low) as usize % PAIRS
+/// The number of ways to choose `count` of the `ranks` lowest ranks, with repeats. Lists of ranks are numbered by sums of
+/// these: the combinatorial number system.
+const fn lists(count: usize, ranks: usize) -> usize {
+    if count == 0 { 1 } else { lists(count - 1, ranks) * (ranks + count - 1) / count }
 }
 
-/// Of none, one or two cards.
-#[inline(always)]
-fn board_index(cards: u64) -> usize {
-    pair_index(cards.trailing_zeros() % 64, (cards | 1).ilog2() + 1)
-}
-
-impl KnownBoard {
-    /// Equal boards share their table for as long as one is in use.
-    pub fn new(evaluator: Arc<Evaluator>, value: HandValue, deck: u64, known: u64, to_come: usize) -> Arc<KnownBoard> {
-        static IN_USE: Mutex<Vec<Weak<KnownBoard>>> = Mutex::new(Vec::new());
-        let board = KnownBoard { evaluator, value, deck, known, to_come, values: OnceLock::new() };
-        let mut in_use = IN_USE.lock().expect("no panic while the list is held");
-        in_use.retain(|other| other.strong_count() > 0);
-        in_use.iter().filter_map(Weak::upgrade).find(|other| **other == board).unwrap_or_else(|| {
-            let board = Arc::new(board);
-            in_use.push(Arc::downgrade(&board));
-            board
-        })
+/// For the nth lowest card of a list, what each rank adds to the list's place.
+const PLACES: [[u16; 16]; BOARD_CARDS] = {
+    let (mut places, mut at) = ([[0; 16]; BOARD_CARDS], 0);
+    while at < BOARD_CARDS * RANKS {
+        places[at / RANKS][at % RANKS] = lists(at / RANKS + 1, at % RANKS) as u16;
+        at += 1;
     }
+    places
+};
 
-    /// 0 if the board is not one of those that it knows.
-    #[inline(always)]
-    pub fn value_of(&self, mut hole: u64, board: u64) -> u16 {
-        let pairs = &self.values.get_or_init(|| self.table())[board_index(board & !self.known)];
-        let Ok(pairs) = <&[u16; PAIRS]>::try_from(&pairs[..]) else { return 0 };
-        let mut earlier = [0; MOST_HOLE_CARDS];
-        let mut best = 0;
-        for nth in 0..MOST_HOLE_CARDS {
-            if hole == 0 {
-                break;
+/// `ranks` are in rising order.
+fn place_of(ranks: &[usize]) -> usize {
+    ranks.iter().zip(&PLACES).map(|(&rank, places)| usize::from(places[rank])).sum()
+}
+
+impl OmahaTable {
+    pub fn new(evaluator: &Evaluator, value: HandValue, low_ace: u16) -> OmahaTable {
+        let lists_of = |count: usize| (1..RANKS).combinations_with_replacement(count);
+        let pairs = lists_of(2).collect_vec();
+        let mut with_three = vec![[0; PAIRS]; lists(3, RANKS)];
+        for (three, pair) in lists_of(3).cartesian_product(&pairs) {
+            let mut suits = [0u16; 4];
+            for rank in three.iter().chain(pair).map(|rank| 1 << (rank - 1)) {
+                suits.iter_mut().filter(|suit| **suit & rank == 0).take(1).for_each(|suit| *suit |= rank);
             }
-            let card = hole.trailing_zeros();
-            for &lower in &earlier[..nth] {
-                best = best.max(pairs[pair_index(lower, card)]);
-            }
-            earlier[nth] = card;
-            hole &= hole - 1;
+            with_three[place_of(&three)][place_of(pair)] = evaluator.value(value, suits, Flushes::Ignored);
         }
-        best
-    }
-
-    #[cold]
-    fn table(&self) -> Vec<Vec<u16>> {
-        let mut holes = vec![RangeHand { slots: 0, weight: 1 }; PAIRS];
-        HandRange::for_each_hand(self.deck, 2, &mut |two| {
-            holes[pair_index(two.trailing_zeros(), two.ilog2())].slots = two
-        });
-        let suits =
-            |holes: &[RangeHand]| [0, 1, 2, 3].map(|suit| Column(std::array::from_fn(|row| holes[row].plane(suit))));
-        let holes: Vec<[Column<u16>; 4]> = holes.chunks(ROWS).map(suits).collect();
-
-        let mut table = vec![Vec::new(); PAIRS];
-        HandRange::for_each_hand(self.deck & !self.known, self.to_come, &mut |coming| {
-            let mut best = vec![0; PAIRS];
-            HandRange::for_each_hand(self.known | coming, 3, &mut |three| {
-                for (holes, best) in holes.iter().zip(best.chunks_mut(ROWS)) {
-                    self.raise(best, holes, three);
+        // A board is as good as the best of those with one card fewer.
+        let mut by_ranks = with_three;
+        for cards in 4..=BOARD_CARDS {
+            let mut longer = vec![[0; PAIRS]; lists(cards, RANKS)];
+            for board in (0..RANKS).combinations_with_replacement(cards) {
+                let best = &mut longer[place_of(&board)];
+                for left_out in 0..cards {
+                    let shorter = board.iter().enumerate().filter(|&(at, _)| at != left_out);
+                    let place: u16 = shorter.zip(&PLACES).map(|((_, &rank), places)| places[rank]).sum();
+                    best.iter_mut().zip(&by_ranks[usize::from(place)]).for_each(|(best, &own)| *best = own.max(*best));
                 }
-            });
-            table[board_index(coming)] = best;
-        });
-        table
+            }
+            by_ranks = longer;
+        }
+
+        let flush = |ranks: usize| match ranks.count_ones() {
+            5 => evaluator.value(value, [ranks as u16, 0, 0, 0], Flushes::Counted),
+            _ => 0,
+        };
+        let wheel = 1 << Rank::ACE.bit() | 0b1111 * low_ace;
+        let straights = [wheel].into_iter().chain((0..9).map(|lowest| 0b11111 << lowest)).collect();
+        OmahaTable { by_ranks, flushes: Box::new(std::array::from_fn(flush)), straights }
     }
 
-    /// Raises each of `best` to the value of its hole cards with these three.
-    fn raise(&self, best: &mut [u16], holes: &[Column<u16>; 4], three: u64) {
-        Level::current().run(
-            #[inline(always)]
-            || {
-                let mut fives = holes.clone();
-                for (suit, five) in fives.iter_mut().enumerate() {
-                    five.iter_mut().for_each(|ranks| *ranks |= (three >> (suit * PLANE_BITS)) as u16);
-                }
-                let mut values = Column([0; ROWS]);
-                self.evaluator.values(self.value, fives.each_ref(), Flushes::Counted, &mut values);
-                best.iter_mut().zip(values.iter()).for_each(|(best, &value)| *best = value.max(*best));
-            },
-        );
+    /// No row has more than `hole_cards` in the hole.
+    #[inline(always)]
+    pub fn values(&self, hole: [&Column<u16>; 4], board: [&Column<u16>; 4], hole_cards: usize, out: &mut Column<u16>) {
+        let mut lines = Column([0; ROWS]);
+        let mut ranks = Ranks::of(board);
+        let mut rank = Column([0; ROWS]);
+        for places in PLACES.iter().rev() {
+            ranks.take_highest(&mut rank);
+            for row in 0..ROWS {
+                let of_rank = |sum: u16, (own, &place): (u16, &u16)| sum | pick(rank[row] == own, place, 0);
+                lines[row] += (0..).zip(&places[..RANKS]).fold(0, of_rank);
+            }
+        }
+
+        let mut ranks = Ranks::of(hole);
+        let mut held: [Column<u16>; MOST_HOLE_CARDS] = std::array::from_fn(|_| Column([0; ROWS]));
+        let held = &mut held[..hole_cards];
+        held.iter_mut().for_each(|rank| ranks.take_highest(rank));
+        self.find_flushes(hole, board, &mut rank);
+        look_up_flushes(&self.flushes, &rank, out);
+        for (at, high) in held.iter().enumerate() {
+            for low in &held[at + 1..] {
+                rank.set(|row| high[row] * (high[row] + 1) / 2 + low[row]);
+                raise(&self.by_ranks, &lines, &rank, out);
+            }
+        }
     }
 
-    fn identity(&self) -> impl Eq + Hash {
-        (&self.evaluator, self.value, self.deck, self.known, self.to_come)
+    /// The ranks of the best five of one suit, or fewer if there are none.
+    #[inline(always)]
+    fn find_flushes(&self, hole: [&Column<u16>; 4], board: [&Column<u16>; 4], fives: &mut Column<u16>) {
+        let (mut own, mut shared) = (Column([0; ROWS]), Column([0; ROWS]));
+        for (hole, board) in hole.into_iter().zip(board) {
+            for row in 0..ROWS {
+                let is_long = without_lowest(without_lowest(board[row])) != 0;
+                own[row] = pick(is_long, hole[row], own[row]);
+                shared[row] = pick(is_long, board[row], shared[row]);
+            }
+        }
+        fives.set(|row| highest::<2, MOST_HOLE_CARDS>(own[row]) | highest::<3, BOARD_CARDS>(shared[row]));
+        for &straight in &self.straights {
+            for row in 0..ROWS {
+                let is_made =
+                    ((own[row] | shared[row]) & straight == straight) & ((own[row] & straight).count_ones() == 2);
+                fives[row] = pick(is_made, straight, fives[row]);
+            }
+        }
     }
 }
 
-impl PartialEq for KnownBoard {
-    fn eq(&self, other: &KnownBoard) -> bool {
-        self.identity() == other.identity()
+#[inline(always)]
+fn pick(condition: bool, yes: u16, no: u16) -> u16 {
+    std::hint::select_unpredictable(condition, yes, no)
+}
+
+#[inline(always)]
+fn without_lowest(ranks: u16) -> u16 {
+    ranks & ranks.wrapping_sub(1)
+}
+
+/// The `KEPT` highest of at most `MOST` ranks.
+#[inline(always)]
+fn highest<const KEPT: u16, const MOST: usize>(mut ranks: u16) -> u16 {
+    let count = ranks.count_ones() as u16;
+    for dropped in KEPT..MOST as u16 {
+        ranks = pick(count > dropped, without_lowest(ranks), ranks);
+    }
+    ranks
+}
+
+/// The ranks that each row has once, twice, three times and four times or more.
+struct Ranks([Column<u16>; 4]);
+
+impl Ranks {
+    #[inline(always)]
+    fn of([a, b, c, d]: [&Column<u16>; 4]) -> Ranks {
+        let mut times: [Column<u16>; 4] = std::array::from_fn(|_| Column([0; ROWS]));
+        for row in 0..ROWS {
+            let [a, b, c, d]: Suits = [a[row], b[row], c[row], d[row]];
+            times[0][row] = a | b | c | d;
+            times[1][row] = a & b | c & d | (a | b) & (c | d);
+            times[2][row] = a & b & (c | d) | c & d & (a | b);
+            times[3][row] = a & b & c & d;
+        }
+        Ranks(times)
+    }
+
+    /// Takes one card of the highest rank out of each row.
+    #[inline(always)]
+    fn take_highest(&mut self, ranks: &mut Column<u16>) {
+        let [once, twice, thrice, four_times] = &mut self.0;
+        for row in 0..ROWS {
+            let mut up_to = once[row] & (SUIT_HOLDINGS as u16 - 1);
+            for shift in [1, 2, 4, 8] {
+                up_to |= up_to >> shift;
+            }
+            ranks[row] = up_to.count_ones() as u16;
+            let others = up_to >> 1;
+            once[row] &= others | twice[row];
+            twice[row] &= others | thrice[row];
+            thrice[row] &= others | four_times[row];
+            four_times[row] &= others;
+        }
     }
 }
 
-impl Eq for KnownBoard {}
+/// The lookups are kept out of the vector code, where they would become slower gathers.
+#[inline(never)]
+fn raise(by_ranks: &[[u16; PAIRS]], lines: &Column<u16>, pairs: &Column<u16>, best: &mut Column<u16>) {
+    for row in 0..ROWS {
+        best[row] = best[row].max(by_ranks[usize::from(lines[row])][usize::from(pairs[row]) % PAIRS]);
+    }
+}
 
-impl Hash for KnownBoard {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
+#[inline(never)]
+fn look_up_flushes(flushes: &[u16; SUIT_HOLDINGS], fives: &Column<u16>, out: &mut Column<u16>) {
+    out.set(|row| flushes[usize::from(fives[row]) % SUIT_HOLDINGS]);
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use rand::seq::{IndexedRandom, SliceRandom};
+
+    use super::*;
+    use crate::base::vector::Level;
+    use crate::cards::{Deck, Suited};
+    use crate::games::poker::Ranking;
+
+    #[test]
+    fn the_table_agrees_with_trying_every_five() {
+        let mut random = crate::testing::generator(1);
+        let short_deck = Suited { ranks: Suited::poker().ranks[4..].to_vec(), ..Suited::poker() };
+        let decks = [Suited::poker(), short_deck, Suited::preference()];
+        let values = [HandValue::Strength, HandValue::Category];
+        for (deck, (_, ranking), value) in itertools::iproduct!(decks, Ranking::NAMED, values) {
+            let evaluator = Evaluator::new(&deck, ranking);
+            let all = Deck::Suited(deck).cards().iter().map(|slot| 1u64 << slot.index()).collect_vec();
+            let mut deal = || {
+                // With few suits or few ranks, flushes and full houses are common.
+                let few =
+                    *[u64::MAX, 0xffff_ffff, 0xffff_1fff_0000, 0x1e0f_1e0f_1e0f_1e0f].choose(&mut random).unwrap();
+                let mut cards = all.iter().copied().filter(|card| card & few != 0).collect_vec();
+                cards.shuffle(&mut random);
+                [&cards[..random.random_range(4..=6)], &cards[6..random.random_range(9..=11)]]
+                    .map(|cards| cards.iter().sum())
+            };
+            for level in Level::available() {
+                let deals: [[u64; 2]; ROWS] = std::array::from_fn(|_| deal());
+                let [hole, board] = [0, 1]
+                    .map(|zone| [0, 16, 32, 48].map(|suit| Column(deals.map(|deal| (deal[zone] >> suit) as u16))));
+                let mut found = Column([0; ROWS]);
+                level.run(|| evaluator.omaha_table(value).values(hole.each_ref(), board.each_ref(), 6, &mut found));
+                assert_eq!(found.0, deals.map(|[hole, board]| best_of_all_fives(&evaluator, value, hole, board)));
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::cards::{Card, Rank, Suit};
 
@@ -26,9 +27,8 @@ impl StartingHand {
 
     /// Best first, by exact equity against one random hand in 52 cards. `scripts/regenerate` makes the list.
     pub fn by_equity() -> impl Iterator<Item = StartingHand> {
-        include_str!("hand_order.txt")
-            .lines()
-            .filter_map(|name| StartingHand::all().find(|hand| hand.to_string() == name))
+        let named: FxHashMap<String, StartingHand> = StartingHand::all().map(|hand| (hand.to_string(), hand)).collect();
+        include_str!("hand_order.txt").lines().filter_map(move |name| named.get(name).copied())
     }
 
     /// What else tables call it: `AK suited`, `A10o`, `pocket aces`.

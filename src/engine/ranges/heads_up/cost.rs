@@ -1,5 +1,6 @@
 //! The time and the memory that a heads-up showdown takes, and the size of its chunks. Times are in nanoseconds.
 
+use super::pairwise::LONG_GROUP;
 use super::plan::HeadsUp;
 use super::player::Player;
 use crate::base::vector::ROWS;
@@ -12,6 +13,9 @@ const VALUING_SLOWNESS: f64 = 1.5;
 const PAIR_COST: f64 = 0.09;
 /// And to add up the comparisons of one hand with one bucket.
 const PAIRED_BUCKET_COST: f64 = 0.3;
+/// To look a hand up among many alike ones and to compare it with those that it blocks; and to list one of those.
+const LOOKUP_COST: f64 = 6.0;
+const LISTED_HAND_COST: f64 = 1.5;
 /// In a sweep: to list and sort a hand, to visit one of its counters, and to read one bucket of a counter.
 const SORTING_COST: f64 = 10.0;
 const COUNTER_COST: f64 = 2.0;
@@ -40,7 +44,10 @@ impl HeadsUp {
     /// On one board, once the hands are valued.
     pub(super) fn pairwise_cost(&self) -> f64 {
         let [hero, villain] = &self.players;
-        hero.hands * (PAIR_COST * villain.hands + PAIRED_BUCKET_COST * villain.buckets_on_a_board())
+        let is_looked_up = villain.are_hands_alike() && villain.hands > LONG_GROUP as f64;
+        let of_pairs = if is_looked_up { LOOKUP_COST } else { PAIR_COST * villain.hands };
+        let listing = if is_looked_up { LISTED_HAND_COST * villain.hands + BOARD_COST } else { 0.0 };
+        listing + hero.hands * (of_pairs + PAIRED_BUCKET_COST * villain.buckets_on_a_board())
     }
 
     /// On one board, once the hands are valued.

@@ -4,6 +4,7 @@
 //! card, by their buckets and by who wins. `sweep` does that in the order of the values. For short ranges it is quicker
 //! to compare every pair, on many boards at once, as `pairwise` does.
 
+mod below;
 mod blockers;
 mod chunks;
 mod cost;

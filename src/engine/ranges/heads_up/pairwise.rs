@@ -1,7 +1,11 @@
 //! Compares every pair of two-card hands in turn, on a whole column of boards at once. The buckets must be fixed.
+//!
+//! Against a long list of alike hands it is quicker to look up how many are below a value, and to compare only with the
+//! blocked ones, which are then taken off.
 
 use itertools::Itertools;
 
+use super::below::look_up_all;
 use super::counts::{Counts, PairCounter, Villains};
 use super::plan::HeadsUp;
 use super::player::{HERO, Hands, VILLAIN};
@@ -11,6 +15,9 @@ use crate::expr::columns::Machine;
 
 /// A board stands for 24 at most, so the weights of this many hands on all the boards of a lane fit it.
 const MOST_VILLAINS: usize = u16::MAX as usize / 24 / (ROWS / LANES);
+
+/// With more alike hands than this, a lookup pays. At most 101 of them are blocked.
+pub const LONG_GROUP: usize = 200;
 
 pub struct Pairwise<'a> {
     plan: &'a HeadsUp,
@@ -73,22 +80,33 @@ impl LaneKernel for AllPairs<'_> {
         let Pairwise { hands, buckets, groups, values, .. } = self.valued;
         let villains = hands[VILLAIN].all();
         let mut weights = Column([0; ROWS]);
-        let mut unblocked = Vec::new();
-        for ((hero, own), &hero_bucket) in hands[HERO].all().iter().zip(&values[HERO]).zip(buckets[HERO]) {
+        let mut compared = Vec::new();
+        let mut looked_up = Vec::new();
+        for group in groups {
+            let others = group.iter().map(|&villain| &values[VILLAIN][villain]).collect_vec();
+            looked_up.push((group.len() > LONG_GROUP).then(|| look_up_all(&values[HERO], &others, self.weights)));
+        }
+        for (at, (hero, own)) in hands[HERO].all().iter().zip(&values[HERO]).enumerate() {
             weights.set(|row| self.weights[row] & u16::from(own[row] != DEAD).wrapping_neg());
-            for group in groups {
-                unblocked.clear();
+            for (group, looked_up) in groups.iter().zip(&looked_up) {
+                compared.clear();
                 for &villain in group {
-                    if hero.slots & villains[villain].slots == 0 {
-                        unblocked.push(&values[VILLAIN][villain]);
+                    let is_blocked = hero.slots & villains[villain].slots != 0;
+                    if is_blocked == looked_up.is_some() {
+                        compared.push(&values[VILLAIN][villain]);
                     }
+                }
+                let mut sums = [0; 3];
+                for others in compared.chunks(MOST_VILLAINS) {
+                    sums.iter_mut().zip(compare::<V>(own, others, &weights)).for_each(|(sum, more)| *sum += more);
+                }
+                if let Some(looked_up) = looked_up {
+                    sums.iter_mut().zip(looked_up[at]).for_each(|(blocked, all)| *blocked = all - *blocked);
                 }
                 let bucket = usize::from(buckets[VILLAIN][group[0]]);
                 let weight = hero.weight * villains[group[0]].weight;
-                for others in unblocked.chunks(MOST_VILLAINS) {
-                    for (against, sum) in Villains::EACH.into_iter().zip(compare::<V>(own, others, &weights)) {
-                        self.counts.line(hero_bucket.into(), against)[bucket] += u64::from(sum) * weight;
-                    }
+                for (against, sum) in Villains::EACH.into_iter().zip(sums) {
+                    self.counts.line(buckets[HERO][at].into(), against)[bucket] += u64::from(sum) * weight;
                 }
             }
         }

@@ -35,6 +35,11 @@ pub struct Player {
 }
 
 impl Player {
+    /// Whether they all have one bucket and one weight.
+    pub fn are_hands_alike(&self) -> bool {
+        self.buckets == 1 && self.range.as_ref().is_none_or(|range| !range.is_weighted())
+    }
+
     /// `None` if the features have too many values to be packed.
     pub fn new(job: &Job, place: usize, inputs: &Inputs) -> Option<Player> {
         let layout = job.layout();

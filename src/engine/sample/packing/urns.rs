@@ -1,26 +1,39 @@
-//! Draws among weighted outcomes in one step, with exact chances: Walker's alias method, in integers.
+//! Draws among weighted outcomes in one step, with exact chances: Walker's alias method.
+//!
+//! An urn has a power of two of cells. Random bits pick one, and further bits are compared with its threshold. Below
+//! that the outcome is the cell's own, and above it its alias. A threshold is a fraction, of which only the first bits
+//! fit a cell. In the rare case of a tie with those, the rest of the fraction decides.
 
 use crate::engine::convolve::Randomness;
 use crate::engine::tally::Weight;
 
-/// The cells of many urns.
-#[derive(Clone, Debug, Default)]
-pub struct Urns(Vec<AliasCell>);
+/// An outcome has so many bits.
+pub const OUTCOME_BITS: u32 = 24;
+const THRESHOLD_BITS: u32 = 16;
 
-/// A power of two of cells, each of which is as likely as the others.
-#[derive(Clone, Copy, Debug)]
-pub struct Urn {
-    first_cell: u32,
-    cell_bits: u32,
-    /// The number of cells times the weight of all outcomes.
-    tickets: u64,
+/// Its own outcome and its alias, each with a byte of the threshold's first bits below it.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(8))]
+pub struct Cell {
+    own: u32,
+    alias: u32,
 }
 
-/// Its tickets below `cut` give the first outcome, and the others the second.
-#[derive(Clone, Copy, Debug)]
-struct AliasCell {
-    cut: u64,
-    outcomes: [u32; 2],
+impl Cell {
+    fn new(threshold: u16, own: u32, alias: u32) -> Cell {
+        let [low, high] = threshold.to_le_bytes().map(u32::from);
+        Cell { own: own << 8 | high, alias: alias << 8 | low }
+    }
+
+    #[inline(always)]
+    pub fn threshold(self) -> u32 {
+        (self.own & 0xff) << 8 | self.alias & 0xff
+    }
+
+    #[inline(always)]
+    pub fn outcome(self, is_own: bool) -> u32 {
+        std::hint::select_unpredictable(is_own, self.own, self.alias) >> 8
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,65 +42,77 @@ pub struct Chance {
     pub weight: u64,
 }
 
+/// The cells of many urns, one after another.
+#[derive(Debug, Default)]
+pub struct Urns {
+    pub cells: Vec<Cell>,
+    /// For each cell, its threshold times the weight of its urn.
+    thresholds: Vec<u64>,
+    totals: Vec<Total>,
+    /// Working lists: the cells that have too little weight, and those that have enough.
+    short: Vec<usize>,
+    full: Vec<usize>,
+}
+
+/// The weight of all the outcomes of an urn.
+#[derive(Debug)]
+struct Total {
+    first_cell: usize,
+    weight: u64,
+}
+
 impl Urns {
-    /// An urn whose weights add up to `total`, as `rest` takes what the `chances` leave. `total` is at least 1, and
-    /// times twice the number of chances it fits 64 bits.
-    pub fn add(&mut self, chances: &[Chance], rest: u32, total: u64) -> Urn {
-        let left = total - chances.iter().map(|chance| chance.weight).sum::<u64>();
-        let mut chances = chances.to_vec();
-        chances.push(Chance { outcome: rest, weight: left });
-        chances.retain(|chance| chance.weight > 0);
+    /// The total weight, times twice the number of chances, fits 64 bits. If it is 0, the first outcome is certain.
+    pub fn add(&mut self, chances: &[Chance]) {
         let count = chances.len().next_power_of_two();
-        chances.resize(count, Chance { outcome: rest, weight: 0 });
-
-        let first_cell = self.0.len();
-        self.0
-            .extend(chances.iter().map(|own| AliasCell { cut: own.weight * count as u64, outcomes: [own.outcome; 2] }));
-        let cells = &mut self.0[first_cell..];
-        // A cell has room for `total` tickets. One with too few is filled up from one with too many.
-        let (mut short, mut full): (Vec<usize>, Vec<usize>) = (0..count).partition(|&at| cells[at].cut < total);
-        while let (Some(taker), Some(&giver)) = (short.pop(), full.last()) {
-            cells[taker].outcomes[1] = cells[giver].outcomes[0];
-            cells[giver].cut -= total - cells[taker].cut;
-            if cells[giver].cut < total {
-                short.extend(full.pop());
-            }
+        let total: u64 = chances.iter().map(|chance| chance.weight).sum();
+        let first_cell = self.cells.len();
+        self.totals.push(Total { first_cell, weight: total.max(1) });
+        self.cells.resize(first_cell + count, Cell::new(0, chances[0].outcome, chances[0].outcome));
+        self.thresholds.extend(chances.iter().map(|chance| chance.weight * count as u64));
+        self.thresholds.resize(first_cell + count, 0);
+        if total == 0 {
+            return;
         }
-        Urn { first_cell: first_cell as u32, cell_bits: count.ilog2(), tickets: total * count as u64 }
-    }
+        let (cells, thresholds) = (&mut self.cells[first_cell..], &mut self.thresholds[first_cell..]);
+        let outcome = |at: usize| chances[at.min(chances.len() - 1)].outcome;
 
-    #[inline(always)]
-    pub fn cells(&self) -> AliasCells<'_> {
-        AliasCells(&self.0)
-    }
-}
-
-/// What a draw reads, in a form that a loop can keep in registers.
-#[derive(Clone, Copy)]
-pub struct AliasCells<'a>(&'a [AliasCell]);
-
-impl AliasCells<'_> {
-    /// `word` is uniform. In the rare case that it would bias the draw, others are taken from `spare`.
-    #[inline(always)]
-    pub fn draw(self, urn: Urn, word: u64, spare: &mut impl Randomness) -> u32 {
-        let product = u128::from(word) * u128::from(urn.tickets);
-        if (product as u64) < urn.tickets {
-            return self.outcome(urn, careful_ticket(urn.tickets, word, spare));
+        // A cell has room for `total`. One with too little is filled up from one with too much, which is its alias.
+        let (mut short, mut full) = (0, 0);
+        self.short.resize(count, 0);
+        self.full.resize(count, 0);
+        for (at, &threshold) in thresholds.iter().enumerate() {
+            (self.short[short], self.full[full]) = (at, at);
+            short += usize::from(threshold < total);
+            full += usize::from(threshold >= total);
         }
-        self.outcome(urn, (product >> 64) as u64)
+        while short > 0 {
+            let (taker, giver) = (self.short[short - 1], self.full[full - 1]);
+            let first_bits = (u128::from(thresholds[taker]) << THRESHOLD_BITS) / u128::from(total);
+            cells[taker] = Cell::new(first_bits as u16, outcome(taker), outcome(giver));
+            thresholds[giver] -= total - thresholds[taker];
+            // A giver that has too little left takes the taker's place in the list.
+            let is_short = thresholds[giver] < total;
+            self.short[short - 1] = giver;
+            short -= usize::from(!is_short);
+            full -= usize::from(is_short);
+        }
+        for &own in &self.full[..full] {
+            cells[own] = Cell::new(0, outcome(own), outcome(own));
+        }
     }
 
-    #[inline(always)]
-    fn outcome(self, urn: Urn, ticket: u64) -> u32 {
-        let cell = &self.0[urn.first_cell as usize + (ticket & ((1 << urn.cell_bits) - 1)) as usize];
-        std::hint::select_unpredictable(ticket >> urn.cell_bits < cell.cut, cell.outcomes[0], cell.outcomes[1])
+    /// The outcome of a cell, if the random bits were just those of its threshold.
+    #[cold]
+    pub fn decide_tie(&self, cell: usize, random: &mut impl Randomness) -> u32 {
+        let total = self.totals[self.totals.partition_point(|total| total.first_cell <= cell) - 1].weight;
+        self.cells[cell].outcome(total.draw_below(|| random.word()) < self.rest_of_threshold(cell, total))
     }
-}
 
-#[cold]
-fn careful_ticket(tickets: u64, word: u64, spare: &mut impl Randomness) -> u64 {
-    let mut first = Some(word);
-    tickets.draw_below(|| first.take().unwrap_or_else(|| spare.word()))
+    /// What follows the first bits of a cell's threshold, times the `total` of its urn.
+    fn rest_of_threshold(&self, cell: usize, total: u64) -> u64 {
+        ((u128::from(self.thresholds[cell]) << THRESHOLD_BITS) % u128::from(total)) as u64
+    }
 }
 
 #[cfg(test)]
@@ -98,20 +123,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_outcome_has_tickets_in_exact_proportion_to_its_weight() {
+    fn every_outcome_has_exactly_the_chance_of_its_weight() {
         let (mut random, mut urns) = (crate::testing::generator(1), Urns::default());
         for _ in 0..300 {
-            let count = random.random_range(0..20);
-            let mut weights = (0..=count).map(|_| random.random_range(0..4u64).pow(3)).collect_vec();
-            weights[random.random_range(0..=count)] += 1;
-            let chances = (0..count).map(|at| Chance { outcome: at as u32, weight: weights[at] }).collect_vec();
-            let urn = urns.add(&chances, count as u32, weights.iter().sum());
+            let (count, power) = (random.random_range(1..20), random.random_range(1..18));
+            let mut weights = (0..count).map(|_| random.random_range(0..8u64).pow(power)).collect_vec();
+            weights[random.random_range(0..count)] += 1;
+            let first_cell = urns.cells.len();
+            urns.add(&(0..).zip(&weights).map(|(outcome, &weight)| Chance { outcome, weight }).collect_vec());
 
-            let mut tickets = vec![0; count + 1];
-            for ticket in 0..urn.tickets {
-                tickets[urns.cells().outcome(urn, ticket) as usize] += 1;
+            // Each cell has so many tickets for each value of the random bits.
+            let total = weights.iter().sum::<u64>();
+            let mut tickets = vec![0u128; count];
+            for (at, cell) in urns.cells.iter().enumerate().skip(first_cell) {
+                let own =
+                    u128::from(cell.threshold()) * u128::from(total) + u128::from(urns.rest_of_threshold(at, total));
+                tickets[cell.outcome(true) as usize] += own;
+                tickets[cell.outcome(false) as usize] += (u128::from(total) << THRESHOLD_BITS) - own;
             }
-            assert_eq!(tickets, weights.iter().map(|weight| weight << urn.cell_bits).collect_vec());
+            let scale = ((urns.cells.len() - first_cell) as u128) << THRESHOLD_BITS;
+            assert_eq!(tickets, weights.iter().map(|&weight| u128::from(weight) * scale).collect_vec());
         }
     }
 }

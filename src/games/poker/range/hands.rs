@@ -42,9 +42,12 @@ impl Kind {
         (is_line && top.is_suited == bottom.is_suited).then(|| (bottom.low..=top.low).map(kind).collect())
     }
 
-    fn includes(self, hand: StartingHand) -> bool {
-        (self.high, self.low) == (hand.high.value(), hand.low.value())
-            && self.is_suited.is_none_or(|suited| suited == hand.is_suited)
+    fn starting_hands(self) -> impl Iterator<Item = StartingHand> {
+        let ranks = Rank::new(self.high).zip(Rank::new(self.low));
+        let is_named =
+            move |&suited: &bool| self.is_suited.is_none_or(|own| own == suited) && !(suited && self.high == self.low);
+        let hands = ranks.into_iter().cartesian_product([true, false].into_iter().filter(is_named));
+        hands.map(|((high, low), is_suited)| StartingHand { high, low, is_suited })
     }
 }
 
@@ -88,7 +91,7 @@ pub fn combinations(item: WrittenItem, deck: &Deck, suited: &Suited, size: usize
         && pattern.as_ref().is_none_or(|pattern| pattern.size() < OMAHA_CARDS)
     {
         check_connector(item, suited)?;
-        return Ok(holdem_hands(text, deck, suited)?.iter().map(|hand| hand.words()[0]).collect());
+        return holdem_hands(text, deck, suited);
     }
     let pattern = pattern.ok_or_else(|| RangeError::NotHands(text.to_owned()).error().help(forms(size)))?;
     pattern.check_suit_letters(item, suited, size)?;
@@ -110,20 +113,20 @@ pub fn combinations(item: WrittenItem, deck: &Deck, suited: &Suited, size: usize
     Ok(hands)
 }
 
-fn holdem_hands(text: &str, deck: &Deck, suited: &Suited) -> Result<Vec<CardSet>> {
+fn holdem_hands(text: &str, deck: &Deck, suited: &Suited) -> Result<Vec<u64>> {
     let not_hands = || RangeError::NotHands(text.to_owned()).error().help(forms(2));
     let cards_of = |hand: StartingHand| {
         let cards = hand
             .combinations(&suited.suits)
-            .map(|pair| pair.into_iter().map(|card: Card| suited.copies_of(card)).collect());
-        cards.filter(|cards: &CardSet| cards.len() == 2)
+            .map(|pair| pair.into_iter().map(|card: Card| suited.copies_of(card).words()[0]).sum());
+        cards.filter(|cards: &u64| cards.count_ones() == 2)
     };
     if text.ends_with('%') {
         let wanted = &read_weight(text, true).map_err(|_| not_hands())? * &1326.into();
         if suited.ranks.len() * suited.suits.len() != 52 {
             return Err(RangeError::NoOrder(text.to_owned()).error().help("list the hands"));
         }
-        let take = |mut taken: Vec<CardSet>, hand| {
+        let take = |mut taken: Vec<u64>, hand| {
             if Number::from(taken.len()) < wanted {
                 taken.extend(cards_of(hand));
             }
@@ -144,14 +147,14 @@ fn holdem_hands(text: &str, deck: &Deck, suited: &Suited) -> Result<Vec<CardSet>
             // Each card has its own suit, so that `AKh` is not taken for two hearts.
             None if written_suits(text) == 2 && !text.contains(['.', ';']) => {
                 let cards = deck.take(text, CardSet::EMPTY)?;
-                return if cards.len() == 2 { Ok(vec![cards]) } else { Err(not_hands()) };
+                return if cards.len() == 2 { Ok(vec![cards.words()[0]]) } else { Err(not_hands()) };
             }
             None => return Err(not_hands()),
         },
     };
     let help = "join two pairs (`22-55`), two kickers (`A5s-A2s`) or two hands with one gap (`JTs-76s`)";
     let kinds = from.line_to(to).ok_or_else(|| RangeError::CrookedDash(text.to_owned()).error().help(help))?;
-    let of_kind = |kind: Kind| StartingHand::all().filter(move |&hand| kind.includes(hand)).flat_map(cards_of);
+    let of_kind = |kind: Kind| kind.starting_hands().flat_map(cards_of);
     if of_kind(from).next().is_none() || (text.contains('-') && of_kind(to).next().is_none()) {
         return Err(RangeError::NotInDeck(text.to_owned()).error().help("check the deck's ranks"));
     }

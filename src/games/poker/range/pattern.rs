@@ -9,7 +9,8 @@ use super::error::omaha_size;
 use super::item::WrittenItem;
 use crate::base::error::Result;
 use crate::cards::{
-    Card, CardSet, Deck, HandRange, PLANE_BITS, RANK_BITS, Rank, Suit, Suited, parse_ranks, parse_suits,
+    Card, CardSet, Deck, HandRange, PLANE_BITS, RANK_BITS, Rank, Suit, Suited, parse_ranks, rank_of_letter,
+    suit_of_letter,
 };
 
 /// The cards that a hand of a range may have.
@@ -79,15 +80,9 @@ pub fn has_any_card(text: &str) -> bool {
 }
 
 fn symbols(text: &str) -> Option<Vec<Symbol>> {
-    // This refuses a ten that could be a Russian ace, which no single letter shows.
-    let is_suit = |c: char| parse_suits(&c.to_string()).is_ok_and(|suits| suits.len() == 1);
-    parse_ranks(&text.replace(|c| ANY_CARD.contains(&c) || is_suit(c), "")).ok()?;
-
     let mut symbols = Vec::new();
     for letter in text.replace("10", "T").chars().filter(|c| !matches!(c, '\u{fe0e}' | '\u{fe0f}')) {
-        let rank = parse_ranks(&letter.to_string()).ok().and_then(|ranks| ranks.first().copied());
-        let suit: Option<Suit> = parse_suits(&letter.to_string()).ok().and_then(|suits| suits.first().copied());
-        match (rank, suit, symbols.last().copied()) {
+        match (rank_of_letter(letter), suit_of_letter(letter), symbols.last().copied()) {
             _ if letter == '*' => symbols.push(Symbol::Star),
             _ if ANY_CARD.contains(&letter) => symbols.push(Symbol::Letter),
             (Some(rank), ..) => symbols.push(Symbol::Rank(rank)),
@@ -95,6 +90,8 @@ fn symbols(text: &str) -> Option<Vec<Symbol>> {
             _ => return None,
         }
     }
+    // This refuses a ten that could be a Russian ace, which no single letter shows.
+    parse_ranks(&text.replace(|c| ANY_CARD.contains(&c) || suit_of_letter(c).is_some(), "")).ok()?;
     Some(symbols)
 }
 

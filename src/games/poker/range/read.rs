@@ -23,6 +23,7 @@ use crate::base::number::Number;
 use crate::cards::{Deck, HandRange, RangeHand, Suited};
 
 /// A range, and what its writer should know about how it was read.
+#[derive(Debug)]
 pub struct ReadRange {
     pub range: HandRange,
     pub warnings: Vec<RangeWarning>,
