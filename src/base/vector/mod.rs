@@ -15,6 +15,20 @@ pub use column::{Column, ROWS};
 pub use lanes::{LANES, LaneKernel, Lanes};
 pub use table::{LookupTable, SHORT_TABLE};
 
+/// Asks the processor to bring a value into its cache, and does not wait for it.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in (0..size_of::<T>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(line)) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// The environment variable that caps the instruction set: `off`, `avx2` or `avx512`.
 pub const VARIABLE: &str = "DEALODDS_VECTOR";
 

@@ -87,7 +87,7 @@ fn cash<const GAME: usize>(position: &Position, wanted: i32) -> Option<u32> {
 
 /// The cards of a suit down to the lowest of `holding`, which must have one.
 #[inline(always)]
-fn down_to_lowest(holding: u32) -> u32 {
+const fn down_to_lowest(holding: u32) -> u32 {
     (2 << holding.ilog2()) - 1
 }
 
@@ -131,26 +131,49 @@ fn ducks(position: &Position, wanted: i32) -> Option<u32> {
     if position.leader == DECLARER {
         return None;
     }
-    let mut ranks = 0;
+    let (mut tricks, mut ranks) = (u8::MAX, 0);
+    let all = position.hands[0] | position.hands[1] | position.hands[2];
     for suit in 0..4 {
-        let (mut own, against) =
-            (position.holding(DECLARER, suit), position.holding(1, suit) | position.holding(2, suit));
-        if own == 0 || against == 0 {
-            continue;
-        }
-        // With n − 1 of each side's below it at most, the n-th lowest is among the lowest 2n − 1 cards of the suit.
-        let mut highest_safe = 1 << (own | against).ilog2();
-        for _ in 0..wanted {
-            if own == 0 {
-                break;
-            }
-            if own < highest_safe {
-                return None;
-            }
-            (own, highest_safe) = (own ^ 1 << own.ilog2(), highest_safe >> 2);
+        let past_the_last = (all >> (8 * suit) & 0xff) + 1;
+        let own = DUCKING[(position.holding(DECLARER, suit) | past_the_last) as usize];
+        tricks = tricks.min(own.tricks);
+        ranks |= u32::from(own.ranks) << (8 * suit);
+    }
+    (i32::from(tricks) >= wanted).then_some(ranks)
+}
+
+/// For how many tricks the declarer can duck in one suit, and the top cards that show it.
+#[derive(Clone, Copy)]
+struct Ducking {
+    tricks: u8,
+    ranks: u8,
+}
+
+impl Ducking {
+    const ALWAYS: Ducking = Ducking { tricks: u8::MAX, ranks: 0 };
+
+    const fn of(mut own: u32, all: u32) -> Ducking {
+        if own == 0 || own == all {
+            return Ducking::ALWAYS;
         }
         // The cards below the defenders' lowest are all the declarer's, by the suit lengths.
-        ranks |= down_to_lowest(against) << (8 * suit);
+        let ranks = down_to_lowest(all ^ own) as u8;
+        // With n − 1 of each side's below it at most, the n-th lowest is among the lowest 2n − 1 cards of the suit.
+        let (mut tricks, mut highest_safe) = (0, 1 << all.ilog2());
+        while own != 0 && own >= highest_safe {
+            (tricks, own, highest_safe) = (tricks + 1, own ^ 1 << own.ilog2(), highest_safe >> 2);
+        }
+        Ducking { tricks: if own == 0 { u8::MAX } else { tricks }, ranks }
     }
-    Some(ranks)
 }
+
+/// By the declarer's holding, with one more bit just past the last card of the suit.
+static DUCKING: [Ducking; 512] = {
+    let (mut table, mut at) = ([Ducking::ALWAYS; 512], 1u32);
+    while at < 512 {
+        let all = (1 << at.ilog2()) - 1;
+        table[at as usize] = Ducking::of(at & all, all);
+        at += 1;
+    }
+    table
+};

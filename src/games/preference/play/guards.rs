@@ -60,9 +60,8 @@ pub fn losers<const GAME: usize>(position: &Position, wanted: i32) -> Option<u32
         let mut best = Guard::NONE;
         for seat in [1, 2] {
             let guard = guards[position.holding(seat, suit) as usize];
-            if guard.losers > best.losers && (!is_trumps || always_follows(seat)) {
-                best = guard;
-            }
+            let is_better = (guard.losers > best.losers) & (!is_trumps || always_follows(seat));
+            best = std::hint::select_unpredictable(is_better, guard, best);
         }
         losers += i32::from(best.losers);
         ranks |= u32::from(best.ranks) << (8 * suit);

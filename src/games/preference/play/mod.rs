@@ -8,6 +8,7 @@ mod order;
 mod position;
 mod proof;
 mod question;
+mod replies;
 mod rules;
 mod search;
 mod table;

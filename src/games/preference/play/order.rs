@@ -1,32 +1,50 @@
-//! Which card to try first. It bears on speed alone, never on an answer.
+//! Which card to lead first. It bears on speed alone, never on an answer.
 //!
-//! A move is described by a few traits, and each description has a score. When a move succeeds after others have failed,
+//! A lead is described by a few traits, and each description has a score. When a lead succeeds after others have failed,
 //! its scores rise and theirs fall, so the solver learns to play from the deals that it is given.
 
+use std::hint::select_unpredictable;
+
 use super::ducking::lead_hunch;
-use super::position::{DECLARER, MISERE, Position, TRUMP_SUIT, TRUMPS, Trick, next, replies, suit_of, whole_suit};
+use super::position::{DECLARER, MISERE, Position, TRUMP_SUIT, TRUMPS, highest, next};
+use super::rules::MOST_CARDS;
 
-const DESCRIPTIONS: usize = 1 << 16;
+const DESCRIPTIONS: usize = 1 << 14;
+/// A score takes the bits above those of the card's place in a set.
+const PLACE_BITS: u32 = 5;
 
-/// A move's places in the table of scores.
-#[derive(Clone, Copy, Default)]
-pub struct Traits([u16; 2]);
+/// A lead's places in the table of scores.
+type Traits = [u16; 2];
 
 pub struct Order(Box<[[i32; DESCRIPTIONS]; 3]>);
 
+/// The leads of one position that have not been tried.
+pub struct Leads {
+    /// Each with its card's place below it.
+    scores: [i32; MOST_CARDS.next_multiple_of(4)],
+    /// By the place of the card.
+    traits: [Traits; 32],
+}
+
 /// Packs small numbers, each with its count of values.
 #[inline(always)]
-fn pack<const N: usize>(fields: [(usize, usize); N]) -> usize {
+fn pack<const N: usize>(fields: [(u32, u32); N]) -> u32 {
     fields.into_iter().fold(0, |packed, (value, values)| packed * values + value)
 }
 
-/// How a hand stands to a card: it must trump, must discard, cannot beat it, may beat it, or must beat it.
-#[inline(always)]
-fn stance<const GAME: usize>(hand: u32, card: u32) -> usize {
-    let held = hand & whole_suit(card);
-    let (above, below) = (held & (card - 1) != 0, held > card);
-    let void = usize::from(GAME != TRUMPS || hand & TRUMP_SUIT == 0);
-    if held == 0 { void } else { 2 + usize::from(above) + usize::from(!below) }
+impl Leads {
+    /// The best of the `open` cards.
+    #[inline(always)]
+    pub fn take_best(&mut self, open: u32) -> u32 {
+        loop {
+            let best = self.scores.into_iter().fold(i32::MIN, i32::max);
+            self.scores = self.scores.map(|score| if score == best { i32::MIN } else { score });
+            let card = 1 << (best as u32 % u32::BITS);
+            if card & open != 0 {
+                return card;
+            }
+        }
+    }
 }
 
 impl Order {
@@ -35,53 +53,61 @@ impl Order {
     }
 
     #[inline(always)]
-    pub fn judge<const GAME: usize, const TURN: usize>(
-        &self,
-        position: &Position,
-        trick: &Trick,
-        seat: usize,
-        card: u32,
-    ) -> (i32, Traits) {
-        let (hands, suit, whole) = (position.hands, suit_of(card), whole_suit(card));
-        let (second, third, held) = (next(seat), next(next(seat)), hands[seat] & whole);
-        let is_highest = held & (card - 1) == 0;
-        let is_lowest = held.wrapping_add(card) & held & card.wrapping_neg() == 0;
-        let is_trump = GAME == TRUMPS && suit == 0;
-        let top = whole & whole.wrapping_neg();
-        let owner = |card: u32| usize::from(hands[1] & card != 0) + 2 * usize::from(hands[2] & card != 0);
-        let length = |seat: usize| (position.length(seat, suit) as usize).min(4);
-        let kind = pack([(seat, 3), (is_trump.into(), 2), (is_highest.into(), 2), (is_lowest.into(), 2)]);
-        let lengths = pack([(length(seat).max(1) - 1, 4), (length(second), 5), (length(third), 5)]);
-        let stances = pack([(stance::<GAME>(hands[second], card), 5), (stance::<GAME>(hands[third], card), 5)]);
-        let (situation, hunch) = if TURN == 0 {
-            let hunch = if GAME == MISERE { is_lowest } else { card == top };
-            (pack([(owner(top << 1), 3), (owner(top), 3)]), hunch)
-        } else {
-            let wins = trick.is_beaten_by::<GAME>(card);
-            let played = trick.with::<GAME>(TURN, seat, card);
-            let answers = replies::<GAME>(hands[second], trick.cards[0]);
-            let is_beaten = TURN == 1 && played.is_beaten_by::<GAME>(answers & answers.wrapping_neg());
-            let is_discard = whole & trick.cards[0] == 0;
-            let fields = [(wins.into(), 2), (is_discard.into(), 2), ((trick.winner == DECLARER).into(), 2)];
-            let situation = 9 + pack([(TURN - 1 + 2 * usize::from(is_beaten), 3), (pack(fields), 8)]);
-            let is_useful = wins && !is_beaten && (seat == DECLARER || trick.winner == DECLARER);
-            (situation, is_useful || is_lowest && !wins)
-        };
-        let by_rank = pack([(situation, 33), (kind, 24), (stances, 25)]);
-        let coarse = if TURN == 0 { owner(top) } else { situation - 6 };
-        let by_length =
-            33 * 24 * 25 + pack([(coarse, 27), (kind / 4 * 2 + usize::from(is_lowest), 12), (lengths, 100)]);
-        let traits = Traits([by_rank as u16, by_length as u16]);
-        let [a, b] = traits.0.map(|at| self.0[GAME][usize::from(at)]);
-        let hunch = if GAME == MISERE && seat == DECLARER { lead_hunch(position, card) } else { 64 * i32::from(hunch) };
-        (a + b + hunch, traits)
+    pub fn leads<const GAME: usize, const LEADER: usize>(&self, position: &Position, mut cards: u32) -> Leads {
+        let mut leads = Leads { scores: [i32::MIN; MOST_CARDS.next_multiple_of(4)], traits: [[0; 2]; 32] };
+        let others = [next(LEADER), next(next(LEADER))];
+        let must_trump = others.map(|seat| GAME == TRUMPS && position.hands[seat] & TRUMP_SUIT != 0);
+        for score in &mut leads.scores {
+            let place = cards.trailing_zeros() % u32::BITS;
+            let (suit, card) = (place as usize / 8, 1 << (place % 8));
+            let own = position.holding(LEADER, suit);
+            let is_highest = own & (card - 1) == 0;
+            let is_lowest = own.wrapping_add(card) & own & card.wrapping_neg() == 0;
+            let owner =
+                |rank: u32| (position.holding(1, suit) >> rank & 1) + 2 * (position.holding(2, suit) >> rank & 1);
+            let length = |seat: usize| (position.length(seat, suit) as u32).min(4);
+            // A hand must trump, must discard, cannot beat the card, may beat it, or must beat it.
+            let stance = |other: usize| {
+                let held = position.holding(others[other], suit);
+                let following = 2 + u32::from(held & (card - 1) != 0) + u32::from(held < card);
+                select_unpredictable(held == 0, u32::from(!must_trump[other]), following)
+            };
+            let kind = pack([
+                (owner(0), 3),
+                (LEADER as u32, 3),
+                ((GAME == TRUMPS && suit == 0).into(), 2),
+                (is_lowest.into(), 2),
+            ]);
+            let by_rank = pack([(kind, 36), (owner(1), 3), (is_highest.into(), 2), (stance(0), 5), (stance(1), 5)]);
+            let by_length = pack([(kind, 36), (length(LEADER) - 1, 4), (length(others[0]), 5), (length(others[1]), 5)]);
+            let traits = [by_rank as u16, (DESCRIPTIONS as u32 / 2 + by_length) as u16];
+            let hunch = match GAME {
+                MISERE if LEADER == DECLARER => lead_hunch(position, highest(cards)),
+                MISERE => 64 * i32::from(is_lowest),
+                _ => 64 * i32::from(card == 1),
+            };
+            let learnt: i32 = traits.iter().map(|&at| self.0[GAME][usize::from(at) % DESCRIPTIONS]).sum();
+            *score = (learnt + hunch) << PLACE_BITS | place as i32;
+            leads.traits[place as usize] = traits;
+            cards &= cards - 1;
+            if cards == 0 {
+                break;
+            }
+        }
+        leads
     }
 
+    /// The lead of `card` has succeeded after those that `failed`, with so many tricks to play.
     #[inline(always)]
-    pub fn reward(&mut self, game: usize, traits: Traits, change: i32) {
-        for at in traits.0 {
-            let score = &mut self.0[game][usize::from(at)];
-            *score = (*score + change).clamp(-(1 << 20), 1 << 20);
+    pub fn learn(&mut self, game: usize, leads: &Leads, card: u32, mut failed: u32, tricks: i32) {
+        while failed != 0 {
+            for (card, change) in [(failed, -tricks), (card, tricks)] {
+                for at in leads.traits[card.trailing_zeros() as usize % 32] {
+                    let score = &mut self.0[game][usize::from(at) % DESCRIPTIONS];
+                    *score = (*score + change).clamp(-(1 << 20), 1 << 20);
+                }
+            }
+            failed &= failed - 1;
         }
     }
 }

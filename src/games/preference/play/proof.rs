@@ -3,6 +3,8 @@
 //! This is partition search: the answer holds however the lower cards lie. So one table entry serves many positions,
 //! and one small card stands for the others.
 
+use std::hint::select_unpredictable;
+
 use super::position::{down_to, end_of_run, whole_suit};
 
 #[derive(Clone, Copy)]
@@ -25,11 +27,9 @@ impl Proof {
     pub fn rule_out(&mut self, card: u32, hand: u32, proof: Proof) -> u32 {
         self.ranks |= proof.ranks;
         self.winners |= proof.winners;
-        if proof.winners & card != 0 {
-            // The rest of the run would have won by rank as well.
-            self.ranks |= down_to(end_of_run(card, hand));
-        }
+        // If the card won by its rank, the rest of its run would have as well.
+        self.ranks |= select_unpredictable(proof.winners & card != 0, down_to(end_of_run(card, hand)), 0);
         // If this card's rank did not matter, the other small cards of its suit fail in the same way.
-        if proof.ranks & card == 0 { proof.ranks | !whole_suit(card) } else { !card }
+        select_unpredictable(proof.ranks & card == 0, proof.ranks | !whole_suit(card), !card)
     }
 }

@@ -1,11 +1,12 @@
 //! The yes/no search: does the declarer take so many tricks?
 
 use super::bounds::settle;
-use super::ducking::best_reply;
-use super::order::{Order, Traits};
+use super::ducking::best_duck;
+use super::order::Order;
 use super::position::{DECLARER, MISERE, NO_TRUMP, Position, TOPS, TRUMPS, Trick, before, down_to, next, replies};
 use super::proof::Proof;
-use super::rules::{Deal, MOST_CARDS, Strain};
+use super::replies::best_reply;
+use super::rules::{Deal, Strain};
 use super::table::Table;
 
 /// What it remembers from earlier deals makes it faster, and changes no answer.
@@ -43,6 +44,9 @@ impl Solver {
     }
 
     fn decide(&mut self, strain: Strain, position: &Position, target: u8) -> bool {
+        if target == 0 || i32::from(target) > position.size {
+            return target == 0;
+        }
         let proof = match strain {
             Strain::Trumps(_) => self.between_tricks::<TRUMPS>(position, target.into()),
             Strain::NoTrump => self.between_tricks::<NO_TRUMP>(position, target.into()),
@@ -51,111 +55,104 @@ impl Solver {
         proof.is_reached
     }
 
+    /// `target` is from 1 to the number of tricks.
     #[inline(always)]
     fn between_tricks<const GAME: usize>(&mut self, position: &Position, target: i32) -> Proof {
-        if target <= 0 || target > position.size {
-            return Proof::new(target <= 0, 0);
-        }
         if position.size == 1 {
             return last_trick::<GAME>(position);
         }
-        if let Some(proof) = settle::<GAME>(position, target).or_else(|| self.table.find(GAME, position, target)) {
+        match position.leader {
+            0 => self.on_lead::<GAME, 0>(position, target),
+            1 => self.on_lead::<GAME, 1>(position, target),
+            _ => self.on_lead::<GAME, 2>(position, target),
+        }
+    }
+
+    #[inline(never)]
+    fn on_lead<const GAME: usize, const LEADER: usize>(&mut self, position: &Position, target: i32) -> Proof {
+        let position = &Position { leader: LEADER, ..*position };
+        let slot = self.table.slot(GAME, position);
+        if let Some(proof) = settle::<GAME>(position, target) {
             return proof;
         }
-        let proof = self.turn::<GAME, 0>(position, Trick::default(), position.leader, target);
-        self.table.add(GAME, position, target, proof);
+
+        if let Some(proof) = self.table.find(slot, position, target) {
+            return proof;
+        }
+        let proof = self.lead::<GAME, LEADER>(position, target);
+
+        self.table.add(slot, position, target, proof);
         proof
     }
 
-    fn turn<const GAME: usize, const TURN: usize>(
+    #[inline(always)]
+    fn lead<const GAME: usize, const LEADER: usize>(&mut self, position: &Position, target: i32) -> Proof {
+        let hand = position.hands[LEADER];
+        let mut open = heads_of_runs(hand);
+        let mut leads = self.order.leads::<GAME, LEADER>(position, open);
+        let wanted = (LEADER == DECLARER) != (GAME == MISERE);
+        let (mut failure, mut failed) = (Proof::new(!wanted, 0), 0);
+        while open != 0 {
+            let card = leads.take_best(open);
+            let trick = Trick::default().with::<GAME>(0, LEADER, card);
+            let proof = self.reply::<GAME, LEADER, 1>(position, trick, target);
+            if proof.is_reached == wanted {
+                self.order.learn(GAME, &leads, card, failed, position.size);
+                return proof;
+            }
+            failed |= card;
+            open &= failure.rule_out(card, hand, proof);
+        }
+        failure
+    }
+
+    /// The second or the third turn of a trick.
+    #[inline(always)]
+    fn reply<const GAME: usize, const LEADER: usize, const TURN: usize>(
         &mut self,
         position: &Position,
         trick: Trick,
-        seat: usize,
         target: i32,
     ) -> Proof {
+        let seat = (LEADER + TURN) % 3;
         let hand = position.hands[seat];
-        let legal = if TURN == 0 { hand } else { replies::<GAME>(hand, trick.cards[0]) };
-        let mut open = heads_of_runs(legal);
-        let (mut moves, mut count) = ([(0, Traits::default()); MOST_CARDS], 0);
-        let mut scores = [0; MOST_CARDS];
-        if open & (open - 1) == 0 {
-            (moves[0].0, count) = (open, 1);
-        } else {
-            let mut rest = open;
-            while rest != 0 {
-                let card = rest & rest.wrapping_neg();
-                let (score, traits) = self.order.judge::<GAME, TURN>(position, &trick, seat, card);
-                (moves[count], scores[count]) = ((card, traits), score * 16 + count as i32);
-                (rest, count) = (rest ^ card, count + 1);
-            }
-        }
+        let mut open = heads_of_runs(replies::<GAME>(hand, trick.cards[0]));
         let wanted = (seat == DECLARER) != (GAME == MISERE);
-        let (mut failure, mut failed) = (Proof::new(!wanted, 0), 0u32);
-        while open != 0 {
-            let score = |at: usize| if moves[at].0 & open != 0 { scores[at] } else { i32::MIN };
-            let at = ((0..count).map(score).fold(i32::MIN, i32::max) & 15) as usize;
-            let (card, traits) = moves[at];
-            let proof = self.play::<GAME, TURN>(position, trick.with::<GAME>(TURN, seat, card), seat, target);
-            if proof.is_reached == wanted {
-                while failed != 0 {
-                    self.order.reward(GAME, moves[failed.trailing_zeros() as usize].1, -position.size);
-                    self.order.reward(GAME, traits, position.size);
-                    failed &= failed - 1;
-                }
-                return proof;
-            }
-            failed |= 1 << at;
-            open &= failure.rule_out(card, hand, proof);
-        }
-        failure
-    }
-
-    /// The second or third turn of a trick in misère.
-    #[inline(always)]
-    fn misere_reply<const TURN: usize>(
-        &mut self,
-        position: &Position,
-        trick: Trick,
-        seat: usize,
-        target: i32,
-    ) -> Proof {
-        let hand = position.hands[seat];
-        let mut open = heads_of_runs(replies::<MISERE>(hand, trick.cards[0]));
-        let wanted = seat != DECLARER;
         let mut failure = Proof::new(!wanted, 0);
-        while open != 0 {
-            let card = best_reply::<TURN>(position, &trick, seat, open);
-            let proof = self.play::<MISERE, TURN>(position, trick.with::<MISERE>(TURN, seat, card), seat, target);
+        loop {
+            let card = match GAME {
+                MISERE => best_duck::<TURN>(position, &trick, seat, open),
+                _ => best_reply::<GAME, TURN>(position, &trick, seat, open),
+            };
+            let played = trick.with::<GAME>(TURN, seat, card);
+            let proof = match TURN {
+                1 => self.reply::<GAME, LEADER, 2>(position, played, target),
+                _ => self.after_trick::<GAME, LEADER>(position, played, target),
+            };
             if proof.is_reached == wanted {
                 return proof;
             }
             open &= failure.rule_out(card, hand, proof);
+            if open == 0 {
+                return failure;
+            }
         }
-        failure
     }
 
     #[inline(always)]
-    fn play<const GAME: usize, const TURN: usize>(
+    fn after_trick<const GAME: usize, const LEADER: usize>(
         &mut self,
         position: &Position,
         trick: Trick,
-        seat: usize,
         target: i32,
     ) -> Proof {
-        match TURN {
-            0 if GAME == MISERE => self.misere_reply::<1>(position, trick, next(seat), target),
-            1 if GAME == MISERE => self.misere_reply::<2>(position, trick, next(seat), target),
-            0 => self.turn::<GAME, 1>(position, trick, next(seat), target),
-            1 => self.turn::<GAME, 2>(position, trick, next(seat), target),
-            _ => {
-                let (rest, gaps) = position.after(trick.cards, trick.winner);
-                let proof = self.between_tricks::<GAME>(&rest, target - i32::from(trick.winner == DECLARER));
-                let winners = trick.won_by_rank();
-                let ranks = before(proof.ranks, gaps) | if winners == 0 { 0 } else { down_to(winners) };
-                Proof { is_reached: proof.is_reached, ranks, winners }
-            }
+        let (winners, target) = (trick.won_by_rank(), target - i32::from(trick.winner == DECLARER));
+        if target == 0 || target == position.size {
+            return Proof { is_reached: target == 0, ranks: down_to(winners), winners };
         }
+        let (rest, gaps) = position.after::<LEADER>(trick.cards, trick.winner);
+        let proof = self.between_tricks::<GAME>(&rest, target);
+        Proof { is_reached: proof.is_reached, ranks: before(proof.ranks, gaps) | down_to(winners), winners }
     }
 }
 
