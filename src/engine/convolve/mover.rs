@@ -130,8 +130,8 @@ impl<'a, W: Weight> Mover<'a, W> {
         for (at, ways) in moves.ways.iter().enumerate() {
             let symbols = moves.symbols_of(at);
             let shared = symbols.iter().zip(earlier).take_while(|(own, earlier)| own == earlier).count();
-            for depth in shared..last {
-                self.take_step(depth, step(moves.varying[depth], symbols[depth]));
+            for (depth, &symbol) in symbols[..last].iter().enumerate().skip(shared) {
+                self.take_step(depth, step(moves.varying[depth], symbol));
             }
             earlier = symbols;
             let last_step = moves.varying.last().map_or(Step::NONE, |&machine| step(machine, symbols[last]));

@@ -143,7 +143,8 @@ fn check_typo(operand: &Operand, values: &[Scalar]) -> Result<()> {
     let Value::Text(Text { text, origin: Origin::Written(span) }) = &operand.value else { return Ok(()) };
     let values = values.iter().filter_map(|value| if let Scalar::Text(value) = value { Some(&**value) } else { None });
     let is_word = text.chars().count() >= SHORTEST_MISSPELT && !text.contains(|c: char| c.is_ascii_digit());
-    if is_word && values.clone().map(|value| strsim::osa_distance(value, text)).min() == Some(1) {
+    let is_known = values.clone().any(|value| value == &**text);
+    if is_word && !is_known && values.clone().any(|value| strsim::osa_distance(value, text) == 1) {
         return Err(unknown_label(text, "a value of this parameter", values).at(*span));
     }
     Ok(())

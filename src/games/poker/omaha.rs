@@ -44,7 +44,10 @@ pub struct OmahaTable {
 /// The number of ways to choose `count` of the `ranks` lowest ranks, with repeats. Lists of ranks are numbered by sums of
 /// these: the combinatorial number system.
 const fn lists(count: usize, ranks: usize) -> usize {
-    if count == 0 { 1 } else { lists(count - 1, ranks) * (ranks + count - 1) / count }
+    match count {
+        0 => 1,
+        _ => lists(count - 1, ranks) * (ranks + count - 1) / count,
+    }
 }
 
 /// For the nth lowest card of a list, what each rank adds to the list's place.
@@ -93,7 +96,7 @@ impl OmahaTable {
             5 => evaluator.value(value, [ranks as u16, 0, 0, 0], Flushes::Counted),
             _ => 0,
         };
-        let wheel = 1 << Rank::ACE.bit() | 0b1111 * low_ace;
+        let wheel = (1 << Rank::ACE.bit()) | (0b1111 * low_ace);
         let straights = [wheel].into_iter().chain((0..9).map(|lowest| 0b11111 << lowest)).collect();
         OmahaTable { by_ranks, flushes: Box::new(std::array::from_fn(flush)), straights }
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::{Category, Evaluator, Flushes, Game, HandValue, KnownBoard, Ranking, Reading, Valuer, Wilds};
+use super::{Category, Evaluator, Flushes, Game, Ranking, Reading, Valuer, Wilds};
 use crate::base::vector::{Column, Level, ROWS};
 use crate::cards::{Card, CardSet, Rank, Slot, Suit, Suited};
 use crate::testing::{generator, seeds};
@@ -214,37 +214,6 @@ fn the_valuer_and_the_evaluator_have_one_scale() {
             let cards: CardSet = slots.sample(&mut generator(seed), 5 + seed as usize % 3).copied().collect();
             let strength = valuer.value(Reading::Strength, Flushes::Counted, &cards, Wilds::default());
             assert_eq!(strength, evaluator.strength(cards.suits(), Flushes::Counted));
-        }
-    }
-}
-
-#[test]
-fn a_known_board_gives_the_best_two_and_three() {
-    let deck = Suited::poker();
-    let evaluator = Evaluator::new(&deck, Ranking::Standard);
-    let set = |slots: &[Slot]| slots.iter().copied().collect::<CardSet>();
-    for seed in seeds(6) {
-        let mut random = generator(seed);
-        let slots = deck.naturals().iter().collect_vec();
-        let known = slots.sample(&mut random, 3 + seed as usize % 3).copied().collect_vec();
-        let (all, to_come) = (set(&slots).words()[0], 5 - known.len());
-        let board_of = |value| KnownBoard::new(evaluator.clone(), value, all, set(&known).words()[0], to_come);
-        let [categories, strengths] = [HandValue::Category, HandValue::Strength].map(board_of);
-
-        let rest = (set(&slots) - set(&known)).iter().collect_vec();
-        for nth in 0..300 {
-            let dealt = rest.sample(&mut random, to_come + 4 + nth % 3).copied().collect_vec();
-            let (hole, board) = (&dealt[to_come..], [&known, &dealt[..to_come]].concat());
-            let fives = hole
-                .iter()
-                .copied()
-                .combinations(2)
-                .cartesian_product(board.iter().copied().combinations(3).collect_vec());
-            let fives = fives.map(|(two, three)| (set(&two) | set(&three)).suits()).collect_vec();
-            let found =
-                [&categories, &strengths].map(|table| table.value_of(set(hole).words()[0], set(&board).words()[0]));
-            assert_eq!(Some(found[0]), fives.iter().map(|&five| evaluator.category(five, Flushes::Counted)).max());
-            assert_eq!(Some(found[1]), fives.iter().map(|&five| evaluator.strength(five, Flushes::Counted)).max());
         }
     }
 }

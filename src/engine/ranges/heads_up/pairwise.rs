@@ -23,11 +23,26 @@ pub struct Pairwise<'a> {
     plan: &'a HeadsUp,
     hands: &'a [Hands; 2],
     buckets: [&'a [u16]; 2],
-    /// The villain's hands, in groups of one bucket and one weight.
-    groups: Vec<Vec<usize>>,
+    groups: Vec<Group>,
     machines: [Machine<'a>; 2],
     /// For each player, the values of each hand on the boards.
     values: [Vec<Column<u16>>; 2],
+}
+
+/// Hands of the villain that have one bucket and one weight.
+struct Group {
+    villains: Vec<usize>,
+    /// If the group is long: for each hand of the hero, the places in `villains` of the hands that it blocks.
+    blocked: Option<Vec<Vec<u16>>>,
+}
+
+impl Group {
+    fn new(villains: Vec<usize>, hands: &[Hands; 2]) -> Group {
+        let slots = villains.iter().map(|&villain| hands[VILLAIN].all()[villain].slots).collect_vec();
+        let blocked_by = |hero: u64| slots.iter().positions(|slots| slots & hero != 0).map(|at| at as u16).collect();
+        let blocked = || hands[HERO].all().iter().map(|hero| blocked_by(hero.slots)).collect();
+        Group { blocked: (villains.len() > LONG_GROUP).then(blocked), villains }
+    }
 }
 
 impl<'a> Pairwise<'a> {
@@ -39,7 +54,7 @@ impl<'a> Pairwise<'a> {
             plan,
             hands,
             buckets,
-            groups: groups.into_values().collect(),
+            groups: groups.into_values().map(|villains| Group::new(villains, hands)).collect(),
             machines: plan.players.each_ref().map(|player| Machine::new(&player.value_program, Level::current())),
             values: hands.each_ref().map(|hands| vec![Column([DEAD; ROWS]); hands.all().len()]),
         }
@@ -83,28 +98,29 @@ impl LaneKernel for AllPairs<'_> {
         let mut compared = Vec::new();
         let mut looked_up = Vec::new();
         for group in groups {
-            let others = group.iter().map(|&villain| &values[VILLAIN][villain]).collect_vec();
-            looked_up.push((group.len() > LONG_GROUP).then(|| look_up_all(&values[HERO], &others, self.weights)));
+            let others = group.villains.iter().map(|&villain| &values[VILLAIN][villain]);
+            looked_up.push(match &group.blocked {
+                Some(blocked) => look_up_all::<V>(&values[HERO], &others.collect_vec(), blocked, self.weights),
+                None => Vec::new(),
+            });
         }
         for (at, (hero, own)) in hands[HERO].all().iter().zip(&values[HERO]).enumerate() {
             weights.set(|row| self.weights[row] & u16::from(own[row] != DEAD).wrapping_neg());
             for (group, looked_up) in groups.iter().zip(&looked_up) {
-                compared.clear();
-                for &villain in group {
-                    let is_blocked = hero.slots & villains[villain].slots != 0;
-                    if is_blocked == looked_up.is_some() {
-                        compared.push(&values[VILLAIN][villain]);
+                let mut sums = [0; 3];
+                if group.blocked.is_some() {
+                    sums = looked_up[at];
+                } else {
+                    let possible = group.villains.iter().filter(|&&villain| hero.slots & villains[villain].slots == 0);
+                    compared.clear();
+                    compared.extend(possible.map(|&villain| &values[VILLAIN][villain]));
+                    for others in compared.chunks(MOST_VILLAINS) {
+                        sums.iter_mut().zip(compare::<V>(own, others, &weights)).for_each(|(sum, more)| *sum += more);
                     }
                 }
-                let mut sums = [0; 3];
-                for others in compared.chunks(MOST_VILLAINS) {
-                    sums.iter_mut().zip(compare::<V>(own, others, &weights)).for_each(|(sum, more)| *sum += more);
-                }
-                if let Some(looked_up) = looked_up {
-                    sums.iter_mut().zip(looked_up[at]).for_each(|(blocked, all)| *blocked = all - *blocked);
-                }
-                let bucket = usize::from(buckets[VILLAIN][group[0]]);
-                let weight = hero.weight * villains[group[0]].weight;
+                let first = group.villains[0];
+                let bucket = usize::from(buckets[VILLAIN][first]);
+                let weight = hero.weight * villains[first].weight;
                 for (against, sum) in Villains::EACH.into_iter().zip(sums) {
                     self.counts.line(buckets[HERO][at].into(), against)[bucket] += u64::from(sum) * weight;
                 }
