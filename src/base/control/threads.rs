@@ -8,11 +8,10 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::iter::Enumerate;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use rayon::prelude::*;
 use rayon::{Scope, Yield};
 
 use super::{Cancellable, Control};
@@ -47,11 +46,15 @@ impl Activity {
 }
 
 /// A list of tasks, which any free thread may take the next of.
-struct Tasks<A, T, W, D> {
+struct Tasks<'c, A, T, W, D> {
     depth: u32,
+    control: Control<'c>,
     waiting: Mutex<Enumerate<std::vec::IntoIter<A>>>,
     work: W,
     outcomes: Mutex<Outcomes<T, D>>,
+    /// Whether a request for help is on its way, or none is needed any more.
+    has_asked: AtomicBool,
+    is_stopped: AtomicBool,
 }
 
 struct Outcomes<T, D> {
@@ -61,33 +64,48 @@ struct Outcomes<T, D> {
     deliver: D,
 }
 
-impl<A: Send, T: Send, W: Fn(A) -> T + Sync, D: FnMut(T) -> ControlFlow<()> + Send> Tasks<A, T, W, D> {
-    fn ask_for_help<'s>(&'s self, scope: &Scope<'s>, is_stopped: &'s AtomicBool) {
+impl<A: Send, T: Send, W: Fn(A, Control) -> T + Sync, D: FnMut(T) -> ControlFlow<()> + Send> Tasks<'_, A, T, W, D> {
+    fn waiting(&self) -> MutexGuard<'_, Enumerate<std::vec::IntoIter<A>>> {
+        self.waiting.lock().expect("taking a task cannot panic")
+    }
+
+    /// The request may reach a busy thread, which turns it down. So it is made again and again.
+    fn ask_for_help<'s>(&'s self, scope: &Scope<'s>) {
+        if self.has_asked.load(Ordering::Relaxed) || self.has_asked.swap(true, Ordering::Relaxed) {
+            return;
+        }
         scope.spawn(|scope| {
+            self.has_asked.store(self.waiting().len() == 0, Ordering::Relaxed);
             let activity = ACTIVITY.get();
             if !activity.is_busy && activity.depth < self.depth {
-                self.work_through(scope, is_stopped);
+                self.work_through(scope);
             }
         });
     }
 
-    fn work_through<'s>(&'s self, scope: &Scope<'s>, is_stopped: &'s AtomicBool) {
-        while !is_stopped.load(Ordering::Relaxed) {
-            let Some((at, task)) = self.waiting.lock().expect("taking a task cannot panic").next() else { return };
-            // A busy thread may have turned the last request down.
-            self.ask_for_help(scope, is_stopped);
-            Activity { depth: self.depth, is_busy: true }.during(|| self.hand_in(at, (self.work)(task), is_stopped));
+    fn work_through<'s>(&'s self, scope: &Scope<'s>) {
+        // A long task often looks whether it is cancelled, and so keeps asking.
+        let is_needless = || {
+            self.ask_for_help(scope);
+            self.is_stopped.load(Ordering::Relaxed)
+        };
+        let monitor = Cancellable { monitor: self.control.monitor, is_needless };
+        let control = Control { monitor: &monitor, ..self.control };
+        while !self.is_stopped.load(Ordering::Relaxed) {
+            let Some((at, task)) = self.waiting().next() else { return };
+            self.ask_for_help(scope);
+            Activity { depth: self.depth, is_busy: true }.during(|| self.hand_in(at, (self.work)(task, control)));
         }
     }
 
-    fn hand_in(&self, at: usize, outcome: T, is_stopped: &AtomicBool) {
+    fn hand_in(&self, at: usize, outcome: T) {
         // The lock is poisoned if a delivery has panicked, which ends the run anyway.
         let Ok(mut outcomes) = self.outcomes.lock() else { return };
         let Outcomes { delivered, early, deliver } = &mut *outcomes;
         early.insert(at, outcome);
         while let Some(outcome) = early.remove(delivered) {
             if deliver(outcome).is_break() {
-                return is_stopped.store(true, Ordering::Relaxed);
+                return self.is_stopped.store(true, Ordering::Relaxed);
             }
             *delivered += 1;
         }
@@ -105,7 +123,17 @@ impl Control<'_> {
             return pieces.into_iter().map(work).collect();
         }
         let busy = Activity { is_busy: true, ..ACTIVITY.get() };
-        busy.during(|| pieces.into_par_iter().with_max_len(1).map(|piece| busy.during(|| work(piece))).collect())
+        let do_piece = &|piece| Some(busy.during(|| work(piece)));
+        let mut outcomes: Vec<Option<T>> = pieces.iter().map(|_| None).collect();
+        // A parallel iterator would wait between the pieces on threads that do not know that they are busy.
+        busy.during(|| {
+            rayon::in_place_scope_fifo(|scope| {
+                for (piece, outcome) in pieces.into_iter().zip(&mut outcomes) {
+                    scope.spawn_fifo(move |_| *outcome = do_piece(piece));
+                }
+            });
+        });
+        outcomes.into_iter().map(|outcome| outcome.expect("every piece is done")).collect()
     }
 
     /// Does `work` on the tasks side by side, and delivers the outcomes in the order of the tasks. If `deliver` breaks off,
@@ -118,25 +146,21 @@ impl Control<'_> {
         work: impl Fn(A, Control) -> T + Sync,
         deliver: impl FnMut(T) -> ControlFlow<()> + Send,
     ) {
-        let helpers = self.threads().min(tasks.len()).saturating_sub(1);
-        if helpers == 0 || self.deadlines.is_some() {
+        if self.threads() == 1 || tasks.len() <= 1 || self.deadlines.is_some() {
             let _ = tasks.into_iter().map(|task| work(task, self)).try_for_each(deliver);
             return;
         }
-        let is_stopped = AtomicBool::new(false);
-        let monitor = Cancellable { monitor: self.monitor, is_needless: || is_stopped.load(Ordering::Relaxed) };
         let tasks = Tasks {
             depth: ACTIVITY.get().depth + 1,
+            control: self,
             waiting: Mutex::new(tasks.into_iter().enumerate()),
-            work: |task| work(task, Control { monitor: &monitor, ..self }),
+            work,
             outcomes: Mutex::new(Outcomes { delivered: 0, early: BTreeMap::new(), deliver }),
+            has_asked: AtomicBool::new(false),
+            is_stopped: AtomicBool::new(false),
         };
-        Activity { depth: tasks.depth, is_busy: false }.during(|| {
-            rayon::in_place_scope(|scope| {
-                (1..helpers).for_each(|_| tasks.ask_for_help(scope, &is_stopped));
-                tasks.work_through(scope, &is_stopped);
-            });
-        });
+        let waiting_for_others = Activity { depth: tasks.depth, is_busy: false };
+        waiting_for_others.during(|| rayon::in_place_scope(|scope| tasks.work_through(scope)));
     }
 
     /// The results of tasks that run side by side. The error is that of the first to have one, whichever is quicker.
@@ -158,8 +182,8 @@ impl Control<'_> {
     pub fn wait_until(self, mut is_ready: impl FnMut() -> bool) -> Result<()> {
         Activity { is_busy: true, ..ACTIVITY.get() }.during(|| {
             while !is_ready() {
-                self.check()?;
                 if rayon::yield_now() != Some(Yield::Executed) {
+                    self.check()?;
                     std::thread::sleep(NAP);
                 }
             }
