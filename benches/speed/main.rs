@@ -7,6 +7,7 @@
 mod advice;
 mod all_pass;
 mod batches;
+mod bundled;
 mod calls;
 mod counting;
 mod dealer;
@@ -25,8 +26,10 @@ mod rankings;
 mod rounds;
 mod sampling;
 mod showdowns;
+mod small;
 mod stages;
 mod survey;
+mod ten_seats;
 mod video_poker;
 
 fn main() {
@@ -35,7 +38,9 @@ fn main() {
 
     let mut rows = [
         sampling::ROWS,
+        ten_seats::ROWS,
         counting::ROWS,
+        small::ROWS,
         rankings::ROWS,
         stages::ROWS,
         rounds::ROWS,
@@ -45,6 +50,7 @@ fn main() {
         play::ROWS,
         all_pass::ROWS,
         advice::ROWS,
+        bundled::ROWS,
         batches::ROWS,
         published::ROWS,
     ]

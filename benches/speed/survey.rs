@@ -18,6 +18,9 @@ const SAMPLES: u64 = 1_000_000;
 const MOST_DEALS: f64 = 2e8;
 /// Below this on both sides, nobody waits for either.
 const INSTANT: f64 = 0.005;
+/// A question with a lower ratio is measured up to `ROUNDS` times, and the best time of each side counts.
+const CLOSE: f64 = 2.0;
+const ROUNDS: usize = 3;
 /// How far two sampled equities may be apart. Those of `pokers` are not independent, and so stray further than ours.
 const TOLERANCE: f64 = 0.01;
 
@@ -122,9 +125,11 @@ pub fn run() {
     for question in (0..QUESTIONS).map(generate) {
         let method = if is_countable(&question) { Method::Exact } else { Method::Sample };
         let Some(mut outcome) = measure(&question, method) else { continue };
-        // A loss is measured again, as the machine may have been busy.
-        if let Some(again) = (outcome.ratio() < 1.0 && !outcome.differs).then(|| measure(&question, method)).flatten() {
-            outcome.seconds = [0, 1].map(|side| outcome.seconds[side].min(again.seconds[side]));
+        // The machine may have been busy, and the worst ratio is the likeliest to show it.
+        for _ in 1..ROUNDS {
+            if let Some(again) = (outcome.ratio() < CLOSE).then(|| measure(&question, method)).flatten() {
+                outcome.seconds = [0, 1].map(|side| outcome.seconds[side].min(again.seconds[side]));
+            }
         }
         let manner = if method == Method::Exact { "exact" } else { "sampled" };
         let kind = match question.players.len() {

@@ -129,7 +129,10 @@ impl Ledger for Gathered {
         let records = self.records.records(job)?;
         let streams = records.iter().filter_map(|record| record.content.tallies()?.cut.stream());
         if let Some((earliest, _)) = streams.minmax().into_option().filter(|(earliest, latest)| earliest != latest) {
-            let help = format!("compute the shards of the later stream again, with `--stream {earliest}`");
+            let help = format!(
+                "compute the shards of stream {earliest} again with this release; \
+                 or the others with `--stream {earliest}`, in a release that has it"
+            );
             return Err(MergeError::TwoStreams(self.scenario.name().to_owned()).error().help(help));
         }
         Ok(records)

@@ -41,6 +41,7 @@ mod sampled_claims;
 mod saved_forms;
 mod scenarios;
 mod shards;
+mod side_by_side;
 mod stages;
 mod starting;
 mod stored_work;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::long_runs::checkpoints;
-use crate::support::{Folder, Outcome, project};
+use crate::support::{Csv, Folder, Outcome, number, project};
 
 const SHARDS: [usize; 3] = [1, 2, 3];
 
@@ -156,6 +156,18 @@ fn check_opening(fixture: &Fixture) {
     assert_eq!(folder.read("results/s/t.csv"), fixture.read("t.csv"));
 }
 
+/// The new table is a sample of the same size and of the same thing, but of other deals.
+#[track_caller]
+fn assert_near(folder: &Folder, fixture: &Fixture) {
+    let (new, old) = (folder.csv("results/s/t.csv"), Csv::parse(&fixture.read("t.csv")));
+    assert_eq!(new.pick("total"), old.pick("total"));
+    assert_ne!(new.pick("count"), old.pick("count"));
+    for (new, old) in new.rows.iter().zip(&old.rows) {
+        let difference = number(new, "probability") - number(old, "probability");
+        assert!(difference.abs() < 6.0 * number(old, "std_error"), "{new:?} is not {old:?}");
+    }
+}
+
 /// A test for each fixture, so that a failure names the kind of plan.
 macro_rules! test_fixtures {
     ($release:ident, $also:expr, $($name:ident),* $(,)?) => {
@@ -203,7 +215,6 @@ test_fixtures!(
     parts,
     showdown,
     staged_sample,
-    stream_2,
 );
 
 /// Its game can be counted now.
@@ -277,7 +288,8 @@ mod sampled_ranges {
     fn a_new_run_has_the_later_stream_unless_the_first_is_asked_for() {
         let folder = Folder::with(&fixture().read("s.toml"));
         folder.run("run s.toml").exits(0);
-        Fixture::new("second_release", "stream_2").assert_as_released(&folder);
+        assert!(folder.read("results/s/run.json").contains("\"stream\": 4"));
+        assert_near(&folder, &fixture());
 
         folder.run("run s.toml --stream 1").exits(0);
         fixture().assert_as_released(&folder);
@@ -290,5 +302,50 @@ mod sampled_ranges {
         let folder = fixture().with_shards(&[1, 2], None);
         folder.run("run s.toml --shard 3/3 --out parts").exits(0);
         folder.run("merge parts").exits(2).says("the stream number, which `--stream` sets").says("`--stream 1`");
+    }
+}
+
+/// Its sampler has gone.
+mod stream_2 {
+    use super::*;
+
+    fn fixture() -> Fixture {
+        Fixture::new("second_release", "stream_2")
+    }
+
+    #[test]
+    fn finished_work_is_used() {
+        check_opening(&fixture());
+        check_merging(&fixture());
+    }
+
+    #[test]
+    fn an_unfinished_sample_keeps_its_sums_and_goes_on_with_other_deals() {
+        let folder = fixture().with_checkpoint(".", None);
+        folder.run("run s.toml").exits(0);
+        assert_near(&folder, &fixture());
+        assert!(folder.read("results/s/run.json").contains("the rest was drawn in stream 4"));
+
+        let altered = fixture().with_checkpoint(".", Some(alter_and_reword));
+        altered.run("run s.toml").exits(0);
+        assert_ne!(altered.read("results/s/t.csv"), folder.read("results/s/t.csv"));
+    }
+
+    #[test]
+    fn a_new_sample_cannot_have_it() {
+        let folder = Folder::with(&fixture().read("s.toml"));
+        folder.run("run s.toml --stream 2").exits(2).says("a release whose latest stream is 2");
+    }
+
+    #[test]
+    fn shards_with_one_missing_are_computed_again_as_the_message_says() {
+        let folder = fixture().with_shards(&[1, 2], None);
+        folder.run("run s.toml --shard 3/3 --out parts").exits(0);
+        folder.run("merge parts").exits(2).says("compute the shards of stream 2 again with this release");
+        for shard in [1, 2] {
+            folder.run(&format!("run s.toml --shard {shard}/3 --out parts")).exits(0);
+        }
+        folder.run("merge parts").exits(0);
+        assert_near(&folder, &fixture());
     }
 }

@@ -284,6 +284,31 @@ fn large_hands_are_counted_board_by_board_as_deal_by_deal() {
     assert!(KEYS[..4].iter().all(|&key| taken.get(key) >= Some(&2)), "{taken:?}");
 }
 
+/// The villain has enough alike hands for them to be looked up.
+#[test]
+fn so_is_a_range_against_very_many_alike_hands() {
+    const HEROES: [&str; 3] = ["TT+, AQs", "AK:0.37, JJ, T9s:0.5", "AsKs, 8h8d, 9c7c"];
+    const VILLAINS: [&str; 3] = ["2", "{ range = '66+, A6+, K6+, Q6+' }", "{ range = 'A6+, K6+, Q6+, 99+:0.5' }"];
+    const BOARDS: [&str; 3] = ["7s 6s 6h", "As Ts 9d Kh", "Qd Jd 8d 8s"];
+    for seed in seeds(5) {
+        let mut random = generator(seed);
+        let [a, b, board] = [HEROES, VILLAINS, BOARDS].map(|all| all[random.random_range(0..all.len())]);
+        let text = format!(
+            "deck = 'short'\ndeal = {{ a = {{ range = '{a}' }}, b = {b}, board = {{ known = '{board}', size = 5 }} }}\n\
+             [[table]]\nname = 't'\nby = ['share(strength(a + board), strength(b + board))', 'starting_hand(a)']"
+        );
+        let job = job_of(&text).unwrap();
+        let (request, trials) = (Request::default(), TrialBudget::new());
+        let problem = CountingProblem::new(&job, &request, &trials, SUBPLANNER, Control::default());
+        let planning: Planning = Box::new(|| {
+            let mut heads_up = HeadsUp::of_two_cards(&job, &problem.aggregation)?;
+            heads_up.is_pairwise = true;
+            Some(SweepSharedZone::plan(heads_up, &problem))
+        });
+        assert_eq!(by_plan(planning().unwrap(), &planning), by_enumeration(&job), "{text}");
+    }
+}
+
 /// Enough hands for a radix sort, enough boards to fill narrow counts, and buckets that come and go with the board.
 #[test]
 fn so_are_long_ranges_with_many_buckets() {
