@@ -3,6 +3,7 @@
 mod combinatorics;
 mod decimal;
 mod functions;
+mod long;
 pub mod printed;
 mod stored;
 mod whole;
@@ -191,21 +192,6 @@ impl Number {
         let ((a, b), (c, d)) = (self.small_parts()?, other.small_parts()?);
         Some([a, b, c, d].map(i128::from))
     }
-
-    /// Whole numbers skip the greatest common divisor, which is most of the cost of a big fraction.
-    fn big_operation(
-        &self,
-        other: &Number,
-        whole: fn(&BigInt, &BigInt) -> BigInt,
-        general: fn(BigRational, BigRational) -> BigRational,
-    ) -> Number {
-        let (left, right) = (self.to_ratio(), other.to_ratio());
-        if left.is_integer() && right.is_integer() {
-            whole(left.numer(), right.numer()).into()
-        } else {
-            general(left, right).into()
-        }
-    }
 }
 
 /// The greatest one. `denominator` must be positive.
@@ -228,7 +214,7 @@ impl Add for &Number {
         }
         let sum = match self.small_pair(other) {
             Some([a, b, c, d]) => Number::fraction(a * d + c * b, b * d),
-            None => self.big_operation(other, |a, b| a + b, |a, b| a + b),
+            None => long::sum(&self.to_ratio(), &other.to_ratio()).into(),
         };
         sum.marked(self.rounded || other.rounded)
     }
@@ -250,7 +236,7 @@ impl Mul for &Number {
         }
         let product = match self.small_pair(other) {
             Some([a, b, c, d]) => Number::fraction(a * c, b * d),
-            None => self.big_operation(other, |a, b| a * b, |a, b| a * b),
+            None => long::product(&self.to_ratio(), &other.to_ratio()).into(),
         };
         product.marked(self.rounded || other.rounded)
     }
