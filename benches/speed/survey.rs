@@ -133,10 +133,10 @@ pub fn run() {
         }
         let manner = if method == Method::Exact { "exact" } else { "sampled" };
         let kind = match question.players.len() {
-            _ if outcome.differs => format!("`pokers` is off, {} players", question.players.len()),
             _ if outcome.seconds.iter().all(|&seconds| seconds < INSTANT) => {
                 format!("{manner}, under 5 ms on both sides")
             }
+            players if outcome.differs => format!("{manner}, {players} players, where `pokers` is off"),
             2 => format!("{manner}, 2 players"),
             3..=4 => format!("{manner}, 3 or 4 players"),
             5..=6 => format!("{manner}, 5 or 6 players"),
@@ -154,7 +154,7 @@ pub fn run() {
     }
     for (kind, outcomes) in &kinds {
         for Outcome { question, seconds, .. } in
-            outcomes.iter().filter(|own| own.ratio() < 1.0 && own.seconds[0] >= INSTANT && !own.differs)
+            outcomes.iter().filter(|own| own.ratio() < 1.0 && own.seconds[0] >= INSTANT)
         {
             println!("lost, {kind}: {} against {}: {question}", time(seconds[0]), time(seconds[1]));
         }

@@ -1,8 +1,6 @@
 //! Plans and runs one question, with a clock.
 
-use std::fs;
-
-use dealodds::{Options, Scenario};
+use dealodds::Options;
 
 use super::check::check;
 use super::questions::{Expected, Question};
@@ -37,11 +35,7 @@ pub enum Outcome {
 
 pub fn measure(question: &Question) -> Measurement {
     let fail = |error: dealodds::Error| -> ! { panic!("{}: {error}\n{}", question.name, question.text) };
-    let mut scenario = Scenario::parse("question", &question.text).unwrap_or_else(|error| fail(error));
-    let side_files: Vec<String> = scenario.side_files().into_iter().map(str::to_owned).collect();
-    for file in side_files {
-        scenario.attach(&file, fs::read(question.folder.join(&file)).unwrap()).unwrap_or_else(|error| fail(error));
-    }
+    let scenario = question.scenario().unwrap_or_else(|error| fail(error));
     let options = Options::new().threads(1);
     let name = question.name.clone();
 

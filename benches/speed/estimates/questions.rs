@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use dealodds::{Options, Scenario};
 use walkdir::WalkDir;
 
 use crate::files::{one_for_each_table, project};
@@ -16,6 +17,17 @@ pub struct Question {
     pub expected: Expected,
     /// Whether it is left out when its estimate is long.
     pub is_optional: bool,
+}
+
+impl Question {
+    pub fn scenario(&self) -> Result<Scenario, dealodds::Error> {
+        let mut scenario = Scenario::parse("question", &self.text)?;
+        let side_files: Vec<String> = scenario.side_files().into_iter().map(str::to_owned).collect();
+        for file in side_files {
+            scenario.attach(&file, fs::read(self.folder.join(&file)).unwrap())?;
+        }
+        Ok(scenario)
+    }
 }
 
 /// What the result is checked against.
@@ -49,7 +61,7 @@ fn scenario_files(folder: &str) -> Vec<ScenarioFile> {
     files
 }
 
-/// Every table of the bundled scenarios.
+/// Every table of the bundled scenarios that can do without the other tables of its file.
 pub fn bundled() -> Vec<Question> {
     let mut questions = Vec::new();
     for file in scenario_files("scenarios") {
@@ -58,7 +70,11 @@ pub fn bundled() -> Vec<Question> {
             let name = format!("{}/{}", file.name, document["table"][0]["name"].as_str().unwrap());
             let expected = Expected::Published(project(&format!("results/{name}.csv")));
             let folder = file.folder.clone();
-            questions.push(Question { name: format!("bundled/{name}"), text, folder, expected, is_optional: false });
+            let question = Question { name: format!("bundled/{name}"), text, folder, expected, is_optional: false };
+            match question.scenario().and_then(|scenario| dealodds::plan(&scenario, &Options::new())) {
+                Ok(_) => questions.push(question),
+                Err(error) => eprintln!("left out: {name} alone: {}", error.message()),
+            }
         }
     }
     questions
