@@ -284,6 +284,19 @@ fn large_hands_are_counted_board_by_board_as_deal_by_deal() {
     assert!(KEYS[..4].iter().all(|&key| taken.get(key) >= Some(&2)), "{taken:?}");
 }
 
+/// Holds a count by pairs, or one by a sweep, against plain enumeration.
+fn compare_heads_up(text: &str, is_pairwise: bool) {
+    let job = job_of(text).unwrap();
+    let (request, trials) = (Request::default(), TrialBudget::new());
+    let problem = CountingProblem::new(&job, &request, &trials, SUBPLANNER, Control::default());
+    let planning: Planning = Box::new(|| {
+        let mut heads_up = HeadsUp::of_two_cards(&job, &problem.aggregation)?;
+        heads_up.is_pairwise = is_pairwise;
+        Some(SweepSharedZone::plan(heads_up, &problem))
+    });
+    assert_eq!(by_plan(planning().unwrap(), &planning), by_enumeration(&job), "{text}");
+}
+
 /// The villain has enough alike hands for them to be looked up.
 #[test]
 fn so_is_a_range_against_very_many_alike_hands() {
@@ -297,15 +310,7 @@ fn so_is_a_range_against_very_many_alike_hands() {
             "deck = 'short'\ndeal = {{ a = {{ range = '{a}' }}, b = {b}, board = {{ known = '{board}', size = 5 }} }}\n\
              [[table]]\nname = 't'\nby = ['share(strength(a + board), strength(b + board))', 'starting_hand(a)']"
         );
-        let job = job_of(&text).unwrap();
-        let (request, trials) = (Request::default(), TrialBudget::new());
-        let problem = CountingProblem::new(&job, &request, &trials, SUBPLANNER, Control::default());
-        let planning: Planning = Box::new(|| {
-            let mut heads_up = HeadsUp::of_two_cards(&job, &problem.aggregation)?;
-            heads_up.is_pairwise = true;
-            Some(SweepSharedZone::plan(heads_up, &problem))
-        });
-        assert_eq!(by_plan(planning().unwrap(), &planning), by_enumeration(&job), "{text}");
+        compare_heads_up(&text, true);
     }
 }
 
@@ -329,15 +334,7 @@ fn so_are_long_ranges_with_many_buckets() {
              [[table]]\nname = 't'\nby = ['share(strength(a + board), strength(b + board))', '{}']",
             BUCKETS[seed as usize % BUCKETS.len()]
         );
-        let job = job_of(&text).unwrap();
-        let (request, trials) = (Request::default(), TrialBudget::new());
-        let problem = CountingProblem::new(&job, &request, &trials, SUBPLANNER, Control::default());
-        let planning: Planning = Box::new(|| {
-            let mut heads_up = HeadsUp::of_two_cards(&job, &problem.aggregation)?;
-            heads_up.is_pairwise = false;
-            Some(SweepSharedZone::plan(heads_up, &problem))
-        });
-        assert_eq!(by_plan(planning().unwrap(), &planning), by_enumeration(&job), "{text}");
+        compare_heads_up(&text, false);
     }
 }
 

@@ -88,12 +88,12 @@ const FORMS: [u16; 10] = {
 
 /// An `if` without a branch.
 #[inline(always)]
-fn pick(condition: bool, yes: u16, no: u16) -> u16 {
+pub(super) fn pick(condition: bool, yes: u16, no: u16) -> u16 {
     std::hint::select_unpredictable(condition, yes, no)
 }
 
 #[inline(always)]
-fn without_lowest(mask: u16) -> u16 {
+pub(super) fn without_lowest(mask: u16) -> u16 {
     mask & mask.wrapping_sub(1)
 }
 

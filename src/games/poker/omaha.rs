@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::evaluator::{Evaluator, Flushes, HandValue};
+use super::evaluator::{Evaluator, Flushes, HandValue, pick, without_lowest};
 use super::strengths::Suits;
 use crate::base::vector::{Column, ROWS};
 use crate::cards::{HandRange, PLANE_BITS, Rank};
@@ -149,16 +149,6 @@ impl OmahaTable {
             }
         }
     }
-}
-
-#[inline(always)]
-fn pick(condition: bool, yes: u16, no: u16) -> u16 {
-    std::hint::select_unpredictable(condition, yes, no)
-}
-
-#[inline(always)]
-fn without_lowest(ranks: u16) -> u16 {
-    ranks & ranks.wrapping_sub(1)
 }
 
 /// The `KEPT` highest of at most `MOST` ranks.
