@@ -110,11 +110,16 @@ impl Deck {
     pub fn take_beside(&self, text: &str, taken: CardSet, elsewhere: CardSet) -> Result<CardSet> {
         let mut hand = CardSet::EMPTY;
         for NamedCards { name, copies } in self.look_up(text, taken | elsewhere)? {
-            match ((copies - taken - hand).first(), copies.len()) {
-                (Some(slot), _) => hand.insert(slot),
-                (None, 1) => return Err(DeckError::UsedTwice(name).error().help("a card can be in one place only")),
-                (None, copies) => return Err(DeckError::NoCopyLeft { card: name, copies }.into()),
+            if let Some(slot) = (copies - taken - hand).first() {
+                hand.insert(slot);
+                continue;
             }
+            let card = self.suited().and_then(|deck| deck.card(copies.first()?));
+            let name = card.map_or(name, |card| card.written_like(text));
+            return Err(match copies.len() {
+                1 => DeckError::UsedTwice(name).error().help("a card can be in one place only"),
+                copies => DeckError::NoCopyLeft { card: name, copies }.into(),
+            });
         }
         Ok(hand)
     }

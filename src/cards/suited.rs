@@ -181,10 +181,10 @@ impl Suited {
         for card in cards? {
             let copies = self.copies_of(card);
             if copies.is_empty() {
-                let ranks = self.ranks.iter().map(|rank| rank.letter()).join(" ");
-                let suits = self.suits.iter().map(|suit| suit.letter()).join(" ");
+                let ranks = self.ranks.iter().map(|rank| rank.written_like(text)).join(" ");
+                let suits = self.suits.iter().map(|suit| suit.written_like(text)).join(" ");
                 let help = format!("it has {ranks} in suits {suits}");
-                return Err(DeckError::NoSuchCard(card.to_string()).error().help(help));
+                return Err(DeckError::NoSuchCard(card.written_like(text)).error().help(help));
             }
             found.push(NamedCards { name: card.to_string(), copies });
         }

@@ -14,8 +14,7 @@ impl Notation {
 
     /// In the alphabet that `text` uses.
     pub fn like(text: &str) -> Notation {
-        let is_russian = text.contains(|letter| ('А'..='я').contains(&letter));
-        Notation(if is_russian { Alphabet::Russian } else { Alphabet::Latin })
+        Notation(Alphabet::of(text))
     }
 
     /// All four suits, voids included.
