@@ -39,6 +39,7 @@ impl Reading {
                 _ => {}
             }
         }
+        reading.left_out.extend(table.unchosen.iter().cloned());
         reading.left_out.extend(table.waived_lines.iter().map(|line| format!("line {line} (a comment)")));
         let lines = table.unread.iter().filter(|unread| unread.series.is_none());
         reading.unchecked.extend(lines.map(|unread| format!("line {}", unread.line)));

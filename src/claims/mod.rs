@@ -77,6 +77,11 @@ impl<'a> Claim<'a> {
         self.published.get().expect("the figures are read before any verdict")
     }
 
+    /// Whether all its figures are for values of a parameter that were not chosen.
+    pub fn is_left_out(&self) -> bool {
+        self.published.get().is_some_and(|table| !table.unchosen.is_empty() && table.figures.is_empty())
+    }
+
     /// The trials behind the published figures, if their source estimated them.
     pub fn source_trials(&self) -> Option<u64> {
         self.spec.samples

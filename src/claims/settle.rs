@@ -10,6 +10,9 @@ impl Claim<'_> {
     pub fn settle(&self, task: Task) -> Result<Vec<Check>> {
         task.read_tables()?;
         self.read_figures()?;
+        if self.is_left_out() {
+            return Ok(vec![self.unchecked("None of its figures is for the chosen values.".to_owned())]);
+        }
         // A precision or a time limit also gives a size: the most that it may take.
         if task.request.settings.samples.is_some() {
             return table_verdicts::all(self, &task.answer()?, task);

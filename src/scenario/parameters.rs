@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::document::{Entry, Section, Value, require_name};
 use super::error::ScenarioError;
@@ -68,6 +69,12 @@ impl Parameter {
     /// Those that cases give it too.
     pub(super) fn all_values(&self) -> impl Iterator<Item = &Scalar> {
         self.values.iter().chain(self.by_case.iter().map(|(_, value)| value))
+    }
+
+    /// The values that the file sweeps it over, and that are no longer among its own.
+    pub fn dropped_values(&self) -> Vec<&Scalar> {
+        let own: FxHashSet<&Scalar> = self.values.iter().collect();
+        self.declared.iter().filter(|value| self.is_swept_in_file && !own.contains(value)).collect()
     }
 
     pub fn is_set_by_cases(&self) -> bool {

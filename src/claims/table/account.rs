@@ -36,6 +36,8 @@ pub struct Published {
     /// How many figures the user has waived. A line that is a comment counts as one.
     pub waived: usize,
     pub waived_lines: Vec<usize>,
+    /// In words, how many of the waived figures are for values of a parameter that were not chosen.
+    pub unchosen: Vec<String>,
     /// For each of our key columns, the different texts that the table has for it.
     pub key_texts: Vec<Vec<Located<String>>>,
     /// The key of `by` along which a cumulative figure is summed.
@@ -121,6 +123,7 @@ pub(super) fn read(columns: &Columns, mut series: Vec<Series>, grid: Grid) -> Re
         });
     }
     Ok(Published {
+        unchosen: Vec::new(),
         figures,
         unread,
         waived: waived + layout.waived.len(),

@@ -19,6 +19,7 @@ mod role;
 mod row_keys;
 mod separator;
 mod series;
+mod unchosen;
 
 use itertools::Itertools;
 
@@ -53,6 +54,7 @@ pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context, preview: &Pre
     if let Some(path) = &file.errata {
         request.apply_errata(path, &mut published, &read_keys)?;
     }
+    unchosen::leave_out(&mut published, &read_keys, spec, context);
     Ok(published)
 }
 

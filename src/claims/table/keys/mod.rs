@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 pub use rows::{Key, Listed, Rows};
 
 use super::heading::mentions;
+use super::unchosen;
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::source::Located;
@@ -71,10 +72,10 @@ pub fn key_readers<'a>(
     meanings: impl IntoIterator<Item = &'a [Meaning]>,
 ) -> Vec<KeyReader> {
     let mut readers = Vec::new();
-    for axis in context.sweep.axes() {
+    for (axis, unchosen) in context.sweep.axes().zip(unchosen::values(spec, context)) {
         let mut reader = KeyReader::new(spec, &axis.name, KeyKind::Parameter);
         reader.is_needed = axis.values.len() > 1 && spec.pinned_value(&axis.name).is_none();
-        let shown = axis.values.iter().map(Scalar::to_string);
+        let shown = axis.values.iter().chain(unchosen).map(Scalar::to_string);
         match axis.values[0] {
             Scalar::Number(_) => reader.numbers = Numbers::Among(shown.collect()),
             Scalar::Truth(_) => reader.labels.add_meaning(&Meaning::Truth),
