@@ -50,12 +50,16 @@ mod scenario;
 #[cfg(test)]
 mod testing;
 
+pub use base::document::tables_in_html;
 pub use base::error::{Error, ErrorKind, Location};
+pub use base::number::printed::parse_count;
 pub use batch::{Cancel, Options, Plan, Progress, on_warning};
 pub use cards::{Card, Rank, Suit};
 pub use claims::{Check, Reading, Verdict};
 #[cfg(feature = "cli")]
 pub use cli::{command_line, command_line_with};
+pub use expr::builtins::{Function, functions};
+pub use expr::compile::built_in_names;
 pub use num_bigint::BigInt;
 pub use num_rational::BigRational;
 pub use output::report::{Chapter, Gallery};
@@ -65,7 +69,7 @@ pub use questions::{
     Against, Ask, Equity, EquityAnswer, EquityRow, EquitySplit, Hint, PokerGame, QuestionError, Words, bridge,
     preference,
 };
-pub use scenario::{Generator, Method, Scenario};
+pub use scenario::{Generator, ListedCard, Method, Scenario};
 
 use batch::Runner;
 

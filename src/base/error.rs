@@ -46,6 +46,7 @@ struct Details {
     cause: Arc<dyn std::error::Error + Send + Sync>,
     span: Option<Span>,
     source: Option<Arc<Source>>,
+    field: Option<&'static str>,
     notes: Vec<String>,
     help: Option<String>,
 }
@@ -84,9 +85,16 @@ struct FileError {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
-        let cause = Arc::new(cause);
-        let mistake = Mistake::Always;
-        Error(Box::new(Details { kind, mistake, cause, span: None, source: None, notes: vec![], help: None }))
+        Error(Box::new(Details {
+            kind,
+            mistake: Mistake::Always,
+            cause: Arc::new(cause),
+            span: None,
+            source: None,
+            field: None,
+            notes: vec![],
+            help: None,
+        }))
     }
 
     /// A file that the user named cannot be read, which is bad input.
@@ -107,6 +115,27 @@ impl Error {
     /// The cause in one line, without the place or the help.
     pub fn message(&self) -> String {
         self.0.cause.to_string()
+    }
+
+    /// What else the whole message says about the cause. A note may have several lines.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// What to try, as a clause with no full stop.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The field of a question that is at fault, such as `board` of an [`Equity`](crate::Equity).
+    /// It is `None` if the fault is in the hand or the players, or in no one field.
+    pub fn field(&self) -> Option<&'static str> {
+        self.0.field
+    }
+
+    /// The words that it points at, in a file or in the fields of a question.
+    pub fn words(&self) -> Option<&str> {
+        self.place().map(|place| &place.text[place.bytes])
     }
 
     /// The words that it points at, if they are in a scenario or another file.
@@ -138,6 +167,11 @@ impl Error {
     /// Names the text that the span belongs to, unless that is known already.
     pub(crate) fn in_source(mut self, source: &Arc<Source>) -> Error {
         self.0.source.get_or_insert_with(|| Arc::clone(source));
+        self
+    }
+
+    pub(crate) fn in_field(mut self, name: &'static str) -> Error {
+        self.0.field = Some(name);
         self
     }
 

@@ -115,11 +115,16 @@ impl Kinds {
         &self.headings
     }
 
+    /// In the order of [`Kinds::faces`].
+    pub fn card_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.kinds.iter().map(|kind| kind.name.as_str())
+    }
+
     /// Of the groups, and then of the cards.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         let groups = self.groups.iter().map(|group| group.name.as_str());
         let headings = self.headings.iter().map(|(group, _)| group.name.as_str());
-        groups.chain(headings).chain(self.kinds.iter().map(|kind| kind.name.as_str()))
+        groups.chain(headings).chain(self.card_names())
     }
 
     fn kinds_and_printings(&self) -> impl Iterator<Item = &Kind> {
@@ -184,7 +189,7 @@ impl Kinds {
         error.help(match (&called_so[..], nearest(name, self.names())) {
             ([meant], _) => did_you_mean(meant),
             ([], Some(meant)) => did_you_mean(meant),
-            ([], None) => listing(&self.kinds.iter().map(|kind| kind.name.as_str()).collect_vec()),
+            ([], None) => listing(&self.card_names().collect_vec()),
             (several, _) => listing(several),
         })
     }

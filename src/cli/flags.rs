@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::format::Format;
 use crate::base::limits;
 use crate::base::number::Number;
+use crate::base::number::printed::parse_count;
 use crate::batch::Options;
 use crate::engine::{FIRST_STREAM, LATEST_STREAM, Precision};
 use crate::scenario::{Generator, Method, Settings};
@@ -102,8 +103,7 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn samples(text: &str) -> Result<u64, String> {
-    let count = Number::parse(text).and_then(|number| u64::try_from(number.to_i64()?).ok());
-    count
+    parse_count(text)
         .filter(|count| (1..=limits::SAMPLES).contains(count))
         .ok_or_else(|| format!("expected {}", Settings::SAMPLES_RANGE))
 }

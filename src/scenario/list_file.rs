@@ -9,7 +9,7 @@ use super::error::ScenarioError;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Source};
 use crate::base::text;
-use crate::cards::{DeckList, EXPORT, HeadingGroup, Kinds};
+use crate::cards::{CardSet, DeckList, EXPORT, HeadingGroup, Kinds};
 
 #[derive(Clone, Debug)]
 pub struct ListFile {
@@ -24,6 +24,18 @@ pub struct ListContents {
     pub source: Arc<Source>,
     list: DeckList,
     pub kinds: Arc<Kinds>,
+}
+
+/// One of the different cards in the main deck of a deck list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListedCard {
+    /// As `cards` takes it in an expression.
+    pub name: String,
+    /// How many the main deck has, of all its printings.
+    pub copies: usize,
+    /// The groups that it is in by the list's headings, such as `lands`. A group whose end is in doubt has no cards.
+    pub groups: Vec<String>,
 }
 
 impl ListContents {
@@ -52,6 +64,16 @@ impl ListContents {
         let named = self.list.groups.iter().filter(may_be_named);
         facts.extend(named.map(|group| format!("{}: {}", group.name, group.cards.iter().join(" "))));
         facts.join("\n")
+    }
+
+    pub fn cards(&self) -> Vec<ListedCard> {
+        let listed = |(name, copies): (&str, CardSet)| {
+            let headings = self.kinds.headings().iter();
+            let own = headings.filter(|(group, cards)| group.doubt.is_none() && !cards.is_disjoint(copies));
+            let groups = own.map(|(group, _)| group.name.clone()).collect();
+            ListedCard { name: name.to_owned(), copies: copies.len(), groups }
+        };
+        self.kinds.card_names().zip(self.kinds.faces()).map(listed).collect()
     }
 
     /// How the list was read, in a line.

@@ -10,6 +10,7 @@ mod data;
 mod deal;
 mod deck;
 mod definitions;
+mod description;
 mod document;
 mod error;
 mod fields;
@@ -45,6 +46,7 @@ pub use fields::{Data, Fields};
 pub use identity::Identity;
 #[cfg(feature = "cli")]
 pub use identity::differ_only_in_comments;
+pub use list_file::ListedCard;
 pub use model::Scenario;
 pub use parameters::Sweep;
 #[cfg(feature = "cli")]

@@ -62,6 +62,11 @@ impl Scenario {
         self.title.as_deref()
     }
 
+    /// The names of its tables, in order.
+    pub fn table_names(&self) -> impl Iterator<Item = &str> {
+        self.tables.iter().map(|table| table.name.as_str())
+    }
+
     /// Whether it has a `[[claim]]` to check.
     pub fn has_claims(&self) -> bool {
         !self.claims.is_empty()

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::claim::Subject;
 use super::deck::DeckSpec;
 use super::error::ScenarioError;
-use super::list_file::{ListContents, ListFile};
+use super::list_file::{ListContents, ListFile, ListedCard};
 use super::model::Scenario;
 use super::names::names_for_the_deck;
 use crate::base::digest::hex_digest;
@@ -45,6 +45,11 @@ impl Scenario {
     /// Show it to people, since a line that is taken for what it is not changes every figure.
     pub fn deck_list_summary(&self) -> Result<Option<String>> {
         Ok(self.deck_list()?.map(ListContents::summary))
+    }
+
+    /// The different cards in the main deck of its deck list, in the order of their lines. It is empty without a list.
+    pub fn deck_list_cards(&self) -> Result<Vec<ListedCard>> {
+        Ok(self.deck_list()?.map(ListContents::cards).unwrap_or_default())
     }
 
     /// Gives it the text of its deck list.

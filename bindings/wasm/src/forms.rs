@@ -5,9 +5,9 @@ use dealodds::{Equity, View};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, of_field};
 use crate::hints;
-use crate::settings::{Settings, whole};
+use crate::settings::{Settings, count, parsed};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -26,11 +26,11 @@ impl EquityForm {
         let mut equity = Equity::new(self.players.lines().filter(|line| !line.trim().is_empty()));
         equity.board.clone_from(&self.board);
         equity.dead.clone_from(&self.dead);
-        if let Some(game) = &self.game {
-            equity.game = game.parse()?;
-        }
-        equity.by = self.by.as_deref().map(str::parse).transpose()?;
-        Ok(equity.answer(&Settings::default().options()?)?.view().to_html().into())
+        equity.game = parsed("game", &self.game)?.unwrap_or(equity.game);
+        equity.by = parsed("by", &self.by)?;
+
+        let answer = equity.answer(&Settings::default().options()?).map_err(of_field("players"))?;
+        Ok(answer.view().to_html().into())
     }
 }
 
@@ -43,23 +43,38 @@ pub struct BidForm {
     players: Option<String>,
     pass_tricks: Option<String>,
     seat: Option<String>,
+    lowest_bid: Option<String>,
+    /// `play` or `weights`. Without it, as many deals are played as the call needs.
+    analysis: Option<String>,
+    layouts: Option<String>,
+    /// If it is there, the talons are listed in place of the advice.
+    talons: Option<String>,
 }
 
 impl BidForm {
     /// As HTML.
     pub fn answer(&self) -> Result<Value, Failure> {
+        let (question, options) = (self.question()?, Settings::default().options()?);
+        let views = match self.talons {
+            Some(_) => question.talons(&options).map(|talons| vec![View::of_table(&talons, usize::MAX)]),
+            None => question.answer(&options).map(|answer| answer.views(hints::with_fields)),
+        };
+        Ok(views.map_err(of_field("hand"))?.iter().map(View::to_html).collect::<String>().into())
+    }
+
+    fn question(&self) -> Result<BidQuestion, Failure> {
         let mut question = BidQuestion::new(&self.hand);
         question.seen.extend(self.seen.clone());
-        if let Some(system) = &self.system {
-            question.rules.system = system.parse()?;
+        question.rules.system = parsed("system", &self.system)?.unwrap_or(question.rules.system);
+        if let Some(players) = count("players", &self.players)? {
+            question.rules.players = players.try_into().unwrap_or(usize::MAX);
         }
-        if let Some(players) = &self.players {
-            question.rules.players = whole("players", players)?.try_into().unwrap_or(usize::MAX);
-        }
-        question.pass_tricks = self.pass_tricks.as_deref().map(str::parse).transpose()?;
-        question.seat = self.seat.as_deref().map(str::parse).transpose()?;
-
-        let answer = question.answer(&Settings::default().options()?)?;
-        Ok(answer.views(hints::with_fields).iter().map(View::to_html).collect::<String>().into())
+        question.pass_tricks = parsed("pass-tricks", &self.pass_tricks)?;
+        question.seat = parsed("seat", &self.seat)?;
+        question.lowest_bid = parsed("lowest-bid", &self.lowest_bid)?;
+        question.play = self.analysis.as_deref() == Some("play");
+        question.weights = self.analysis.as_deref() == Some("weights");
+        question.layouts = count("layouts", &self.layouts)?.map(|layouts| layouts.try_into().unwrap_or(u32::MAX));
+        Ok(question)
     }
 }

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {
-    /// A line to show beside the results.
+    /// Some lines to show beside the results.
     pub fn say(message: &str);
 
     /// So much of the table or claim of this name is `done`, from 0 to 1.

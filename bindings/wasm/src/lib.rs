@@ -6,12 +6,14 @@ mod forms;
 mod hints;
 mod host;
 mod settings;
+mod vocabulary;
 mod work;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use failure::Failure;
 use forms::{BidForm, EquityForm};
 use work::{Claims, Work};
 
@@ -19,10 +21,13 @@ use work::{Claims, Work};
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Request {
     Catalogue,
+    Vocabulary,
     Describe { work: Work },
     Plan { work: Work },
     Run { work: Work, claims: Claims },
     Deals { work: Work, count: u64 },
+    Cards { work: Work },
+    Tables { html: String },
     Equity { form: EquityForm },
     Bid { form: BidForm },
 }
@@ -39,19 +44,18 @@ pub fn answer(request: &str) -> String {
     let request = serde_json::from_str(request).expect("the page makes the requests");
     let reply = match &request {
         Request::Catalogue => Ok(catalogue::all()),
-        Request::Describe { work } => work.describe(),
-        Request::Plan { work } => work.plan(),
-        Request::Run { work, claims } => work.run(claims),
+        Request::Vocabulary => Ok(vocabulary::all()),
+        Request::Describe { work } => work.describe().map_err(|failure| work.blame(failure)),
+        Request::Plan { work } => work.plan().map_err(|failure| work.blame(failure)),
+        Request::Run { work, claims } => work.run(claims).map_err(|failure| work.blame(failure)),
         Request::Deals { work, count } => work.deals(*count),
+        Request::Cards { work } => work.cards(),
+        Request::Tables { html } => dealodds::tables_in_html(html).map(Value::from).map_err(Failure::from),
         Request::Equity { form } => form.answer(),
         Request::Bid { form } => form.answer(),
     };
-    let edited = match &request {
-        Request::Describe { work } | Request::Plan { work } | Request::Run { work, .. } => Some(work.name.as_str()),
-        _ => None,
-    };
     match reply {
         Ok(value) => json!({ "value": value }).to_string(),
-        Err(failure) => json!({ "failure": failure.to_json(edited) }).to_string(),
+        Err(failure) => json!({ "failure": failure }).to_string(),
     }
 }

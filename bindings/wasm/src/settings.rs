@@ -1,13 +1,12 @@
 //! How to compute, as the page's fields have it.
 
-use dealodds::Options;
+use std::str::FromStr;
+
+use dealodds::{Error, Options};
 use serde::Deserialize;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, of_field};
 use crate::host;
-
-/// A float holds every whole number below this.
-const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// What is left out is as the scenario says.
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -22,28 +21,30 @@ impl Settings {
     pub fn options(&self) -> Result<Options, Failure> {
         let mut options =
             Options::new().threads(1).on_progress(|progress| host::progress(progress.name(), progress.done()));
-        if let Some(method) = &self.method {
-            options = options.method(method.parse()?);
+        if let Some(method) = parsed("method", &self.method)? {
+            options = options.method(method);
         }
-        if let Some(samples) = &self.samples {
-            options = options.samples(whole("samples", samples)?);
+        if let Some(samples) = count("samples", &self.samples)? {
+            options = options.samples(samples);
         }
-        if let Some(seed) = &self.seed {
-            options = options.seed(whole("seed", seed)?);
+        if let Some(seed) = count("seed", &self.seed)? {
+            options = options.seed(seed);
         }
-        if let Some(generator) = &self.rng {
-            options = options.generator(generator.parse()?);
+        if let Some(generator) = parsed("rng", &self.rng)? {
+            options = options.generator(generator);
         }
         Ok(options)
     }
 }
 
-/// Reads `1000000`, `1_000_000` or `1e6` from the field of this label.
-pub fn whole(label: &'static str, text: &str) -> Result<u64, Failure> {
-    let digits = text.trim().replace('_', "");
-    let with_exponent = || {
-        let number: f64 = digits.parse().ok()?;
-        (number.fract() == 0.0 && (0.0..EXACT_FLOATS).contains(&number)).then_some(number as u64)
-    };
-    digits.parse().ok().or_else(with_exponent).ok_or_else(|| Failure::NotWhole { label, text: text.to_owned() })
+/// What a field holds, unless it is empty.
+pub fn parsed<T: FromStr<Err = Error>>(field: &str, text: &Option<String>) -> Result<Option<T>, Failure> {
+    text.as_deref().map(str::parse).transpose().map_err(of_field(field))
+}
+
+/// As [`parsed`], for a whole number.
+pub fn count(field: &str, text: &Option<String>) -> Result<Option<u64>, Failure> {
+    let Some(text) = text else { return Ok(None) };
+    let refusal = || Failure::new(field, format!("`{text}` is not a whole number"), "write it as `1000` or `1,000`");
+    dealodds::parse_count(text).map(Some).ok_or_else(refusal)
 }

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use dealodds::{Chapter, Gallery, Plan, Reading, Scenario, Table};
+use dealodds::{Chapter, Gallery, ListedCard, Plan, Reading, Scenario, Table};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, file_field, of_field};
 use crate::host;
 use crate::settings::Settings;
 
@@ -64,6 +64,7 @@ impl Work {
         Ok(json!({
             "title": scenario.title(),
             "parameters": Vec::from_iter(scenario.parameter_names().filter_map(parameter)),
+            "tables": Vec::from_iter(scenario.table_names()),
             "files": scenario.side_files(),
             "hasClaims": scenario.has_claims(),
         }))
@@ -79,12 +80,10 @@ impl Work {
     pub fn run(&self, claims: &Claims) -> Result<Value, Failure> {
         let options = self.settings.options()?;
         let scenario = self.scenario(claims)?;
-        if let Some(summary) = scenario.deck_list_summary()? {
-            host::say(&summary);
-        }
+        tell_of_deck_list(&scenario)?;
         let checks = dealodds::verify(&scenario, &options)?;
-        for reading in Reading::all_of(&checks) {
-            reading.to_string().lines().for_each(host::say);
+        for remarks in Reading::all_of(&checks).into_iter().map(Reading::to_string) {
+            host::say(&remarks);
         }
 
         let tables = match LAST.take().filter(|last| last.work == *self) {
@@ -103,10 +102,24 @@ impl Work {
         Ok(gallery.as_ref().map(Gallery::to_json).into())
     }
 
+    /// The cards of its deck list.
+    pub fn cards(&self) -> Result<Value, Failure> {
+        let scenario = self.scenario(&Claims::None)?;
+        tell_of_deck_list(&scenario)?;
+        let entry =
+            |ListedCard { name, copies, groups, .. }| json!({ "name": name, "copies": copies, "groups": groups });
+        Ok(scenario.deck_list_cards()?.into_iter().map(entry).collect())
+    }
+
+    /// Names the text that a failure points into.
+    pub fn blame(&self, failure: Failure) -> Failure {
+        failure.in_scenario(&self.name, &self.text)
+    }
+
     fn scenario(&self, claims: &Claims) -> Result<Scenario, Failure> {
         let mut scenario = Scenario::parse(&self.name, &self.text)?;
         for (name, value) in &self.set {
-            scenario.set(name, value)?;
+            scenario.set(name, value).map_err(of_field(&format!("set.{name}")))?;
         }
         match claims {
             Claims::None => scenario.clear_claims(),
@@ -118,12 +131,22 @@ impl Work {
         }
 
         for path in Vec::from_iter(scenario.side_files().into_iter().map(str::to_owned)) {
+            let field = file_field(&path);
+            let missing = || Failure::new(&field, format!("the scenario needs the file `{path}`"), "paste it here");
             let contents = match claims {
                 Claims::Pasted { text, .. } if path == PASTED => text,
-                _ => self.files.get(&path).ok_or_else(|| Failure::MissingFile(path.clone()))?,
+                _ => self.files.get(&path).ok_or_else(missing)?,
             };
-            scenario.attach(&path, contents)?;
+            scenario.attach(&path, contents).map_err(of_field(&field))?;
         }
         Ok(scenario)
     }
+}
+
+/// A line of a deck list that is taken for what it is not changes every figure, so the visitor is told how it was read.
+fn tell_of_deck_list(scenario: &Scenario) -> Result<(), Failure> {
+    if let Some(summary) = scenario.deck_list_summary()? {
+        host::say(&summary);
+    }
+    Ok(())
 }

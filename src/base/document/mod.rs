@@ -1,10 +1,8 @@
 //! A file with tables in it: plain text, a web page or a workbook. Each table becomes text, with tabs between its cells.
 
-// The live page is handed text only, and is smaller without these.
-#[cfg(not(target_family = "wasm"))]
 mod cells;
-#[cfg(not(target_family = "wasm"))]
 mod html;
+// The live page is handed text only, and is smaller without this.
 #[cfg(not(target_family = "wasm"))]
 mod workbook;
 
@@ -52,6 +50,22 @@ impl Table {
     }
 }
 
+/// The tables of a web page, each as the text that a check reads: a line for each row, with tabs between its cells.
+///
+/// ```
+/// let page = "<table><tr><th>Hand<th>Chance<tr><td>Full house<td>0.144%</table>";
+/// assert_eq!(dealodds::tables_in_html(page)?, ["Hand\tChance\nFull house\t0.144%\n"]);
+/// # Ok::<(), dealodds::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the tables have more cells or text than a file may.
+pub fn tables_in_html(page: &str) -> Result<Vec<String>> {
+    let source = Source { name: "the page".to_owned(), text: page.to_owned() };
+    Ok(html::tables(&source)?.unwrap_or_default())
+}
+
 impl Document {
     pub fn read(file: Bytes) -> Result<Document> {
         let name = file.name.clone();
@@ -60,7 +74,6 @@ impl Document {
             return Ok(Document { name, sheets });
         }
         let source = file.into_text()?;
-        #[cfg(not(target_family = "wasm"))]
         if let Some(tables) = html::tables(&source)? {
             let sheets = tables.into_iter().map(|text| Table::new(String::new(), &name, text)).collect();
             return Ok(Document { name, sheets });

@@ -60,6 +60,24 @@ pub fn simple(text: &str) -> Option<Decimal> {
     Some(Decimal { value: &Number::from(digits) * &unit, unit })
 }
 
+/// Reads a count as people type it: `1000000`, `1,000,000`, `1.000.000`, `1 000 000`, `1_000_000` or `1e6`.
+///
+/// A count has no decimals, so a mark before three digits marks thousands. `None` if it is no whole number of 64 bits.
+///
+/// ```
+/// assert_eq!(["100.000", "1,000", "2.5e6"].map(dealodds::parse_count), [100_000, 1000, 2_500_000].map(Some));
+/// assert_eq!(["1.5", "10,00", "-1", "lots"].map(dealodds::parse_count), [None; 4]);
+/// ```
+pub fn parse_count(text: &str) -> Option<u64> {
+    let text = text.trim().replace('_', "");
+    let has_thousands_points = text.contains('.') && !text.contains(['e', 'E']);
+    let mark = if has_thousands_points { DecimalMark::Comma } else { DecimalMark::Point };
+    let Decimal { value, unit } = decimal(&text, Some(mark)).ok()??;
+    // `10,00` is more likely a slip for a thousand than ten.
+    let has_decimal_comma = text.contains(',') && unit < Number::ONE;
+    value.to_string().parse().ok().filter(|_| value.is_whole() && !has_decimal_comma)
+}
+
 /// Reads one number, with any usual marks for decimals and thousands. `None` if it is not a number.
 pub fn decimal(text: &str, mark: Option<DecimalMark>) -> Result<Option<Decimal>> {
     if let Some(number) = simple(text) {

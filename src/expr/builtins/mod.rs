@@ -10,6 +10,7 @@ mod declaring;
 mod double_dummy;
 mod hands_in_play;
 mod let_block;
+mod listing;
 mod numbers;
 mod open_play;
 mod order;
@@ -34,6 +35,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub use builtin::check_count;
+pub use listing::{Function, functions};
 
 use super::ExprError;
 use super::compile::{Compiler, Value};

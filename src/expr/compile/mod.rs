@@ -44,7 +44,7 @@ pub use context::{
 pub use folds::Reduction;
 pub use labels::{Labels, Vocabulary, unknown_label};
 pub use meaning::Meaning;
-pub use names::{is_built_in_name, unknown_name};
+pub use names::{built_in_names, is_built_in_name, unknown_name};
 pub use pile::Pile;
 pub use steps::compile_stages;
 pub use tables::{Key, KeyColumn, KeyedValue, KeyedValues, NoTables, Numbers, Tables};

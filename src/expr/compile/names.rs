@@ -13,7 +13,8 @@ use crate::expr::graph::{Graph, NodeId};
 use crate::expr::syntax::{Call, Expr, ExprKind, is_name};
 use crate::expr::{ExprError, builtins};
 
-fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+/// The names that every expression may use, such as `aces`, `spades` and `deck`.
+pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
     let sets = Suit::ALL.map(Suit::name).into_iter().chain(Rank::TWO.and_above().map(Rank::plural));
     sets.chain(["deck", "suits", "ranks", "jokers", "no_cards", "undealt", "true", "false"]).map(|name: &str| name)
 }

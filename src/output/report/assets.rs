@@ -5,10 +5,14 @@ use itertools::Itertools;
 pub const STYLE: &str = include_str!("page/style.css");
 
 /// Each after those that it imports.
-const MODULES: [&str; 16] = [
+const MODULES: [&str; 20] = [
     include_str!("page/dom.js"),
     include_str!("page/model.js"),
     include_str!("page/scale.js"),
+    include_str!("page/percent.js"),
+    include_str!("page/pinned.js"),
+    include_str!("page/strategy.js"),
+    include_str!("page/paper.js"),
     include_str!("page/address.js"),
     include_str!("page/selector.js"),
     include_str!("page/picture.js"),

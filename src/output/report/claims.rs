@@ -57,7 +57,7 @@ pub fn listed<'a>(chapter: &'a Chapter, is_listed: fn(&Check) -> bool) -> Vec<Li
     listed
 }
 
-/// Each group may have a heading.
+/// Each group may have a heading, and starts with its failed claims.
 pub fn render(groups: &[(Option<Markup>, Vec<Listed>)]) -> Markup {
     html! {
         p.legend {
@@ -66,7 +66,7 @@ pub fn render(groups: &[(Option<Markup>, Vec<Listed>)]) -> Markup {
             span { span.key.computed {} "computed value" }
             span { "Whiskers are 95% intervals, and each row has its own scale." }
         }
-        .scroll.tall tabindex="0" {
+        .scroll.tall.claim-list tabindex="0" {
             table.claims {
                 thead {
                     tr {
@@ -86,7 +86,7 @@ pub fn render(groups: &[(Option<Markup>, Vec<Listed>)]) -> Markup {
 }
 
 fn rows(checks: &[Listed]) -> Markup {
-    let mut listed = checks.iter().collect_vec();
+    let mut listed = checks.iter().sorted_by_key(|own| own.check.passed).collect_vec();
     if listed.len() > LISTED {
         listed.sort_by_key(|own| by_attention(own.check));
         listed.truncate(LISTED);

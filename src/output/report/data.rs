@@ -18,12 +18,23 @@ use crate::scenario::{STRATEGY_COLUMNS, Sweep};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TableData {
+    heading: Heading,
     dimensions: Vec<Dimension>,
     pivot: Option<usize>,
     is_frequency: bool,
     /// The headings of each row's `figures`.
     figures: Vec<&'static str>,
     rows: Vec<RowData>,
+}
+
+/// What tells a saved picture of the table from any other.
+#[derive(Serialize)]
+pub struct Heading {
+    pub title: String,
+    /// The name of the table's file, without its ending.
+    pub file: String,
+    /// Those that are not swept, as `players = 4`.
+    pub parameters: Vec<String>,
 }
 
 /// A key column and its values, in order.
@@ -60,6 +71,9 @@ struct RowData {
     /// The value and its margin in one cell.
     brief: String,
     figures: Vec<String>,
+    /// In a strategy table, the best options of the row's group. A row for one option has that one, or none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    best: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     published: Option<Published>,
 }
@@ -85,7 +99,12 @@ impl Dimension {
 }
 
 impl TableData {
-    pub fn new<'a>(results: &Results, marks: impl Iterator<Item = &'a Mark>, checks: &[Check]) -> TableData {
+    pub fn new<'a>(
+        heading: Heading,
+        results: &Results,
+        marks: impl Iterator<Item = &'a Mark>,
+        checks: &[Check],
+    ) -> TableData {
         let (columns, swept) = (results.key_values(), results.sweep.axes().count());
         let role = |at: usize| match at {
             _ if at < swept => Role::Swept,
@@ -102,6 +121,7 @@ impl TableData {
             RowData::new(keys, row, mark.map(|mark| Published::new(&checks[mark.check], mark.column, row)))
         };
         let table = TableData {
+            heading,
             rows: results.placed_rows(&columns).enumerate().map(row).collect(),
             pivot: results.pivot_place(),
             is_frequency: results.is_of_frequencies(),
@@ -129,6 +149,7 @@ impl TableData {
                     keys,
                     brief,
                     figures,
+                    best: option.is_best().then(|| option_name(row, option)).into_iter().collect(),
                     published: group.published.take(),
                     ..RowData::default()
                 });
@@ -172,6 +193,7 @@ fn as_value(figure: f64, check: &Check, column: Column, row: &Row) -> Option<f64
 impl RowData {
     fn new(keys: Vec<usize>, row: &Row, published: Option<Published>) -> RowData {
         let estimate = row.estimate.as_ref().ok().filter(|_| row.meaning == Meaning::Number && row.decision.is_none());
+        let leading = row.decision.iter().flat_map(|decision| decision.leading_options());
         RowData {
             keys,
             value: estimate.map(|estimate| estimate.value.to_f64()).filter(|&value| is_drawable(value)),
@@ -186,6 +208,7 @@ impl RowData {
             has_unknown_error: estimate.is_some_and(|estimate| estimate.is_sampled && estimate.interval.is_none()),
             brief: value_with_margin(row),
             figures: figures_of(row),
+            best: leading.map(|option| option_name(row, option)).collect(),
             published,
         }
     }

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::data::Dimension;
-use super::parts::{embedded, terms};
+use super::parts::{anchor, embedded, terms};
 use crate::cards::Deck;
 use crate::engine::Dealt;
 use crate::scenario::{Generator, Scenario, Settings, Sweep, Wording};
@@ -87,7 +87,7 @@ impl Gallery {
     /// It starts open if there is a condition, as then the deals show what that means.
     pub(super) fn render(&self, scenario: &Scenario) -> Markup {
         html! {
-            details.gallery.box open[!self.wording.given.is_empty()] {
+            details.gallery.box id={ (anchor(scenario)) "//deals" } open[!self.wording.given.is_empty()] {
                 summary { "Example deals" }
                 .content { p.muted { "Drawing the cards takes a browser that runs scripts." } }
                 dl {

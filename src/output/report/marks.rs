@@ -160,14 +160,30 @@ impl Text<'_> {
         if self.of(condition) == self.of(column) {
             return Some(Scalar::Truth(true).to_string());
         }
+        if matches!(&condition.kind, ExprKind::Not(inner) if self.of(inner) == self.of(column)) {
+            return Some(Scalar::Truth(false).to_string());
+        }
         let ExprKind::Comparison(left, rest) = &condition.kind else { return None };
         let [(Relation::Equal, right)] = &rest[..] else { return None };
         let [_, key] =
             [[&**left, right], [right, left]].into_iter().find(|[own, _]| self.of(own) == self.of(column))?;
         match &key.kind {
-            ExprKind::Number(number) => Some(Scalar::Number(number.clone()).to_string()),
             ExprKind::Label(label) => Some(label.clone()),
-            _ => None,
+            ExprKind::Name(truth) if truth == "true" || truth == "false" => Some(truth.clone()),
+            _ => constant(key).map(|number| Scalar::Number(number).to_string()),
         }
+    }
+}
+
+/// A number as keys are written: `2`, `-1` or `-3 / 2`.
+fn constant(expr: &Expr) -> Option<Number> {
+    match &expr.kind {
+        ExprKind::Number(number) => Some(number.clone()),
+        ExprKind::Negate(inner) => Some(-&constant(inner)?),
+        ExprKind::Arithmetic(above, rest) => match &rest[..] {
+            [(Arithmetic::Over, below)] => constant(above)?.over(&constant(below)?),
+            _ => None,
+        },
+        _ => None,
     }
 }

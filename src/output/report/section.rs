@@ -5,14 +5,14 @@ use maud::{Markup, html};
 
 use super::chapter::Chapter;
 use super::claims;
-use super::data::TableData;
+use super::data::{Heading, TableData};
 use super::marks::MOST_ROWS;
 use super::parts::{anchor, count, download, embedded, message, plain_table, table_anchor, terms};
 use crate::claims::{Check, Reading, sight_lines};
 use crate::output::results::Results;
 use crate::output::table::Table;
 use crate::output::view::{View, provenance};
-use crate::scenario::Wording;
+use crate::scenario::{Scenario, Wording};
 
 /// The rows that show without the script.
 const PLAIN_ROWS: usize = 50;
@@ -29,6 +29,7 @@ pub fn render(chapter: &Chapter) -> Markup {
                 @for (name, value) in &scenario.overrides { ", with " code { (name) " = " (value) } }
                 " · " a href="#overview" { "back to the top" }
             }
+            (description(scenario))
             @match gallery {
                 Some(Ok(gallery)) => (gallery.render(scenario)),
                 Some(Err(error)) => p.muted { "No example deals: " (message(&error.message())) "." },
@@ -44,10 +45,14 @@ pub fn render(chapter: &Chapter) -> Markup {
 }
 
 impl Chapter<'_> {
-    /// The tables and the verdicts, for a page that has the report's script and style. All text in it is escaped.
+    /// The description, the tables and the verdicts, for a page that has the report's script and style. All text in it is escaped.
     pub fn to_html(&self) -> String {
-        results(self).into_string()
+        html! { (description(self.scenario)) (results(self)) }.into_string()
     }
+}
+
+fn description(scenario: &Scenario) -> Markup {
+    html! { @for paragraph in scenario.description() { p.description { (message(&paragraph)) } } }
 }
 
 fn results(chapter: &Chapter) -> Markup {
@@ -76,11 +81,17 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
     let is_absent = |check: &&Check| check.is_absent && check.row.as_ref().is_some_and(|row| row.table == at);
     let absent = chapter.checks.iter().filter(is_absent).filter(|check| !check.verdict.agrees()).collect_vec();
     let id = table_anchor(chapter.scenario, table);
+    let is_exact = explanations.clone().all(|plan| plan.is_exact);
+    let heading = Heading {
+        title: [chapter.title(), results.title.as_deref().unwrap_or(table.name())].join(": "),
+        file: format!("{}-{}", chapter.scenario.name(), table.name()),
+        parameters: wording.parameters.clone(),
+    };
     html! {
-        article.table.box id=(id) data-name=(table.name()) {
+        article.table.box.exact[is_exact] id=(id) data-name=(table.name()) {
             header {
                 h3 { a href={ "#" (id) } title="A link to this table" { (table.name()) } @if let Some(title) = &results.title { span.muted { ": " (title) } } }
-                @if is_whole { (download(table, &format!("{}-{}.csv", chapter.scenario.name(), table.name()), "Download CSV")) }
+                @if is_whole { (download(table, &format!("{}.csv", heading.file), "Download CSV")) }
             }
             @for warning in table.warnings() { p.warning { "Warning: " (message(warning)) "." } }
             @if !absent.is_empty() {
@@ -110,9 +121,9 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
                 }
                 dt { "Method" } dd { (provenance(results)) " Plan: " (explanations.clone().map(|plan| &plan.technique).join(", ")) "." }
                 dt { "Seed" }
-                dd { @if explanations.clone().all(|plan| plan.is_exact) { "None: nothing is sampled" } @else { (results.settings.seed()) } }
+                dd { @if is_exact { "None: nothing is sampled" } @else { (results.settings.seed()) } }
             }
-            @if is_whole { (embedded(&TableData::new(results, marks, &chapter.checks))) }
+            @if is_whole { (embedded(&TableData::new(heading, results, marks, &chapter.checks))) }
         }
     }
 }

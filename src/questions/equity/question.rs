@@ -169,11 +169,11 @@ impl Equity {
             }
         }
 
-        let board = deck.take(&self.board, known).map_err(|error| error.note("on the board"))?;
+        let board = deck.take(&self.board, known).map_err(|error| error.in_field("board").note("on the board"))?;
         if board.len() > BOARD_SIZE {
-            return Err(QuestionError::BoardSize(board.len()).error());
+            return Err(QuestionError::BoardSize(board.len()).error().in_field("board"));
         }
-        deck.take(&self.dead, known | board).map_err(|error| error.note("in the dead cards"))?;
+        deck.take(&self.dead, known | board).map_err(|error| error.in_field("dead").note("in the dead cards"))?;
         deal.add("board", Fields::new().with("known", self.board.as_str()).with("size", BOARD_SIZE));
         deal.add("dead", self.dead.as_str());
         Ok(deal)
@@ -219,7 +219,9 @@ impl Equity {
         let mut table = Fields::new().with("name", first);
         if let Some(split) = self.by {
             let (column, expression) = match (split, self.game.is_omaha()) {
-                (EquitySplit::StartingHand, true) => return Err(QuestionError::NoStartingHands.with_hint()),
+                (EquitySplit::StartingHand, true) => {
+                    return Err(QuestionError::NoStartingHands.with_hint().in_field("by"));
+                }
                 (EquitySplit::StartingHand, false) => ("starting_hand", format!("starting_hand({first})")),
                 (EquitySplit::Category, true) => ("category", format!("omaha_category({first}, board)")),
                 (EquitySplit::Category, false) => ("category", format!("category({first} + board)")),

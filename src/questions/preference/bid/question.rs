@@ -81,9 +81,8 @@ impl BidQuestion {
         let analysis = Analysis::of(self.situation()?, computing)?;
         let notation = Notation::like(&self.hand);
         if !self.play && self.lowest_bid.is_some() {
-            return Err(QuestionError::WeightsWithPlay
-                .error()
-                .note("the talons are listed by suit weights, unless each is played"));
+            let error = QuestionError::WeightsWithPlay.error().in_field("lowest_bid");
+            return Err(error.note("the talons are listed by suit weights, unless each is played"));
         }
         if !self.play {
             return Ok(figures::talons(&analysis, notation));
@@ -94,13 +93,13 @@ impl BidQuestion {
 
     /// Checks the whole question.
     fn situation(&self) -> Result<Situation> {
-        self.rules.check()?;
-        check_layouts(self.layouts)?;
+        self.rules.check().map_err(|error| error.in_field("rules"))?;
+        check_layouts(self.layouts).map_err(|error| error.in_field("layouts"))?;
         if self.play && self.seat.is_none() {
-            return Err(QuestionError::PlayWithoutSeat.error());
+            return Err(QuestionError::PlayWithoutSeat.error().in_field("seat"));
         }
         if self.weights && (self.play || self.lowest_bid.is_some()) {
-            return Err(QuestionError::WeightsWithPlay.error());
+            return Err(QuestionError::WeightsWithPlay.error().in_field("weights"));
         }
 
         let notation = Notation::like(&self.hand);
@@ -114,13 +113,15 @@ impl BidQuestion {
         }
         let mut seen = CardSet::EMPTY;
         for text in &self.seen {
-            seen |= deck.take_beside(text, seen, named | held).map_err(|error| error.note("in the seen cards"))?;
+            let cards = deck.take_beside(text, seen, named | held);
+            seen |= cards.map_err(|error| error.in_field("seen").note("in the seen cards"))?;
         }
         if !held.is_disjoint(seen) {
-            return Err(QuestionError::HeldAndSeen(notation.cards((held & seen).into())).with_hint());
+            return Err(QuestionError::HeldAndSeen(notation.cards((held & seen).into())).with_hint().in_field("seen"));
         }
         if seen.len() > MOST_SEEN {
-            return Err(QuestionError::TooManySeen(seen.len()).error().help("two cards must be left for the talon"));
+            let error = QuestionError::TooManySeen(seen.len()).error().in_field("seen");
+            return Err(error.help("two cards must be left for the talon"));
         }
         let BidQuestion { rules, seat, pass_tricks, .. } = *self;
         Ok(Situation { hand: held.into(), seen: seen.into(), rules, place: seat, pass_tricks })
