@@ -3,9 +3,8 @@
 //!
 //! An attempt that runs out of time leaves no trace. So the clock decides when a claim is computed, and never its result.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::{Runner, Verification};
@@ -23,24 +22,9 @@ impl Runner<'_> {
     /// Computes each claim that is quick, and leaves the slow ones waiting.
     pub fn settle_quick(&self, verification: &mut Verification) -> Result<()> {
         let waiting = verification.waiting();
-        let sharers = AtomicUsize::new(waiting.len());
-        let tasks = waiting.iter().map(|&at| (at, Arc::clone(verification.claim(at)))).collect();
-        let mut recorded = Ok(());
-        self.side_by_side(
-            tasks,
-            |(at, open), runner| {
-                let runner = runner.with_share_of_time(sharers.load(Ordering::Relaxed));
-                (at, runner.in_its_turn(&open, |task| attempt(&open.claim, task)).transpose())
-            },
-            |(at, outcome)| {
-                if let Some(outcome) = outcome {
-                    recorded = verification.record(at, outcome);
-                    sharers.fetch_sub(1, Ordering::Relaxed);
-                }
-                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        );
-        recorded
+        self.settle_each(verification, &waiting, |open, runner| {
+            runner.in_its_turn(open, |task| attempt(&open.claim, task)).transpose()
+        })
     }
 }
 

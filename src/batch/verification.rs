@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 
@@ -109,18 +110,7 @@ impl Runner<'_> {
         if self.control.deadlines.is_some() {
             self.sort_quickest_first(&mut waiting, |&at| (&verification, at));
         }
-        let tasks = waiting.iter().map(|&at| Arc::clone(verification.claim(at))).enumerate().collect();
-        let mut places = waiting.iter();
-        let mut recorded = Ok(());
-        self.side_by_side(
-            tasks,
-            |(done, claim), runner| runner.with_share_of_time(waiting.len() - done).settle(&claim),
-            |outcome| {
-                recorded = verification.record(*places.next().expect("each task has a place"), outcome);
-                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        );
-        recorded?;
+        self.settle_each(&mut verification, &waiting, |open, runner| Some(runner.settle(open)))?;
         match verification.first_refusal() {
             Some(error) if !verification.has_verdicts() => Err(error.clone()),
             _ => Ok(verification.checks().cloned().collect()),
@@ -131,14 +121,39 @@ impl Runner<'_> {
     pub fn begin_verifying<'s>(&self, scenario: &'s Scenario) -> Result<Verification<'s>> {
         let claims = self.checked_claims(scenario)?;
         let states = claims.iter().map(|claim| State::Waiting(unchecked(claim, UNFINISHED))).collect();
-        let askers = claims.iter().map(|claim| claim.context.signature()).counts();
+        let signatures = claims.iter().map(|claim| claim.context.signature()).collect_vec();
+        let askers = signatures.iter().counts();
         let ledger = Arc::default();
-        let open = |claim: Claim<'s>| {
-            let signature = claim.context.signature();
-            let ledger = (askers[&signature] > 1).then(|| Arc::clone(&ledger));
-            Arc::new(OpenClaim { claim, signature, ledger })
+        let open = |(claim, signature): (Claim<'s>, &String)| {
+            let ledger = (askers[signature] > 1).then(|| Arc::clone(&ledger));
+            Arc::new(OpenClaim { claim, signature: signature.clone(), ledger })
         };
-        Ok(Verification { claims: claims.into_iter().map(open).collect(), states })
+        Ok(Verification { claims: claims.into_iter().zip(&signatures).map(open).collect(), states })
+    }
+
+    /// Runs `work` on the `waiting` claims side by side, and records the outcomes. A claim that gets none goes on
+    /// waiting, and so keeps its share of the time.
+    pub(super) fn settle_each(
+        &self,
+        verification: &mut Verification,
+        waiting: &[usize],
+        work: impl Fn(&OpenClaim, &Runner) -> Option<Result<Vec<Check>>> + Sync,
+    ) -> Result<()> {
+        let sharers = AtomicUsize::new(waiting.len());
+        let tasks = waiting.iter().map(|&at| (at, Arc::clone(verification.claim(at)))).collect();
+        let mut recorded = Ok(());
+        self.side_by_side(
+            tasks,
+            |(at, open), runner| (at, work(&open, &runner.with_share_of_time(sharers.load(Ordering::Relaxed)))),
+            |(at, outcome)| {
+                if let Some(outcome) = outcome {
+                    recorded = verification.record(at, outcome);
+                    sharers.fetch_sub(1, Ordering::Relaxed);
+                }
+                if recorded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        recorded
     }
 
     /// Computes one claim, however long that takes.
