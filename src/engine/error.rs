@@ -5,6 +5,7 @@ use crate::base::error::{BadInput, Error};
 use crate::base::limits::{PLACES_TIMES_CARDS, TABLE_ROWS};
 use crate::base::number::Number;
 use crate::base::units::grouped;
+use crate::expr::compile::Faults;
 use crate::scenario::Context;
 
 const NEVER_MET_HELP: &str = "make the rare cards known in `[deal]`, loosen the condition, or try `--method exact`";
@@ -57,6 +58,10 @@ impl EngineError {
         takes_too_long || is_too_rare || is_too_large
     }
 
+    pub fn is_too_large_to_count(&self) -> bool {
+        matches!(self, EngineError::Hopeless { .. } | EngineError::TooManyStates(_))
+    }
+
     pub fn too_many_rows() -> Error {
         EngineError::TooManyRows.error().help("group by fewer columns, or by coarser ones such as `floor(x / 100)`")
     }
@@ -77,16 +82,17 @@ impl EngineError {
         EngineError::NoChunkInTime.error().help("allow more time: the choices of each deal take long")
     }
 
-    /// The error for a fault whose code is the engine's own, and not one of an expression.
-    pub fn of_fault(code: &Number) -> Error {
-        match code {
-            _ if *code == Summary::NEVER_MET => {
+    /// The error for a code that is one of the expressions' `faults`, or else the engine's own.
+    pub fn of_fault(code: &Number, faults: &Faults) -> Error {
+        match faults.error(code) {
+            Some(error) => error.clone(),
+            None if *code == Summary::NEVER_MET => {
                 EngineError::NeverMet("many millions of".to_owned()).error().help(NEVER_MET_HELP)
             }
-            _ if *code == Summary::OUT_OF_MEMORY => {
+            None if *code == Summary::OUT_OF_MEMORY => {
                 EngineError::MeanTooLarge.error().help("allow more with `--max-memory`")
             }
-            _ => EngineError::foreign_work(),
+            None => EngineError::foreign_work(),
         }
     }
 

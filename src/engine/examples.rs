@@ -177,9 +177,7 @@ impl Examples {
                         Some(Ok(accepted)) => {
                             accepted.rows.iter().map(|end| self.steps(&**dealer, entries, end)).collect()
                         }
-                        Some(Err(code)) => {
-                            vec![Err(self.faults.error(&code).cloned().unwrap_or_else(|| EngineError::of_fault(&code)))]
-                        }
+                        Some(Err(code)) => vec![Err(EngineError::of_fault(&code, &self.faults))],
                         None => Vec::new(),
                     }
                 })

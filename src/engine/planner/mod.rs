@@ -97,7 +97,7 @@ impl Planner<'_> {
 
     fn hopeless(&self, job: &Job, refusal: Refusal) -> Error {
         if job.is_staged() {
-            return self.too_many_states(job, &refusal);
+            return self.hopeless_in_steps(job, &refusal);
         }
         let deals = short(&job.layout().distinct_deals().into());
         let error = EngineError::Hopeless { deals, time: refusal.cost.to_string() }.error();

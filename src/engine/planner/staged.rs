@@ -66,11 +66,8 @@ impl Planner<'_> {
     }
 
     /// The error for a count that was asked for. It advises a sample only if one can be had.
-    pub(super) fn too_many_states(&self, job: &Job, refusal: &Refusal) -> Error {
-        let blamed = job.steps.iter().find(|step| Some(step.name.span) == refusal.obstacle);
-        let step = blamed.or(job.steps.last()).expect("a staged deal has a step");
-        let error =
-            EngineError::TooManyStates(step.name.value.clone()).at(step.name.span).note(why_not_counted(refusal));
+    pub(super) fn hopeless_in_steps(&self, job: &Job, refusal: &Refusal) -> Error {
+        let error = too_many_states(job, refusal);
         if self.request.must_count {
             return error;
         }
@@ -91,7 +88,14 @@ impl Planner<'_> {
     }
 }
 
-pub(super) fn why_not_counted(refusal: &Refusal) -> String {
+/// Points at the step that the refusal blames, or else at the last.
+pub(super) fn too_many_states(job: &Job, refusal: &Refusal) -> Error {
+    let blamed = job.steps.iter().find(|step| Some(step.name.span) == refusal.obstacle);
+    let step = blamed.or(job.steps.last()).expect("a staged deal has a step");
+    EngineError::TooManyStates(step.name.value.clone()).at(step.name.span).note(why_not_counted(refusal))
+}
+
+fn why_not_counted(refusal: &Refusal) -> String {
     match refusal.cost {
         _ if refusal.reason == ABANDONED => ABANDONED.to_owned(),
         Cost::ENDLESS => {

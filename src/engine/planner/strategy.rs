@@ -1,9 +1,8 @@
 //! Plans a strategy table. It is always counted: a sample plays one option, and does not learn what the others are worth.
 
-use super::staged::why_not_counted;
+use super::staged::too_many_states;
 use super::state::Planner;
-use crate::base::error::{BadInput, Result};
-use crate::engine::EngineError;
+use crate::base::error::Result;
 use crate::engine::job::Job;
 use crate::engine::plan::Plan;
 use crate::engine::request::ASKED_BUDGET;
@@ -22,12 +21,9 @@ impl Planner<'_> {
             Method::Exact | Method::Enumerate => self.budget(job),
         };
         self.exact(job, budget).map_err(|refusal| {
-            let blamed = job.steps.iter().find(|step| Some(step.name.span) == refusal.obstacle);
-            let step = blamed.or(job.steps.last()).expect("a staged deal has a step");
-            let error = EngineError::TooManyStates(step.name.value.clone()).at(step.name.span);
             let help =
                 if refusal.cost <= ASKED_BUDGET { "count it anyway with `--method exact`" } else { TOO_LARGE_HELP };
-            error.note(why_not_counted(&refusal)).help(help)
+            too_many_states(job, &refusal).help(help)
         })
     }
 }

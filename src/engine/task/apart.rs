@@ -77,8 +77,7 @@ fn count_groups(runner: &JobRunner, job: &Job, groups: &[Vec<usize>], what: &str
         let own = JobRunner { job: &part, store: &store, request: &request, ..*runner };
         match own.start().and_then(|started| own.finish(started, &|_| false)) {
             Ok(progress) => counted.push(CountedGroup { indices: indices.clone(), apart: store.apart, progress }),
-            Err(error)
-                if matches!(error.cause(), Some(EngineError::Hopeless { .. } | EngineError::TooManyStates(_))) => {}
+            Err(error) if error.cause().is_some_and(EngineError::is_too_large_to_count) => {}
             Err(error) => return Err(error),
         }
     }

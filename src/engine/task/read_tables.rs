@@ -56,7 +56,7 @@ impl<'a> Task<'a> {
     fn read(&self, table: &ReadTable<'a>) -> Result<()> {
         if table.columns.get().is_none() {
             let context = self.context.of_read_table(table)?;
-            let counted = self.of_read_table(&context).counted().map_err(|error| of_read_table(error, table))?;
+            let counted = self.of_read_table(&context).counted().map_err(|error| in_read_table(error, table))?;
             let columns = counted.columns.get_or_init(|| Arc::new(columns(&context, &counted.answer)));
             table.columns.get_or_init(|| Arc::clone(columns));
         }
@@ -102,7 +102,7 @@ impl<'a> Task<'a> {
             let context = self.context.of_read_table(table)?;
             if !self.tables.has(&context) {
                 let technique_uses =
-                    self.of_read_table(&context).explain().map_err(|error| of_read_table(error, table))?;
+                    self.of_read_table(&context).explain().map_err(|error| in_read_table(error, table))?;
                 let cost: Cost = technique_uses.iter().map(|technique_use| technique_use.cost).sum();
                 if cost > COUNTED_FOR_A_PLAN {
                     let explanation = Explanation {
@@ -127,7 +127,7 @@ impl<'a> Task<'a> {
             let context = self.context.of_read_table(table)?;
             if shard.takes(0) && !self.tables.has(&context) {
                 let own = self.of_read_table(&context).contribute(Shard::WHOLE);
-                records.extend(own.map_err(|error| of_read_table(error, table))?);
+                records.extend(own.map_err(|error| in_read_table(error, table))?);
             }
             self.read(table)?;
         }
@@ -139,13 +139,12 @@ impl<'a> Task<'a> {
     }
 }
 
-fn of_read_table(error: Error, table: &ReadTable) -> Error {
+fn in_read_table(error: Error, table: &ReadTable) -> Error {
     let name = &table.spec.name;
-    match error.cause() {
-        Some(EngineError::Hopeless { .. } | EngineError::TooManyStates(_)) => {
-            error.help(format!("the table `{name}` is read elsewhere, so it cannot be sampled; make its deal smaller"))
-        }
-        _ => error.note(format!("in the table `{name}`, which is counted first since it is read")),
+    if error.cause().is_some_and(EngineError::is_too_large_to_count) {
+        error.help(format!("the table `{name}` is read elsewhere, so it cannot be sampled; make its deal smaller"))
+    } else {
+        error.note(format!("in the table `{name}`, which is counted first since it is read"))
     }
 }
 

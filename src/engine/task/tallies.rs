@@ -205,9 +205,7 @@ impl PointGroup<'_> {
     fn summary_of(&self, progress: JobProgress) -> Result<Summary> {
         let summary = progress.into_summary();
         match summary.fault() {
-            Some(code) => {
-                Err(self.workspace.faults.error(code).cloned().unwrap_or_else(|| EngineError::of_fault(code)))
-            }
+            Some(code) => Err(EngineError::of_fault(code, &self.workspace.faults)),
             None => Ok(summary),
         }
     }
