@@ -9,14 +9,10 @@ use crate::engine::job::Job;
 use crate::engine::request::Request;
 use crate::scenario::Method;
 
-fn has_large_hands(job: &Job) -> bool {
-    job.layout().ranges.iter().any(|(_, range)| range.hand_size() > 2)
-}
-
 /// Whether the latest stream packs the job's ranges.
 fn is_packed(job: &Job, request: &Request) -> bool {
     let is_light = |range: &HandRange| range.total_weight() < 1 << 32;
-    (job.layout().ranges.len() > 1 || has_large_hands(job))
+    (job.layout().ranges.len() > 1 || job.layout().has_large_hands())
         && job.layout().ranges.iter().all(|(_, range)| is_light(range))
         && request.settings.method() != Method::Reject
 }
@@ -28,15 +24,15 @@ pub fn proposal_for(job: &Job, request: &Request) -> Option<Proposal> {
 
 /// Whether `stream` had a sampler for the job that has gone.
 pub fn is_retired(stream: u32, job: &Job, request: &Request) -> bool {
-    (RETIRED_STREAM..PACKING_STREAM).contains(&stream) && is_packed(job, request) && !has_large_hands(job)
+    (RETIRED_STREAM..PACKING_STREAM).contains(&stream) && is_packed(job, request) && !job.layout().has_large_hands()
 }
 
 /// The stream of a new sample. It is an error if `--stream` asks for deals that this release cannot repeat.
 pub fn stream_of_new_sample(job: &Job, request: &Request) -> Result<u32> {
     match request.stream.filter(|&latest| latest < PACKING_STREAM) {
-        // Large hands cost less than they did, so even a plain sample of them is cut into other chunks.
-        None if is_packed(job, request) || has_large_hands(job) => Ok(PACKING_STREAM),
-        Some(stream) if is_retired(stream, job, request) || has_large_hands(job) => {
+        // Earlier streams gave large hands another cost, so even a plain sample of them has other chunks there.
+        None if is_packed(job, request) || job.layout().has_large_hands() => Ok(PACKING_STREAM),
+        Some(stream) if is_retired(stream, job, request) || job.layout().has_large_hands() => {
             let help = format!(
                 "leave out `--stream`; or repeat the old result with a release whose latest stream is {}",
                 stream.min(RETIRED_STREAM)

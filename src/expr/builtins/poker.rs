@@ -93,7 +93,7 @@ fn best_in_omaha(compiler: &mut Compiler, arguments: &[Operand], value: HandValu
 fn by_table(compiler: &mut Compiler, hole: NodeId, board: NodeId, value: HandValue) -> Option<OmahaHigh> {
     let (deck, evaluator) = (suited(compiler), evaluator(compiler));
     let graph = compiler.graph();
-    let has_omaha_range = graph.layout().ranges.iter().any(|(_, range)| range.hand_size() > 2);
+    let has_omaha_range = graph.layout().has_large_hands();
     let hole_cards = graph.set_bounds(hole).most.max(2);
     let fits = hole_cards <= MOST_HOLE_CARDS && graph.set_bounds(board).most <= 5;
     (has_omaha_range && deck.is_plain() && fits).then_some(OmahaHigh { evaluator, value, hole_cards })

@@ -29,6 +29,11 @@ impl Layout {
         self.ranges.iter().find(|(ranged, _)| *ranged == place).map(|(_, range)| &**range)
     }
 
+    /// Whether a range has hands of more than two cards, as in Omaha.
+    pub fn has_large_hands(&self) -> bool {
+        self.ranges.iter().any(|(_, range)| range.hand_size() > 2)
+    }
+
     pub fn places(&self) -> usize {
         self.sizes.len()
     }

@@ -34,7 +34,9 @@ impl HeadsUp {
 
     /// One player at least has a range of hands with more than two cards.
     pub fn of_large_hands(job: &Job, aggregation: &Aggregation) -> Option<HeadsUp> {
-        job.layout().ranges.iter().find(|(_, range)| range.hand_size() > 2)?;
+        if !job.layout().has_large_hands() {
+            return None;
+        }
         HeadsUp::new(job, aggregation, 0..=LARGEST_HAND)
     }
 

@@ -69,7 +69,7 @@ struct Choice {
 /// Those that leave the fewest boards come first.
 fn choices(job: &Job) -> Vec<Choice> {
     let layout = job.layout();
-    if job.deck.ordinary().is_none() || layout.free.planes() > 4 || layout.deals().bits() > 127 {
+    if job.deck.ordinary().is_none() || layout.deals().bits() > 127 {
         return Vec::new();
     }
     let any_two = binomial(layout.free.len(), 2).to_u64().unwrap_or(u64::MAX);
