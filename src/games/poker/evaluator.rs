@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use itertools::Itertools;
 
 use super::category::{Category, Ranking};
+use super::hand::layers_of;
 use super::omaha::OmahaTable;
 use super::strengths::StrengthTable;
 use crate::base::vector::{Column, Level, ROWS};
@@ -275,10 +276,7 @@ impl Rules {
 
     #[inline(always)]
     fn pattern(self, [a, b, c, d]: [u16; 4]) -> Pattern {
-        let held = a | b | c | d;
-        let twice = a & b | c & d | (a | b) & (c | d);
-        let thrice = a & b & (c | d) | c & d & (a | b);
-        let four_times = a & b & c & d;
+        let [held, twice, thrice, four_times] = layers_of([a, b, c, d]);
         let long = |suit: u16| pick(suit.count_ones() as u16 >= self.flush_size, suit, 0);
         let flush = long(a) | long(b) | long(c) | long(d);
         let (straight, straight_flush) = (self.runs(held), self.runs(flush));

@@ -8,6 +8,16 @@ use crate::cards::{Card, CardSet, Suited};
 /// For each n from 0, the ranks of which there are more than n.
 pub type Layers = [u16; 5];
 
+/// The first four [`Layers`] of a hand that has no card twice, from its ranks in each suit.
+#[inline(always)]
+pub fn layers_of([a, b, c, d]: [u16; 4]) -> [u16; 4] {
+    let held = a | b | c | d;
+    let twice = a & b | c & d | (a | b) & (c | d);
+    let thrice = a & b & (c | d) | c & d & (a | b);
+    let four_times = a & b & c & d;
+    [held, twice, thrice, four_times]
+}
+
 /// The cards of a hand that do not stand for themselves.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wilds<T = u16> {
@@ -133,11 +143,11 @@ impl HandColumns<'_> {
         }
         let [first, second, third, fourth] = suits;
         for row in 0..ROWS {
-            let [a, b, c, d] = [first[row], second[row], third[row], fourth[row]];
-            self.layers[0][row] = a | b | c | d;
-            self.layers[1][row] = a & b | c & d | (a | b) & (c | d);
-            self.layers[2][row] = a & b & (c | d) | c & d & (a | b);
-            self.layers[3][row] = a & b & c & d;
+            let [held, twice, thrice, four_times] = layers_of([first[row], second[row], third[row], fourth[row]]);
+            self.layers[0][row] = held;
+            self.layers[1][row] = twice;
+            self.layers[2][row] = thrice;
+            self.layers[3][row] = four_times;
         }
     }
 

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use super::evaluator::{Evaluator, Flushes, HandValue, pick, without_lowest};
-use super::strengths::Suits;
+use super::hand::layers_of;
 use crate::base::vector::{Column, ROWS};
 use crate::cards::{HandRange, PLANE_BITS, Rank};
 
@@ -169,11 +169,11 @@ impl Ranks {
     fn of([a, b, c, d]: [&Column<u16>; 4]) -> Ranks {
         let mut times: [Column<u16>; 4] = std::array::from_fn(|_| Column([0; ROWS]));
         for row in 0..ROWS {
-            let [a, b, c, d]: Suits = [a[row], b[row], c[row], d[row]];
-            times[0][row] = a | b | c | d;
-            times[1][row] = a & b | c & d | (a | b) & (c | d);
-            times[2][row] = a & b & (c | d) | c & d & (a | b);
-            times[3][row] = a & b & c & d;
+            let [held, twice, thrice, four_times] = layers_of([a[row], b[row], c[row], d[row]]);
+            times[0][row] = held;
+            times[1][row] = twice;
+            times[2][row] = thrice;
+            times[3][row] = four_times;
         }
         Ranks(times)
     }

@@ -10,6 +10,7 @@
 //!
 //! The holdings of high ranks are listed by size, so a line ends where the hand would have more than seven cards.
 
+use super::hand::layers_of;
 use crate::base::vector::{Column, ROWS};
 
 const MOST_CARDS: u32 = 7;
@@ -28,7 +29,7 @@ const KEYS: usize = 1 << 16;
 const ENTRIES: usize = 3 * KEYS;
 
 /// One mask of ranks for each suit.
-pub type Suits = [u16; 4];
+type Suits = [u16; 4];
 
 #[derive(Debug)]
 pub struct StrengthTable {
@@ -69,15 +70,14 @@ fn holdings(ranks: std::ops::Range<u32>) -> Vec<Holding> {
 fn keys([a, b, c, d]: Suits, flush_size: u16) -> [u16; 2] {
     let pick = std::hint::select_unpredictable::<u16>;
     let odd = a ^ b ^ c ^ d;
-    let twice = a & b | c & d | (a | b) & (c | d);
-    let fours = a & b & c & d;
+    let [held, twice, _, fours] = layers_of([a, b, c, d]);
     let long = |suit: u16| pick(suit.count_ones() as u16 >= flush_size, suit, 0);
     let flush = long(a) | long(b) | long(c) | long(d);
 
     let low = odd & LOW_MASK | (twice & LOW_MASK) << LOW_RANKS;
     let high = odd >> LOW_RANKS | twice >> LOW_RANKS << HIGH_RANKS;
     let first = pick(fours != 0, FOURS_KEYS.wrapping_add(fours), low);
-    let second = pick(fours != 0, FOURS_KEYS.wrapping_add((a | b | c | d) ^ fours), high);
+    let second = pick(fours != 0, FOURS_KEYS.wrapping_add(held ^ fours), high);
     [pick(flush != 0, FLUSH_KEYS, first), pick(flush != 0, FLUSH_KEYS.wrapping_add(flush), second)]
 }
 
