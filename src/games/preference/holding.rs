@@ -42,6 +42,11 @@ impl Holding {
         })
     }
 
+    /// What a player may give to a trick in the suit: each card, or nothing if there is none.
+    pub fn plays(self) -> impl Iterator<Item = Holding> + Clone {
+        self.cards().chain(self.is_empty().then_some(self))
+    }
+
     pub fn pairs(self) -> impl Iterator<Item = Holding> {
         self.cards().tuple_combinations().map(|(low, high)| low.with(high))
     }

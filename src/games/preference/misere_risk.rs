@@ -1,9 +1,11 @@
 //! How many tricks a misère may be given, suit by suit. It serves to choose a discard without playing the deal out.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
-use super::hand::{HAND_SIZE, Hand};
+use super::hand::Hand;
 use super::holding::Holding;
+use super::weight::split_chance;
 
 /// A risk is a whole number of these parts of a trick.
 pub const RISK_UNITS: u16 = 1000;
@@ -25,10 +27,12 @@ fn place_of_risk(held: Holding, defenders: Holding) -> usize {
 }
 
 fn risks() -> Vec<u16> {
+    let chances: [[f64; 9]; 9] = from_fn(|left| from_fn(|right| split_chance(left, right).to_f64()));
     let mut mean_tricks = vec![0.0; LAYOUTS];
     for (code, tricks) in forced_tricks().into_iter().enumerate() {
         let layout = Layout::of(code);
-        mean_tricks[place_of_risk(layout.held, layout.left.with(layout.right))] += layout.chance() * f64::from(tricks);
+        let chance = chances[layout.left.len()][layout.right.len()];
+        mean_tricks[place_of_risk(layout.held, layout.left.with(layout.right))] += chance * f64::from(tricks);
     }
 
     let mut risks = vec![0; LAYOUTS];
@@ -68,18 +72,10 @@ impl Layout {
         let defenders = self.left.with(self.right).without(cards);
         usize::from(defenders.0) << 8 | usize::from(low.0)
     }
-
-    /// That the defenders' cards of the suit lie so, when each holds ten cards.
-    fn chance(self) -> f64 {
-        let ordered_places = |hand: usize, cards: usize| (0..cards).map(|dealt| (hand - dealt) as f64).product::<f64>();
-        let (left, right) = (self.left.len(), self.right.len());
-        ordered_places(HAND_SIZE, left) * ordered_places(HAND_SIZE, right) / ordered_places(2 * HAND_SIZE, left + right)
-    }
 }
 
 /// For each layout, the tricks that the declarer must take if the defenders lead to every trick and he plays last.
 fn forced_tricks() -> Vec<u8> {
-    let cards_or_none = |holding: Holding| holding.cards().chain(holding.is_empty().then_some(holding));
     let mut tricks = vec![0; LAYOUTS];
     for code in 0..LAYOUTS {
         let layout = Layout::of(code);
@@ -88,8 +84,8 @@ fn forced_tricks() -> Vec<u8> {
             continue;
         }
         let mut most = 0;
-        for left in cards_or_none(layout.left) {
-            for right in cards_or_none(layout.right) {
+        for left in layout.left.plays() {
+            for right in layout.right.plays() {
                 let after = |own: Holding| {
                     let is_taken = own.0 > left.0.max(right.0);
                     u8::from(is_taken) + tricks[layout.code_without(own.with(left).with(right))]

@@ -54,7 +54,7 @@ fn weights(holding: Holding) -> [Number; 3] {
         if !matches!((left.len(), right.len()), (4, 0) | (0, 4)) {
             practical = practical.min(tricks);
         }
-        expected += &(&split_chance(left, right) * &tricks.into());
+        expected += &(&split_chance(left.len(), right.len()) * &tricks.into());
     }
     [sure.into(), practical.into(), expected]
 }
@@ -63,7 +63,7 @@ fn chances(holding: Holding) -> [Number; 9] {
     let mut chances = [Number::ZERO; 9];
     for (left, right) in holding.missing().splits() {
         let tricks = search(holding, left, right, 0, holding.len() as i32) as usize;
-        let chance = split_chance(left, right);
+        let chance = split_chance(left.len(), right.len());
         for reached in &mut chances[..=tricks] {
             *reached += &chance;
         }
@@ -71,18 +71,13 @@ fn chances(holding: Holding) -> [Number; 9] {
     chances
 }
 
-/// The chance that the defenders hold just these cards of a suit. Even splits are likelier than a coin would make them,
-/// as each card takes one of a defender's ten places.
-fn split_chance(left: Holding, right: Holding) -> Number {
-    let other_cards = 2 * HAND_SIZE - left.len() - right.len();
-    let layouts = Number::from(binomial(other_cards, HAND_SIZE - left.len()));
+/// The chance of one way for a suit to lie, in which the defenders hold so many of its cards. Even splits are likelier
+/// than a coin would make them, as each card takes one of a defender's ten places.
+pub fn split_chance(left: usize, right: usize) -> Number {
+    let other_cards = 2 * HAND_SIZE - left - right;
+    let layouts = Number::from(binomial(other_cards, HAND_SIZE - left));
     let all_layouts = Number::from(binomial(2 * HAND_SIZE, HAND_SIZE));
     layouts.over(&all_layouts).expect("there are layouts")
-}
-
-/// The cards that a defender may play; one who has none plays nothing.
-fn replies(defender: Holding) -> impl Iterator<Item = Holding> + Clone {
-    defender.cards().chain(defender.is_empty().then_some(defender))
 }
 
 /// Alpha-beta: the holder's tricks, clamped to `floor..=ceiling`.
@@ -92,7 +87,7 @@ fn search(holder: Holding, left: Holding, right: Holding, mut floor: i32, ceilin
     }
     for lead in holder.cards() {
         let mut worst = ceiling;
-        for (second, third) in itertools::iproduct!(replies(left), replies(right)) {
+        for (second, third) in itertools::iproduct!(left.plays(), right.plays()) {
             if worst <= floor {
                 break;
             }
@@ -116,7 +111,7 @@ mod tests {
                 i32::from(lead.0 > second.0.max(third.0))
                     + minimax(holder.without(lead), left.without(second), right.without(third))
             };
-            itertools::iproduct!(replies(left), replies(right)).map(outcome).min().unwrap()
+            itertools::iproduct!(left.plays(), right.plays()).map(outcome).min().unwrap()
         };
         holder.cards().map(after).max().unwrap_or(0)
     }
