@@ -14,7 +14,7 @@ use super::source::{Source, Span};
 const PRINTABLE_FORMATS: [&str; 2] = ["pdf", "rtf"];
 
 #[derive(Debug, thiserror::Error)]
-pub enum TextError {
+enum TextError {
     #[error("{0} is larger than the limit of {limit} MiB", limit = limits::FILE_BYTES >> 20)]
     TooLarge(String),
     #[error("{name} is not text: line {line} cannot be read as {encoding}")]
@@ -42,7 +42,7 @@ impl Bytes {
         Ok(Bytes { name, bytes })
     }
 
-    pub fn of_file(path: &Path) -> Result<Bytes> {
+    fn of_file(path: &Path) -> Result<Bytes> {
         Bytes::read(File::open(path).map_err(|cause| Error::reading(path, cause))?, path)
     }
 

@@ -49,8 +49,7 @@ pub use error::BatchError;
 pub use files::{write_file, write_new_file};
 #[cfg(feature = "cli")]
 pub use inputs::{Inputs, OTHER_FOLDER};
-pub use listener::Observer;
-pub use listener::{Cancel, Progress};
+pub use listener::{Cancel, Observer, Progress};
 pub use options::Options;
 pub use plan::Plan;
 #[cfg(feature = "cli")]

@@ -26,7 +26,7 @@ pub trait Monitor: Sync {
 }
 
 /// Hears nothing and never cancels.
-pub struct Quiet;
+struct Quiet;
 
 impl Monitor for Quiet {
     fn advance(&self, _: f64, _: u64) {}

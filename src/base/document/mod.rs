@@ -21,7 +21,7 @@ const LISTED_SHEETS: usize = 20;
 const SHOWN_START: usize = 60;
 
 #[derive(Debug, thiserror::Error)]
-pub enum DocumentError {
+enum DocumentError {
     #[error("{0} has no table")]
     NoTable(String),
     #[error("{0} has {1} tables")]

@@ -236,7 +236,7 @@ impl<W: Weight> Strides for SeatCount<W> {
         let saved = |table: &SeatStates, ways: &W| SavedGroup::new(table.to_vec(), &[(0, ways.clone())]);
         let layer = self.layer.iter().map(|(table, ways)| saved(table, ways)).collect();
         let next_layer = self.next_layer.iter().map(|(table, ways)| saved(table, ways)).collect();
-        let position = vec![self.fingerprint(), self.class as u64, self.spent.in_nanoseconds().to_bits()];
+        let position = vec![self.fingerprint(), self.class as u64, self.spent.to_bits()];
         SavedStates { position, layers: vec![layer, next_layer] }
     }
 
@@ -256,7 +256,7 @@ impl<W: Weight> Strides for SeatCount<W> {
         self.layer = layer;
         self.next_layer = next_layer.into_iter().collect();
         self.layer_cost = LayerCost::default();
-        self.spent = Cost::nanoseconds(f64::from_bits(spent));
+        self.spent = Cost::from_bits(spent);
         true
     }
 }

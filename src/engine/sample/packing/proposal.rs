@@ -63,7 +63,7 @@ pub(super) struct Kind {
     pub offsets: [u8; 2],
     pub cell_bits: u8,
     /// It has four bits for each of the kind's crowded ranks.
-    pub last_key: u8,
+    last_key: u8,
 }
 
 impl Kind {
