@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
         self.with_threads(|control| control.try_map(tasks, work))
     }
 
-    /// The same, with the control of one subject of a scenario. Its errors are pointed at the scenario.
+    /// Runs `work` on the threads, with the control of one subject of a scenario. Its errors are pointed at the scenario.
     pub fn on<T: Send>(
         &self,
         scenario: &Scenario,
@@ -166,8 +166,8 @@ impl<'a> Runner<'a> {
         let tables = tables.iter().map(|table| (table.subject(), false));
         let claims = claims.iter().map(|claim| (claim.subject(), true));
         let plans = self.try_map(tables.chain(claims).collect(), |(subject, is_claim), runner| {
-            let accounts = runner.task(&subject, |task| task.explain())?;
-            Ok(accounts.into_iter().map(|account| Plan::new(scenario, subject.name, is_claim, account)).collect_vec())
+            let uses = runner.task(&subject, |task| task.explain())?;
+            Ok(uses.into_iter().map(|one_use| Plan::new(scenario, subject.name, is_claim, one_use)).collect_vec())
         })?;
         Ok(plans.into_iter().flatten().collect())
     }

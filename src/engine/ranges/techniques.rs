@@ -26,23 +26,23 @@ pub struct CountShowdown;
 pub struct HandByHand;
 
 impl SweepSharedZone {
-    pub fn plan(zone: HeadsUp, problem: &CountingProblem) -> Plan {
-        plan_of_sweep(SweepSharedZone.name(), "each is valued once", zone, problem)
+    pub fn plan(heads_up: HeadsUp, problem: &CountingProblem) -> Plan {
+        plan_of_sweep(SweepSharedZone.name(), "each is valued once", heads_up, problem)
     }
 }
 
 /// `on_each_board` says what is done with the two hands.
-fn plan_of_sweep(technique: TechniqueName, on_each_board: &str, hands: HeadsUp, problem: &CountingProblem) -> Plan {
-    let boards = roughly(hands.boards());
+fn plan_of_sweep(technique: TechniqueName, on_each_board: &str, heads_up: HeadsUp, problem: &CountingProblem) -> Plan {
+    let boards = roughly(heads_up.boards());
     let reason = format!("two hands meet only in one comparison, so {on_each_board} on each of about {boards} boards");
-    let cost = Cost::nanoseconds(hands.cost());
-    let chunk_size = hands.chunk_size();
-    Plan::new(technique, reason, cost, work_of_sweep(hands, chunk_size, problem)).with_arguments(vec![chunk_size])
+    let cost = Cost::nanoseconds(heads_up.cost());
+    let chunk_size = heads_up.chunk_size();
+    Plan::new(technique, reason, cost, work_of_sweep(heads_up, chunk_size, problem)).with_arguments(vec![chunk_size])
 }
 
-fn work_of_sweep(hands: HeadsUp, chunk_size: u64, problem: &CountingProblem) -> Work {
+fn work_of_sweep(heads_up: HeadsUp, chunk_size: u64, problem: &CountingProblem) -> Work {
     let aggregation = Arc::clone(&problem.aggregation);
-    Work::chunks(move || hands.into_chunks(aggregation, chunk_size))
+    Work::chunks(move || heads_up.into_chunks(aggregation, chunk_size))
 }
 
 impl Technique for SweepSharedZone {
@@ -51,14 +51,14 @@ impl Technique for SweepSharedZone {
     }
 
     fn offer(&self, problem: &CountingProblem, _: &Alternatives) -> Offer {
-        let Some(zone) = HeadsUp::of_two_cards(problem.job, &problem.aggregation) else { return Offer::None };
-        Offer::Plan(SweepSharedZone::plan(zone, problem))
+        let Some(heads_up) = HeadsUp::of_two_cards(problem.job, &problem.aggregation) else { return Offer::None };
+        Offer::Plan(SweepSharedZone::plan(heads_up, problem))
     }
 
     fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
-        let zone = HeadsUp::of_two_cards(problem.job, &problem.aggregation)?;
-        Some(work_of_sweep(zone, chunk_size, problem))
+        let heads_up = HeadsUp::of_two_cards(problem.job, &problem.aggregation)?;
+        Some(work_of_sweep(heads_up, chunk_size, problem))
     }
 }
 
@@ -68,18 +68,18 @@ impl Technique for BoardByBoard {
     }
 
     fn offer(&self, problem: &CountingProblem, _: &Alternatives) -> Offer {
-        let Some(hands) = HeadsUp::of_large_hands(problem.job, &problem.aggregation) else { return Offer::None };
-        if hands.bytes() > problem.request.memory_for_states() as f64 {
+        let Some(heads_up) = HeadsUp::of_large_hands(problem.job, &problem.aggregation) else { return Offer::None };
+        if heads_up.bytes() > problem.request.memory_for_states() as f64 {
             return Offer::Obstacle(Obstacle { reason: "and its hands do not fit `--max-memory`", span: None });
         }
-        Offer::Plan(plan_of_sweep(self.name(), "they are sorted", hands, problem))
+        Offer::Plan(plan_of_sweep(self.name(), "they are sorted", heads_up, problem))
     }
 
     fn work(&self, problem: &CountingProblem, arguments: &[u64]) -> Option<Work> {
         let &[chunk_size @ 1..=u64::MAX] = arguments else { return None };
-        let hands = HeadsUp::of_large_hands(problem.job, &problem.aggregation)?;
-        let fits = hands.bytes() <= problem.request.memory_for_states() as f64;
-        fits.then(|| work_of_sweep(hands, chunk_size, problem))
+        let heads_up = HeadsUp::of_large_hands(problem.job, &problem.aggregation)?;
+        let fits = heads_up.bytes() <= problem.request.memory_for_states() as f64;
+        fits.then(|| work_of_sweep(heads_up, chunk_size, problem))
     }
 }
 

@@ -15,7 +15,7 @@ const FEW_ROWS: usize = ROWS / 8;
 
 pub enum Histogram<W> {
     Packed(Vec<W>, SeenKeys),
-    Sparse(WideRows<W>),
+    Wide(WideRows<W>),
 }
 
 fn live_rows(live: &Column<u16>) -> impl Iterator<Item = usize> {
@@ -27,7 +27,7 @@ impl<W: Weight> Histogram<W> {
     pub fn new(readout: &Readout) -> Histogram<W> {
         match readout.packed_keys {
             Some(keys) => Histogram::Packed(vec![W::zero(); keys.next_power_of_two()], SeenKeys::new(keys)),
-            None => Histogram::Sparse(WideRows::new(readout)),
+            None => Histogram::Wide(WideRows::new(readout)),
         }
     }
 
@@ -55,14 +55,14 @@ impl<W: Weight> Histogram<W> {
                     _ => live_rows(machine.live()).for_each(|row| counts[slot(keys[row])].increase(weight(row))),
                 }
             }
-            Histogram::Sparse(counts) => {
+            Histogram::Wide(counts) => {
                 counts.add(machine, readout, live_rows(machine.live()).map(|row| (row, weight(row))))
             }
         }
     }
 
     pub fn held_rows(&self) -> usize {
-        if let Histogram::Sparse(counts) = self { counts.len() } else { 0 }
+        if let Histogram::Wide(counts) = self { counts.len() } else { 0 }
     }
 
     /// Empties the histogram into `sink`, one row of the readout's numerators at a time.
@@ -73,7 +73,7 @@ impl<W: Weight> Histogram<W> {
                     sink(&readout.numerators_of(key), std::mem::replace(count, W::zero()));
                 }
             }
-            Histogram::Sparse(counts) => counts.drain(sink),
+            Histogram::Wide(counts) => counts.drain(sink),
         }
     }
 }

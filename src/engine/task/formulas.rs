@@ -94,18 +94,18 @@ impl Task<'_> {
         })
     }
 
-    /// Sets `is_long` if the sweep is worth keeping.
+    /// Sets `may_stop` if the sweep is worth keeping.
     fn compute_segment(
         &self,
         points: Range<usize>,
         key: impl Fn() -> String,
-        is_long: &AtomicBool,
+        may_stop: &AtomicBool,
     ) -> Result<WorkedOut> {
         let segment = Segment::compile(self.context, points.clone(), self.control)?;
         let answers = segment.answers_of_formulas();
         let is_worth_keeping =
             segment.cost() * (self.context.sweep.points() as f64 / points.len() as f64) >= WORTH_KEEPING;
-        is_long.fetch_or(is_worth_keeping, Ordering::Relaxed);
+        may_stop.fetch_or(is_worth_keeping, Ordering::Relaxed);
 
         let Some(ledger) = self.ledger.filter(|_| is_worth_keeping) else {
             return Ok(WorkedOut { points: answers, record: None });

@@ -31,15 +31,15 @@ struct UrnDraws {
     cells: Column<Cell>,
 }
 
-/// A round of attempts.
-struct Round<'a> {
+/// The attempts that are made together.
+struct Batch<'a> {
     proposal: &'a Proposal,
     count: usize,
     words: &'a mut RandomWords,
     level: Level,
 }
 
-impl Round<'_> {
+impl Batch<'_> {
     fn renew(&mut self, words: &mut Column<u32>) {
         self.words.feed(self.level, bytemuck::cast_slice_mut::<u32, [u16; LANES]>(&mut words[..self.count]));
     }
@@ -66,13 +66,13 @@ impl<'a> Attempts<'a> {
             #[inline(always)]
             || {
                 let count = count.min(ROWS) / LANES * LANES;
-                let mut round = Round { proposal: self.proposal, count, words, level };
+                let mut batch = Batch { proposal: self.proposal, count, words, level };
                 self.taken.fill(0);
                 self.choices.fill(0);
                 for (at, seat) in self.proposal.seats.iter().enumerate() {
                     match seat.choices {
-                        Some(choices) => self.draw_by_kind(&mut round, at, choices),
-                        None => self.draw_at_once(&mut round, at),
+                        Some(choices) => self.draw_by_kind(&mut batch, at, choices),
+                        None => self.draw_at_once(&mut batch, at),
                     }
                     self.take(seat, at, count);
                 }
@@ -82,26 +82,26 @@ impl<'a> Attempts<'a> {
     }
 
     #[inline(always)]
-    fn draw_at_once(&mut self, round: &mut Round, seat: usize) {
+    fn draw_at_once(&mut self, batch: &mut Batch, seat: usize) {
         let Kind { first_cell, cell_bits, .. } = self.proposal.seats[seat].kinds[0];
         self.urns
-            .draw(round, cell_bits > 16, &mut self.hands[seat], |_, word| first_cell + cell_of(0, cell_bits, word));
+            .draw(batch, cell_bits > 16, &mut self.hands[seat], |_, word| first_cell + cell_of(0, cell_bits, word));
     }
 
     #[inline(always)]
-    fn draw_by_kind(&mut self, round: &mut Round, seat: usize, list: UrnList) {
+    fn draw_by_kind(&mut self, batch: &mut Batch, seat: usize, list: UrnList) {
         let Attempts { urns, taken, choices, kinds, hands, .. } = self;
         let (hands, earlier) = (&mut hands[seat], &**choices);
-        urns.draw(round, false, hands, |row, word| list.first_cell + cell_of(earlier[row] >> 8, list.cell_bits, word));
+        urns.draw(batch, false, hands, |row, word| list.first_cell + cell_of(earlier[row] >> 8, list.cell_bits, word));
         choices.copy_from_slice(&hands[..]);
-        look_up_kinds(&self.proposal.seats[seat].kinds, &choices[..round.count], kinds);
+        look_up_kinds(&self.proposal.seats[seat].kinds, &choices[..batch.count], kinds);
 
         let (kinds, taken) = (&**kinds, &**taken);
-        urns.draw(round, false, hands, |row, word| {
+        urns.draw(batch, false, hands, |row, word| {
             let kind = kinds[row];
             kind.first_cell + cell_of(kind.key(taken[row]) as u32, kind.cell_bits, word)
         });
-        for row in 0..round.count {
+        for row in 0..batch.count {
             hands[row] += u32::from(u16::from_le_bytes(kinds[row].offsets));
         }
     }
@@ -189,21 +189,21 @@ impl UrnDraws {
     #[inline(always)]
     fn draw(
         &mut self,
-        round: &mut Round,
+        batch: &mut Batch,
         is_large: bool,
         outcomes: &mut Column<u32>,
         place_of: impl Fn(usize, u32) -> u32,
     ) {
-        let count = round.count.min(ROWS) / LANES * LANES;
-        round.renew(&mut self.words);
+        let count = batch.count.min(ROWS) / LANES * LANES;
+        batch.renew(&mut self.words);
         if is_large {
-            round.renew(&mut self.long_words);
+            batch.renew(&mut self.long_words);
         }
         let words = if is_large { &self.long_words } else { &self.words };
         for row in 0..count {
             self.places[row] = place_of(row, words[row]);
         }
-        look_up_cells(&round.proposal.urns.cells, &self.places[..count], &mut self.cells);
+        look_up_cells(&batch.proposal.urns.cells, &self.places[..count], &mut self.cells);
         let mut ties = 0u32;
         for row in 0..count {
             let (cell, bits) = (self.cells[row], self.words[row] >> 16);
@@ -211,16 +211,16 @@ impl UrnDraws {
             ties |= u32::from(bits == cell.threshold());
         }
         if ties != 0 {
-            self.decide_ties(round, outcomes);
+            self.decide_ties(batch, outcomes);
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn decide_ties(&self, round: &mut Round, outcomes: &mut Column<u32>) {
-        let mut random = SingleWords::new(round.words, round.level);
-        for row in (0..round.count).filter(|&row| self.words[row] >> 16 == self.cells[row].threshold()) {
-            outcomes[row] = round.proposal.urns.decide_tie(self.places[row] as usize, &mut random);
+    fn decide_ties(&self, batch: &mut Batch, outcomes: &mut Column<u32>) {
+        let mut random = SingleWords::new(batch.words, batch.level);
+        for row in (0..batch.count).filter(|&row| self.words[row] >> 16 == self.cells[row].threshold()) {
+            outcomes[row] = batch.proposal.urns.decide_tie(self.places[row] as usize, &mut random);
         }
     }
 }

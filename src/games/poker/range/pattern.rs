@@ -50,19 +50,20 @@ impl fmt::Display for Symbol {
 
 /// What a suffix asks of the number of suits that a hand has more than once.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Suits {
+enum Suitedness {
     Rainbow,
     Single,
     Double,
 }
 
-const OMAHA_SUFFIXES: [(&str, Suits); 3] = [("ds", Suits::Double), ("ss", Suits::Single), ("r", Suits::Rainbow)];
-const HOLDEM_SUFFIXES: [(&str, Suits); 2] = [("s", Suits::Single), ("o", Suits::Rainbow)];
+const OMAHA_SUFFIXES: [(&str, Suitedness); 3] =
+    [("ds", Suitedness::Double), ("ss", Suitedness::Single), ("r", Suitedness::Rainbow)];
+const HOLDEM_SUFFIXES: [(&str, Suitedness); 2] = [("s", Suitedness::Single), ("o", Suitedness::Rainbow)];
 
 #[derive(Clone)]
 pub struct Pattern {
     symbols: Vec<Symbol>,
-    suits: Option<Suits>,
+    suits: Option<Suitedness>,
 }
 
 /// One thing that an `x` after a rank may mean, and the items that say so.
@@ -97,7 +98,7 @@ fn symbols(text: &str) -> Option<Vec<Symbol>> {
 
 impl Pattern {
     pub fn parse(text: &str) -> Option<Pattern> {
-        let with_suffix = |&(suffix, suits): &(&str, Suits)| {
+        let with_suffix = |&(suffix, suits): &(&str, Suitedness)| {
             let (cards, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
             let symbols = symbols(cards).filter(|_| end.eq_ignore_ascii_case(suffix))?;
             Some(Pattern { symbols, suits: Some(suits) })
@@ -250,7 +251,7 @@ impl Pattern {
 
         let any = self.symbols.iter().filter(|symbol| symbol.is_any_card()).count();
         extend(known.words()[0], (whole.cards() - known).words()[0], &ranks, any, &mut |hand| {
-            if self.suits.is_none_or(|suits| suits == suits_of(hand)) {
+            if self.suits.is_none_or(|suits| suits == suitedness_of(hand)) {
                 visit(hand);
             }
         });
@@ -275,11 +276,11 @@ fn extend(hand: u64, pool: u64, ranks: &[Wanted], any: usize, visit: &mut dyn Fn
     });
 }
 
-fn suits_of(hand: u64) -> Suits {
+fn suitedness_of(hand: u64) -> Suitedness {
     let is_repeated = |suit: &usize| ((hand >> (suit * PLANE_BITS)) as u16 & RANK_BITS).count_ones() > 1;
     match (0..4).filter(is_repeated).count() {
-        0 => Suits::Rainbow,
-        1 => Suits::Single,
-        _ => Suits::Double,
+        0 => Suitedness::Rainbow,
+        1 => Suitedness::Single,
+        _ => Suitedness::Double,
     }
 }
