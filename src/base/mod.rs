@@ -1,5 +1,6 @@
 //! What every other module stands on: numbers, errors, text files, limits and vector dispatch.
 
+pub mod bits;
 pub mod control;
 pub mod digest;
 pub mod document;

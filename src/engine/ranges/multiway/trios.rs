@@ -5,6 +5,7 @@
 //! card by card, plus the pairs of identical hands, which have been taken away twice. So the work grows with the square
 //! of the hands, and not with their cube.
 
+use crate::base::bits::set_bits;
 use crate::engine::ranges::boards::DEAD;
 use crate::engine::ranges::count::Count;
 use crate::engine::ranges::showdown::PLAYERS;
@@ -86,7 +87,7 @@ impl<C: Count> Unblocked<C> {
     /// Only the `shared` cards are tallied.
     #[inline(always)]
     fn gather(&mut self, hands: &[Hand<C>], standing: Standing, hero: &Hand<C>, shared: u64) {
-        for card in Cards(shared) {
+        for card in set_bits(shared) {
             self.by_card[card] = Tile::zeros();
         }
         let mut total = Tile::zeros();
@@ -96,25 +97,11 @@ impl<C: Count> Unblocked<C> {
             }
             let weights = standing.weigh(&hand.values, &hero.values, hand.weight);
             total.increase(|row| weights.0[row]);
-            for card in Cards(hand.slots & shared) {
+            for card in set_bits(hand.slots & shared) {
                 self.by_card[card].increase(|row| weights.0[row]);
             }
         }
         self.total = total;
-    }
-}
-
-/// The slots of some cards, from a bit for each.
-struct Cards(u64);
-
-impl Iterator for Cards {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let card = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % CARDS);
-        self.0 &= self.0.wrapping_sub(1);
-        card
     }
 }
 
@@ -179,7 +166,7 @@ impl<C: Count> TrioCounter<C> {
                 for (second_ties, &second_way) in ways[1].iter().enumerate() {
                     let [first, second] = [&self.unblocked[0][first_ties], &self.unblocked[1][second_ties]];
                     let mut pairs = Tile::of(|row| first.total.0[row] * second.total.0[row]);
-                    for card in Cards(shared) {
+                    for card in set_bits(shared) {
                         let [first, second] = [&first.by_card[card], &second.by_card[card]];
                         pairs.increase(|row| C::default() - first.0[row] * second.0[row]);
                     }

@@ -2,9 +2,9 @@
 //!
 //! Lookups and arithmetic have loops of their own, so that the arithmetic runs in vector lanes.
 
-use super::crowding::bits;
 use super::proposal::{Kind, MOST_KINDS, Proposal, Seat, UrnList};
 use super::urns::Cell;
+use crate::base::bits::set_bits;
 use crate::base::vector::{Column, LANES, Level, ROWS};
 use crate::engine::sample::generator::{RandomWords, SingleWords};
 
@@ -140,7 +140,7 @@ impl<'a> Attempts<'a> {
                 continue;
             }
             for (row, hand) in (first_row..).zip(hands) {
-                let bits = bits(seat.large_hands[hand as usize]);
+                let bits = set_bits(seat.large_hands[hand as usize]);
                 own.iter_mut().zip(bits).for_each(|(column, bit)| column[row] = bit as u16);
             }
         }

@@ -5,6 +5,7 @@
 use itertools::Itertools;
 
 use super::urns::OUTCOME_BITS;
+use crate::base::bits::set_bits;
 use crate::cards::{HandRange, PLANE_BITS};
 
 const SUITS: usize = 4;
@@ -29,18 +30,12 @@ pub struct WeightedHand {
 }
 
 /// The bit of a slot in such a set of cards.
-pub fn bit_of(slot: u32) -> usize {
-    slot as usize % PLANE_BITS * SUITS + slot as usize / PLANE_BITS
-}
-
-/// The places of the bits that are set, lowest first.
-pub fn bits(word: u64) -> impl Iterator<Item = u32> {
-    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(u64::trailing_zeros)
+pub fn bit_of(slot: usize) -> usize {
+    slot % PLANE_BITS * SUITS + slot / PLANE_BITS
 }
 
 pub fn hands_of(range: &HandRange) -> Vec<WeightedHand> {
-    let by_ranks = |slots: u64| bits(slots).fold(0, |cards, slot| cards | 1 << bit_of(slot));
+    let by_ranks = |slots: u64| set_bits(slots).fold(0, |cards, slot| cards | 1 << bit_of(slot));
     range.hands().iter().map(|hand| WeightedHand { cards: by_ranks(hand.slots), weight: hand.weight }).collect()
 }
 
@@ -56,7 +51,7 @@ fn collisions(seats: &[Vec<WeightedHand>]) -> [f64; PLANE_BITS] {
     for hands in seats {
         let mut holding = [0; 64];
         for hand in hands {
-            bits(hand.cards).for_each(|card| holding[card as usize] += hand.weight);
+            set_bits(hand.cards).for_each(|card| holding[card] += hand.weight);
         }
         let total: u64 = hands.iter().map(|hand| hand.weight).sum();
         for (card, earlier_holders) in earlier_holders.iter_mut().enumerate() {
@@ -158,7 +153,7 @@ impl Crowding {
     }
 
     fn state_of(&self, counts: u64) -> State {
-        let digits = bits(self.cards & LOWEST_BITS).map(|shift| (counts >> shift & NIBBLE) as u32);
+        let digits = set_bits(self.cards & LOWEST_BITS).map(|shift| (counts >> shift & NIBBLE) as u32);
         State { counts, number: digits.fold(0, |number, digit| 5 * number + digit) }
     }
 }

@@ -13,8 +13,9 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rustc_hash::FxHashMap;
 
-use super::crowding::{Crowding, NIBBLE, State, WeightedHand, bit_of, bits, counts, hands_of};
+use super::crowding::{Crowding, NIBBLE, State, WeightedHand, bit_of, counts, hands_of};
 use super::urns::{Chance, Urns};
+use crate::base::bits::set_bits;
 use crate::base::vector::{LookupTable, SHORT_TABLE};
 use crate::expr::graph::Layout;
 
@@ -87,8 +88,12 @@ impl Kind {
 
     /// The outcome that stands for a hand of two cards.
     fn outcome(self, cards: u64, crowded: u64) -> u32 {
-        let crowded_first = bits(cards & crowded).chain(bits(cards & !crowded));
-        crowded_first.zip(self.offsets).zip([0, 8]).map(|((bit, offset), byte)| (bit - u32::from(offset)) << byte).sum()
+        let crowded_first = set_bits(cards & crowded).chain(set_bits(cards & !crowded));
+        crowded_first
+            .zip(self.offsets)
+            .zip([0, 8])
+            .map(|((bit, offset), byte)| (bit as u32 - u32::from(offset)) << byte)
+            .sum()
     }
 }
 
@@ -177,7 +182,7 @@ impl Proposal {
         seats.reverse();
 
         let mut places = vec![0; SHORT_TABLE];
-        for (slot, place) in bits(layout.free.words()[0]).zip(0..) {
+        for (slot, place) in set_bits(layout.free.words()[0]).zip(0..) {
             places[bit_of(slot)] = place;
         }
         let Builder { urns, frame, ways, .. } = builder;
