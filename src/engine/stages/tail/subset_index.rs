@@ -1,5 +1,6 @@
 //! Numbers the small subsets of some cards without gaps, in the combinatorial number system.
 
+use crate::base::bits::set_bits;
 use crate::cards::HandRange;
 
 pub const LARGEST_SUBSET: usize = 10;
@@ -17,16 +18,6 @@ pub fn choose(count: usize, size: usize) -> f64 {
     (0..size).fold(1.0, |ways, taken| ways * count.saturating_sub(taken) as f64 / (taken + 1) as f64)
 }
 
-/// The slots of a set, lowest first.
-#[inline(always)]
-pub fn slots(mut cards: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let slot = (cards != 0).then_some(cards.trailing_zeros() as usize % 64)?;
-        cards &= cards - 1;
-        Some(slot)
-    })
-}
-
 /// Every set of `size` of the cards.
 pub fn subsets(cards: u64, size: usize) -> Vec<u64> {
     let mut subsets = Vec::new();
@@ -42,7 +33,7 @@ impl SubsetIndex {
             index.starts[size + 1] = index.starts[size] + choose(cards.count_ones() as usize, size) as usize;
         }
         for size in 1..=most {
-            for (lower_cards, slot) in slots(cards).enumerate() {
+            for (lower_cards, slot) in set_bits(cards).enumerate() {
                 let to_its_size = index.starts[size] - index.starts[size - 1];
                 index.terms[size][slot] = (to_its_size + choose(lower_cards, size) as usize) as u32;
             }
@@ -57,7 +48,7 @@ impl SubsetIndex {
 
     #[inline(always)]
     pub fn of(&self, cards: u64) -> usize {
-        slots(cards).zip(&self.terms[1..]).map(|(slot, terms)| terms[slot] as usize).sum()
+        set_bits(cards).zip(&self.terms[1..]).map(|(slot, terms)| terms[slot] as usize).sum()
     }
 
     /// Writes the number of each subset of `count` cards. That at place `n` has the cards at the bits of `n`. A subset

@@ -16,7 +16,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::objective::{Objective, Score};
-use super::subset_index::slots;
+use crate::base::bits::set_bits;
 use crate::base::number::Whole;
 use crate::engine::stages::fractions::Fractions;
 use crate::engine::stages::meter::Meter;
@@ -158,7 +158,7 @@ impl Keeps {
         let mut all = Vec::new();
         self.weigh_all(frames, rows, expected, meter, |row, options| {
             let cards_at = |place: usize| {
-                slots(row[self.hand]).enumerate().map(|(nth, slot)| (place as u64 >> nth & 1) << slot).sum()
+                set_bits(row[self.hand]).enumerate().map(|(nth, slot)| (place as u64 >> nth & 1) << slot).sum()
             };
             let most = options.worths.iter().max();
             let best = options.worths.iter().positions(|worth| Some(worth) == most).map(cards_at);

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::Keeps;
 use super::table::{Draw, Table};
-use crate::engine::stages::tail::subset_index::{LARGEST_SUBSET, choose, size_at, slots};
+use crate::base::bits::set_bits;
+use crate::engine::stages::tail::subset_index::{LARGEST_SUBSET, choose, size_at};
 
 /// The options of one state. That at place `n` keeps the cards of the hand at the bits of `n`.
 pub struct Options {
@@ -43,13 +44,13 @@ impl Keeps {
         table.index.of_subsets(hand, count, &mut options.numbers);
         options.worths.clear();
         options.worths.resize(1 << count, i64::MIN);
-        let hand_slots: SmallVec<[usize; LARGEST_SUBSET]> = slots(hand).collect();
-        let cards_at = |place: usize| slots(place as u64).map(|nth| 1 << hand_slots[nth]).sum::<u64>();
+        let hand_slots: SmallVec<[usize; LARGEST_SUBSET]> = set_bits(hand).collect();
+        let cards_at = |place: usize| set_bits(place as u64).map(|nth| 1 << hand_slots[nth]).sum::<u64>();
 
         let Draw::UpTo(whole) = table.draw else {
             for place in (0..1 << count).filter(|&place| size_at(place) == table.draw.all_but_one()) {
                 let number = options.numbers[place] as usize;
-                let blockers = slots(gone & !cards_at(place));
+                let blockers = set_bits(gone & !cards_at(place));
                 let blocked: i64 = blockers.map(|slot| table.with_card(number, slot)).sum();
                 options.worths[place] = table.sums[number] - blocked;
             }

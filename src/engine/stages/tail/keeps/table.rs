@@ -5,9 +5,10 @@ use std::sync::atomic::Ordering;
 use itertools::Itertools;
 
 use super::Keeps;
+use crate::base::bits::set_bits;
 use crate::engine::stages::meter::{Eagerness, Meter};
 use crate::engine::stages::state::{BATCH_BRANCHES, Frame, Frames, Move, Permutation, RowSet, Rows, SuitGroup};
-use crate::engine::stages::tail::subset_index::{LARGEST_SUBSET, SubsetIndex, choose, slots, subsets};
+use crate::engine::stages::tail::subset_index::{LARGEST_SUBSET, SubsetIndex, choose, subsets};
 
 /// The most sets that a table has draws for.
 const MOST_SETS: f64 = 3e6;
@@ -64,7 +65,7 @@ impl Keeps {
         if setting[self.hand] as usize > LARGEST_SUBSET || *sizes.end() > setting[self.hand] as usize {
             return None;
         }
-        let any_cards = |size: usize| slots(self.cards).take(size).map(|slot| 1 << slot).sum();
+        let any_cards = |size: usize| set_bits(self.cards).take(size).map(|slot| 1 << slot).sum();
         let rows = self.after_keeping(frames, setting, sizes.clone().map(any_cards), meter);
         last.check_faults(&rows).ok()?;
         let whole =
@@ -115,7 +116,7 @@ impl Keeps {
         let by_card = self.by_card(frames, setting, classes.rows().words(), meter)?;
 
         let total_of =
-            |(&set, scores): (&u64, &[i32; 64])| slots(self.pack & !set).map(|slot| i64::from(scores[slot])).sum();
+            |(&set, scores): (&u64, &[i32; 64])| set_bits(self.pack & !set).map(|slot| i64::from(scores[slot])).sum();
         let totals: Vec<i64> = classes.rows().words().iter().zip(&by_card).map(total_of).collect();
         let mut sums = vec![0; index.below(size)];
         sums.extend(places.iter().map(|place| totals[place.class as usize]));
@@ -123,7 +124,7 @@ impl Keeps {
         for smaller in (0..size).rev().filter(|_| draw == Draw::UpTo(size + 1)) {
             for set in subsets(self.cards, smaller + 1) {
                 let sum = sums[index.of(set)];
-                slots(set & self.pack).for_each(|slot| sums[index.of(set ^ 1 << slot)] += sum);
+                set_bits(set & self.pack).for_each(|slot| sums[index.of(set ^ 1 << slot)] += sum);
             }
             sums[index.below(smaller)..index.below(smaller + 1)]
                 .iter_mut()
@@ -141,14 +142,14 @@ impl Keeps {
             let starts = self.after_keeping(frames, setting, sets.iter().copied(), meter);
             let mut drawn = Rows::new(starts.width());
             for (row, set) in starts.iter().zip(sets) {
-                slots(self.cards & !set).for_each(|slot| last.take_all(drawn.push(row), 1 << slot));
+                set_bits(self.cards & !set).for_each(|slot| last.take_all(drawn.push(row), 1 << slot));
             }
             meter.add(6.0 * drawn.len() as f64);
             let ends = last.leave(&drawn, meter);
             let mut ends = ends.iter();
             for set in sets {
                 let mut scores = [0; 64];
-                for (slot, end) in slots(self.cards & !set).zip(&mut ends) {
+                for (slot, end) in set_bits(self.cards & !set).zip(&mut ends) {
                     scores[slot] = (self.sign * self.score.of(end)?).try_into().ok()?;
                 }
                 by_card.push(scores);
@@ -185,6 +186,6 @@ impl Table {
         }
         // The ways that have a blocker are counted under the lowest one that they have.
         let with = |slot: usize| self.sum_avoiding(set | 1 << slot, blockers & ((1 << slot) - 1), whole);
-        self.sums[self.index.of(set)] - slots(blockers).map(with).sum::<i64>()
+        self.sums[self.index.of(set)] - set_bits(blockers).map(with).sum::<i64>()
     }
 }

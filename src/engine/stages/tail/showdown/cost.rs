@@ -8,10 +8,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::Showdown;
 use super::recipe::{MOST_RUNS, RecipeKey, Recipes};
 use super::sweep::listing_stride;
+use crate::base::bits::set_bits;
 use crate::engine::stages::distinct::distinct;
 use crate::engine::stages::meter::{Eagerness, Meter};
 use crate::engine::stages::state::{Frames, Lumps, Rows, selections};
-use crate::engine::stages::tail::subset_index::{choose, slots};
+use crate::engine::stages::tail::subset_index::choose;
 
 /// The states, and the dealer's hands against each, from which the runs are judged.
 const PROBED_STATES: usize = 6;
@@ -141,7 +142,7 @@ impl Showdown {
     fn probe(&self, frames: &Frames, sample: &Rows, meter: &Meter) -> Option<Reading> {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
         let mut draw = |cards: u64, size: usize| {
-            slots(cards).collect_vec().sample(&mut generator, size).map(|slot| 1 << slot).sum::<u64>()
+            set_bits(cards).collect_vec().sample(&mut generator, size).map(|slot| 1 << slot).sum::<u64>()
         };
         let rows = sample.iter().step_by(sample.len().div_ceil(PROBED_STATES)).collect_vec();
         let mut boards = Vec::new();

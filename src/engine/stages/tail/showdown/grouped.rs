@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::stages::tail::subset_index::slots;
+use crate::base::bits::set_bits;
 
 #[derive(Default)]
 pub struct Grouped<T> {
@@ -50,7 +50,7 @@ impl<T: Copy + Default> Grouped<T> {
         self.groups.clear();
         let mut start = 0;
         for (nth, word) in occurring.iter_mut().enumerate() {
-            for key in slots(std::mem::take(word)).map(|bit| 64 * nth + bit) {
+            for key in set_bits(std::mem::take(word)).map(|bit| 64 * nth + bit) {
                 let size = std::mem::replace(&mut sizes[key], start as u32) as usize;
                 self.groups.push(Group { key: key as u32, items: start..start + size });
                 start += size;
