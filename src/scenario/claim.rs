@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::document::{Entry, Section, choose};
+use super::document::{Entry, Section};
 use super::error::ScenarioError;
 use super::question::{Question, TableSpec};
 use super::settings::Settings;
@@ -175,8 +175,7 @@ impl ClaimSpec {
         let name = section.require("name")?.string()?;
         let subject = match section.optional("table", Entry::string)? {
             Some(table) => {
-                let names = tables.iter().map(|table| table.name.as_str()).zip(0..).collect_vec();
-                let table = choose(&table.value, "table", &names).map_err(|error| error.at(table.span))?;
+                let table = TableSpec::place_of(&table.value, tables).map_err(|error| error.at(table.span))?;
                 Subject::Table(TableFile::read(section, table)?)
             }
             None => {

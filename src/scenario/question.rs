@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::deal::DealSpec;
-use super::document::{Entry, Section, require_name};
+use super::document::{Entry, Section, choose, require_name};
 use super::error::ScenarioError;
 use super::settings::Settings;
 use super::strategy::Strategy;
@@ -122,6 +122,12 @@ fn read_named(entry: Entry) -> Result<Vec<(Located<String>, Expr)>> {
 impl TableSpec {
     pub(super) fn keys() -> Vec<&'static str> {
         [&["name", "title", "by", "values", "strategy", "pivot"][..], &Question::KEYS].concat()
+    }
+
+    /// The place of the table that has this name.
+    pub(super) fn place_of(name: &str, tables: &[TableSpec]) -> Result<usize> {
+        let places = tables.iter().map(|table| table.name.as_str()).zip(0..).collect_vec();
+        choose(name, "table", &places)
     }
 
     /// `deal` is that of the file.

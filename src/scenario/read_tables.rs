@@ -53,8 +53,7 @@ impl Scenario {
     /// The place of the table that a column such as `edge.mean` belongs to.
     pub(super) fn table_with_column(&self, mention: &Mention) -> Result<usize> {
         let (table, column) = mention.name.split_once('.').expect("a column has its table's name before a point");
-        let places = self.tables.iter().map(|table| table.name.as_str()).zip(0..).collect_vec();
-        let place = choose(table, "table", &places).map_err(|error| error.at(mention.span))?;
+        let place = TableSpec::place_of(table, &self.tables).map_err(|error| error.at(mention.span))?;
         let columns = self.tables[place].readable_columns().into_iter().map(|name| (name, ())).collect_vec();
         choose(column, "column", &columns).map_err(|error| error.at(mention.span))?;
         Ok(place)

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::claim::{ClaimSpec, Subject};
-use super::document::{Entry, Value, choose};
+use super::document::{Entry, Value};
 use super::fields::{Fields, check_keys};
 use super::model::Scenario;
+use super::question::TableSpec;
 use super::syntax::parse_section;
 use super::tidy::tidied;
 use crate::base::error::Result;
@@ -16,8 +15,7 @@ use crate::base::source::Source;
 impl Scenario {
     /// Drops its other tables, and the claims about them.
     pub fn keep_table(&mut self, name: &str) -> Result<()> {
-        let places = self.tables.iter().map(|table| table.name.as_str()).zip(0..).collect_vec();
-        let kept = choose(name, "table", &places).map_err(|error| error.in_source(&self.source))?;
+        let kept = TableSpec::place_of(name, &self.tables).map_err(|error| error.in_source(&self.source))?;
         self.tables = vec![self.tables.swap_remove(kept)];
         self.claims.retain_mut(|claim| match &mut claim.subject {
             Subject::Table(file) => std::mem::replace(&mut file.table, 0) == kept,
