@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::compile::{StepValue, Workspace};
-use super::graph::{NodeId, Op};
+use super::graph::NodeId;
 use super::stages::{Action, Step};
 
 /// Steps are given by their places, in a deal as it is compiled.
@@ -61,11 +61,8 @@ impl<'a> Knowledge<'a> {
 
     /// The steps of which `nodes` read more than is known.
     pub fn unknown_steps(&self, nodes: &[NodeId]) -> BTreeSet<usize> {
-        let graph = &self.workspace.graph;
-        let is_seen = |node: NodeId| self.seen.contains(&node);
-        let step_of = |node: NodeId| if let Op::Step(result) = &graph.node(node).op { Some(result.step) } else { None };
-        let unseen = graph.below_until(nodes, is_seen).into_iter().filter(|&node| !is_seen(node));
-        unseen.filter_map(step_of).filter(|&place| !self.is_known[place]).collect()
+        let read = self.workspace.graph.steps_read(nodes, |node| self.seen.contains(&node));
+        read.filter(|&place| !self.is_known[place]).collect()
     }
 
     fn determines(&self, nodes: &[NodeId]) -> bool {

@@ -125,17 +125,7 @@ impl<'a> Outline<'a> {
         let is_open = |read: usize| {
             read >= end || self.rounds.iter().filter(goes_on).any(|round| round.variables.contains(&read))
         };
-        self.steps_read(&[aim.value, aim.fault], &[]).any(is_open)
-    }
-
-    /// The steps that some nodes read, other than through the `seen` nodes.
-    fn steps_read(&self, nodes: &[NodeId], seen: &[NodeId]) -> impl Iterator<Item = usize> {
-        let below = self.graph.below_until(nodes, |node| seen.contains(&node));
-        let unseen = below.into_iter().filter(|node| !seen.contains(node)).collect_vec();
-        unseen.into_iter().filter_map(|node| match &self.graph.node(node).op {
-            Op::Step(result) => Some(result.step),
-            _ => None,
-        })
+        self.graph.steps_read(&[aim.value, aim.fault], |_| false).any(is_open)
     }
 
     fn run_of(&self, place: usize) -> Option<&Range<usize>> {
@@ -157,7 +147,7 @@ impl<'a> Outline<'a> {
 
     pub fn reads_piles(&self, run: &Range<usize>) -> bool {
         let steps = &self.steps[run.clone()];
-        let is_of_the_run = |node: NodeId| self.steps_read(&[node], &[]).any(|read| run.contains(&read));
+        let is_of_the_run = |node: NodeId| self.graph.steps_read(&[node], |_| false).any(|read| run.contains(&read));
         let below = self.graph.below(&steps.iter().flat_map(Step::nodes).collect_vec());
         below.into_iter().any(|node| {
             (self.graph.is_pile(node) || matches!(self.graph.node(node).op, Op::Pile(_))) && is_of_the_run(node)
@@ -207,7 +197,7 @@ impl<'a> Outline<'a> {
 
     fn reads_more_of_the_past(&self, run: &Range<usize>, seen: &[NodeId]) -> bool {
         let nodes = self.steps[run.clone()].iter().flat_map(Step::nodes).collect_vec();
-        self.steps_read(&nodes, seen).any(|read| read < run.start)
+        self.graph.steps_read(&nodes, |node| seen.contains(&node)).any(|read| read < run.start)
     }
 
     /// Whether a step is hidden from a choice that comes in a later run, or in a later pass.

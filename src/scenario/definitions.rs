@@ -1,17 +1,14 @@
 //! `[let]`: names and functions, in any order.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::document::{Section, require_name};
 use super::error::ScenarioError;
 use crate::base::error::{BadInput, Result};
 use crate::base::source::Located;
 use crate::expr::ExprError;
-use crate::expr::compile::Definition;
-use crate::expr::syntax::Mention;
-
-pub type Definitions = FxHashMap<String, Definition>;
+use crate::expr::compile::{Definition, Definitions};
 
 pub fn read(section: Section) -> Result<Definitions> {
     let mut definitions = Definitions::default();
@@ -43,15 +40,6 @@ fn heading(key: &Located<String>) -> Result<(Located<String>, Option<Vec<String>
     }
 }
 
-/// The definition that a mention refers to, if any.
-pub fn target<'a>(definitions: &'a Definitions, mention: &Mention) -> Option<&'a Definition> {
-    definitions.get(mention.name).filter(|definition| definition.arguments.is_some() == mention.called)
-}
-
-pub fn mentions(definition: &Definition) -> Vec<Mention<'_>> {
-    definition.body.mentions(definition.arguments.as_deref().unwrap_or_default())
-}
-
 pub fn in_order(definitions: &Definitions) -> impl Iterator<Item = &Definition> {
     definitions.values().sorted_by_key(|definition| definition.name.span.start)
 }
@@ -62,7 +50,7 @@ fn check_cycles(definitions: &Definitions) -> Result<()> {
     for start in in_order(definitions) {
         let mut path = Vec::new();
         if entered.insert(&start.name.value) {
-            path.push((&start.name.value, mentions(start).into_iter()));
+            path.push((&start.name.value, start.mentions().into_iter()));
         }
         while let Some((current, remaining)) = path.last_mut() {
             let Some(mention) = remaining.next() else {
@@ -70,9 +58,9 @@ fn check_cycles(definitions: &Definitions) -> Result<()> {
                 path.pop();
                 continue;
             };
-            let Some(next) = target(definitions, &mention) else { continue };
+            let Some(next) = Definition::find(definitions, &mention) else { continue };
             if entered.insert(&next.name.value) {
-                path.push((&next.name.value, mentions(next).into_iter()));
+                path.push((&next.name.value, next.mentions().into_iter()));
             } else if !finished.contains(&next.name.value) {
                 let cycle = path.iter().map(|(name, _)| name.as_str()).skip_while(|&name| name != mention.name);
                 let help = "a name cannot be defined by itself, and it hides a built-in one even in its own definition";

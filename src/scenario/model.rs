@@ -3,21 +3,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::claim::{ClaimSpec, DecimalMark};
 use super::data::DataFile;
 use super::deal::DealSpec;
 use super::deck::DeckSpec;
-use super::definitions;
 use super::document::Node;
 use super::parameters::Parameters;
 use super::question::TableSpec;
 use super::settings::Settings;
 use crate::base::document::Document;
 use crate::base::source::Source;
-use crate::expr::compile::Definition;
+use crate::expr::compile::{Definitions, mentions_through};
 use crate::expr::syntax::{Expr, Mention};
 
 /// A scenario, read and checked for unknown keys and names.
@@ -40,7 +38,7 @@ pub struct Scenario {
     /// The decimal mark of the claims that name none.
     pub(super) decimal: Option<DecimalMark>,
     pub(crate) parameters: Parameters,
-    pub(crate) definitions: FxHashMap<String, Definition>,
+    pub(crate) definitions: Definitions,
     pub(crate) tables: Vec<TableSpec>,
     /// Those that other questions read. They stay when tables are dropped.
     pub(super) read_tables: Vec<TableSpec>,
@@ -78,15 +76,6 @@ impl Scenario {
 
     /// The names that `roots` use, directly or through `let`.
     pub(super) fn mentions<'a>(&'a self, roots: impl Iterator<Item = &'a Expr>) -> Vec<Mention<'a>> {
-        let mut waiting = roots.flat_map(|root| root.mentions(&[])).collect_vec();
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        while let Some(mention) = waiting.pop() {
-            match definitions::target(&self.definitions, &mention) {
-                _ if !seen.insert((mention.name, mention.called)) => {}
-                Some(definition) => waiting.extend(definitions::mentions(definition)),
-                None => found.push(mention),
-            }
-        }
-        found
+        mentions_through(&self.definitions, roots)
     }
 }

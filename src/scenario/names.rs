@@ -15,7 +15,7 @@ use crate::base::error::{BadInput, Result};
 use crate::base::source::{Located, Span};
 use crate::cards::is_separator;
 use crate::expr::builtins;
-use crate::expr::compile::{Scalar, is_built_in_name, unknown_name};
+use crate::expr::compile::{Definition, Scalar, is_built_in_name, unknown_name};
 use crate::expr::syntax::{Expr, Mention, is_name};
 
 /// Keys that change results, and that `[let]`, `[params]`, `[[case]]` and `[deal]` would take for names.
@@ -93,7 +93,7 @@ fn expressions(scenario: &Scenario) -> impl Iterator<Item = &Expr> {
 }
 
 fn mentions(scenario: &Scenario) -> impl Iterator<Item = Mention<'_>> {
-    let in_definitions = definitions::in_order(&scenario.definitions).flat_map(definitions::mentions);
+    let in_definitions = definitions::in_order(&scenario.definitions).flat_map(Definition::mentions);
     expressions(scenario).flat_map(|expr| expr.mentions(&[])).chain(in_definitions)
 }
 
@@ -113,7 +113,7 @@ pub(super) fn names_for_the_deck(scenario: &Scenario) -> Vec<&str> {
     let claims_and_parameters = scenario.claims.iter().cartesian_product(scenario.parameters.iter().collect_vec());
     let pinned = claims_and_parameters.filter_map(|(claim, parameter)| claim.pinned_value(&parameter.name));
     let values = scenario.parameters.iter().flat_map(Parameter::all_values).chain(pinned);
-    let values = values.filter_map(|value| if let Scalar::Text(text) = value { Some(&**text) } else { None });
+    let values = values.filter_map(Scalar::as_text);
     // The text of `points` has a name before each `=`, and a number after it.
     let valued =
         |text| str::split(text, '=').enumerate().map(|(at, part)| if at == 0 { part } else { after_number(part) });

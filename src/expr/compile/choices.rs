@@ -10,7 +10,6 @@ use super::value::{Operand, Value};
 use super::written::Aim;
 use crate::base::error::{BadInput, Error, Result};
 use crate::base::limits::STATE_NUMERATOR;
-use crate::base::number::Number;
 use crate::base::source::{Located, Span};
 use crate::cards::CardSet;
 use crate::expr::ExprError;
@@ -103,8 +102,8 @@ impl StepBuilder<'_, '_> {
             Alternatives::Subsets { of, mut size } => {
                 let is_discard = self.uses.is_discard(self.steps.len());
                 if let Some(size) = size.as_mut().filter(|_| is_discard) {
-                    let terms = [(Number::ONE, graph.len(of)), (Number::whole(-1), *size)];
-                    *size = graph.linear(Number::ZERO, terms);
+                    let all = graph.len(of);
+                    *size = graph.minus(all, *size);
                 }
                 let whole = graph.set_bounds(of);
                 let sizes =
@@ -131,8 +130,7 @@ impl StepBuilder<'_, '_> {
                 };
                 let items =
                     present.into_iter().zip(nodes).map(|(present, value)| ListItem { present, value }).collect();
-                let step = Step::new(self.steps.len(), name.clone(), result, fault, Action::Item { items });
-                self.steps.push(Step { value, ..step });
+                self.push(name, result, fault, Action::Item { items }).value = value;
                 Ok(step_value)
             }
         }

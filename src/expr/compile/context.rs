@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::apart::DealtPile;
+use super::definitions::Definitions;
 use super::meaning::Meaning;
 use super::pile::Pile;
 use super::tables::Tables;
@@ -41,15 +42,6 @@ impl Setup {
     }
 }
 
-/// An entry of `[let]`.
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub name: Located<String>,
-    /// `None` for a plain name.
-    pub arguments: Option<Vec<String>>,
-    pub body: Expr,
-}
-
 /// A parameter at one point of a sweep.
 #[derive(Clone, Debug)]
 pub struct Binding {
@@ -62,7 +54,7 @@ pub struct Binding {
 /// The user's own names.
 #[derive(Clone, Copy)]
 pub struct Names<'a> {
-    pub definitions: &'a FxHashMap<String, Definition>,
+    pub definitions: &'a Definitions,
     pub parameters: &'a [Binding],
     pub tables: &'a dyn Tables,
     /// What the names of `each` stand for.

@@ -23,7 +23,7 @@ pub struct Side<'s> {
 
 impl Compiler<'_> {
     pub(super) fn require_one_reading(&mut self, relation: Relation, left: Side, right: Side) -> Result<()> {
-        if self.built_in_call.is_some() {
+        if self.is_inside_built_in() {
             return Ok(());
         }
         let not = if matches!(relation, Relation::NotIn | Relation::Unequal) { "not " } else { "" };

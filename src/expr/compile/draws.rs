@@ -8,7 +8,7 @@ use super::Compiler;
 use super::context::StepValue;
 use super::pile::{Pile, as_count};
 use super::steps::StepBuilder;
-use super::undealt::{Undealt, union};
+use super::undealt::union;
 use super::written::{WrittenAction, WrittenStep};
 use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
@@ -28,7 +28,7 @@ struct Drawn {
 impl StepBuilder<'_, '_> {
     pub(super) fn deal<'c>(&mut self, compiler: &mut Compiler<'c>, written: &WrittenStep<'c>) -> Result<StepValue> {
         let known = compiler.graph().cards(written.known);
-        let undealt = compiler.undealt();
+        let undealt = compiler.workspace.undealt();
         let first = self.steps.len();
         let Drawn { cards, order } = match written.action {
             WrittenAction::Random(0) if !written.is_ordered => return Ok(StepValue::Cards(known, None)),
@@ -103,7 +103,7 @@ impl StepBuilder<'_, '_> {
         condition: &'c Expr,
     ) -> Result<Drawn> {
         let (pack, pack_fault) = compiler.branch(|compiler| compiler.pack(written))?;
-        let undealt = compiler.undealt();
+        let undealt = compiler.workspace.undealt();
         let graph = compiler.graph();
         let bounds = SetBounds { least: 0, most: pack.cards.len(), possible: pack.cards };
         let (cards, known) = (self.result(graph, Gives::Cards(bounds)), graph.cards(written.known));
@@ -125,12 +125,8 @@ impl StepBuilder<'_, '_> {
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn undealt(&self) -> Undealt {
-        self.workspace.undealt.expect("the deal is staged")
-    }
-
     fn pack(&mut self, written: &WrittenStep<'a>) -> Result<Pack> {
-        let Some(from) = written.from else { return Ok(self.undealt().pack) };
+        let Some(from) = written.from else { return Ok(self.workspace.undealt().pack) };
         let set = self.in_one_deal(from)?.cards()?;
         let graph = self.graph();
         let cards = graph.set_bounds(set).possible - written.known;
@@ -148,7 +144,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn require_cards(&mut self, pack: Pack, size: NodeId, step: &Located<String>) {
-        let undealt = self.undealt();
+        let undealt = self.workspace.undealt();
         let graph = self.graph();
         let cards = graph.cards(pack.cards);
         let left = graph.combine(SetOperator::Difference, cards, pack.barred);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Compiler;
-use super::labels::{Labels, recode};
+use super::labels::Labels;
 use super::meaning::Meaning;
 use super::value::{Operand, Value};
 use crate::base::error::{BadInput, Result};
@@ -56,9 +56,8 @@ impl Compiler<'_> {
             if labels.entries.len() > most_texts {
                 return Err(too_many());
             }
-            let places = labels.entries.iter().map(|(code, _)| *code).zip(0..).collect_vec();
-            let texts = labels.entries.iter().map(|(_, text)| text.to_string()).collect();
-            return Ok(Word { texts, place: recode(graph, nodes[0], &places) });
+            let texts = labels.texts().map(str::to_owned).collect();
+            return Ok(Word { texts, place: labels.place_of(graph, nodes[0]) });
         }
         let grid = graph.grid(nodes[0]).filter(|grid| grid.points() <= most_texts as u64).ok_or_else(too_many)?;
         let texts = (grid.low..=grid.high).map(|numerator| grid.number(numerator).to_string()).collect();

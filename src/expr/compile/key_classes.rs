@@ -53,9 +53,8 @@ impl Compiler<'_> {
             }
             Value::Text(text) => Ok(classes_of_labels(Graph::FALSE, &[&text.text], keys)),
             Value::Label(node, labels) => {
-                let places = labels.entries.iter().zip(0..).map(|((code, _), place)| (*code, place)).collect_vec();
-                let class = super::labels::recode(self.graph(), *node, &places);
-                Ok(classes_of_labels(class, &labels.entries.iter().map(|(_, text)| &**text).collect_vec(), keys))
+                let class = labels.place_of(self.graph(), *node);
+                Ok(classes_of_labels(class, &labels.texts().collect_vec(), keys))
             }
             Value::Cards(..) => {
                 let code = self.unify_keys(std::slice::from_ref(argument))?.0[0];

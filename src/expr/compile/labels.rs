@@ -77,8 +77,14 @@ impl Labels {
         Some(&self.entries[entry.ok()?].1)
     }
 
-    fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|(_, text)| &**text)
+    }
+
+    /// The place among the entries of the label whose code is `node`.
+    pub(super) fn place_of(&self, graph: &mut Graph, node: NodeId) -> NodeId {
+        let places = self.entries.iter().map(|&(code, _)| code).zip(0..).collect_vec();
+        recode(graph, node, &places)
     }
 
     /// The error for a label that is none of these. Its hint knows their everyday words too.
@@ -117,7 +123,7 @@ pub fn unknown_label<'a>(label: &str, what: &str, choices: impl IntoIterator<Ite
     ExprError::UnknownLabel { label: label.to_owned(), what: what.to_owned() }.error().help(suggestion(label, choices))
 }
 
-pub(super) fn recode(graph: &mut Graph, node: NodeId, codes: &[(i64, i64)]) -> NodeId {
+fn recode(graph: &mut Graph, node: NodeId, codes: &[(i64, i64)]) -> NodeId {
     if codes.iter().all(|(old, new)| old == new) {
         return node;
     }

@@ -8,6 +8,7 @@ pub mod card_keys;
 mod choices;
 mod context;
 mod copies;
+mod definitions;
 mod draws;
 mod folds;
 mod joined_labels;
@@ -37,10 +38,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use context::StepValue;
 pub use context::{
-    Binding, Definition, Faults, Names, Output, Setup, Statistic, StatisticInput, StatisticKind, Workspace,
+    Binding, Faults, Names, Output, Setup, Statistic, StatisticInput, StatisticKind, StepValue, Workspace,
 };
+pub use definitions::{Definition, Definitions, mentions_through};
 pub use folds::Reduction;
 pub use labels::{Labels, Vocabulary, unknown_label};
 pub use meaning::Meaning;

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, izip};
 
-use super::context::Definition;
+use super::definitions::Definition;
 use super::value::{Item, Operand, Origin, Scalar, Text, Value};
 use super::{CompiledDefinition, Compiler, Local, Usage};
 use crate::base::error::{BadInput, Error, Result};
@@ -48,7 +48,7 @@ impl<'a> Compiler<'a> {
         if let Some(local) = self.local(name) {
             return Ok(local.value.clone());
         }
-        if self.built_in_call.is_none()
+        if !self.is_inside_built_in()
             && let Some(value) = self.own_name(name, span)?
         {
             return Ok(value);
@@ -217,7 +217,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn call(&mut self, call: &'a Call, span: Span) -> Result<Value> {
         let name = &call.name.value;
-        let own = self.names.definitions.get(name).filter(|_| self.built_in_call.is_none());
+        let own = self.names.definitions.get(name).filter(|_| !self.is_inside_built_in());
         if let Some(Definition { arguments: Some(names), body, .. }) = own {
             let arguments = self.arguments(call, names.len()..=names.len(), span)?;
             let locals = izip!(names, arguments, &call.arguments).map(|(name, argument, written)| Local {
@@ -227,7 +227,7 @@ impl<'a> Compiler<'a> {
             });
             return self.defined(name, body, locals.collect());
         }
-        if self.built_in_call.is_none()
+        if !self.is_inside_built_in()
             && let Some(table) = self.names.tables.find(name, call.arguments.len())
         {
             let table = table.map_err(|error| error.at(span))?;

@@ -5,7 +5,6 @@ use super::Compiler;
 use super::context::Partition;
 use super::value::{Operand, Value};
 use crate::base::error::Result;
-use crate::base::number::Number;
 use crate::expr::graph::{Graph, Node, NodeId, Op, SetOperator};
 use crate::expr::stages::{Action, Step};
 
@@ -33,8 +32,8 @@ impl Compiler<'_> {
         let partition = self.workspace.partitions.iter().copied().find(|partition| partition.rest == set);
         let graph = self.graph();
         let Some(Partition { whole, chosen, .. }) = partition else { return graph.len(set) };
-        let terms = [(Number::ONE, graph.len(whole)), (Number::whole(-1), graph.len(chosen))];
-        graph.linear(Number::ZERO, terms)
+        let (all, taken) = (graph.len(whole), graph.len(chosen));
+        graph.minus(all, taken)
     }
 }
 

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use crate::base::limits::DECK_CARDS;
 use crate::base::number::Number;
 use crate::cards::CardSet;
-use crate::expr::graph::{Extreme, Graph, Grid, NodeId, Op, PileOp};
+use crate::expr::graph::{Extreme, Graph, NodeId, Op, PileOp};
 
 /// So many cards past the end of a pile may be read, to no effect.
 const NEAR: usize = 8;
@@ -224,8 +224,5 @@ fn least(graph: &mut Graph, a: NodeId, b: NodeId) -> NodeId {
 
 /// The same number of cards, on a grid of whole numbers from 0 on. Any other number is a fault, and so may give anything.
 pub fn as_count(graph: &mut Graph, count: NodeId) -> NodeId {
-    let too_many = DECK_CARDS as i64 + 1;
-    let limit = graph.number(too_many);
-    let count = graph.clamp(count, Graph::FALSE, limit);
-    graph.add(Op::Within(Grid::whole(0, too_many)), [count])
+    graph.whole_up_to(count, DECK_CARDS as i64 + 1)
 }

@@ -18,7 +18,7 @@ use crate::base::limits::{PASSES, WRITTEN_OUT_STEPS};
 use crate::base::source::Located;
 use crate::cards::CardSet;
 use crate::expr::ExprError;
-use crate::expr::graph::{Gives, Graph, Grid, NodeId, Op, SetBounds};
+use crate::expr::graph::{Gives, Graph, Grid, NodeId, SetBounds};
 use crate::expr::rounds::RoundAction;
 use crate::expr::stages::{Action, ListItem, Pack};
 use crate::expr::syntax::Expr;
@@ -50,7 +50,7 @@ struct Pass {
 }
 
 /// The values of the names that change, before and after one pass of a loop.
-struct Go {
+struct LoopValues {
     presents: Vec<Operand>,
     nexts: Vec<Operand>,
     /// For each next value, whether it is a pile that is known to have none of the undealt cards.
@@ -180,21 +180,21 @@ impl<'w, 'a> StepBuilder<'w, 'a> {
 
     fn as_a_loop(&mut self, start: &Start<'w, 'a>, workspace: &mut Workspace) -> Result<()> {
         let (steps, waiting) = (self.steps.len(), self.waiting.len());
-        let undealt = workspace.undealt.expect("the deal is staged");
+        let undealt = workspace.undealt();
         let passes = start.passes(&workspace.graph, undealt);
         let mut domains = Vec::new();
         for first in &start.firsts {
             domains.push(Domain::of(&mut self.compiler(start.written.name, workspace), first)?.expect("it is no list"));
         }
         let was_inferring = std::mem::replace(&mut workspace.is_inferring, true);
-        for go in 0.. {
-            let Go { presents, nexts, are_dealt } = self.go(start, &domains, passes, workspace)?;
+        for iteration in 0.. {
+            let LoopValues { presents, nexts, are_dealt } = self.add_loop(start, &domains, passes, workspace)?;
             self.steps.truncate(steps);
             self.waiting.truncate(waiting);
             workspace.undealt = Some(undealt);
             let changes =
                 izip!(&start.firsts, &presents, &nexts, are_dealt).map(|(first, present, next, next_is_dealt)| {
-                    Change { go, passes, first, present, next, next_is_dealt }
+                    Change { iteration, passes, first, present, next, next_is_dealt }
                 });
             let changes = changes.collect_vec();
             let mut compiler = self.compiler(start.written.name, workspace);
@@ -208,18 +208,18 @@ impl<'w, 'a> StepBuilder<'w, 'a> {
             domains = widened;
         }
         workspace.is_inferring = was_inferring;
-        let Go { nexts, .. } = self.go(start, &domains, passes, workspace)?;
+        let LoopValues { nexts, .. } = self.add_loop(start, &domains, passes, workspace)?;
         self.close_loop(start, steps, &domains, &nexts, workspace)
     }
 
     /// Adds the steps of the loop. The variables of the names come first, and have no next values yet.
-    fn go(
+    fn add_loop(
         &mut self,
         start: &Start<'w, 'a>,
         domains: &[Domain],
         passes: Passes,
         workspace: &mut Workspace,
-    ) -> Result<Go> {
+    ) -> Result<LoopValues> {
         let name = start.written.name;
         let first_step = self.steps.len();
         let mut presents = Vec::new();
@@ -276,7 +276,7 @@ impl<'w, 'a> StepBuilder<'w, 'a> {
         if let (Some(times), None) = (start.times, &start.keys.until) {
             workspace.give(name, StepValue::Other(times, Meaning::Number));
         }
-        Ok(Go { presents, nexts, are_dealt })
+        Ok(LoopValues { presents, nexts, are_dealt })
     }
 
     /// Adds a variable that has no next value yet.
@@ -296,7 +296,7 @@ impl<'w, 'a> StepBuilder<'w, 'a> {
 
     /// If the passes keep their cards, it adds the variables of those that are out, and of their number.
     fn undealt_in_a_pass(&mut self, written: &WrittenStep, workspace: &mut Workspace) -> Undealt {
-        let mut undealt = workspace.undealt.expect("the deal is staged");
+        let mut undealt = workspace.undealt();
         let draws = written.lasting_draws();
         if !draws.is_empty() {
             let graph = &mut workspace.graph;
@@ -396,9 +396,7 @@ impl<'w, 'a> StepBuilder<'w, 'a> {
             StepValue::Cards(node, None) | StepValue::Other(node, _) => vec![*node],
         };
         for node in shown {
-            let is_hidden =
-                |id: NodeId| matches!(&graph.node(id).op, Op::Step(result) if self.steps[result.step].is_hidden);
-            if graph.below(&[node]).into_iter().any(is_hidden) {
+            if graph.steps_read(&[node], |_| false).any(|step| self.steps[step].is_hidden) {
                 self.choice_of_one(graph, name, node, Graph::FALSE);
             }
         }
@@ -443,10 +441,6 @@ impl<'a> Compiler<'a> {
             ExprError::BadTimes(round.to_owned()).error().help("guard it, as in `max(0, floor(x))`"),
             written.span,
         );
-        let grid = Grid::whole(0, PASSES as i64 + 1);
-        let graph = self.graph();
-        let too_many = graph.number(grid.high);
-        let times = graph.clamp(times, Graph::FALSE, too_many);
-        Ok(graph.add(Op::Within(grid), [times]))
+        Ok(self.graph().whole_up_to(times, PASSES as i64 + 1))
     }
 }

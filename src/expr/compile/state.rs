@@ -1,6 +1,7 @@
 //! What a name of a round's state can be, and the variables that hold it.
 //!
-//! That is found by compiling the pass again and again, each time allowing for all that the last go gave.
+//! That is a fixed point, found by widening and narrowing: each iteration compiles the pass, and allows for all that
+//! the one before gave.
 
 use std::sync::Arc;
 
@@ -22,10 +23,10 @@ use crate::expr::graph::{Extremes, Gives, Graph, Grid, NodeId, Op, SetBounds};
 
 use crate::expr::syntax::{Expr, ExprKind};
 
-/// So many goes take in just what a pass gives. Later ones jump to a bound, since it may grow with every pass.
-const EXACT_GOES: usize = 2;
-/// After so many goes, what still grows is taken to have no bound.
-const BOUNDED_GOES: usize = 6;
+/// So many iterations take in just what a pass gives. Later ones jump to a bound, since it may grow with every pass.
+const EXACT_ITERATIONS: usize = 2;
+/// After so many iterations, what still grows is taken to have no bound.
+const BOUNDED_ITERATIONS: usize = 6;
 /// A number that needs a larger denominator is held as a fraction.
 const LARGEST_SCALE: i64 = 1_000_000_000;
 /// The intervals of a sample allow for so many passes of a round that has no bound of its own.
@@ -61,10 +62,10 @@ pub struct Passes {
     pub usual: i64,
 }
 
-/// One go at a pass, for one name.
+/// What one iteration makes of one name.
 pub struct Change<'c> {
-    /// How many goes came before it.
-    pub go: usize,
+    /// How many iterations came before it.
+    pub iteration: usize,
     pub passes: Passes,
     pub first: &'c Operand,
     pub present: &'c Operand,
@@ -119,7 +120,7 @@ impl Domain {
                 let possible = own.possible | next.possible;
                 let mut bounds =
                     SetBounds { least: own.least.min(next.least), most: own.most.max(next.most), possible };
-                if change.go >= EXACT_GOES {
+                if change.iteration >= EXACT_ITERATIONS {
                     bounds.least = if bounds.least < own.least { 0 } else { own.least };
                     bounds.most = if bounds.most > own.most { possible.len() } else { own.most };
                 }
@@ -234,7 +235,7 @@ fn widened_number(graph: &mut Graph, own: Grid, usual: Option<Grid>, change: &Ch
     let fraction = Domain::Fraction { is_rounded: graph.may_be_rounded(next) };
     let Some(reached) = enclosing_grid(graph, next) else { return Ok(fraction) };
     let scale = own.scale.lcm(&reached.scale);
-    if scale > LARGEST_SCALE || (scale != own.scale && change.go >= BOUNDED_GOES) {
+    if scale > LARGEST_SCALE || (scale != own.scale && change.iteration >= BOUNDED_ITERATIONS) {
         return Ok(fraction);
     }
     let (before, reached) = (on_scale(Extremes::of_grid(own), scale), on_scale(Extremes::of_grid(reached), scale));
@@ -242,7 +243,7 @@ fn widened_number(graph: &mut Graph, own: Grid, usual: Option<Grid>, change: &Ch
     if scale == own.scale && own.includes(reached) {
         return Ok(Domain::Number { grid: own, usual });
     }
-    if change.go < EXACT_GOES {
+    if change.iteration < EXACT_ITERATIONS {
         return Ok(Domain::Number { grid: both(before, reached), usual: Some(both(before, reached)) });
     }
     let first = Extremes::of_grid(enclosing_grid(graph, change.first.number()?).unwrap_or(own));
@@ -254,7 +255,7 @@ fn widened_number(graph: &mut Graph, own: Grid, usual: Option<Grid>, change: &Ch
         };
         let grid = both(before, after(change.passes.most));
         // An increment that grows with the number itself, as a stake may, would never settle.
-        if grid == own || change.go < BOUNDED_GOES {
+        if grid == own || change.iteration < BOUNDED_ITERATIONS {
             return Ok(Domain::Number {
                 grid,
                 usual: Some(after(change.passes.usual)).filter(|&usual| is_bounded(usual)),

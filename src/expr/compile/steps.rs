@@ -1,10 +1,10 @@
 //! Compiles the steps of a staged deal from top to bottom, so that each sees only those above it.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use super::context::{NamedStep, Names, StepValue, Workspace};
+use super::definitions::mentions_through;
 use super::meaning::Meaning;
 use super::means::settle_means;
 use super::partitions::reads_only_the_rest;
@@ -45,7 +45,7 @@ pub(super) enum Form {
     WrittenOut(Error),
 }
 
-/// What a step is used for shows only when all are compiled, and may then take another go.
+/// What a step is used for shows only when all are compiled, and they may then be compiled again.
 fn compile_in_form<'a>(
     written: &[WrittenStep<'a>],
     form: &Form,
@@ -186,9 +186,10 @@ impl<'w, 'a> StepBuilder<'w, 'a> {
     /// `round`, it takes only those that read a step of that pass. Returns their places.
     pub fn settle_aims(&mut self, first: usize, round: Option<usize>, workspace: &mut Workspace) -> Result<Vec<usize>> {
         let is_due = |waiting: &Waiting| {
-            let read = names_read(waiting.written.looking_ahead().expect("it waits for that"), self.names);
-            round.is_none()
-                || workspace.steps.iter().any(|step| step.round == round && read.contains(&*step.name.value))
+            let aim = waiting.written.looking_ahead().expect("it waits for that");
+            let mentions = mentions_through(self.names.definitions, [aim].into_iter());
+            let is_read = |name: &str| mentions.iter().any(|mention| !mention.called && mention.name == name);
+            round.is_none() || workspace.steps.iter().any(|step| step.round == round && is_read(&step.name.value))
         };
         let (due, later): (Vec<_>, Vec<_>) = self.waiting.drain(first..).partition(is_due);
         self.waiting.extend(later);
@@ -233,23 +234,6 @@ fn name_steps(written: &[WrittenStep], round: Option<usize>, named: &mut Vec<Nam
             name_steps(&step.pass, Some(place), named);
         }
     }
-}
-
-/// The names that an expression reads, directly or through `let`.
-fn names_read<'a>(expr: &'a Expr, names: Names<'a>) -> FxHashSet<&'a str> {
-    let mut read = FxHashSet::default();
-    let mut seen = FxHashSet::default();
-    let mut waiting = expr.mentions(&[]);
-    while let Some(mention) = waiting.pop() {
-        match names.definitions.get(mention.name).filter(|own| own.arguments.is_some() == mention.called) {
-            Some(own) if seen.insert(mention.name) => {
-                waiting.extend(own.body.mentions(own.arguments.as_deref().unwrap_or_default()));
-            }
-            Some(_) => {}
-            None => read.extend((!mention.called).then_some(mention.name)),
-        }
-    }
-    read
 }
 
 impl Workspace {

@@ -37,6 +37,10 @@ impl Undealt {
 }
 
 impl Workspace {
+    pub(super) fn undealt(&self) -> Undealt {
+        self.undealt.expect("the deal is staged")
+    }
+
     pub(super) fn undealt_cards(&mut self) -> NodeId {
         if let Some(undealt) = self.undealt {
             return undealt.cards(&mut self.graph);

@@ -141,7 +141,7 @@ impl Compiler<'_> {
 /// A sweep may leave out a value that an expression allows for, so only a near miss counts as misspelt.
 fn check_typo(operand: &Operand, values: &[Scalar]) -> Result<()> {
     let Value::Text(Text { text, origin: Origin::Written(span) }) = &operand.value else { return Ok(()) };
-    let values = values.iter().filter_map(|value| if let Scalar::Text(value) = value { Some(&**value) } else { None });
+    let values = values.iter().filter_map(Scalar::as_text);
     let is_word = text.chars().count() >= SHORTEST_MISSPELT && !text.contains(|c: char| c.is_ascii_digit());
     let is_known = values.clone().any(|value| value == &**text);
     if is_word && !is_known && values.clone().any(|value| strsim::osa_distance(value, text) == 1) {

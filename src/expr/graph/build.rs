@@ -121,6 +121,13 @@ impl Graph {
         self.add(Op::Extreme(Extreme::Min), [at_least_low, high])
     }
 
+    /// The same number, on the grid of the whole numbers from 0 to `most`. Any other number may give any of those.
+    pub fn whole_up_to(&mut self, number: NodeId, most: i64) -> NodeId {
+        let limit = self.number(most);
+        let clamped = self.clamp(number, Graph::FALSE, limit);
+        self.add(Op::Within(Grid::whole(0, most)), [clamped])
+    }
+
     pub fn minus(&mut self, a: NodeId, b: NodeId) -> NodeId {
         self.linear(Number::ZERO, [(Number::ONE, a), (Number::whole(-1), b)])
     }

@@ -157,6 +157,12 @@ impl Graph {
         self.below_until(roots, |_| false)
     }
 
+    /// The steps whose results the roots read, other than through a node that `is_seen`. One may come several times.
+    pub fn steps_read(&self, roots: &[NodeId], is_seen: impl Fn(NodeId) -> bool) -> impl Iterator<Item = usize> {
+        let unseen = self.below_until(roots, &is_seen).into_iter().filter(move |&id| !is_seen(id));
+        unseen.filter_map(|id| if let Op::Step(result) = &self.node(id).op { Some(result.step) } else { None })
+    }
+
     /// Copies `roots` from another graph, passing each operation through `change`. Returns where each node went.
     pub fn import(&mut self, from: &Graph, roots: &[NodeId], change: impl Fn(&Op) -> Op) -> FxHashMap<NodeId, NodeId> {
         let mut moved = FxHashMap::default();
