@@ -62,8 +62,7 @@ impl Judge<'_> {
             }
             checks.push(check);
         }
-        let worst = checks.into_iter().rev().max_by_key(|check| (!check.passed, check.verdict));
-        worst.expect("there is a group")
+        Check::worst(checks).expect("there is a group")
     }
 
     /// Our name for the option in a cell. The error says why it is none.

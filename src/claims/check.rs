@@ -162,6 +162,11 @@ impl Check {
         }
     }
 
+    /// Of the checks of a cell that stands for several rows, the one that gives its verdict.
+    pub(super) fn worst(checks: Vec<Check>) -> Option<Check> {
+        checks.into_iter().rev().max_by_key(|check| (!check.passed, check.verdict))
+    }
+
     /// Whether it says that a figure is wrong, which nobody has said before.
     pub(super) fn accuses(&self) -> bool {
         self.verdict == Verdict::Contradicted && !self.passed

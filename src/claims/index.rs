@@ -66,11 +66,11 @@ pub struct Index<'a> {
     /// For each axis, the place of each of its values, as results show them.
     places_on_axes: Vec<FxHashMap<String, usize>>,
     /// For each point and value, and each set of `by` keys that are picked singly.
-    shelves: FxHashMap<Shelf, FxHashMap<Vec<String>, Bucket<'a>>>,
+    groupings: FxHashMap<Grouping, FxHashMap<Vec<String>, Bucket<'a>>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Shelf {
+struct Grouping {
     point: usize,
     cell: usize,
     is_single: Vec<bool>,
@@ -112,7 +112,7 @@ impl<'a> Index<'a> {
         for axis in context.sweep.axes() {
             places_on_axes.push(axis.values.iter().map(Scalar::to_string).zip(0..).collect());
         }
-        Index { context, readers, points: &answer.points, places_on_axes, shelves: FxHashMap::default() }
+        Index { context, readers, points: &answer.points, places_on_axes, groupings: FxHashMap::default() }
     }
 
     /// The point that has these keys. The first axis changes slowest.
@@ -216,8 +216,8 @@ impl<'a> Index<'a> {
         singles: &[String],
     ) -> Option<&Bucket<'a>> {
         let is_single = picks.iter().map(|pick| pick.single().is_some()).collect();
-        let shelf = Shelf { point: point.index, cell, is_single };
-        self.shelves.entry(shelf).or_insert_with_key(|shelf| buckets(point, shelf)).get(singles)
+        let grouping = Grouping { point: point.index, cell, is_single };
+        self.groupings.entry(grouping).or_insert_with_key(|grouping| buckets(point, grouping)).get(singles)
     }
 
     fn find_at(&mut self, point: &'a PointAnswer, cell: usize, picks: &[Pick], column: Column) -> Result<Found> {
@@ -272,11 +272,11 @@ impl<'a> Index<'a> {
     }
 }
 
-fn buckets<'a>(point: &'a PointAnswer, shelf: &Shelf) -> FxHashMap<Vec<String>, Bucket<'a>> {
+fn buckets<'a>(point: &'a PointAnswer, grouping: &Grouping) -> FxHashMap<Vec<String>, Bucket<'a>> {
     let mut buckets = FxHashMap::default();
-    let is_of_groups = shelf.is_single.contains(&false);
-    for row in point.rows.iter().filter(|row| row.cell == shelf.cell) {
-        let singles = row.keys.iter().zip(&shelf.is_single).filter(|(_, is_single)| **is_single);
+    let is_of_groups = grouping.is_single.contains(&false);
+    for row in point.rows.iter().filter(|row| row.cell == grouping.cell) {
+        let singles = row.keys.iter().zip(&grouping.is_single).filter(|(_, is_single)| **is_single);
         let singles = singles.map(|(key, _)| key.to_string()).collect();
         let bucket =
             buckets.entry(singles).or_insert_with(|| Bucket { rows: Vec::new(), hits_before: vec![Number::ZERO] });

@@ -130,7 +130,7 @@ impl<'a> Judge<'a> {
     }
 
     fn is_within_chance(&self, figure: &Figure, found: &Found) -> bool {
-        let published = figure.numeric.as_ref().and_then(Numeric::value);
+        let published = figure.value();
         published
             .zip(found.estimate.as_ref().ok())
             .is_some_and(|(published, ours)| is_within_chance(&published, ours, self.tolerated))
@@ -151,8 +151,7 @@ impl<'a> Judge<'a> {
             let remark = self.where_it_differs(&found).filter(|_| check.accuses());
             checks.push(Check { remark: remark.or(check.remark.clone()), ..check });
         }
-        let worst = checks.into_iter().rev().max_by_key(|check| (!check.passed, check.verdict));
-        Ok(worst.unwrap_or_else(|| self.blank(printed).without_value(gap)))
+        Ok(Check::worst(checks).unwrap_or_else(|| self.blank(printed).without_value(gap)))
     }
 
     /// A check with no verdict yet.
@@ -329,5 +328,5 @@ fn as_one_in(figure: &Figure) -> Option<Figure> {
     let mut other = Figure::parse_with_thousands(&format!("1 in {text}"))?;
     other.numeric.as_mut()?.tolerance.clone_from(tolerance);
     // The two readings differ in their rounding alone.
-    (other.numeric.as_ref()?.value() == figure.numeric.as_ref()?.value()).then_some(other)
+    (other.value() == figure.value()).then_some(other)
 }

@@ -202,7 +202,7 @@ fn fit(claim: &Claim, samples: &[(Point, Vec<Counted>)]) -> Check {
     let Some(p_value) = fit.p_value().and_then(Number::from_float) else {
         return check.inconclusive("There are too few deals for a test of fit.".to_owned());
     };
-    let least = Figure::parse(LEAST_P_VALUE, None).ok().and_then(|figure| figure.numeric?.value());
+    let least = Figure::parse(LEAST_P_VALUE, None).ok().and_then(|figure| figure.value());
     let passed = Some(&p_value) >= least.as_ref();
     Check {
         verdict: if passed { Verdict::Consistent } else { Verdict::Contradicted },

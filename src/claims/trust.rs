@@ -219,7 +219,7 @@ fn impossible_figures(judge: &Judge, judged: &Judged) -> Option<Doubt> {
     let accused =
         judged.figures.iter().zip(&judged.checks).filter(|(printed, check)| printed.is_bare && check.accuses());
     let beside_ours = |(printed, check): (&&Printed, &Check)| match &check.computed {
-        Some(Scalar::Number(ours)) => Some((printed.figure.numeric.as_ref()?.value()?, ours.clone())),
+        Some(Scalar::Number(ours)) => Some((printed.figure.value()?, ours.clone())),
         _ => None,
     };
     let pairs = accused.filter_map(beside_ours).collect_vec();

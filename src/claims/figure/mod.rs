@@ -13,7 +13,6 @@ pub use scale::Scale;
 
 use crate::base::error::Result;
 use crate::base::number::Number;
-pub use crate::base::number::printed::{decimal, marks_shown};
 use crate::base::units::{grouped, short};
 use crate::expr::compile::Scalar;
 use crate::scenario::DecimalMark;
@@ -36,6 +35,11 @@ impl Figure {
     pub fn parse_with_thousands(text: &str) -> Option<Figure> {
         let mark = if text.contains(',') { DecimalMark::Point } else { DecimalMark::Comma };
         Figure::parse(text, Some(mark)).ok()
+    }
+
+    /// As [`Numeric::value`]. A word has none.
+    pub fn value(&self) -> Option<Number> {
+        self.numeric.as_ref()?.value()
     }
 
     /// The same printed number, taken to be on another scale.

@@ -270,7 +270,7 @@ impl Account<'_> {
             "push" | "tie" => return Some(Number::ZERO),
             // An empty cell may be a loss too.
             _ if line.styles[column] == Style::Blank => {
-                return printed.figure.numeric.as_ref()?.value().filter(Number::is_zero);
+                return printed.figure.value().filter(Number::is_zero);
             }
             _ => {}
         }

@@ -7,7 +7,8 @@ use super::heading::{Heading, Kind};
 use super::layout::Layout;
 use super::role::Role;
 use super::series::{Basis, Series};
-use crate::claims::figure::{Figure, marks_shown};
+use crate::base::number::printed::marks_shown;
+use crate::claims::figure::Figure;
 use crate::scenario::DecimalMark;
 
 /// Gives each series its mark, and returns the one that the whole table shows.

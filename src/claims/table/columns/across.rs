@@ -93,7 +93,7 @@ impl Columns<'_> {
 
     /// In a grid, the key in the header of a column. Beside its keys there may be a column of another kind, such as notes.
     pub(super) fn key_above(&self, column: usize) -> Option<HeaderKey> {
-        let key = self.places.iter().position(|&place| place == Place::Across).filter(|_| self.is_free(column))?;
+        let key = self.key_across().filter(|_| self.is_free(column))?;
         let header = &self.layout.header[column];
         let has_figures = self.layout.lines.iter().any(|line| line.styles[column].is_figure());
         let may_be_key = |own: &HeaderKey| {

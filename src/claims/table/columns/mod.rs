@@ -96,7 +96,7 @@ impl<'a> Columns<'a> {
             columns.place_key_across();
             let has_our_header =
                 |header: &Header| header.above.is_empty() && Heading::read(&header.text.value).kind.is_none();
-            let is_our_grid = columns.places.contains(&Place::Across) && layout.header.iter().all(has_our_header);
+            let is_our_grid = columns.key_across().is_some() && layout.header.iter().all(has_our_header);
             columns.is_in_our_form = columns.open_keys().is_empty() && (layout.is_our_list || is_our_grid);
             columns.place_open_keys()?;
         }
@@ -110,6 +110,11 @@ impl<'a> Columns<'a> {
 
     pub fn is_key(&self, column: usize) -> bool {
         self.places.contains(&Place::Down(column))
+    }
+
+    /// The key whose values head the columns, if the table is a grid.
+    fn key_across(&self) -> Option<usize> {
+        self.places.iter().position(|&place| place == Place::Across)
     }
 
     fn is_free(&self, column: usize) -> bool {

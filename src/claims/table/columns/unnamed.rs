@@ -97,7 +97,7 @@ impl Columns<'_> {
         let Columns { layout, request, .. } = *self;
         let (header, likeness) = (&layout.header[column], self.likeness(column, reader));
         let is_ours = layout.is_our_list && OUR_COLUMNS.contains(&folded(&header.text.value).as_str());
-        let is_of_grid = self.places.iter().position(|&place| place == Place::Across).is_some_and(|key| {
+        let is_of_grid = self.key_across().is_some_and(|key| {
             header_key(header, &request.keys[key]).is_some() || column > 0 && KeyReader::is_sum(&header.text.value)
         });
         let is_asked_for = request.published_column().is_some_and(|name| layout.column(name, &[]) == Some(column));

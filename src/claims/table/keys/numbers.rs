@@ -8,7 +8,7 @@ use super::phrases::{self, Group};
 use super::rows::{Key, Rows};
 use crate::base::error::Result;
 use crate::base::number::Number;
-use crate::claims::figure::decimal;
+use crate::base::number::printed::decimal;
 use crate::scenario::DecimalMark;
 
 pub const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
