@@ -30,7 +30,7 @@ pub enum Kind {
 
 /// One of the efforts for a kind of call.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Step {
+pub struct NthEffort {
     pub kind: Kind,
     /// Its place in the list.
     pub nth: usize,

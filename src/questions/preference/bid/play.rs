@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::analysis::Analysis;
-use super::efforts::{ALL_PASS_EFFORTS, GAME_EFFORTS, Kind, MISERE_EFFORTS, Step};
+use super::efforts::{ALL_PASS_EFFORTS, GAME_EFFORTS, Kind, MISERE_EFFORTS, NthEffort};
 use super::full_play::{DEFAULT_LAYOUTS, FullPlay, is_quick_misere};
 use super::played_seat::PlayedSeat;
 use super::question::BidQuestion;
@@ -32,7 +32,7 @@ pub struct Played {
 }
 
 /// What all the efforts for one question have in common.
-struct Auction<'a> {
+struct Playout<'a> {
     player: Player<'a>,
     lowest: Contract,
     /// In place of the efforts of an all-pass.
@@ -46,51 +46,52 @@ impl Played {
         let player = Player { computing, rules: situation.rules, hand: situation.hand, seen: situation.seen };
         let is_full = question.play || question.layouts.is_some();
         let layouts = question.layouts.unwrap_or(DEFAULT_LAYOUTS);
-        let auction = Auction {
+        let playout = Playout {
             player,
             lowest: question.lowest_bid.unwrap_or(Contract::lowest_of(LOWEST_LEVEL)),
             all_pass_deals: is_full.then_some(ALL_PASSES_A_LAYOUT * u64::from(layouts)),
         };
         let places = Place::or_all(situation.place);
-        let has_misere = auction.lowest.level <= LEVEL_BELOW_MISERE
+        let has_misere = playout.lowest.level <= LEVEL_BELOW_MISERE
             && player.chances_of_misere(&places, TRIAL_DEALS)?.into_iter().any(|chance| chance >= PLAUSIBLE_CHANCE);
 
         let given_all_pass = analysis.all_pass.as_ref().map(|vists| Mean::exact(vists.to_f64()));
         let mut seats = places.into_iter().map(|place| PlayedSeat::new(place, given_all_pass)).collect_vec();
         for seat in &mut seats {
             // By weights the strain may be one that a bid of ten rules out.
-            if analysis.tricks >= PROMISING_TRICKS || auction.lowest.level == HAND_SIZE {
+            if analysis.tricks >= PROMISING_TRICKS || playout.lowest.level == HAND_SIZE {
                 seat.skip_choices_by_weights();
             }
             // If the lowest bid is gone, somebody has bid.
-            if auction.lowest > Contract::lowest_of(LOWEST_LEVEL) {
+            if playout.lowest > Contract::lowest_of(LOWEST_LEVEL) {
                 seat.finish(Kind::AllPass);
             }
             if !has_misere {
                 seat.finish(Kind::Misere);
             }
             if is_full {
-                let mut full =
+                let (mut full, auction) =
                     FullPlay::of_games(player, seat.values.seat, analysis, question.lowest_bid, question.layouts)?;
                 if has_misere && (every_talon || is_quick_misere(player.hand)) {
                     full.miseres = Some(OpenPlay { player, layouts }.misere(seat.values.seat)?);
                 }
-                seat.take_full(full);
+                seat.take_full(full, auction);
             }
         }
 
         // The least effort comes first, so that the seats which come to want a greater one can share it.
-        let next_step = |seat: &PlayedSeat| seat.next_step(analysis.best_all_pass.to_f64());
-        while let Some(step) = seats.iter().filter_map(next_step).min_by_key(|step| (step.nth, step.kind as usize)) {
-            auction.spend(step, &mut seats.iter_mut().filter(|seat| next_step(seat) == Some(step)).collect_vec())?;
+        let next_effort = |seat: &PlayedSeat| seat.next_effort(analysis.best_all_pass.to_f64());
+        while let Some(least) = seats.iter().filter_map(next_effort).min_by_key(|own| (own.nth, own.kind as usize)) {
+            let mut wanting_it = seats.iter_mut().filter(|seat| next_effort(seat) == Some(least)).collect_vec();
+            playout.spend(least, &mut wanting_it)?;
         }
         Ok(Played { seed: computing.seed(), seats })
     }
 }
 
-impl Auction<'_> {
+impl Playout<'_> {
     /// Values one kind of call anew for some seats, with its nth effort.
-    fn spend(&self, Step { kind, nth }: Step, seats: &mut [&mut PlayedSeat]) -> Result<()> {
+    fn spend(&self, NthEffort { kind, nth }: NthEffort, seats: &mut [&mut PlayedSeat]) -> Result<()> {
         let places = seats.iter().map(|seat| seat.values.seat).collect_vec();
         match kind {
             Kind::Game => {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::efforts::{Effort, GAME_EFFORTS, Kind, MISERE_EFFORTS, Step};
+use super::efforts::{Effort, GAME_EFFORTS, Kind, MISERE_EFFORTS, NthEffort};
 use super::full_play::FullPlay;
 use super::quick_play::Choosing;
-use super::seat_values::{AllPassValue, MisereValue, SeatValues};
+use super::seat_values::{AllPassValue, BidValue, MisereValue, SeatValues};
 use crate::engine::Z_95;
 use crate::questions::preference::declaration::Mean;
 use crate::questions::preference::rules::Place;
@@ -54,8 +54,8 @@ impl PlayedSeat {
         self.efforts_done[kind as usize] += 1;
     }
 
-    pub fn take_full(&mut self, full: FullPlay) {
-        self.values.auction = full.auction.clone();
+    pub fn take_full(&mut self, full: FullPlay, auction: Vec<BidValue>) {
+        self.values.auction = auction;
         self.finish(Kind::Game);
         if let Some(miseres) = &full.miseres {
             let made = miseres.mean(|declaration| declaration.made);
@@ -91,49 +91,62 @@ impl PlayedSeat {
 
     /// The kind of call that the decision hangs on most, and which of its efforts is next. `None` if the decision is
     /// clear, or all that it hangs on has had its greatest effort. No all-pass wins more than `best_all_pass`.
-    pub fn next_step(&self, best_all_pass: f64) -> Option<Step> {
-        let next = |kind: Kind| {
-            Some(Step { kind, nth: self.efforts_done[kind as usize] }).filter(|step| step.nth < kind.efforts())
-        };
-        let first_look = |kind: Kind| next(kind).filter(|_| self.interval(kind).is_none());
-        if let Some(wanted) = first_look(Kind::Game).or(first_look(Kind::Misere)) {
-            return Some(wanted);
+    pub fn next_effort(&self, best_all_pass: f64) -> Option<NthEffort> {
+        if let Some(first) = self.first_effort(Kind::Game).or(self.first_effort(Kind::Misere)) {
+            return Some(first);
         }
 
         let mut bids = [Kind::Game, Kind::Misere].into_iter().filter_map(|kind| self.interval(kind)).collect_vec();
         let least_of_best = bids.iter().map(|bid| bid.low).fold(f64::MIN, f64::max);
         bids.retain(|bid| bid.high >= least_of_best);
         // A bid that wins is worth making, unless the hand can make sure of an all-pass that wins more.
-        let is_last = self.values.seat == Place::Third;
-        let is_passing_in_question = least_of_best < if is_last { best_all_pass } else { 0.0 };
-        if let Some(wanted) = first_look(Kind::AllPass).filter(|_| is_passing_in_question) {
-            return Some(wanted);
+        let is_passing_in_question = least_of_best < if self.calls_last() { best_all_pass } else { 0.0 };
+        if let Some(first) = self.first_effort(Kind::AllPass).filter(|_| is_passing_in_question) {
+            return Some(first);
         }
 
         let all_pass = self.interval(Kind::AllPass).filter(|_| is_passing_in_question);
-        let may_be_made = |bid: &&Interval| bid.high >= all_pass.map_or(0.0, |all_pass| all_pass.low.min(0.0));
-        let contenders = bids.iter().filter(may_be_made).collect_vec();
-        let mut in_doubt: Vec<Interval> = Vec::new();
-        for &bid in &contenders {
-            // Choices by weights tell too little of how high a game may go.
-            let is_by_weights =
-                bid.kind == Kind::Game && bid.high >= 0.0 && self.efforts_done[Kind::Game as usize] == 1;
-            if contenders.len() > 1 || is_by_weights || (bid.low < 0.0 && bid.high >= 0.0) {
-                in_doubt.push(*bid);
-            }
-            if let Some(all_pass) =
-                all_pass.filter(|all_pass| all_pass.overlaps(*bid) && (is_last || all_pass.low < 0.0))
-            {
-                in_doubt.extend([*bid, all_pass]);
-            }
-        }
+        let mut in_doubt = self.in_doubt(bids, all_pass);
         in_doubt.sort_by(|a, b| b.width().total_cmp(&a.width()));
         // More deals for a narrow interval would be wasted while a far wider one cannot be narrowed.
         let widest = in_doubt.first()?.width();
+        in_doubt.retain(|interval| 1.5 * interval.width() >= widest);
+        in_doubt.into_iter().find_map(|interval| self.next_effort_for(interval.kind))
+    }
+
+    fn next_effort_for(&self, kind: Kind) -> Option<NthEffort> {
+        let nth = self.efforts_done[kind as usize];
+        (nth < kind.efforts()).then_some(NthEffort { kind, nth })
+    }
+
+    /// `None` if the call has a value already, or is to get none.
+    fn first_effort(&self, kind: Kind) -> Option<NthEffort> {
+        self.next_effort_for(kind).filter(|_| self.interval(kind).is_none())
+    }
+
+    fn calls_last(&self) -> bool {
+        self.values.seat == Place::Third
+    }
+
+    /// The calls whose intervals leave the decision open. Each of the `bids` may be the best one.
+    fn in_doubt(&self, mut bids: Vec<Interval>, all_pass: Option<Interval>) -> Vec<Interval> {
+        let least_worth_making = all_pass.map_or(0.0, |all_pass| all_pass.low.min(0.0));
+        bids.retain(|bid| bid.high >= least_worth_making);
+        let rival = all_pass.filter(|all_pass| self.calls_last() || all_pass.low < 0.0);
+
+        let mut in_doubt = Vec::new();
+        for &bid in &bids {
+            // Choices by weights tell too little of how high a game may go.
+            let is_by_weights = bid.kind == Kind::Game && self.efforts_done[Kind::Game as usize] == 1;
+            let may_win = bid.high >= 0.0;
+            if bids.len() > 1 || (may_win && (is_by_weights || bid.low < 0.0)) {
+                in_doubt.push(bid);
+            }
+            if let Some(all_pass) = rival.filter(|all_pass| all_pass.overlaps(bid)) {
+                in_doubt.extend([bid, all_pass]);
+            }
+        }
         in_doubt
-            .into_iter()
-            .filter(|interval| 1.5 * interval.width() >= widest)
-            .find_map(|interval| next(interval.kind))
     }
 }
 

@@ -89,7 +89,8 @@ impl BidQuestion {
             return Ok(figures::talons(&analysis, notation));
         }
         let played = Played::of(self, &analysis, computing, true)?;
-        Ok(played.seats[0].full.as_ref().expect("every talon was played out").talons(notation))
+        let seat = &played.seats[0];
+        Ok(seat.full.as_ref().expect("every talon was played out").talons(seat.values.game(), notation))
     }
 
     /// Checks the whole question.
