@@ -9,6 +9,7 @@ mod oracle;
 mod question;
 mod rounds;
 mod stages;
+mod term;
 
 use crate::testing::seeds;
 use compare::compare;

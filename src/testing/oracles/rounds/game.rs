@@ -1,11 +1,11 @@
 //! A game with rounds, which can be written as a scenario and also worked out directly.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use itertools::Itertools;
 
 use crate::base::number::Number;
+use crate::testing::oracles::term;
 
 /// A card is its place in this list.
 pub const CARDS: [&str; 6] = ["2s", "2h", "3s", "3h", "4s", "4h"];
@@ -31,22 +31,9 @@ pub struct Moment {
     pub undealt: Cards,
 }
 
-/// An expression, with its meaning.
-#[derive(Clone)]
-pub struct Term<T> {
-    pub text: String,
-    meaning: Rc<dyn Fn(&Moment) -> T>,
-}
+pub type Term<T> = term::Term<Moment, T>;
 
 impl<T: 'static> Term<T> {
-    pub fn new(text: impl Into<String>, meaning: impl Fn(&Moment) -> T + 'static) -> Term<T> {
-        Term { text: text.into(), meaning: Rc::new(meaning) }
-    }
-
-    pub fn at(&self, moment: &Moment) -> T {
-        (self.meaning)(moment)
-    }
-
     pub fn map<U: 'static>(self, text: impl Into<String>, change: impl Fn(T) -> U + 'static) -> Term<U> {
         Term::new(text, move |moment| change(self.at(moment)))
     }

@@ -7,6 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::game::{CARDS, Cards, Held, Term, rank};
 use crate::base::number::Number;
+pub use crate::testing::oracles::term::either;
 
 /// The names in reach, by their types.
 #[derive(Clone, Default)]
@@ -77,11 +78,6 @@ pub fn plus(a: Term<Number>, b: Term<Number>) -> Term<Number> {
 
 pub fn least(a: Term<Number>, b: Term<Number>) -> Term<Number> {
     join("min($a, $b)", a, b, Ord::min)
-}
-
-pub fn either<T: 'static>(condition: Term<bool>, yes: Term<T>, no: Term<T>) -> Term<T> {
-    let text = format!("(if {} then {} else {})", condition.text, yes.text, no.text);
-    Term::new(text, move |moment| if condition.at(moment) { yes.at(moment) } else { no.at(moment) })
 }
 
 pub fn union(a: Term<Cards>, b: Term<Cards>) -> Term<Cards> {

@@ -1,10 +1,9 @@
 //! A toy game. Each of its expressions is both scenario text and a closure that means the same.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
 use crate::base::number::Number;
+use crate::testing::oracles::term;
 
 /// One bit for each card: copy by copy within rank by rank within suit by suit. That is the order of the engine's slots,
 /// which decides the order of `subsets`.
@@ -82,24 +81,8 @@ impl Given {
     }
 }
 
-type Meaning<T> = dyn Fn(&[Given]) -> T;
-
 /// An expression of the steps so far.
-#[derive(Clone)]
-pub struct Term<T> {
-    pub text: String,
-    pub value: Rc<Meaning<T>>,
-}
-
-impl<T> Term<T> {
-    pub fn new(text: impl Into<String>, value: impl Fn(&[Given]) -> T + 'static) -> Term<T> {
-        Term { text: text.into(), value: Rc::new(value) }
-    }
-
-    pub fn at(&self, past: &[Given]) -> T {
-        (self.value)(past)
-    }
-}
+pub type Term<T> = term::Term<[Given], T>;
 
 #[derive(Clone)]
 pub enum Action {

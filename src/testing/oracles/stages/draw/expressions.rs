@@ -1,14 +1,18 @@
 //! Makes up expressions of the steps so far.
 
 use super::Draw;
-use super::terms::{as_fraction, as_key, cards_as_key, chosen, constant, either, joined, len, size, step, whole_deck};
+use super::scores::Score;
+use super::terms::{
+    as_fraction, as_key, cards_as_key, chosen, constant, either, exceeds, intersection, joined, len, size, step, union,
+    whole_deck, without,
+};
 use crate::base::number::Number;
 use crate::testing::oracles::stages::game::{Cards, RANKS, SUITS, Term, each_card};
 
 impl Draw {
     pub(super) fn fixed_set(&mut self) -> Term<Cards> {
         let (rank, suit) = (self.below(self.deck.ranks), self.below(self.deck.suits));
-        let by_suit = self.names_suits && self.below(2) == 0;
+        let by_suit = self.names_suits && self.one_in(2);
         let (name, cards) =
             if by_suit { (SUITS[suit].1, self.deck.suit(suit)) } else { (RANKS[rank].1, self.deck.rank(rank)) };
         Term::new(name, move |_| cards)
@@ -25,9 +29,9 @@ impl Draw {
         let zone = self.below(self.sets.len()).max(self.below(self.sets.len()));
         let zone = self.sets[zone];
         match if depth == 0 { 0 } else { self.below(12) } {
-            1..=4 => joined(self.set(depth - 1), "+", step(zone), |a, b| a | b),
-            5 => joined(self.set(depth - 1), "&", self.fixed_set(), |a, b| a & b),
-            6 => joined(self.set(depth - 1), "-", self.set(depth - 1), |a, b| a & !b),
+            1..=4 => union(self.set(depth - 1), step(zone)),
+            5 => intersection(self.set(depth - 1), self.fixed_set()),
+            6 => without(self.set(depth - 1), self.set(depth - 1)),
             7 => either(self.truth(depth - 1), self.set(depth - 1), self.set(depth - 1)),
             8 | 9 if self.ordered.contains(&zone) => {
                 Term::new(format!("top(s{zone}, min(1, len(s{zone})))"), move |past| {
@@ -46,14 +50,10 @@ impl Draw {
                 let at = self.below(self.numbers.len());
                 chosen(self.numbers[at])
             }
-            0 | 1 => len(joined(set, "&", self.fixed_set(), |a, b| a & b)),
-            2 => Term::new(format!("rank({})", set.text), move |past| deck.top_rank(set.at(past))),
-            3 => Term::new(format!("sum(c in {}: rank(c) - 1)", set.text), move |past| {
-                each_card(set.at(past)).map(|card| deck.top_rank(card) - 1).sum()
-            }),
-            4 => Term::new(format!("max(s in suits: len({} & s))", set.text), move |past| {
-                (0..deck.suits).map(|suit| size(set.at(past) & deck.suit(suit))).max().unwrap()
-            }),
+            0 | 1 => len(intersection(set, self.fixed_set())),
+            2 => Score::TopRank.of(deck, set),
+            3 => Score::SumOfRanks.of(deck, set),
+            4 => Score::LongestSuit.of(deck, set),
             5 => len(set),
             6 => {
                 let other = self.set(0);
@@ -69,8 +69,8 @@ impl Draw {
                     (0..deck.suits).map(|suit| both(deck.suit(suit))).sum()
                 })
             }
-            8 => joined(self.number(depth - 1), "+", self.number(depth - 1), |a, b| a + b),
-            9 => joined(self.number(depth - 1), "-", self.number(depth - 1), |a, b| a - b),
+            8 => self.number(depth - 1) + self.number(depth - 1),
+            9 => self.number(depth - 1) - self.number(depth - 1),
             10 => {
                 let sought = self.number(depth - 1);
                 let text = format!("lookup({}, {{1: 5, 2: -1, 3: 2}}, 0)", sought.text);
@@ -84,7 +84,7 @@ impl Draw {
 
     pub(super) fn truth(&mut self, depth: usize) -> Term<bool> {
         match self.below(if depth == 0 { 2 } else { 4 }) {
-            0 => joined(self.number(depth), ">", self.small(4), |a, b| a > b),
+            0 => exceeds(self.number(depth), self.small(4)),
             1 => joined(self.number(depth), "<=", self.number(0), |a, b| a <= b),
             2 => joined(self.truth(depth - 1), "and", self.truth(depth - 1), |a, b| a && b),
             _ => joined(self.truth(depth - 1), "or", self.truth(depth - 1), |a, b| a || b),
@@ -96,7 +96,7 @@ impl Draw {
         if self.below(4) > 0 {
             return as_fraction(number);
         }
-        let divisor = joined(len(self.set(1)), "+", constant(1), |a, b| a + b);
+        let divisor = len(self.set(1)) + constant(1);
         joined(number, "/", divisor, |a, b| Number::fraction(a.into(), b.into()))
     }
 
@@ -104,7 +104,7 @@ impl Draw {
         let deck = whole_deck(self.deck);
         match self.below(10) {
             0 => Some(deck),
-            1 => Some(joined(deck, "-", self.set(1), |a, b| a & !b)),
+            1 => Some(without(deck, self.set(1))),
             2 => Some(self.set(1)),
             _ => None,
         }

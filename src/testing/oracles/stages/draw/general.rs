@@ -1,7 +1,7 @@
 //! Games of any steps, and a few common shapes with any value.
 
 use super::Draw;
-use super::terms::{constant, either, joined, len, step};
+use super::terms::{constant, either, intersection, len, step, union, without};
 use crate::testing::oracles::stages::game::{Action, Term};
 
 impl Draw {
@@ -11,7 +11,7 @@ impl Draw {
         for _ in 0..=self.below(3) {
             self.push_any();
         }
-        if self.below(6) == 0 {
+        if self.one_in(6) {
             self.push(Action::Known(1));
         }
     }
@@ -20,27 +20,23 @@ impl Draw {
     pub fn keep_and_redraw(&mut self) {
         let cards = 2 + self.below(2);
         self.push_hand(cards);
-        let kept = (self.below(3) == 0).then(|| self.small(3));
+        let kept = self.one_in(3).then(|| self.small(3));
         self.push(Action::Subset { of: step(0), size: kept });
-        let size = if self.below(3) == 0 {
-            constant(1)
-        } else {
-            joined(constant(cards as i64), "-", len(step(1)), |a, b| a - b)
-        };
+        let size = if self.one_in(3) { constant(1) } else { constant(cards as i64) - len(step(1)) };
         self.push(Action::Draw { size, from: None, is_ordered: false });
         self.sets.remove(0);
-        self.only_set = (self.below(2) == 0).then(|| joined(step(1), "+", step(2), |a, b| a | b));
+        self.only_set = self.one_in(2).then(|| union(step(1), step(2)));
     }
 
     /// The same, written as a choice of discards.
     pub fn discard_and_redraw(&mut self) {
         let cards = 2 + self.below(2);
         self.push_hand(cards);
-        let discarded = (self.below(2) == 0).then(|| either(self.truth(0), constant(1), self.small(3)));
+        let discarded = self.one_in(2).then(|| either(self.truth(0), constant(1), self.small(3)));
         self.push(Action::Subset { of: step(0), size: discarded });
         self.push(Action::Draw { size: len(step(1)), from: None, is_ordered: false });
-        let kept = joined(step(0), "-", step(1), |a, b| a & !b);
-        self.only_set = Some(joined(kept, "+", step(2), |a, b| a | b));
+        let kept = without(step(0), step(1));
+        self.only_set = Some(union(kept, step(2)));
     }
 
     /// The shape that endings are for.
@@ -69,19 +65,14 @@ impl Draw {
             let called = 2 + self.below(self.deck.ranks) as i64;
             let deck = self.deck;
             let worth = if self.names_suits {
-                joined(
-                    len(joined(card, "&", self.fixed_set(), |a, b| a & b)),
-                    "*",
-                    constant(1 << (growth * place)),
-                    |a, b| a * b,
-                )
+                len(intersection(card, self.fixed_set())) * constant(1 << (growth * place))
             } else {
                 let is_match = Term::new(format!("rank({}) == {called}", card.text), move |past| {
                     deck.top_rank(card.at(past)) == called
                 });
                 either(is_match, constant(1 << (growth * place)), constant(0))
             };
-            sum = joined(sum, "+", worth, |a, b| a + b);
+            sum = sum + worth;
         }
         sum
     }

@@ -2,7 +2,8 @@
 
 use super::scores::Score;
 use super::terms::{
-    as_fraction, chosen, constant, either, exceeds, joined, len, one_if, reaches, step, union, whole_deck, without,
+    as_fraction, chosen, constant, either, exceeds, intersection, len, one_if, reaches, step, union, whole_deck,
+    without,
 };
 use super::{Draw, Role};
 use crate::testing::oracles::stages::game::{Action, Cards, Game, Term};
@@ -26,7 +27,7 @@ impl Draw {
 
     /// Wins or loses `stake` by the cards of `secret`. With a random value alone, to see them would seldom help.
     pub(super) fn wager(&mut self, stake: Term<i64>, secret: Term<Cards>) -> Term<i64> {
-        let wins = exceeds(len(joined(secret, "&", self.fixed_set(), |a, b| a & b)), constant(0));
+        let wins = exceeds(len(intersection(secret, self.fixed_set())), constant(0));
         stake * either(wins, constant(self.pick(&[2, 3, 4])), constant(-3))
     }
 
@@ -107,7 +108,7 @@ impl Draw {
         let hand = if self.one_in(3) { drawn.clone() } else { union(up.clone(), drawn.clone()) };
 
         let some_cards = self.fixed_set();
-        let points = len(hand.clone()) + len(joined(hand.clone(), "&", some_cards, |a, b| a & b));
+        let points = len(hand.clone()) + len(intersection(hand.clone(), some_cards));
         let counted = match self.below(5) {
             0 => points.clone() + len(more.clone()),
             1 => Score::SumOfRanks.of(deck, hand.clone()),

@@ -17,7 +17,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::game::{Action, Aim, Cards, Game, Step, Term, ToyDeck, each_card};
 use crate::base::number::Number;
 use crate::testing::generator;
-use terms::{as_fraction, as_key, cards_as_key, chosen, constant, either, joined, len, step};
+use terms::{as_fraction, as_key, cards_as_key, chosen, constant, either, exceeds, intersection, len, step, union};
 
 /// Who settles a step.
 #[derive(Clone, Copy, PartialEq)]
@@ -124,11 +124,11 @@ impl Draw {
     fn push_until(&mut self) {
         let from = self.from();
         let at = self.plan.len();
-        let own = if self.below(2) == 0 { step(at) } else { joined(self.set(0), "+", step(at), |a, b| a | b) };
+        let own = if self.one_in(2) { step(at) } else { union(self.set(0), step(at)) };
         let deck = self.deck;
         let is_done = match self.below(8) {
             0 => Term::new("false", |_| false),
-            1 | 2 => joined(len(joined(own, "&", self.fixed_set(), |a, b| a & b)), ">", constant(0), |a, b| a > b),
+            1 | 2 => exceeds(len(intersection(own, self.fixed_set())), constant(0)),
             _ => {
                 let limit = 1 + self.below(5) as i64;
                 Term::new(format!("sum(c in {}: rank(c) - 1) >= {limit}", own.text), move |past| {
@@ -141,15 +141,15 @@ impl Draw {
 
     fn push_any(&mut self) {
         let action = match self.below(10) {
-            0 | 1 => Action::Draw { size: self.small(3), from: self.from(), is_ordered: self.below(3) == 0 },
+            0 | 1 => Action::Draw { size: self.small(3), from: self.from(), is_ordered: self.one_in(3) },
             2 => {
-                let size = joined(constant(2), "-", len(self.set(1)), |a, b| a - b);
-                let size = if self.below(4) == 0 {
+                let size = constant(2) - len(self.set(1));
+                let size = if self.one_in(4) {
                     size
                 } else {
                     Term::new(format!("max(0, {})", size.text), move |past| size.at(past).max(0))
                 };
-                Action::Draw { size, from: self.from(), is_ordered: self.below(4) == 0 }
+                Action::Draw { size, from: self.from(), is_ordered: self.one_in(4) }
             }
             3 | 4 => return self.push_until(),
             5 => Action::Subset { of: self.set(1), size: None },
@@ -177,10 +177,10 @@ impl Draw {
 
     fn finish_with(&mut self, value: Term<Number>, key: Option<Term<String>>, has_one_aim: bool) -> Game {
         let deck = self.deck;
-        let given = (!has_one_aim && self.below(4) == 0).then(|| self.truth(1));
+        let given = (!has_one_aim && self.one_in(4)).then(|| self.truth(1));
         let key = match key {
             Some(key) => key,
-            None if self.below(5) == 0 => cards_as_key(deck, self.set(1)),
+            None if self.one_in(5) => cards_as_key(deck, self.set(1)),
             None => as_key(self.number(2)),
         };
         let mut steps = Vec::new();

@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use crate::base::number::Number;
 use crate::testing::oracles::stages::game::{Cards, Term, ToyDeck};
+pub use crate::testing::oracles::term::either;
 
 pub fn constant(number: i64) -> Term<i64> {
     Term::new(number.to_string(), move |_| number)
@@ -33,11 +34,6 @@ pub fn len(set: Term<Cards>) -> Term<i64> {
     Term::new(format!("len({})", set.text), move |past| size(set.at(past)))
 }
 
-pub fn either<T: 'static>(condition: Term<bool>, yes: Term<T>, no: Term<T>) -> Term<T> {
-    let text = format!("(if {} then {} else {})", condition.text, yes.text, no.text);
-    Term::new(text, move |past| if condition.at(past) { yes.at(past) } else { no.at(past) })
-}
-
 /// The number that a step chose.
 pub fn chosen(at: usize) -> Term<i64> {
     Term::new(format!("s{at}"), move |past| past[at].number)
@@ -49,6 +45,10 @@ pub fn whole_deck(deck: ToyDeck) -> Term<Cards> {
 
 pub fn union(a: Term<Cards>, b: Term<Cards>) -> Term<Cards> {
     joined(a, "+", b, |a, b| a | b)
+}
+
+pub fn intersection(a: Term<Cards>, b: Term<Cards>) -> Term<Cards> {
+    joined(a, "&", b, |a, b| a & b)
 }
 
 pub fn without(a: Term<Cards>, b: Term<Cards>) -> Term<Cards> {
