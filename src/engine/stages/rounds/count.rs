@@ -14,7 +14,6 @@ use crate::engine::cost::Cost;
 use crate::engine::job::Job;
 use crate::engine::plan::{Plan, TechniqueName, Work};
 use crate::engine::stages::meter::{Meter, Outcome, Resources, Stop};
-use crate::engine::stages::policies::Policies;
 use crate::engine::stages::words::{Reader, Writer};
 use crate::engine::tally::{Aggregation, Purpose, Summary};
 use crate::engine::technique::{Alternatives, CountingProblem, Offer, Technique};
@@ -95,8 +94,7 @@ pub fn plan(problem: &CountingProblem, budget: Cost) -> Plan {
         Err(_) if own.spent() > own.limit => LONGEST_ESTIMATE.max(spent) * UNTRIED,
         Err(_) => Cost::ENDLESS,
     };
-    let Stop::TooLarge(largest) = count.chain.too_large() else { unreachable!("it names a step") };
-    let obstacle = count.chain.flow.game.steps[largest].name.span;
+    let obstacle = count.chain.flow.game.steps[count.chain.largest_step()].name.span;
     (count.forecast, count.limit, count.spent) = (cost, budget * MOST_OVER_BUDGET, spent.min(cost));
     let arguments = vec![count.forecast.to_bits(), count.limit.to_bits()];
     let mut plan =
@@ -113,7 +111,6 @@ struct Count {
     /// Of the moments of the sums.
     degree: usize,
     aggregation: Arc<Aggregation>,
-    policies: Policies,
     resources: Resources,
     spent: Cost,
     /// What it took to read saved states back, until the next stride.
@@ -161,7 +158,6 @@ impl Count {
             advisor,
             spread: None,
             aggregation: Arc::clone(&problem.aggregation),
-            policies: job.policies.clone(),
             resources: Resources::new(problem.request, problem.subplanner),
             spent: Cost::ZERO,
             restoring: Cost::ZERO,
@@ -173,8 +169,7 @@ impl Count {
 
     /// Of the work that is left. The choices come first, since the walks through play have to make them.
     fn estimate(&mut self, budget: Cost, meters: Meters) -> Outcome<Cost> {
-        let of_choices =
-            self.advisor.as_ref().map_or(Ok(Cost::ZERO), |advisor| advisor.estimate(&self.policies, meters))?;
+        let of_choices = self.advisor.as_ref().map_or(Ok(Cost::ZERO), |advisor| advisor.estimate(meters))?;
         if of_choices > budget.min(LONGEST_ESTIMATE * 0.5) {
             return Ok(of_choices * 2.0);
         }
@@ -250,13 +245,12 @@ impl Count {
     fn restored(&mut self, reader: &mut Reader) -> Option<()> {
         reader.word().filter(|&fingerprint| fingerprint == self.chain.fingerprint())?;
         let spent = Cost::nanoseconds(reader.word()? as f64);
-        let mut chain =
-            Chain::new(Arc::clone(&self.chain.flow), Arc::clone(&self.chain.likeness), self.policies.clone());
+        let mut chain = self.chain.blank();
         chain.restore(reader)?;
         let mut spread = (reader.count()? == 1).then(|| Spread::new(&chain, self.degree));
         match (&mut spread, &mut self.advisor) {
             (Some(spread), _) => spread.restore(reader)?,
-            (None, Some(advisor)) => advisor.restore(reader, &self.policies)?,
+            (None, Some(advisor)) => advisor.restore(reader)?,
             (None, None) => {}
         }
         (self.chain, self.spread, self.spent) = (chain, spread, spent);

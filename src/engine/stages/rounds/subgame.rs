@@ -107,6 +107,26 @@ impl Subgame {
         JobToCount { job, grids }
     }
 
+    /// A subgame that is past the meter's limit is not counted, but its cost is added.
+    pub fn count(&self, game: &Game, row: &[u64], policies: &Policies, meter: &Meter) -> Outcome<Outcomes> {
+        let too_large = Stop::TooLarge(self.steps.start);
+        if self.outputs.iter().any(|output| output.is_pile()) {
+            return Err(too_large);
+        }
+        meter.allow(self.steps.start)?;
+        let JobToCount { job, grids } = self.job_to_count(game, row, policies);
+        let (request, subplanner) = (request(meter), meter.resources.subplanner);
+        let control = Control { deadlines: None, ..meter.control.for_part(0.0) };
+        let Some(counted) = (subplanner.count)(&job, &request, meter.limit - meter.spent(), control) else {
+            control.check().map_err(|_| Stop::Paused)?;
+            let plan = (subplanner.plan)(&job, &request, ASKED_BUDGET).ok_or(too_large.clone())?;
+            meter.add(plan.cost.in_nanoseconds());
+            return Err(too_large);
+        };
+        meter.add((counted.cost + JOB_COST).in_nanoseconds());
+        Outcomes::of(&counted.summary, &grids)
+    }
+
     /// Gives a row of its block the outputs of one counted outcome.
     pub fn give(&self, outcome: &[u64], row: &mut [u64]) {
         let mut keys = outcome.iter();
@@ -134,27 +154,12 @@ impl Counts {
         Counts { policies, ..Counts::default() }
     }
 
-    /// A subgame that is past the meter's limit is not counted, but its cost is added.
     pub fn outcomes(&self, subgame: &Subgame, game: &Game, row: &[u64], meter: &Meter) -> Outcome<Arc<Outcomes>> {
-        let (start, too_large) = (subgame.start(row), Stop::TooLarge(subgame.steps.start));
+        let start = subgame.start(row);
         if let Some(outcomes) = self.known.lock().expect("no holder panics").get(&start) {
             return Ok(Arc::clone(outcomes));
         }
-        if subgame.outputs.iter().any(|output| output.is_pile()) {
-            return Err(too_large);
-        }
-        meter.allow(subgame.steps.start)?;
-        let JobToCount { job, grids } = subgame.job_to_count(game, row, &self.policies);
-        let (request, subplanner) = (request(meter), meter.resources.subplanner);
-        let control = Control { deadlines: None, ..meter.control.for_part(0.0) };
-        let Some(counted) = (subplanner.count)(&job, &request, meter.limit - meter.spent(), control) else {
-            control.check().map_err(|_| Stop::Paused)?;
-            let plan = (subplanner.plan)(&job, &request, ASKED_BUDGET).ok_or(too_large.clone())?;
-            meter.add(plan.cost.in_nanoseconds());
-            return Err(too_large);
-        };
-        meter.add((counted.cost + JOB_COST).in_nanoseconds());
-        let outcomes = Arc::new(Outcomes::of(&counted.summary, &grids)?);
+        let outcomes = Arc::new(subgame.count(game, row, &self.policies, meter)?);
         self.known.lock().expect("no holder panics").insert(start, Arc::clone(&outcomes));
         Ok(outcomes)
     }

@@ -77,9 +77,8 @@ impl Advisor {
     }
 
     /// What working out all the choices takes. The states that this visits are not kept, as play may never reach them.
-    pub fn estimate(&self, policies: &Policies, meters: Meters) -> Outcome<Cost> {
-        let mut chain = Chain::new(Arc::clone(&self.model.flow), Arc::clone(&self.chain.likeness), policies.clone());
-        chain.estimate(2 * self.model.aims.len(), None, meters)
+    pub fn estimate(&self, meters: Meters) -> Outcome<Cost> {
+        self.chain.blank().estimate(2 * self.model.aims.len(), None, meters)
     }
 
     /// For each branch of some forks of a block of the model, whether it is taken.
@@ -108,11 +107,12 @@ impl Advisor {
     }
 
     /// It changes nothing unless all of it can be read.
-    pub fn restore(&mut self, reader: &mut Reader, policies: &Policies) -> Option<()> {
-        let mut restored = Advisor::new(Arc::clone(&self.model), policies.clone());
-        restored.chain.restore(reader)?;
-        restored.values.restore(reader, &restored.chain)?;
-        *self = restored;
+    pub fn restore(&mut self, reader: &mut Reader) -> Option<()> {
+        let mut chain = self.chain.blank();
+        chain.restore(reader)?;
+        let mut values = Values::new(Arc::clone(&self.model));
+        values.restore(reader, &chain)?;
+        (self.chain, self.values) = (chain, values);
         Some(())
     }
 

@@ -99,7 +99,7 @@ impl Values {
     /// Of a branch that leads to `state`.
     pub fn worth(&mut self, aim: usize, state: usize, increments: &[i64]) -> Share {
         let mut worth = self.reward(aim, increments);
-        let mean = &self.means[state * self.model.aims.len() + aim];
+        let mean = &self.means[self.place(state, aim)];
         self.shares.add(&mut worth, mean, &Whole::ONE);
         worth
     }

@@ -12,6 +12,7 @@ use super::forks::LANES_COST;
 use super::shares::{product_cost, reducing_cost};
 use super::{Advice, Chain, Components, EDGE_COST, Meters, log2};
 use crate::engine::cost::Cost;
+use crate::engine::stages::distinct::Sightings;
 use crate::engine::stages::meter::{Outcome, Stop};
 use crate::engine::stages::rounds::flow::Act;
 
@@ -44,12 +45,10 @@ impl Chain {
         }
         let start = self.start(meters.own)?.state;
         let survey = self.walk(start, advice, meters)?;
-        let [once, twice] =
-            [1, 2].map(|times| survey.visits.values().filter(|&&visits| visits == times).count() as f64);
-        let all_visits: f64 = survey.visits.values().map(|&visits| f64::from(visits)).sum();
+        let Sightings { different: seen, once, twice, all: all_visits } =
+            Sightings::of_counts(survey.visits.values().copied());
         let coverage = (1.0 - once / all_visits).max(1.0 / all_visits);
         let length = if survey.has_cycles { 1.0 } else { survey.unseen_length.max(1.0) };
-        let seen = survey.visits.len() as f64;
         let states = (seen + once * once / (2.0 * twice + 1.0)) / coverage * length;
 
         let bits = survey.visits.keys().map(|&state| f64::from(self.states[state].bits)).fold(0.0, f64::max) * length;

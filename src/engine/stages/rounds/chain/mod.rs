@@ -129,6 +129,11 @@ impl Chain {
         }
     }
 
+    /// A chain of the same flow, with no states yet.
+    pub fn blank(&self) -> Chain {
+        Chain::new(Arc::clone(&self.flow), Arc::clone(&self.likeness), self.counts.policies.clone())
+    }
+
     pub fn len(&self) -> usize {
         self.states.len()
     }
@@ -156,11 +161,14 @@ impl Chain {
         total
     }
 
-    /// The error for a chain that outgrows its limits. It blames the block with the most states.
+    /// The step of the block with the most states.
+    pub fn largest_step(&self) -> usize {
+        self.flow.step_at(self.tables.iter().position_max_by_key(|table| table.states.len()).unwrap_or(0))
+    }
+
+    /// The error for a chain that outgrows its limits.
     pub fn too_large(&self) -> Stop {
-        Stop::TooLarge(
-            self.flow.step_at(self.tables.iter().position_max_by_key(|table| table.states.len()).unwrap_or(0)),
-        )
+        Stop::TooLarge(self.largest_step())
     }
 
     /// The fault for states that no deal ever leaves. It names the outermost round among them.
@@ -183,24 +191,24 @@ impl Chain {
     /// The first state of a deal.
     pub fn start(&mut self, meter: &Meter) -> Outcome<Arrival> {
         let moves = Moves::of_the_start(&self.flow, &self.likeness, meter)?;
-        Ok(self.arrivals(&moves, 0..1, 0.0).remove(0))
+        Ok(self.arrivals(&moves, 0..1).remove(0))
     }
 
     /// Adds the states that the branches of some forks of a block lead to.
     pub fn follow(&mut self, block: usize, forks: Forks, meter: &Meter) -> Outcome<Vec<Arrival>> {
         let moves = Moves::of_forks(&self.flow, &self.likeness, block, forks, meter)?;
         meter.add(EDGE_COST * moves.ways.len() as f64);
-        Ok(self.arrivals(&moves, 0..moves.ways.len(), 0.0))
+        Ok(self.arrivals(&moves, 0..moves.ways.len()))
     }
 
-    fn arrivals(&mut self, moves: &Moves, branches: Range<usize>, bits: f32) -> Vec<Arrival> {
+    fn arrivals(&mut self, moves: &Moves, branches: Range<usize>) -> Vec<Arrival> {
         let arrival = |branch: usize| {
             let (block, row) = moves.target_of(branch);
             let table = &mut self.tables[block];
             let place = table.rows.insert(row);
             if place == table.states.len() {
                 table.states.push(self.states.len() as u32);
-                self.states.push(State { block: block as u32, row: place as u32, edges: None, bits });
+                self.states.push(State { block: block as u32, row: place as u32, edges: None, bits: 0.0 });
             }
             Arrival { state: table.states[place] as usize, increments: moves.increments_of(branch).to_vec() }
         };
@@ -277,7 +285,7 @@ impl Chain {
     /// order, by which it may break its ties.
     fn add_edges(&mut self, state: usize, moves: &Moves, branches: Range<usize>) -> Outcome<()> {
         let first_new = self.states.len();
-        let arrivals = self.arrivals(moves, branches.clone(), 0.0);
+        let arrivals = self.arrivals(moves, branches.clone());
         let mut edges = arrivals.into_iter().zip(moves.ways[branches].iter().cloned()).collect_vec();
         if !matches!(self.flow.blocks[self.block_of(state)].act, Act::Choice(_)) {
             edges.sort_unstable_by(|(a, _), (b, _)| (a.state, &a.increments).cmp(&(b.state, &b.increments)));

@@ -76,6 +76,10 @@ impl Builder<'_> {
         self.blueprint.asks.iter().find(|ask| ask.id == step.id).map(|ask| self.roots(&ask.roots))
     }
 
+    fn round_of_test(&self, place: usize) -> &Round {
+        self.rounds.iter().find(|round| round.test == place).expect("a test has its round")
+    }
+
     fn list_blocks(&mut self) {
         let (steps, graph) = (&self.game.steps, &self.game.graph);
         let mut place = 0;
@@ -106,7 +110,7 @@ impl Builder<'_> {
             match &step.action {
                 Action::Round(RoundAction::Variable { .. } | RoundAction::End { .. }) => {}
                 Action::Round(RoundAction::Test { is_over, .. }) => {
-                    let round = self.rounds.iter().find(|round| round.test == place).expect("a test has its round");
+                    let round = self.round_of_test(place);
                     self.drafts.push(draft(
                         Kind::Test(round.variables.clone()),
                         Vec::new(),
@@ -142,7 +146,7 @@ impl Builder<'_> {
     fn routes_of(&self, draft: &Draft) -> Vec<Route> {
         match &draft.kind {
             Kind::Test(_) => {
-                let round = self.rounds.iter().find(|round| round.test == draft.place).expect("a test has its round");
+                let round = self.round_of_test(draft.place);
                 vec![self.route_from(draft.place + 1, false), self.route_from(round.end + 1, false)]
             }
             Kind::Step => vec![self.route_from(draft.place + 1, false)],
@@ -250,7 +254,7 @@ impl Builder<'_> {
         let Action::Round(RoundAction::Test { is_over, endless, most_passes }) = step.action else {
             unreachable!("it is a test")
         };
-        let round = self.rounds.iter().find(|round| round.test == draft.place).expect("a test has its round");
+        let round = self.round_of_test(draft.place);
         Test {
             program: LaneProgram::new(
                 graph,

@@ -73,7 +73,7 @@ impl RoundDealer {
     fn check_choices(&self, meter: &Meter) -> Outcome<()> {
         let Some(advisor) = &self.advisor else { return Ok(()) };
         let advisor = advisor.lock().expect("no holder panics");
-        match advisor.estimate(self.subgames.policies(), Meters { own: meter, subgames: meter }) {
+        match advisor.estimate(Meters { own: meter, subgames: meter }) {
             Ok(cost) if cost > meter.limit => Err(advisor.chain.too_large()),
             // Whatever else has gone wrong, the deals will meet it too if it matters.
             Ok(_) | Err(Stop::Fault(_)) => Ok(()),

@@ -21,7 +21,7 @@ use crate::engine::stages::meter::{Meter, Outcome, Stop};
 use crate::engine::stages::policies::Policies;
 use crate::engine::stages::rounds::chain::Meters;
 use crate::engine::stages::rounds::flow::{Act, Field, Flow, store};
-use crate::engine::stages::rounds::subgame::{Counts, JOB_COST, Start, Subgame};
+use crate::engine::stages::rounds::subgame::{JOB_COST, Start, Subgame};
 use crate::engine::stages::sample::{Dealer, GameDealer};
 use crate::engine::stages::state::{RowSet, Rows};
 use crate::expr::columns::{Active, Lanes};
@@ -53,10 +53,6 @@ enum Source {
 impl Subgames {
     pub fn new(policies: Policies, request: Request) -> Subgames {
         Subgames { policies, request, known: Mutex::default() }
-    }
-
-    pub fn policies(&self) -> &Policies {
-        &self.policies
     }
 
     /// Whether some choice may be made on sampled continuations.
@@ -161,7 +157,7 @@ impl Subgames {
         meter.allow(subgame.steps.start)?;
         let mut own = Meter::new(meter.resources, Control { deadlines: None, ..meter.control });
         own.limit = LONGEST_COUNT;
-        let outcomes = match Counts::new(self.policies.clone()).outcomes(subgame, &flow.game, row, &own) {
+        let outcomes = match subgame.count(&flow.game, row, &self.policies, &own) {
             Err(Stop::TooLarge(_)) => return Ok(None),
             outcomes => outcomes?,
         };
@@ -174,7 +170,7 @@ impl Subgames {
         let total = sums.pop().expect("a subgame has an outcome");
         let thresholds =
             sums.into_iter().map(|sum| ((sum << 64u8) / &total).to_u64().expect("it is a part of the total")).collect();
-        Ok(Some(Source::Counted { outcomes: outcomes.rows.clone(), thresholds }))
+        Ok(Some(Source::Counted { outcomes: outcomes.rows, thresholds }))
     }
 }
 
