@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::leaves::union_terms;
 use super::script::{Join, Script};
 use crate::base::number::Number;
 use crate::cards::{CardSet, Deck};
@@ -114,44 +115,41 @@ impl Game {
     }
 
     fn sum(&mut self, offset: &Number, factors: &[Number], terms: &[NodeId]) -> NodeId {
-        let terms = terms.iter().copied().zip(factors.iter().cloned()).sorted_by_key(|&(term, _)| self.level(term));
-        let terms = terms.collect_vec();
-        let of_levels = terms.chunk_by(|a, b| self.level(a.0) == self.level(b.0)).collect_vec();
-        let mut so_far: Vec<(NodeId, Number)> = Vec::new();
+        let add_up = |game: &mut Game, terms: &[(NodeId, Number)]| {
+            let (operands, factors) = terms.iter().cloned().unzip();
+            (game.add(Op::Sum { offset: Number::ZERO, factors }, operands), Number::ONE)
+        };
+        let terms = terms.iter().copied().zip(factors.iter().cloned()).collect();
+        let (operands, factors) = self.grouped_by_step(terms, |(node, _)| *node, add_up).into_iter().unzip();
+        self.add(Op::Sum { offset: offset.clone(), factors }, operands)
+    }
+
+    fn extreme(&mut self, op: &Op, terms: Vec<NodeId>) -> NodeId {
+        let operands = self.grouped_by_step(terms, |&node| node, |game, terms| game.add(op.clone(), terms.to_vec()));
+        self.add(op.clone(), operands)
+    }
+
+    /// Regroups terms of several steps as two: all that the earlier steps add, and what the last adds. `join` makes one
+    /// term of several.
+    fn grouped_by_step<T: Clone>(
+        &mut self,
+        mut terms: Vec<T>,
+        node_of: impl Fn(&T) -> NodeId,
+        join: impl Fn(&mut Game, &[T]) -> T,
+    ) -> Vec<T> {
+        let level_of = |term: &T| self.level(node_of(term));
+        terms.sort_by_key(level_of);
+        let of_levels = terms.chunk_by(|a, b| level_of(a) == level_of(b)).collect_vec();
+        let mut as_one = |terms: &[T]| if let [only] = terms { only.clone() } else { join(self, terms) };
+        let mut so_far = Vec::new();
         for of_level in of_levels {
             // What a step adds is one node too, so that it may be all that is read of the step's cards.
             so_far = match so_far.is_empty() {
                 true => of_level.to_vec(),
-                false => vec![self.as_one_term(&so_far), self.as_one_term(of_level)],
+                false => vec![as_one(&so_far), as_one(of_level)],
             };
         }
-        let (operands, factors) = so_far.into_iter().unzip();
-        self.add(Op::Sum { offset: offset.clone(), factors }, operands)
-    }
-
-    fn as_one_term(&mut self, terms: &[(NodeId, Number)]) -> (NodeId, Number) {
-        if let [only] = terms {
-            return only.clone();
-        }
-        let (operands, factors) = terms.iter().cloned().unzip();
-        (self.add(Op::Sum { offset: Number::ZERO, factors }, operands), Number::ONE)
-    }
-
-    fn extreme(&mut self, op: &Op, mut terms: Vec<NodeId>) -> NodeId {
-        terms.sort_by_key(|&term| self.level(term));
-        let of_levels = terms.chunk_by(|&a, &b| self.level(a) == self.level(b)).collect_vec();
-        let mut so_far: Vec<NodeId> = Vec::new();
-        for of_level in of_levels {
-            so_far = match so_far.is_empty() {
-                true => of_level.to_vec(),
-                false => vec![self.as_one_extreme(op, &so_far), self.as_one_extreme(op, of_level)],
-            };
-        }
-        self.add(op.clone(), so_far)
-    }
-
-    fn as_one_extreme(&mut self, op: &Op, terms: &[NodeId]) -> NodeId {
-        if let &[only] = terms { only } else { self.add(op.clone(), terms.to_vec()) }
+        so_far
     }
 
     /// A set that has to wait for the other is emptied as soon as it is known not to be wanted.
@@ -169,9 +167,8 @@ impl Game {
 
     /// Known cards come last, so that no state has to hold them. A step's own result comes first of its level.
     pub fn union(&mut self, sets: Vec<NodeId>) -> NodeId {
-        let is_union = |id: NodeId| self.graph.node(id).op == UNION;
-        let mut terms = self.graph.below_until(&sets, |id| !is_union(id));
-        terms.retain(|&id| !is_union(id) && id != self.no_cards);
+        let mut terms = union_terms(&self.graph, &sets);
+        terms.retain(|&term| term != self.no_cards);
         let turn = |&term: &NodeId| {
             let is_result = matches!(self.graph.node(term).op, Op::Step(_));
             (self.level(term) == 0, self.level(term), !is_result)

@@ -14,6 +14,7 @@ mod distinct;
 mod fractions;
 mod game;
 mod layer;
+mod leaves;
 mod meter;
 mod model;
 mod play;

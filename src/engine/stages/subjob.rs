@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::fractions::Fractions;
 use super::game::Game;
+use super::leaves::union_terms;
 use super::meter::{Meter, Outcome, Stop};
 use super::state::Rows;
 use crate::base::number::Whole;
@@ -13,7 +14,7 @@ use crate::engine::job::Job;
 use crate::engine::measure::{Measure, Member};
 use crate::engine::request::Request;
 use crate::engine::tally::{Summary, Terms};
-use crate::expr::graph::{Datum, Graph, Grid, Layout, Node, NodeId, Op, Selection, SetOperator};
+use crate::expr::graph::{Datum, Graph, Grid, Layout, Node, NodeId, Op, Selection};
 use crate::expr::stages::Step;
 
 /// The different values that some numbers take together, and how likely each is.
@@ -106,8 +107,7 @@ pub fn subjob(game: &Game, steps: &[Step], known: FxHashMap<NodeId, Datum>, keys
 /// Moves the constants in what a step bars out of its pack, as known cards are.
 fn take_known_cards_out(graph: &mut Graph, steps: &mut [Step]) {
     for pack in steps.iter_mut().filter_map(|step| step.action.pack_mut()) {
-        let is_union = |id: NodeId| graph.node(id).op == Op::Combine(SetOperator::Union);
-        let terms = graph.below_until(&[pack.barred], |id| !is_union(id)).into_iter().filter(|&id| !is_union(id));
+        let terms = union_terms(graph, &[pack.barred]).into_iter();
         let (known, dealt): (Vec<NodeId>, Vec<NodeId>) = terms.partition(|&term| graph.is_constant(term));
         pack.cards = pack.cards - known.into_iter().map(|term| graph.set_bounds(term).possible).collect();
         pack.barred = graph.union(dealt);

@@ -1,9 +1,9 @@
 //! Drops the checks for what cannot go wrong. A step that has one must be made even if nothing reads it.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Script;
+use crate::engine::stages::leaves::leaves;
 use crate::expr::graph::{Graph, NodeId, Op};
 
 /// The most conditions of which every combination is tried.
@@ -27,8 +27,7 @@ impl Script {
             let reads_truths = node.operands.iter().all(|&operand| is_truth(operand) || graph.is_constant(operand));
             !matches!(node.op, Op::Step(_)) && !graph.is_set(id) && (reads_truths || !is_truth(id))
         };
-        let conditions = graph.below_until(&[fault], |id| !is_logic(id)).into_iter().filter(|&id| !is_logic(id));
-        let conditions = conditions.collect_vec();
+        let conditions = leaves(graph, &[fault], |id| !is_logic(id));
         if conditions.len() > MOST_CONDITIONS || !conditions.iter().all(|&id| is_truth(id)) {
             return false;
         }

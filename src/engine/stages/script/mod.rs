@@ -18,7 +18,8 @@ pub use rewards::Reward;
 
 use crate::cards::Deck;
 use crate::engine::job::Job;
-use crate::expr::graph::{Graph, Node, NodeId, Op, SetOperator};
+use crate::engine::stages::leaves::union_terms;
+use crate::expr::graph::{Graph, Node, NodeId, Op};
 use crate::expr::stages::{Action, Quantity, Step, steps_behind};
 
 /// Rewriting takes time with the square of the steps. Only an ordered zone makes more than these.
@@ -175,9 +176,8 @@ impl Script {
 
     /// The sets that `set` is the union of, in order, without the empty one.
     pub fn union_terms(&self, set: NodeId) -> Vec<NodeId> {
-        let is_union = |id: NodeId| self.graph.node(id).op == Op::Combine(SetOperator::Union);
-        let mut terms = self.graph.below_until(&[set], |id| !is_union(id));
-        terms.retain(|&id| !is_union(id) && !self.graph.set_bounds(id).possible.is_empty());
+        let mut terms = union_terms(&self.graph, &[set]);
+        terms.retain(|&id| !self.graph.set_bounds(id).possible.is_empty());
         terms
     }
 

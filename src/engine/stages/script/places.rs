@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::base::source::{Located, Span};
 use crate::cards::CardSet;
 use crate::engine::job::Job;
-use crate::expr::graph::{Gives, Graph, Layout, Node, NodeId, Op, Selection, SetBounds, SetOperator, StepResult};
+use crate::expr::graph::{Gives, Graph, Layout, Node, NodeId, Op, Selection, SetBounds, SetOperator};
 use crate::expr::stages::{Action, Pack, Step};
 
 /// A graph of the steps, the steps, and where `roots` are in that graph.
@@ -39,7 +39,7 @@ impl Places {
                 break;
             }
             let gives = Gives::Cards(SetBounds { least: size, most: size, possible: *free });
-            let result = graph.add(Op::Step(Box::new(StepResult { step, gives })), []);
+            let result = graph.result_of(step, gives);
             let action = Action::Draw { pack, size: graph.number(size) };
             let name = Located::new(format!("card {}", step + 1), Span::default());
             steps.push(Step::new(step, name, result, Graph::FALSE, action));

@@ -159,7 +159,6 @@ impl Script {
         let Action::DrawUntil { is_done, .. } = step.action else { return false };
         let known = self.determined_by(history);
         let mut levels = self.levels();
-        levels.of(&self.graph, is_done);
         let past: FxHashSet<NodeId> =
             self.graph.below(&[is_done]).into_iter().filter(|&id| levels.of(&self.graph, id) <= place).collect();
         let read = self.graph.below_until(&[is_done], |id| past.contains(&id));

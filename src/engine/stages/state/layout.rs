@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::rows::Rows;
 use crate::cards::CardSet;
 use crate::engine::stages::game::Game;
+use crate::engine::stages::leaves::leaves;
 use crate::expr::columns::{Field, RowProgram};
 use crate::expr::graph::{Graph, NodeId};
 use crate::expr::stages::Action;
@@ -53,7 +54,7 @@ impl RowLayout {
             let is_past = (1..=step).contains(&game.level(id)) && can_be_held(id);
             is_past || game.before_growing(id, step).is_some()
         };
-        let leaves = graph.below_until(roots, is_leaf).into_iter().filter(|&id| is_leaf(id));
+        let read = leaves(graph, roots, is_leaf);
 
         let variable =
             |holds, initial, grows| Variable { holds, initial, grows, is_set: graph.is_set(initial), offset: 0 };
@@ -64,7 +65,7 @@ impl RowLayout {
             Some(Action::DrawUntil { pack, .. }) => vec![variable(Holds::Barred, pack.barred, true)],
             Some(Action::Subset { .. } | Action::Item { .. } | Action::Mean { .. } | Action::Round(_)) | None => vec![],
         };
-        for node in leaves.chain(inputs.iter().copied()).sorted().dedup() {
+        for node in read.into_iter().chain(inputs.iter().copied()).sorted().dedup() {
             variables.push(match game.before_growing(node, step) {
                 Some(before) => variable(Holds::Node(node), before, graph.is_set(node)),
                 None => variable(Holds::Node(node), node, false),

@@ -17,7 +17,7 @@ use crate::base::stack;
 use crate::engine::stages::game::Game;
 use crate::engine::stages::meter::Meter;
 use crate::expr::columns::{Field, RowProgram};
-use crate::expr::graph::{Extreme, Gives, Graph, Node, NodeId, Op, Part, StepResult};
+use crate::expr::graph::{Extreme, Gives, Graph, Node, NodeId, Op, Part};
 use crate::expr::stages::Action;
 
 /// The analysis goes through the graph once for each step.
@@ -258,7 +258,7 @@ impl Analysis<'_> {
         let interval = match self.layout.offset_of(node).filter(|_| self.is_known(node)) {
             Some(offset) => {
                 let gives = Gives::Part(Part::Digit(0), grid);
-                let leaf = self.graph.add(Op::Step(Box::new(StepResult { step: offset, gives })), []);
+                let leaf = self.graph.result_of(offset, gives);
                 self.leaves.push(Field { node: leaf, offset });
                 Interval { low: leaf, high: leaf }
             }

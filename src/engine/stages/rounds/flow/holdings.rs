@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::stages::game::Game;
+use crate::engine::stages::leaves::leaves;
 use crate::expr::graph::{NodeId, Op};
 use crate::expr::stages::Step;
 
@@ -83,10 +84,10 @@ pub fn find_holdings(game: &Game, drafts: &mut [Draft]) {
                 Kind::Test(variables) => {
                     let is_a_variable =
                         |node: NodeId| is_a_leaf(game, node) && variables.contains(&(game.level(node) - 1));
-                    highest(game, &needed, |node| is_known(game, node, variables.start) || is_a_variable(node))
+                    leaves(&game.graph, &needed, |node| is_known(game, node, variables.start) || is_a_variable(node))
                 }
                 Kind::Subgame(steps) => hold_for_a_subgame(game, draft, steps, &needed),
-                Kind::Step | Kind::Score(_) => highest(game, &needed, |node| is_known(game, node, draft.place)),
+                Kind::Step | Kind::Score(_) => leaves(&game.graph, &needed, |node| is_known(game, node, draft.place)),
             };
             held.extend(&draft.inputs);
             let held = held.into_iter().sorted().dedup().collect_vec();
@@ -107,13 +108,8 @@ fn can_be_held(game: &Game, node: NodeId) -> bool {
 }
 
 /// Whether the node can be held after so many steps.
-pub fn is_known(game: &Game, node: NodeId, steps: usize) -> bool {
+fn is_known(game: &Game, node: NodeId, steps: usize) -> bool {
     (1..=steps).contains(&game.level(node)) && can_be_held(game, node)
-}
-
-/// The highest nodes below the roots that pass the test.
-fn highest(game: &Game, roots: &[NodeId], passes: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
-    game.graph.below_until(roots, &passes).into_iter().filter(|&node| passes(node)).collect()
 }
 
 /// Also finds what the subgame gives. That leaves out the numbers of the past that its steps do not read, so that one
@@ -122,7 +118,7 @@ fn hold_for_a_subgame(game: &Game, draft: &mut Draft, steps: Range<usize>, neede
     let graph = &game.graph;
     let is_past = |node: NodeId| is_known(game, node, steps.start);
     let of_steps = game.steps[steps.clone()].iter().flat_map(Step::nodes).collect_vec();
-    let read_by_steps = highest(game, &of_steps, is_past);
+    let read_by_steps = leaves(graph, &of_steps, is_past);
     let mut outside = FxHashSet::default();
     for node in graph.below_until(needed, is_past) {
         let is_outside = match is_past(node) {
@@ -133,8 +129,8 @@ fn hold_for_a_subgame(game: &Game, draft: &mut Draft, steps: Range<usize>, neede
     }
     let is_given = |node: NodeId| game.level(node) > steps.start && can_be_held(game, node) && !outside.contains(&node);
     let (given, past): (Vec<NodeId>, Vec<NodeId>) =
-        highest(game, needed, |node| is_past(node) || is_given(node)).into_iter().partition(|&node| is_given(node));
-    draft.subgame_inputs = highest(game, &[&of_steps[..], &given].concat(), is_past);
+        leaves(graph, needed, |node| is_past(node) || is_given(node)).into_iter().partition(|&node| is_given(node));
+    draft.subgame_inputs = leaves(graph, &[&of_steps[..], &given].concat(), is_past);
     draft.given = given;
     [&past[..], &draft.subgame_inputs].concat()
 }
