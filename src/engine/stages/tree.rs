@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::layer::{Arrivals, Phase, Turn};
 use super::meter::{Meter, Outcome};
 use super::state::{BATCH_BRANCHES, Fork, Forks, Frame, Frames, Move, Rows, SuitGroup, selections};
-use super::tail::{Endings, Tails, planner};
+use super::tail::{Endings, Tails, choose, planner};
 use super::verdict::{Branching, Ways};
 
 /// Drawing card by card merges the draws of different states on the way, which pays if there are many.
@@ -66,7 +66,7 @@ impl Tree {
     pub fn arriving(&self, step: usize, mut rows: Rows, meter: &Meter) -> Arrivals {
         let Some(frame) = self.frames.get(step) else {
             meter.add(15.0 * rows.len() as f64);
-            return Arrivals { turns: vec![Some(Turn { step, phase: Phase::Dealing, gone: 0 }); rows.len()], rows };
+            return Arrivals::at(Turn { step, phase: Phase::Dealing, gone: 0 }, rows);
         };
         frame.admit(&mut rows, meter);
         let (has_tail, showdown) = (self.tails.begin_at(step), self.tails.showdown_at(step));
@@ -79,16 +79,11 @@ impl Tree {
         Arrivals { turns: rows.iter().map(turn_of).collect(), rows }
     }
 
-    /// Rows in which a step is over.
-    pub fn after(&self, step: usize, rows: &Rows, meter: &Meter) -> Arrivals {
-        self.arriving(step + 1, self.frames.at(step).leave(rows, meter), meter)
-    }
-
     /// The rows that some draws of a step have come to.
     pub fn drawn(&self, step: usize, mut rows: Rows, reach: Reach, meter: &Meter) -> Arrivals {
         let frame = self.frames.at(step);
         match reach {
-            Reach::Over => self.after(step, &rows, meter),
+            Reach::Over => self.arriving(step + 1, frame.leave(&rows, meter), meter),
             Reach::At(later) => self.arriving(later, rows, meter),
             Reach::Within => {
                 frame.normalise(&mut rows, meter);
@@ -117,9 +112,7 @@ impl Tree {
     /// About how many draws a state of a sized draw has, up to suits.
     pub fn draws_at_once(&self, frame: &Frame, row: &[u64]) -> f64 {
         let Move::Draw { left } = frame.action else { return 1.0 };
-        let cards = frame.cards_left(row);
-        let all = (0..row[left] as usize)
-            .fold(1.0, |ways, drawn| ways * cards.saturating_sub(drawn) as f64 / (drawn + 1) as f64);
+        let all = choose(frame.cards_left(row), row[left] as usize);
         if frame.layout.set_words > 1 { all } else { all.min(1.3 * all / self.suits_of(frame, row).size() as f64) }
     }
 

@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         let rows = Rows::of_words(frames.layout(step).width, self.list()?.to_vec())?;
         let denominator = self.whole().filter(|denominator| *denominator > Whole::ZERO)?;
         let numerators = (0..rows.len() * numbers_each).map(|_| self.whole()).collect::<Option<_>>()?;
-        Some((Arrivals { turns: vec![Some(turn); rows.len()], rows }, Fractions { numerators, denominator }))
+        Some((Arrivals::at(turn, rows), Fractions { numerators, denominator }))
     }
 }
 

@@ -77,6 +77,13 @@ struct Sorted {
     rows: Vec<Vec<u32>>,
 }
 
+impl Arrivals {
+    /// States of one layer.
+    pub fn at(turn: Turn, rows: Rows) -> Arrivals {
+        Arrivals { turns: vec![Some(turn); rows.len()], rows }
+    }
+}
+
 impl Layers {
     pub fn new(threads: usize) -> Layers {
         let parts = if threads == 1 { 1 } else { (4 * threads).next_power_of_two().min(MOST_PARTS) };

@@ -59,9 +59,7 @@ impl Observation {
     }
 
     pub fn of(&self, states: &Rows, meter: &Meter) -> Outcome<Rows> {
-        let width = (self.plain_words + self.grids.len()).max(1);
-        let mut computed = Rows::zeros(states.len(), width);
-        self.program.run(states.words(), states.width(), computed.words_mut(), width);
+        let computed = states.outputs_of(&self.program, self.plain_words + self.grids.len());
         meter.add(states.len() as f64 * (self.program.cost() + self.tidying_cost * (1 + self.renamings.len()) as f64));
 
         let mut observations = Rows::zeros(states.len(), self.width);

@@ -49,11 +49,12 @@ impl RewardProgram {
 
     /// For each row and each quantity.
     pub fn of(&self, rows: &Rows, meter: &Meter) -> Vec<Payment> {
-        let mut words = vec![0; rows.len() * self.factors.len()];
-        self.program.run(rows.words(), rows.width(), &mut words, self.factors.len());
+        let outputs = rows.outputs_of(&self.program, self.factors.len());
         meter.add(rows.len() as f64 * (self.program.cost() + 20.0));
-        words
-            .into_iter()
+        outputs
+            .words()
+            .iter()
+            .copied()
             .zip(self.factors.iter().cycle())
             .map(|(word, &factor)| i128::from(word as i64) * i128::from(factor))
             .tuples()

@@ -129,8 +129,7 @@ impl Play {
                 own = &mut own[..cut];
             }
             let own = &states[boundary(chunks.start)..boundary(chunks.end)];
-            let arrivals =
-                Arrivals { rows: rows.picked(own.iter().copied()), turns: vec![Some(layer.turn); own.len()] };
+            let arrivals = Arrivals::at(layer.turn, rows.picked(own.iter().copied()));
             let numerators = own.iter().map(|&state| weights.numerators[state].clone()).collect();
             self.layers.add(&arrivals, &Fractions { numerators, ..weights });
         }
@@ -182,8 +181,7 @@ impl Play {
         }
         for own in reached.all() {
             let rows = own.rows(&own.rest());
-            self.layers
-                .add(&Arrivals { turns: vec![Some(own.turn); rows.len()], rows }, &own.fractions(&own.rest(), 1));
+            self.layers.add(&Arrivals::at(own.turn, rows), &own.fractions(&own.rest(), 1));
         }
         layer.take(&layer.rest());
     }

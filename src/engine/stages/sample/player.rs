@@ -210,7 +210,7 @@ impl<'a> Player<'a> {
         let own_frame = self.trees.choosing.at(frame.step);
         meter.add(rows.len() as f64 * own_frame.row_cost());
         let mut seen = self.trees.as_chooser_sees(frame, rows);
-        for row in seen.words_mut().chunks_exact_mut(own_frame.layout.width) {
+        for row in seen.iter_mut() {
             own_frame.lumps.tidy(row);
         }
         seen
@@ -367,10 +367,7 @@ impl<'a> Player<'a> {
         }
         let end = &self.trees.choosing.end;
         meter.add(end.cost());
-        let mut values = end.values(row, &[]);
-        if let Some(code) = values.drain(self.trees.objectives.len()..).max().filter(|code| !code.is_zero()) {
-            return Err(Stop::Fault(code));
-        }
+        let values = end.checked_values(row, self.trees.objectives.len())?;
         if self.ends.len() >= MOST_DECISIONS {
             (self.ends, self.objectives) = (RowSet::new(row.len()), Vec::new());
         }

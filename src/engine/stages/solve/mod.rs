@@ -269,11 +269,7 @@ impl Solver {
         meter.add(end.cost() * rows.len() as f64);
         let mut numbers = Vec::new();
         for row in rows.iter() {
-            let mut values = end.values(row, &[]);
-            if let Some(code) = values.drain(self.model.quantities..).max().filter(|code| !code.is_zero()) {
-                return Err(Stop::Fault(code));
-            }
-            numbers.append(&mut values);
+            numbers.append(&mut end.checked_values(row, self.model.quantities)?);
         }
         Ok(Fractions::of_numbers(&numbers))
     }

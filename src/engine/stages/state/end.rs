@@ -3,6 +3,7 @@
 use super::layout::RowLayout;
 use crate::base::number::Number;
 use crate::engine::stages::game::Game;
+use crate::engine::stages::meter::{Outcome, Stop};
 use crate::expr::evaluate::Evaluator;
 use crate::expr::graph::{Grid, NodeId, Op};
 
@@ -40,6 +41,16 @@ impl End {
             Leaf::Supplied(nth) => supplied[nth].clone(),
         };
         self.evaluator.run(self.leaves.iter().map(value_of), &[])
+    }
+
+    /// The first `count` values, of an end whose other roots are the codes of faults.
+    pub fn checked_values(&self, row: &[u64], count: usize) -> Outcome<Vec<Number>> {
+        let mut values = self.values(row, &[]);
+        let fault = values.drain(count..).max().filter(|code| !code.is_zero());
+        match fault {
+            Some(code) => Err(Stop::Fault(code)),
+            None => Ok(values),
+        }
     }
 
     /// Rough nanoseconds for `values`.

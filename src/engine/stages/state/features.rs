@@ -61,10 +61,7 @@ impl Features {
 
     /// A row of the features for each row of the sets.
     pub fn of(&self, sets: &Rows) -> Rows {
-        let mut features = Rows::zeros(sets.len(), self.nodes.len());
-        let width = features.width();
-        self.program.run(sets.words(), sets.width(), features.words_mut(), width);
-        features
+        sets.outputs_of(&self.program, self.nodes.len())
     }
 
     /// Rough nanoseconds a row.

@@ -7,11 +7,11 @@ use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use super::frame::{Frame, Move};
-use super::lumps::{Words, selections};
+use super::lumps::{Group, Words, group_of, selections};
 use super::rows::Rows;
 use crate::base::limits::OPTIONS;
 use crate::base::number::binomial;
-use crate::cards::{CardSet, Slot};
+use crate::cards::CardSet;
 use crate::engine::stages::meter::{Meter, Outcome, Stop, fault_in};
 
 /// About how many branches are worked on together.
@@ -61,8 +61,6 @@ impl Branches {
     }
 }
 
-type Group = SmallVec<[Slot; 4]>;
-
 impl Frame {
     /// How many states like this one make a batch.
     pub fn batch_size(&self, row: &[u64]) -> usize {
@@ -88,8 +86,7 @@ impl Frame {
         match &self.action {
             Move::Draw { left } => Ok(rows.iter().map(|row| row[*left] == 0).collect()),
             Move::DrawUntil { test, .. } => {
-                let mut results = Rows::repeated(&[0, 0], rows.len());
-                test.run(rows.words(), rows.width(), results.words_mut(), 2);
+                let results = rows.outputs_of(test, 2);
                 meter.add(rows.len() as f64 * test.cost());
                 let mut are_done = Vec::with_capacity(rows.len());
                 for (row, result) in rows.iter().zip(results.iter()) {
@@ -206,10 +203,8 @@ impl Frame {
     /// The set at the offset `of`, in groups of interchangeable cards.
     fn groups(&self, row: &[u64], of: usize) -> SmallVec<[Group; 8]> {
         let mut groups = SmallVec::<[Group; 8]>::new();
-        self.lumps.for_each_group(row, &row[of..of + self.layout.set_words], |card, group| {
-            groups.push(
-                group.map_or_else(|| Group::from_slice(&[card]), |group| CardSet::from_words(group).iter().collect()),
-            );
+        self.lumps.for_each_group(row, &row[of..of + self.layout.set_words], |card, words| {
+            groups.push(group_of(card, words))
         });
         groups
     }

@@ -11,6 +11,9 @@ pub const MOST_SETS: usize = 64;
 /// A set of cards as a row holds it.
 pub type Words = SmallVec<[u64; 8]>;
 
+/// Cards that may change places in one state.
+pub type Group = SmallVec<[Slot; 4]>;
+
 #[derive(Debug)]
 pub struct Lumps {
     pub classes: Classes,
@@ -158,6 +161,12 @@ impl Lumps {
             rest.iter_mut().zip(&*group).for_each(|(rest, group)| *rest &= !group);
         }
     }
+}
+
+/// The cards of a group that [`Lumps::for_each_group`] visits.
+#[inline]
+pub fn group_of(lowest: Slot, words: Option<&[u64]>) -> Group {
+    words.map_or_else(|| Group::from_slice(&[lowest]), |words| CardSet::from_words(words).iter().collect())
 }
 
 /// The different ways to take cards from groups of these sizes, for each number of cards up to `most`.

@@ -19,6 +19,6 @@ pub use features::Features;
 pub use forks::{BATCH_BRANCHES, Fork, Forks};
 pub use frame::{Frame, Frames, Move};
 pub use layout::{Holds, RowLayout, Variable, projected};
-pub use lumps::{Lumps, MOST_SETS, selections};
+pub use lumps::{Group, Lumps, MOST_SETS, group_of, selections};
 pub use rows::{RowSet, Rows, hash_of};
 pub use suit_group::{Permutation, SuitGroup};

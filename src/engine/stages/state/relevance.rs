@@ -148,8 +148,7 @@ impl Relevance {
     }
 
     pub fn forget(&self, rows: &mut Rows, meter: &Meter) {
-        let mut flags = Rows::zeros(rows.len(), self.flags);
-        self.program.run(rows.words(), rows.width(), flags.words_mut(), self.flags);
+        let flags = rows.outputs_of(&self.program, self.flags);
         meter.add(rows.len() as f64 * (self.program.cost() + self.masks.len() as f64));
         for (row, flags) in rows.iter_mut().zip(flags.iter()).filter(|(_, flags)| flags.contains(&0)) {
             for mask in self.masks.iter().filter(|mask| flags[mask.flag] == 0) {

@@ -6,6 +6,8 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
+use crate::expr::columns::RowProgram;
+
 #[derive(Clone, Debug)]
 pub struct Rows {
     /// At least one.
@@ -100,6 +102,13 @@ impl Rows {
         let words = &mut self.words[places.start * self.width..places.end * self.width];
         words.reverse();
         words.chunks_exact_mut(self.width).for_each(<[u64]>::reverse);
+    }
+
+    /// For each row, the `width` words that a program makes of it.
+    pub fn outputs_of(&self, program: &RowProgram, width: usize) -> Rows {
+        let mut outputs = Rows::zeros(self.len(), width);
+        program.run(&self.words, self.width, &mut outputs.words, outputs.width);
+        outputs
     }
 
     pub fn picked(&self, places: impl IntoIterator<Item = usize>) -> Rows {

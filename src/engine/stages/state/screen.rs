@@ -43,8 +43,7 @@ impl Screen {
     /// The places of the rows that meet the conditions.
     pub fn passing(&self, rows: &Rows, meter: &Meter) -> Vec<usize> {
         meter.add(rows.len() as f64 * self.program.cost());
-        let mut holds = vec![0; rows.len() * self.conditions];
-        self.program.run(rows.words(), rows.width(), &mut holds, self.conditions);
-        holds.chunks(self.conditions).positions(|of_row| !of_row.contains(&0)).collect()
+        let holds = rows.outputs_of(&self.program, self.conditions);
+        holds.iter().positions(|of_row| !of_row.contains(&0)).collect()
     }
 }

@@ -106,7 +106,7 @@ pub struct SuitOrder {
 
 impl SuitOrder {
     pub fn new(swaps: Vec<RowSwap>, sets: usize) -> SuitOrder {
-        let is_plain = swaps.len() == 6 && sets <= 4 && swaps.iter().all(|swap| swap.moved_words.is_empty());
+        let is_plain = swaps.len() == 6 && sets <= 4 && swaps.iter().all(RowSwap::moves_only_cards);
         SuitOrder { swaps, sets, is_plain }
     }
 

@@ -95,7 +95,7 @@ pub fn planner_pays(role: Role, turn: Turn, rows: &Rows, states: usize, meter: &
 /// `None` unless that is less than it takes without the planner.
 fn cost_by_the_planner(role: Role, turn: Turn, rows: &Rows, states: f64, meter: &Meter) -> Option<Cost> {
     let frames = &role.tree().frames;
-    let arrivals = Arrivals { rows: rows.clone(), turns: vec![Some(turn); rows.len()] };
+    let arrivals = Arrivals::at(turn, rows.clone());
     let is_slower_than = |enough: Cost| {
         let without = Survey { asks_the_planner: false, enough, ..Survey::new(role, &arrivals, states, meter) };
         meter.resources.eagerness == Eagerness::AlwaysThePlanner || without.run().cost > enough

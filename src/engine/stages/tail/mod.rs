@@ -15,6 +15,7 @@ pub use blockers::Blockers;
 pub use keeps::Keeps;
 pub use objective::Objective;
 pub use showdown::{Showdown, Sweep};
+pub use subset_index::choose;
 pub use until::Until;
 
 use super::state::{Frame, Frames, Move, Rows};

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::Meters;
-use super::likeness::{Group, Likeness};
+use super::likeness::Likeness;
 use crate::base::limits::OPTIONS;
 use crate::base::number::{Whole, binomial};
 use crate::base::vector::ROWS;
@@ -14,7 +14,7 @@ use crate::cards::CardSet;
 use crate::engine::stages::meter::{Meter, Outcome, Stop};
 use crate::engine::stages::rounds::flow::{Act, Choice, Draw, Field, Flow, Gone, Options, Test};
 use crate::engine::stages::rounds::subgame::{Counts, Subgame};
-use crate::engine::stages::state::{Rows, selections};
+use crate::engine::stages::state::{Group, Rows, selections};
 use crate::expr::columns::{Active, LaneMachine, Lanes};
 
 /// Rough nanoseconds to set up lanes and a machine.
@@ -41,17 +41,17 @@ struct Lister<'a> {
 }
 
 impl Forks {
-    pub fn new(width: usize) -> Forks {
+    fn new(width: usize) -> Forks {
         Forks { ends: Vec::new(), rows: Rows::new(width), ways: Vec::new(), exits: Vec::new() }
     }
 
-    pub fn push(&mut self, row: &[u64], ways: Whole, exit: Option<u8>) -> &mut [u64] {
+    fn push(&mut self, row: &[u64], ways: Whole, exit: Option<u8>) -> &mut [u64] {
         self.ways.push(ways);
         self.exits.push(exit);
         self.rows.push(row)
     }
 
-    pub fn end_fork(&mut self) {
+    fn end_fork(&mut self) {
         self.ends.push(self.ways.len());
     }
 

@@ -6,10 +6,7 @@ use smallvec::SmallVec;
 use crate::cards::{CardSet, Slot};
 use crate::engine::classes::Classes;
 use crate::engine::stages::rounds::flow::{Act, Block, Flow, Layout};
-use crate::engine::stages::state::{Lumps, MOST_SETS};
-
-/// Cards that may change places in one state.
-pub type Group = SmallVec<[Slot; 4]>;
+use crate::engine::stages::state::{Group, Lumps, MOST_SETS, group_of};
 
 /// For each block.
 pub struct Likeness(Vec<Lumps>);
@@ -65,10 +62,8 @@ impl Likeness {
     pub fn groups(&self, block: usize, layout: &Layout, row: &[u64], cards: CardSet) -> Vec<Group> {
         let in_piles: CardSet = layout.piles().flat_map(|pile| pile.pile(row)).collect();
         let mut groups = (cards & in_piles).iter().map(|card| Group::from_slice(&[card])).collect_vec();
-        self.0[block].for_each_group(row, &(cards - in_piles).words()[..layout.set_words], |card, group| {
-            groups.push(
-                group.map_or_else(|| Group::from_slice(&[card]), |words| CardSet::from_words(words).iter().collect()),
-            );
+        self.0[block].for_each_group(row, &(cards - in_piles).words()[..layout.set_words], |card, words| {
+            groups.push(group_of(card, words))
         });
         groups
     }
