@@ -8,7 +8,7 @@ use super::script::{Join, Script};
 use crate::base::number::Number;
 use crate::cards::{CardSet, Deck};
 use crate::expr::graph::{Graph, Node, NodeId, Op, SetOperator};
-use crate::expr::stages::Step;
+use crate::expr::stages::{Action, Step, Ties};
 
 const UNION: Op = Op::Combine(SetOperator::Union);
 
@@ -86,6 +86,12 @@ impl Game {
     /// The place of the step with this id, if the game has it.
     pub fn place_of(&self, id: usize) -> Option<usize> {
         self.places.get(&id).copied()
+    }
+
+    /// Whether a step takes the first or the last of equally good subsets, so that their order matters.
+    pub fn breaks_ties_among_subsets(&self, step: usize) -> bool {
+        let Step { action, rule, .. } = &self.steps[step];
+        matches!(action, Action::Subset { .. }) && rule.as_ref().is_some_and(|rule| rule.ties != Ties::Even)
     }
 
     /// If `step` gives the node, or it is the union of the step's cards with a set that is known before: what it is

@@ -12,7 +12,6 @@ use crate::engine::stages::script::Reward;
 use crate::engine::stages::state::{Frame, Holds, Needs, Rows, projected};
 use crate::engine::stages::verdict::Goal;
 use crate::expr::graph::{Graph, Grid, NodeId};
-use crate::expr::stages::{Action, Ties};
 
 pub struct Link {
     pub model: Arc<Model>,
@@ -48,10 +47,9 @@ impl Link {
                 Holds::Left | Holds::IsSkipped => Holds::Node(Graph::FALSE),
             });
         }
-        let goal = model.choices[step].as_ref().expect("it is a choice").preference.goal;
+        let goal = model.preference(step).goal;
         let wanted = Vec::from_iter(written.is_tabled().then(|| WantedMean::new(game, model, step, goal)));
-        let is_even = written.rule.is_none_or(|rule| rule.ties == Ties::Even);
-        let lists_as_written = matches!(written.action, Action::Subset { .. }) && !is_even;
+        let lists_as_written = game.breaks_ties_among_subsets(place);
         Link { model: Arc::clone(model), step, sources, wanted, lists_as_written }
     }
 

@@ -22,7 +22,7 @@ use super::tail::{Objective, Tails, Wanted};
 use super::tree::Tree;
 use super::verdict::{Goal, Preference};
 use crate::expr::graph::{Gives, Graph, NodeId, Op, Part};
-use crate::expr::stages::{Action, Quantity, Step, Ties, sign_between, steps_for_mean};
+use crate::expr::stages::{Action, Quantity, Step, sign_between, steps_for_mean};
 
 /// How far a game is brought to a quicker form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,8 +123,9 @@ impl Model {
         }
         let means = script.means.iter().map(|&mean| quantities.goal(&script.graph, mean)).collect();
 
-        let is_in_the_dark = script.steps.iter().any(|step| step.rule.as_ref().is_some_and(|rule| rule.sees.is_some()));
-        let paying_steps = if detail == Detail::Simplified && !is_in_the_dark { paying_steps(&script) } else { 0 };
+        let is_partly_observed =
+            script.steps.iter().any(|step| step.rule.as_ref().is_some_and(|rule| rule.sees.is_some()));
+        let paying_steps = if detail == Detail::Simplified && !is_partly_observed { paying_steps(&script) } else { 0 };
         let rewards = quantities.values.iter().map(|&value| script.rewards(value, paying_steps)).collect_vec();
         let of_rewards = rewards
             .iter()
@@ -149,9 +150,7 @@ impl Model {
                 of_steps[step].iter().filter(|&&reward| reward != Reward::NONE).flat_map(|reward| reward.nodes()),
             );
             needs.is_never_skipped |= seen.is_some();
-            let order_matters =
-                preferences[step].is_some_and(|own| own.ties != Ties::Even) && (rests.len() > 1 || seen.is_some());
-            needs.lists_as_written |= matches!(written.action, Action::Subset { .. }) && order_matters;
+            needs.lists_as_written |= game.breaks_ties_among_subsets(step) && (rests.len() > 1 || seen.is_some());
             needs
         };
         let blueprint = Blueprint {
@@ -231,9 +230,25 @@ impl Model {
         }
     }
 
-    /// The last step whose chooser does not see the whole state.
-    pub fn last_in_the_dark(&self) -> Option<usize> {
-        self.choices.iter().rposition(|choice| choice.as_ref().is_some_and(|choice| choice.observation.is_some()))
+    /// How the choice at a step is made.
+    pub fn preference(&self, step: usize) -> Preference {
+        self.choices[step].as_ref().expect("it is a choice").preference
+    }
+
+    /// `None` unless the step is a choice that does not see the whole state.
+    pub fn observation(&self, step: usize) -> Option<&Observation> {
+        self.choices[step].as_ref()?.observation.as_ref()
+    }
+
+    /// Of what a step observes. A row has one word at least.
+    pub fn observation_width(&self, step: usize) -> usize {
+        self.observation(step).map_or(1, |observation| observation.width)
+    }
+
+    /// Whether some choice from this step on does not see the whole state. The means there then depend on a strategy
+    /// for the whole game.
+    pub fn is_partly_observed_from(&self, step: usize) -> bool {
+        (step..self.choices.len()).any(|later| self.observation(later).is_some())
     }
 
     /// Whether it is much quicker to solve many states together than a few at a time.
@@ -283,9 +298,9 @@ fn likeness(script: &Script, game: &Game, detail: Detail) -> Likeness {
         Action::Subset { .. } => false,
         _ => step.pack().is_none() || script.is_from_the_undealt(place),
     };
-    let last_in_the_dark =
+    let last_partly_observed =
         script.steps.iter().rposition(|step| step.rule.as_ref().is_some_and(|rule| rule.sees.is_some()));
-    match last_in_the_dark {
+    match last_partly_observed {
         _ if detail == Detail::Plain => Likeness::None,
         None => Likeness::FromThereOn,
         Some(last) if script.steps[..=last].iter().enumerate().all(is_plain) && !game.nodes().any(is_order) => {

@@ -16,7 +16,7 @@ use super::fractions::Fractions;
 use super::layer::{Arrivals, Layer, Layers, Phase, Span, Turn};
 use super::meter::{Meter, Outcome};
 use super::policies::Solvers;
-use super::solve::{Judged, PIECES_A_THREAD, Query, SAMPLED_STATES};
+use super::solve::{BETWEEN_WEIGHINGS, Judged, PIECES_A_THREAD, Query, SAMPLED_STATES};
 use super::state::{BATCH_BRANCHES, Frame, Move, Rows};
 use super::survey::{self, Role, most_bytes_a_layer};
 use super::tail::Sweep;
@@ -30,7 +30,6 @@ use fold::{Finished, entries};
 
 /// The states at the frontier are shared out among so many chunks.
 pub const CHUNKS: u64 = 240;
-const BETWEEN_WEIGHINGS: Cost = Cost::seconds(0.05);
 
 pub struct Play {
     course: Arc<Course>,
@@ -142,12 +141,7 @@ impl Play {
         if let Some(showdown) =
             tree.tails.showdown_at(turn.step).filter(|_| turn.phase == Phase::Start && dealing != Dealing::ByThePlanner)
             && let sample = layer.sample(&span, SAMPLED_STATES)
-            && showdown.pays(
-                &tree.frames,
-                showdown.size(&tree.frames, &sample, span.len() as f64),
-                sample.get(0),
-                meter,
-            )
+            && showdown.pays(&tree.frames, &sample, span.len() as f64, meter)
         {
             let sweep = Sweep::to_play(showdown, &tree.frames, &layer, &span, meter);
             self.sweeping = sweep.map(|sweep| Sweeping { sweep, reached: Layers::new(1) });

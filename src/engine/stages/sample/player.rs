@@ -160,7 +160,7 @@ impl<'a> Player<'a> {
                 .map_err(|stop| at(frame.step, stop))?
                 .remove(0),
         };
-        let has_table = link.model.tree.tails.keeps.as_ref().is_some_and(|keeps| keeps.step == link.step);
+        let has_table = link.model.tree.tails.keeps_at(link.step).is_some();
         let branches = judged.moves.options.len() + judged.moves.draws.len();
         meter.add(LOOK_UP_COST * if has_table { LOOK_UPS_IN_A_TABLE * rows.len() } else { branches } as f64);
         Ok(judged)

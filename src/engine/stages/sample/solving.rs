@@ -74,7 +74,7 @@ impl Solving {
             }
             if !links[..nth].iter().any(|(_, earlier)| earlier.model.is_same(model)) {
                 let whole = survey(role, &meter);
-                let is_needed_whole = model.last_in_the_dark().is_some();
+                let is_needed_whole = model.is_partly_observed_from(0);
                 solving.largest_step =
                     if whole.cost > solving.of_the_game { whole.largest_step } else { solving.largest_step };
                 solving.of_the_game = solving.of_the_game + whole.cost;

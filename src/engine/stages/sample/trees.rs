@@ -14,7 +14,6 @@ use crate::engine::stages::model::{Detail, Link, Model, mean_links};
 use crate::engine::stages::script::Script;
 use crate::engine::stages::state::{Blueprint, Frame, Frames, Holds, Likeness, Needs, Rows, projected};
 use crate::expr::graph::{Graph, NodeId};
-use crate::expr::stages::{Action, Ties};
 
 pub struct Trees {
     pub game: Arc<Game>,
@@ -58,9 +57,8 @@ impl Trees {
 
         let game = Arc::new(game);
         let mut needs = links.iter().map(|link| link.as_ref().map_or_else(Needs::default, Link::needs)).collect_vec();
-        for (needs, step) in needs.iter_mut().zip(&game.steps) {
-            let has_order = step.rule.as_ref().is_some_and(|rule| rule.ties != Ties::Even);
-            needs.lists_as_written |= has_order && matches!(step.action, Action::Subset { .. });
+        for (step, needs) in needs.iter_mut().enumerate() {
+            needs.lists_as_written |= game.breaks_ties_among_subsets(step);
         }
         let blueprint = |steps, roots, given, needs| Blueprint {
             game: Arc::clone(&game),

@@ -64,21 +64,21 @@ impl Solver {
         place: impl Fn(&Arrivals) -> Option<Targets>,
     ) -> Outcome<Option<Asked>> {
         let (Query { link, frame, expected }, tree) = (query, &self.model.tree);
-        let (own_frame, choice) =
-            (tree.frames.at(link.step), self.model.choices[link.step].as_ref().expect("it is a choice"));
+        let own_frame = tree.frames.at(link.step);
+        let ties = self.model.preference(link.step).ties;
         let wants_worths = !link.wanted.is_empty();
         frame.check_faults(rows)?;
-        let keeps = tree.tails.keeps.as_ref().filter(|keeps| keeps.step == link.step && !wants_worths);
-        if let Some(best) = keeps.and_then(|keeps| {
-            keeps.best(&tree.frames, &link.rows(frame, rows), expected, choice.preference.ties, meter)
-        }) {
+        let keeps = tree.tails.keeps_at(link.step).filter(|_| !wants_worths);
+        if let Some(best) =
+            keeps.and_then(|keeps| keeps.best(&tree.frames, &link.rows(frame, rows), expected, ties, meter))
+        {
             let moves = Moves::of_forks(frame.forks_to(rows, &best));
             return Ok(Some(Asked { verdict: Some(Verdict::of_chance(&moves.branching)), moves, transitions: None }));
         }
 
         let moves = Moves::of_forks(frame.forks(rows, true, meter)?);
         let mut verdict = None;
-        if let Some((observation, strategy)) = choice.observation.as_ref().zip(self.strategy.as_ref()) {
+        if let Some((observation, strategy)) = self.model.observation(link.step).zip(self.strategy.as_ref()) {
             verdict =
                 Some(strategy.verdict(link.step, &observation.of(&link.rows(frame, rows), meter)?, &moves.branching));
         } else if moves.draws.is_empty() && moves.options.len() == rows.len() {
@@ -104,7 +104,7 @@ impl Solver {
 
     fn answer(&self, query: Query, asked: Asked, meter: &Meter) -> Judged {
         let Asked { moves, verdict, transitions } = asked;
-        let preference = self.model.choices[query.link.step].as_ref().expect("it is a choice").preference;
+        let preference = self.model.preference(query.link.step);
         let worths = transitions.map(|transitions| transitions.worths(self.model.quantities, meter));
         let verdict = verdict.unwrap_or_else(|| {
             Verdict::best(&moves.branching, worths.as_ref().expect("they have been asked for"), preference)

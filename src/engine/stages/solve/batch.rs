@@ -36,7 +36,7 @@ impl Piece {
     /// Its branches, and what the chooser sees of its states. It must not have been solved by a tail.
     pub fn waiting(&self) -> (&Transitions, Option<&Rows>) {
         let Content::Waiting(transitions, seen) = &self.content else {
-            unreachable!("a tail has no choice in the dark")
+            unreachable!("a tail has no partly observed choice")
         };
         (transitions, seen.as_ref())
     }

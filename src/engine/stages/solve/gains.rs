@@ -65,7 +65,7 @@ impl Strategy {
         let reach = Reach::new(batches, &evaluated, |own| own.verdict.clone(), meter);
 
         let mut is_reached = vec![false; self.ends.len()];
-        let mut in_the_dark = Vec::new();
+        let mut partly_observed = Vec::new();
         for (batch, own) in
             batches.iter().zip(&evaluated).flat_map(|(batch, pieces)| pieces.iter().map(move |own| (batch, own)))
         {
@@ -74,18 +74,22 @@ impl Strategy {
             for (set, weight) in sets.iter().zip(reach.of(turn, own.piece).numerators) {
                 set.iter().for_each(|&set| is_reached[set] |= !weight.is_zero());
             }
-            in_the_dark.push((turn, own, sets));
+            partly_observed.push((turn, own, sets));
         }
         let gains_of = |(turn, own, sets): (Turn, &Evaluated, Vec<Option<usize>>)| {
-            let goal = model.choices[turn.step].as_ref().expect("it is a choice").preference.goal;
+            let goal = model.preference(turn.step).goal;
             [(&reach, true), (random_reach, false)].map(|(reach, of_reached)| {
                 let wanted = sets.iter().map(|set| set.filter(|&set| is_reached[set] == of_reached)).collect_vec();
                 self.weighted_worths(own, &wanted, &reach.of(turn, own.piece), goal)
             })
         };
         let mut of_options = Fractions::zeros(self.taken.len());
-        for (options, gains) in
-            meter.control.map(in_the_dark, gains_of).into_iter().flatten().filter(|(options, _)| !options.is_empty())
+        for (options, gains) in meter
+            .control
+            .map(partly_observed, gains_of)
+            .into_iter()
+            .flatten()
+            .filter(|(options, _)| !options.is_empty())
         {
             of_options.add_at(&options, gains);
         }

@@ -63,7 +63,7 @@ impl Search {
     fn list_information_sets(&mut self, model: &Model, batches: &[Batch]) {
         let has_one_aim = model.choices.iter().flatten().map(|choice| choice.preference.goal).all_equal();
         let saved = std::mem::take(&mut self.strategy.taken);
-        for (step, choice) in model.choices.iter().enumerate() {
+        for step in 0..model.choices.len() {
             let mut options_of: FxHashMap<&[u64], usize> = FxHashMap::default();
             for (transitions, seen) in batches
                 .iter()
@@ -75,8 +75,7 @@ impl Search {
                     seen.into_iter().flat_map(Rows::iter).zip(transitions.branching.forks.iter().map(options_at));
                 options_of.extend(states.filter(|&(_, options)| options > 1));
             }
-            let mut observations =
-                RowSet::new(choice.as_ref().and_then(|choice| choice.observation.as_ref()).map_or(1, |own| own.width));
+            let mut observations = RowSet::new(model.observation_width(step));
             for (seen, options) in options_of.into_iter().sorted() {
                 observations.insert(seen);
                 // Choosers with one aim gain by agreeing on something. Opponents gain by not being foreseen.
@@ -95,8 +94,7 @@ impl Search {
         let gains = self.gains.as_ref().expect("they have been found");
         let mut best = self.strategy.taken.clone();
         for (set, step) in self.sets_with_steps() {
-            let (options, preference) =
-                (self.strategy.options(set), model.choices[step].as_ref().expect("it is a choice").preference);
+            let (options, preference) = (self.strategy.options(set), model.preference(step));
             let most = gains.of_options.numerators[options.clone()].iter().max();
             options.clone().for_each(|option| best[option] = Some(&gains.of_options.numerators[option]) == most);
             preference.ties.apply(&mut best[options]);
@@ -136,7 +134,7 @@ impl Search {
         };
         drop(changes);
 
-        let goal = model.choices[step].as_ref().expect("it is a choice").preference.goal;
+        let goal = model.preference(step).goal;
         let worth = |means: &[Number]| &means[goal.quantity] * &goal.sign.into();
         let (before, taken_before) = (worth(&gains.at_the_start), self.strategy.taken.clone());
         self.strategy.options(set).for_each(|other| self.strategy.taken[other] = other == option);

@@ -41,7 +41,8 @@ const MOST_BRANCHES: usize = 1 << 19;
 const BRANCH_BYTES: usize = 150;
 /// So many states of a layer tell whether a sweep pays.
 pub const SAMPLED_STATES: usize = 4000;
-const BETWEEN_WEIGHINGS: Cost = Cost::seconds(0.05);
+/// The work after which the memory is weighed again.
+pub const BETWEEN_WEIGHINGS: Cost = Cost::seconds(0.05);
 
 pub struct Solver {
     pub model: Arc<Model>,
@@ -149,7 +150,7 @@ impl Solver {
     }
 
     fn needs_a_strategy(&self) -> bool {
-        self.strategy.is_none() && self.model.last_in_the_dark().is_some()
+        self.strategy.is_none() && self.model.is_partly_observed_from(0)
     }
 
     fn work(&mut self, meter: &Meter) -> Outcome<()> {
@@ -173,7 +174,7 @@ impl Solver {
 
     /// Whether the means of a layer wait for the strategy.
     fn is_of_the_strategy(&self, turn: Turn) -> bool {
-        self.needs_a_strategy() && self.model.last_in_the_dark().is_some_and(|last| turn.step <= last)
+        self.strategy.is_none() && self.model.is_partly_observed_from(turn.step)
     }
 
     /// All that it knows can be worked out again, so it forgets before it gives up.
@@ -252,12 +253,11 @@ impl Solver {
             return self.means_at_the_end(rows, meter).map(Content::Solved);
         };
         frame.check_faults(rows)?;
-        let keeps = tree.tails.keeps.as_ref().filter(|keeps| keeps.step == turn.step);
+        let keeps = tree.tails.keeps_at(turn.step);
         if let Some(means) = keeps.and_then(|keeps| keeps.means(&tree.frames, rows, expected, meter)) {
             return Ok(Content::Solved(means));
         }
-        let observation = model.choices[turn.step].as_ref().and_then(|choice| choice.observation.as_ref());
-        let seen = observation.map(|observation| observation.of(rows, meter)).transpose()?;
+        let seen = model.observation(turn.step).map(|observation| observation.of(rows, meter)).transpose()?;
         let moves = tree.moves(turn, rows, dealing, meter, meter)?;
         let transitions =
             Transitions::new(model, turn.step, moves, meter, |arrivals| Some(self.layers.insert(arrivals)));

@@ -73,8 +73,8 @@ impl Solver {
 
     fn read_strategy(&self, reader: &mut Reader) -> Option<Strategy> {
         let mut observations = Vec::new();
-        for choice in &self.model.choices {
-            let width = choice.as_ref().and_then(|choice| choice.observation.as_ref()).map_or(1, |own| own.width);
+        for step in 0..self.model.choices.len() {
+            let width = self.model.observation_width(step);
             let mut seen = RowSet::new(width);
             Rows::of_words(width, reader.list()?.to_vec())?.iter().for_each(|row| _ = seen.insert(row));
             observations.push(seen);

@@ -23,7 +23,7 @@ impl Solver {
         };
         let sweep = match self.sweeps.iter().position(has_all) {
             Some(known) => self.sweeps.remove(known),
-            None if showdown.pays(frames, showdown.size(frames, sample, span.len() as f64), sample.get(0), meter) => {
+            None if showdown.pays(frames, sample, span.len() as f64, meter) => {
                 // One from a checkpoint, of other states than these, would never be finished.
                 self.sweeps.retain(|sweep| sweep.is_finished() || sweep.first_step != showdown.first_step);
                 Sweep::to_solve(showdown, frames, layer, span, meter)?

@@ -181,9 +181,7 @@ impl Survey<'_> {
     fn cost_of_adding(&self, step: usize, bits: f64) -> f64 {
         // A mean has the digits of the steps below it, which are not known yet. Those above are about as many.
         let once = if bits < 120.0 { BRANCH_COST } else { BRANCH_COST * (4.0 + bits.min(1000.0) / 100.0) };
-        let is_of_a_strategy =
-            matches!(self.role, Role::Solving(model) if model.last_in_the_dark().is_some_and(|last| step <= last));
-        if is_of_a_strategy { once * STRATEGY_PASSES } else { once }
+        if self.role.waits_for_a_strategy(step) { once * STRATEGY_PASSES } else { once }
     }
 
     /// This share of each state's branches. They begin families of their own, unless the states have some.

@@ -115,6 +115,10 @@ impl<'a> Role<'a> {
         }
     }
 
+    fn waits_for_a_strategy(self, step: usize) -> bool {
+        matches!(self, Role::Solving(model) if model.is_partly_observed_from(step))
+    }
+
     fn link(self, step: usize) -> Option<&'a Link> {
         match self {
             Role::Playing(_, links) => links[step].as_ref(),
@@ -162,9 +166,11 @@ impl<'a> Survey<'a> {
                 turn.step,
                 LAYER_COST + states * STATE_COST + if bytes > CACHE_BYTES { MISS_COST * sample.branches } else { 0.0 },
             );
-            let is_of_a_strategy = matches!(self.role, Role::Solving(model) if model.last_in_the_dark().is_some_and(|last| turn.step <= last));
-            let outcome =
-                if is_of_a_strategy && fillings > 1.0 { Err(Stop::TooLarge(turn.step)) } else { self.visit(visit) };
+            let outcome = if self.role.waits_for_a_strategy(turn.step) && fillings > 1.0 {
+                Err(Stop::TooLarge(turn.step))
+            } else {
+                self.visit(visit)
+            };
             // A fault may be in a branch that play does not take. The count itself will tell.
             if let Err(Stop::TooLarge(step)) = outcome {
                 self.charge(step, f64::INFINITY);
@@ -237,9 +243,9 @@ impl<'a> Survey<'a> {
         }
         self.solved.push(Arc::clone(&link.model));
         let role = Role::Solving(&link.model);
-        let of_model = match link.model.last_in_the_dark() {
-            Some(_) => survey(role, self.meter),
-            None => survey_from(
+        let of_model = match link.model.is_partly_observed_from(0) {
+            true => survey(role, self.meter),
+            false => survey_from(
                 role,
                 &link.model.tree.arriving(link.step, link.rows(frame, &visit.rows), self.meter),
                 visit.states,
@@ -250,7 +256,7 @@ impl<'a> Survey<'a> {
     }
 
     fn is_finished_by_a_tail(&mut self, frame: &Frame, visit: &Visit) -> bool {
-        let (tree, step, first) = (self.role.tree(), frame.step, visit.rows.get(0));
+        let (tree, step) = (self.role.tree(), frame.step);
         let is_at_the_start = visit.turn.phase == Phase::Start;
         if is_at_the_start
             && self.asks_the_planner
@@ -261,13 +267,9 @@ impl<'a> Survey<'a> {
             return true;
         }
         let showdown = tree.tails.showdown_at(step).filter(|_| is_at_the_start);
-        let by_sweeping = showdown.and_then(|showdown| {
-            let size = showdown.size(&tree.frames, &visit.rows, visit.states);
-            showdown
-                .pays(&tree.frames, size, first, self.meter)
-                .then(|| showdown.cost(&tree.frames, size, &visit.rows, self.meter))?
-        });
-        let keeps = tree.tails.keeps.as_ref().filter(|keeps| keeps.step == step);
+        let by_sweeping =
+            showdown.and_then(|showdown| showdown.cost(&tree.frames, &visit.rows, visit.states, self.meter));
+        let keeps = tree.tails.keeps_at(step);
         let by_keeps = keeps.and_then(|keeps| keeps.cost(&tree.frames, &visit.rows, visit.states, self.meter));
         // Each filling of the layer is swept by itself.
         by_sweeping

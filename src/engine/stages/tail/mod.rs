@@ -26,8 +26,8 @@ pub struct Tails {
     /// The one that begins with a board comes first.
     pub showdowns: Vec<Showdown>,
     pub keeps: Option<Keeps>,
-    pub blockers: Option<Blockers>,
-    pub untils: Vec<Until>,
+    blockers: Option<Blockers>,
+    untils: Vec<Until>,
     /// The step from which on the planner may count each state as a job of its own.
     pub planned_from: Option<usize>,
 }
@@ -70,6 +70,10 @@ impl Tails {
 
     pub fn showdown_at(&self, step: usize) -> Option<&Showdown> {
         self.showdowns.iter().find(|showdown| showdown.first_step == step)
+    }
+
+    pub fn keeps_at(&self, step: usize) -> Option<&Keeps> {
+        self.keeps.as_ref().filter(|keeps| keeps.step == step)
     }
 
     pub fn until_at(&self, step: usize) -> Option<&Until> {

@@ -24,7 +24,7 @@ const LATER_SWEEP_COST: f64 = 500.0;
 
 /// All are estimates.
 #[derive(Clone, Copy)]
-pub struct SweepSize {
+struct SweepSize {
     states: f64,
     boards: f64,
     /// On each board.
@@ -67,7 +67,7 @@ impl Showdown {
     }
 
     /// `sample` is spread evenly over so many states.
-    pub fn size(&self, frames: &Frames, sample: &Rows, states: f64) -> SweepSize {
+    fn size(&self, frames: &Frames, sample: &Rows, states: f64) -> SweepSize {
         let sets = frames.at(self.first_step).layout.sets;
         let mut columns = sample.clone();
         let boards =
@@ -89,8 +89,12 @@ impl Showdown {
         SweepSize { states, boards, hands: hands * images, columns: columns * images, blockers, situations }
     }
 
-    /// Whether a sweep is quicker than dealing card by card.
-    pub fn pays(&self, frames: &Frames, size: SweepSize, row: &[u64], meter: &Meter) -> bool {
+    /// Whether a sweep is quicker than dealing card by card, for so many states of which these are a sample.
+    pub fn pays(&self, frames: &Frames, sample: &Rows, states: f64, meter: &Meter) -> bool {
+        self.pays_at_size(frames, self.size(frames, sample, states), sample.get(0), meter)
+    }
+
+    fn pays_at_size(&self, frames: &Frames, size: SweepSize, row: &[u64], meter: &Meter) -> bool {
         let (first, dealer) = (frames.at(self.first_step), frames.at(self.dealer.step));
         let draws = |lumps: &Lumps, size: usize| {
             selections(lumps.left_in_classes(&first.pack, row).into_iter().map(usize::from), size)[size]
@@ -116,8 +120,12 @@ impl Showdown {
         of_listing + self.dealer_hands() * self.cost_of_valuing()
     }
 
-    /// Rough nanoseconds for a whole sweep. `None` if it would be given up.
-    pub fn cost(&self, frames: &Frames, size: SweepSize, sample: &Rows, meter: &Meter) -> Option<f64> {
+    /// Rough nanoseconds for a whole sweep. `None` if it does not pay, or would be given up.
+    pub fn cost(&self, frames: &Frames, sample: &Rows, states: f64, meter: &Meter) -> Option<f64> {
+        let size = self.size(frames, sample, states);
+        if !self.pays_at_size(frames, size, sample.get(0), meter) {
+            return None;
+        }
         let reading = self.probe(frames, sample, meter)?;
         let runs = self.recipes(size, reading) * reading.options * reading.runs;
         (runs <= MOST_RUNS as f64).then(|| self.cost_with(size, reading))
