@@ -54,6 +54,13 @@ pub struct Meter<'a> {
     pub control: Control<'a>,
 }
 
+impl Stop {
+    /// Blames this step if the work was too large, wherever it was that the states ran out.
+    pub fn blaming(self, step: usize) -> Stop {
+        if let Stop::TooLarge(_) = self { Stop::TooLarge(step) } else { self }
+    }
+}
+
 impl Resources {
     pub fn new(request: &Request, subplanner: Subplanner) -> Resources {
         let is_asked_for = |eagerness: &Eagerness| cfg!(test) && request.settings.seed() == *eagerness as u64;

@@ -67,6 +67,28 @@ pub struct Accepted {
     pub attempts: u64,
 }
 
+impl Accepted {
+    /// Those of some `ends` that meet `given`, up to the last that is `wanted`. Each comes with its place among the
+    /// `attempts`.
+    pub fn of(
+        ends: &Rows,
+        places: impl IntoIterator<Item = usize>,
+        attempts: usize,
+        wanted: u64,
+        meets_given: impl Fn(&[u64]) -> bool,
+    ) -> Accepted {
+        let mut accepted = Accepted { rows: Rows::new(ends.width()), attempts: attempts as u64 };
+        for (end, place) in ends.iter().zip(places).filter(|(end, _)| meets_given(end)) {
+            accepted.rows.push(end);
+            if accepted.rows.len() as u64 == wanted {
+                accepted.attempts = place as u64 + 1;
+                break;
+            }
+        }
+        accepted
+    }
+}
+
 #[derive(Default)]
 pub struct Trial {
     pub accepted: u64,

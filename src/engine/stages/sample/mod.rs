@@ -12,6 +12,7 @@ mod walk;
 use std::sync::{Arc, OnceLock};
 
 pub use chunks::{Accepted, Dealer, Dealing, LOOKAHEAD, Trial, dealer_of, plan, too_slow, work};
+pub use walk::draw_subset;
 
 use super::meter::{Meter, Outcome, Resources, Stop};
 use super::policies::{Policies, Solvers};
@@ -171,14 +172,6 @@ impl Dealing for GameDealing<'_> {
                 return Some(Err(rule.map_or(Summary::OUT_OF_MEMORY, |rule| rule.too_large.into())));
             }
         };
-        let mut accepted = Accepted { rows: Rows::new(deals.rows.width()), attempts: dealer.batch as u64 };
-        for (row, deal) in deals.rows.iter().zip(deals.numbers).filter(|(row, _)| dealer.meets_given(row)) {
-            accepted.rows.push(row);
-            if accepted.rows.len() as u64 == wanted {
-                accepted.attempts = deal as u64 + 1;
-                break;
-            }
-        }
-        Some(Ok(accepted))
+        Some(Ok(Accepted::of(&deals.rows, deals.numbers, dealer.batch, wanted, |end| dealer.meets_given(end))))
     }
 }

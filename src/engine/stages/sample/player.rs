@@ -17,7 +17,7 @@ use super::trees::Trees;
 use super::walk::{Deals, Walk};
 use crate::base::number::Number;
 use crate::base::stack;
-use crate::engine::stages::meter::{Meter, Outcome, Stop};
+use crate::engine::stages::meter::{Meter, Outcome};
 use crate::engine::stages::policies::Solvers;
 use crate::engine::stages::solve::{Judged, Query};
 use crate::engine::stages::state::{Frame, Frames, RowSet, Rows};
@@ -111,11 +111,6 @@ struct Trial {
     seed: u64,
 }
 
-/// It is this step that is out of reach, wherever below it the states ran out.
-fn at(step: usize, stop: Stop) -> Stop {
-    if let Stop::TooLarge(_) = stop { Stop::TooLarge(step) } else { stop }
-}
-
 /// A seed that depends on both numbers.
 fn mixed(seed: u64, word: u64) -> u64 {
     let scrambled = |word: u64| SplitMix64::seed_from_u64(word).next_u64();
@@ -157,7 +152,7 @@ impl<'a> Player<'a> {
             None => own
                 .of_mut(frame.step)
                 .judge(query, std::slice::from_ref(rows), solving)
-                .map_err(|stop| at(frame.step, stop))?
+                .map_err(|stop| stop.blaming(frame.step))?
                 .remove(0),
         };
         let has_table = link.model.tree.tails.keeps_at(link.step).is_some();
@@ -185,7 +180,7 @@ impl<'a> Player<'a> {
         }
         own.of_mut(step)
             .fill_in_digits(link, frames, step, std::slice::from_mut(rows), solving)
-            .map_err(|stop| at(step, stop))
+            .map_err(|stop| stop.blaming(step))
     }
 
     /// The same at a step of a lookahead, with the decision of each state.

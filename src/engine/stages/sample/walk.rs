@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::player::{Decision, Player};
-use crate::cards::Slot;
+use crate::cards::{CardSet, Slot};
 use crate::engine::convolve::Randomness;
 use crate::engine::sample::SingleWords;
 use crate::engine::stages::meter::{Meter, Outcome};
@@ -128,10 +128,11 @@ impl<L: Luck> Walk<'_, '_, L> {
             Move::Subset { of, size } if !has_rule => {
                 for (at, &deal) in deals.numbers.iter().enumerate() {
                     let row = deals.rows.get_mut(at);
-                    let cards = frame.layout.cards(row, of).iter().collect_vec();
-                    for card in self.any_subset(cards, size.map(|offset| row[offset] as usize), deal) {
-                        frame.take(row, card);
-                    }
+                    let cards = frame.layout.cards(row, of);
+                    let size = size.map(|offset| row[offset] as usize);
+                    self.meter.add(CARD_COST * cards.len() as f64);
+                    let below = |limit: usize| self.luck.below(deal, limit as u64) as usize;
+                    draw_subset(&cards, size, below, |card| frame.take(row, card));
                 }
             }
             Move::Subset { .. } | Move::Item { .. } => self.choose(frame, deals)?,
@@ -178,15 +179,6 @@ impl<L: Luck> Walk<'_, '_, L> {
             .collect())
     }
 
-    fn any_subset(&mut self, mut cards: Vec<Slot>, size: Option<usize>, deal: usize) -> Vec<Slot> {
-        self.meter.add(CARD_COST * cards.len() as f64);
-        let Some(size) = size else {
-            cards.retain(|_| self.luck.below(deal, 2) == 1);
-            return cards;
-        };
-        (0..size).map(|_| cards.swap_remove(self.luck.below(deal, cards.len() as u64) as usize)).collect()
-    }
-
     fn choose(&mut self, frame: &Frame, deals: &mut Deals) -> Outcome<()> {
         let lookahead = self.player.lookahead(frame.step);
         if lookahead.as_ref().is_some_and(|lookahead| lookahead.steps.start == frame.step) {
@@ -215,5 +207,19 @@ impl<L: Luck> Walk<'_, '_, L> {
             }
         }
         Ok(())
+    }
+}
+
+/// Gives `take` the cards of a uniformly random subset, which has this size if there is one.
+pub fn draw_subset(
+    cards: &CardSet,
+    size: Option<usize>,
+    mut below: impl FnMut(usize) -> usize,
+    mut take: impl FnMut(Slot),
+) {
+    let Some(size) = size else { return cards.iter().filter(|_| below(2) == 1).for_each(take) };
+    let mut left = cards.iter().collect_vec();
+    for _ in 0..size {
+        take(left.swap_remove(below(left.len())));
     }
 }

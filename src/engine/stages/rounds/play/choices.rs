@@ -13,6 +13,7 @@ use crate::engine::stages::meter::Outcome;
 use crate::engine::stages::rounds::advisor::Advisor;
 use crate::engine::stages::rounds::chain::{Forks, Meters};
 use crate::engine::stages::rounds::flow::{Act, Choice, Options, store};
+use crate::engine::stages::sample::draw_subset;
 use crate::engine::stages::state::{RowSet, Rows};
 use crate::engine::tally::Weight;
 use crate::expr::columns::{Active, Lanes};
@@ -119,14 +120,9 @@ fn choose_at_random(choice: &Choice, row: &mut [u64], luck: &mut SingleWords) {
             let more = (((high.number(row) - low.number(row)) as u64) + 1).draw_below(|| luck.word());
             result.set_number(row, low.number(row) + more as i64);
         }
-        Options::Subsets { of, size: None } => {
-            of.set(row).iter().filter(|_| below(2) == 1).for_each(|card| result.insert(row, card));
-        }
-        Options::Subsets { of, size: Some(size) } => {
-            let mut cards = of.set(row).iter().collect_vec();
-            for _ in 0..size.number(row) {
-                result.insert(row, cards.swap_remove(below(cards.len())));
-            }
+        Options::Subsets { of, size } => {
+            let size = size.map(|size| size.number(row) as usize);
+            draw_subset(&of.set(row), size, below, |card| result.insert(row, card));
         }
     }
 }

@@ -105,9 +105,10 @@ impl Subgames {
                 }
                 Source::Dealt(dealer) => {
                     let solving = if starts_alike(subgame) { meters.subgames } else { meters.own };
+                    // The steps of its own job have other places.
                     let ends = dealer
                         .deal_some(own_lanes.len(), words, meters.own, solving)
-                        .map_err(|stop| at(subgame, stop))?;
+                        .map_err(|stop| stop.blaming(subgame.steps.start))?;
                     own_lanes
                         .into_iter()
                         .zip(ends.iter())
@@ -134,7 +135,7 @@ impl Subgames {
             Some(source) => source,
             None => {
                 let dealer = self.dealer(flow, subgame, row, meters.subgames);
-                dealer.prepare(DEALS_IN_SIGHT, meters.subgames).map_err(|stop| at(subgame, stop))?;
+                dealer.prepare(DEALS_IN_SIGHT, meters.subgames).map_err(|stop| stop.blaming(subgame.steps.start))?;
                 Source::Dealt(Box::new(dealer))
             }
         };
@@ -177,11 +178,6 @@ impl Subgames {
 /// Whether it reads no cards of the past, which seldom are the same twice.
 fn starts_alike(subgame: &Subgame) -> bool {
     !subgame.inputs.iter().any(|input| input.is_set())
-}
-
-/// The steps of its own job have other places.
-fn at(subgame: &Subgame, stop: Stop) -> Stop {
-    if let Stop::TooLarge(_) = stop { Stop::TooLarge(subgame.steps.start) } else { stop }
 }
 
 /// Gives a lane the outputs of one finished deal of the subgame.

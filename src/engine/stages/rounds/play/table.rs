@@ -241,17 +241,7 @@ impl<'a> Table<'a> {
 
     /// Those of some last states that meet `given`, up to the last that is `wanted`.
     pub fn accept(&self, ends: &Rows, wanted: u64) -> Accepted {
-        let mut accepted = Accepted { rows: Rows::new(ends.width()), attempts: ends.len() as u64 };
-        for (deal, end) in ends.iter().enumerate() {
-            if self.dealer.meets_given(end) {
-                accepted.rows.push(end);
-            }
-            if accepted.rows.len() as u64 == wanted {
-                accepted.attempts = deal as u64 + 1;
-                break;
-            }
-        }
-        accepted
+        Accepted::of(ends, 0..ends.len(), ends.len(), wanted, |end| self.dealer.meets_given(end))
     }
 }
 
