@@ -202,18 +202,19 @@ impl Strides for Count {
     }
 
     fn save(&self) -> SavedStates {
-        let mut writer = Writer(vec![self.fingerprint(), self.spent.in_nanoseconds() as u64]);
+        let mut writer = Writer::with_header(self.fingerprint(), self.spent);
         self.play.iter().for_each(|play| play.save(&mut writer));
-        SavedStates { position: writer.0, layers: Vec::new() }
+        writer.into_saved()
     }
 
     fn restore(&mut self, saved: &SavedStates, control: Control) -> bool {
-        let Some((&[fingerprint, spent], words)) = saved.position.split_first_chunk() else { return false };
+        let mut reader = Reader(&saved.position);
+        let Some(spent) = reader.header(self.fingerprint()) else { return false };
         let meter = Meter::new(self.resources, control);
-        if fingerprint != self.fingerprint() || self.play(&meter).restore(&mut Reader(words), &meter).is_none() {
+        if self.play(&meter).restore(&mut reader, &meter).is_none() {
             return false;
         }
-        (self.spent, self.is_catching_up) = (Cost::nanoseconds(spent as f64), true);
+        (self.spent, self.is_catching_up) = (spent, true);
         true
     }
 }

@@ -6,6 +6,8 @@ use super::fractions::Fractions;
 use super::layer::{Arrivals, Phase, Turn};
 use super::state::{Frames, Rows, hash_of};
 use crate::base::number::Whole;
+use crate::engine::cost::Cost;
+use crate::engine::work::SavedStates;
 
 /// Rises when the same words come to mean something else. Older states are then worked out again.
 const FORMAT: u64 = 2;
@@ -22,6 +24,15 @@ pub fn fingerprint<'a>(trees: impl Iterator<Item = &'a Frames>) -> u64 {
 }
 
 impl Writer {
+    /// The words of all saved states begin with a fingerprint and the work that has been spent.
+    pub fn with_header(fingerprint: u64, spent: Cost) -> Writer {
+        Writer(vec![fingerprint, spent.in_nanoseconds() as u64])
+    }
+
+    pub fn into_saved(self) -> SavedStates {
+        SavedStates { position: self.0, layers: Vec::new() }
+    }
+
     pub fn count(&mut self, count: usize) {
         self.0.push(count as u64);
     }
@@ -53,6 +64,12 @@ impl Writer {
 }
 
 impl<'a> Reader<'a> {
+    /// The work that had been spent, if the words have this fingerprint.
+    pub fn header(&mut self, fingerprint: u64) -> Option<Cost> {
+        self.word().filter(|&saved| saved == fingerprint)?;
+        Some(Cost::nanoseconds(self.word()? as f64))
+    }
+
     pub fn word(&mut self) -> Option<u64> {
         self.0.split_off_first().copied()
     }

@@ -226,12 +226,12 @@ impl Strides for Count {
     }
 
     fn save(&self) -> SavedStates {
-        let mut writer = Writer(vec![self.chain.fingerprint(), self.spent.in_nanoseconds() as u64]);
+        let mut writer = Writer::with_header(self.chain.fingerprint(), self.spent);
         self.chain.save(&mut writer);
         writer.count(self.spread.iter().count());
         self.spread.iter().for_each(|spread| spread.save(&mut writer));
         self.advisor.iter().filter(|_| self.spread.is_none()).for_each(|advisor| advisor.save(&mut writer));
-        SavedStates { position: writer.0, layers: Vec::new() }
+        writer.into_saved()
     }
 
     fn restore(&mut self, saved: &SavedStates, _: Control) -> bool {
@@ -243,8 +243,7 @@ impl Strides for Count {
 impl Count {
     /// It changes nothing unless all of it can be read.
     fn restored(&mut self, reader: &mut Reader) -> Option<()> {
-        reader.word().filter(|&fingerprint| fingerprint == self.chain.fingerprint())?;
-        let spent = Cost::nanoseconds(reader.word()? as f64);
+        let spent = reader.header(self.chain.fingerprint())?;
         let mut chain = self.chain.blank();
         chain.restore(reader)?;
         let mut spread = (reader.count()? == 1).then(|| Spread::new(&chain, self.degree));

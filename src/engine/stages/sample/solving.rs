@@ -170,17 +170,18 @@ impl Strides for Preparation {
     }
 
     fn save(&self) -> SavedStates {
-        let mut writer = Writer(vec![self.fingerprint(), self.spent.in_nanoseconds() as u64]);
+        let mut writer = Writer::with_header(self.fingerprint(), self.spent);
         self.solvers.iter().chain(self.known.get()).for_each(|solvers| solvers.save(&mut writer));
-        SavedStates { position: writer.0, layers: Vec::new() }
+        writer.into_saved()
     }
 
     fn restore(&mut self, saved: &SavedStates, control: Control) -> bool {
-        let Some((&[fingerprint, spent], words)) = saved.position.split_first_chunk() else { return false };
-        let is_restored =
-            fingerprint == self.fingerprint() && self.solvers(control).restore(&mut Reader(words)).is_some();
-        self.spent = Cost::nanoseconds(if is_restored { spent as f64 } else { 0.0 });
-        self.is_catching_up = is_restored;
-        is_restored
+        let mut reader = Reader(&saved.position);
+        let Some(spent) = reader.header(self.fingerprint()) else { return false };
+        if self.solvers(control).restore(&mut reader).is_none() {
+            return false;
+        }
+        (self.spent, self.is_catching_up) = (spent, true);
+        true
     }
 }
