@@ -37,7 +37,7 @@ const LARGEST_BATCH: u64 = 1 << 16;
 /// Deals a game at random.
 pub trait Dealer: Send + Sync {
     /// For one thread. Which cards a seed gives depends on the `batch`: the deals that are made together.
-    fn begin(&self, batch: usize) -> Box<dyn Dealing + '_>;
+    fn begin(&self, batch: usize) -> Box<dyn Batches + '_>;
 
     /// The words of a finished deal.
     fn end_width(&self) -> usize;
@@ -54,7 +54,8 @@ pub trait Dealer: Send + Sync {
     }
 }
 
-pub trait Dealing: Send {
+/// The batches of deals that one thread makes.
+pub trait Batches: Send {
     /// Deals one batch, up to the last deal that is `wanted`. `None` if the control stops it, and the error is the code
     /// of a fault.
     fn next(&mut self, words: &mut RandomWords, wanted: u64, control: Control) -> Option<Result<Accepted, Number>>;
@@ -188,7 +189,7 @@ impl Chunks for SampleChunks {
     fn worker(&self) -> Box<dyn Worker + '_> {
         Box::new(Sampler {
             chunks: self,
-            dealing: self.dealer.begin(self.chunk_size.get().min(LARGEST_BATCH) as usize),
+            batches: self.dealer.begin(self.chunk_size.get().min(LARGEST_BATCH) as usize),
             ends: RowSet::new(self.dealer.end_width()),
             counts: Vec::new(),
             summary: Summary::default(),
@@ -198,7 +199,7 @@ impl Chunks for SampleChunks {
 
 struct Sampler<'a> {
     chunks: &'a SampleChunks,
-    dealing: Box<dyn Dealing + 'a>,
+    batches: Box<dyn Batches + 'a>,
     ends: RowSet,
     /// The deals that came to each of the ends.
     counts: Vec<u64>,
@@ -220,7 +221,7 @@ impl Worker for Sampler<'_> {
         let mut words = RandomWords::new(settings.generator(), settings.seed(), chunk);
         let (mut wanted, mut misses) = (size, 0);
         while wanted > 0 && self.summary.fault().is_none() {
-            match self.dealing.next(&mut words, wanted, control)? {
+            match self.batches.next(&mut words, wanted, control)? {
                 Ok(_) if misses > MOST_MISSES => self.summary.merge(Summary::of_fault(Summary::NEVER_MET)),
                 Ok(accepted) => {
                     for row in accepted.rows.iter() {

@@ -11,7 +11,7 @@ mod walk;
 
 use std::sync::{Arc, OnceLock};
 
-pub use chunks::{Accepted, Dealer, Dealing, LOOKAHEAD, Trial, dealer_of, plan, too_slow, work};
+pub use chunks::{Accepted, Batches, Dealer, LOOKAHEAD, Trial, dealer_of, plan, too_slow, work};
 pub use walk::draw_subset;
 
 use super::meter::{Meter, Outcome, Resources, Stop};
@@ -118,8 +118,8 @@ impl GameDealer {
 
 impl Dealer for GameDealer {
     /// Its batch is its own, whatever the size of a chunk is.
-    fn begin(&self, _: usize) -> Box<dyn Dealing + '_> {
-        Box::new(GameDealing { dealer: self, player: self.player() })
+    fn begin(&self, _: usize) -> Box<dyn Batches + '_> {
+        Box::new(GameBatches { dealer: self, player: self.player() })
     }
 
     fn end_width(&self) -> usize {
@@ -152,12 +152,12 @@ impl Dealer for GameDealer {
     }
 }
 
-struct GameDealing<'a> {
+struct GameBatches<'a> {
     dealer: &'a GameDealer,
     player: Player<'a>,
 }
 
-impl Dealing for GameDealing<'_> {
+impl Batches for GameBatches<'_> {
     fn next(&mut self, words: &mut RandomWords, wanted: u64, control: Control) -> Option<Result<Accepted, Number>> {
         let dealer = self.dealer;
         let memory = dealer.resources.memory / control.threads() as u64;

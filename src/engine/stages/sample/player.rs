@@ -104,7 +104,7 @@ struct Weighing<'a> {
 
 /// One continuation of one option.
 #[derive(Clone, Copy)]
-struct Trial {
+struct Rollout {
     state: usize,
     entrant: usize,
     act: Act,
@@ -183,7 +183,7 @@ impl<'a> Player<'a> {
             .map_err(|stop| stop.blaming(step))
     }
 
-    /// The same at a step of a lookahead, with the decision of each state.
+    /// As [`Player::judge`] at a step of a lookahead, with the decision of each state.
     pub fn follow(&self, frame: &Frame, rows: &Rows, decisions: &[Arc<Decision>], meter: &Meter) -> Outcome<Judged> {
         let nth = frame.step - self.lookahead(frame.step).expect("the step looks ahead").steps.start;
         let forks = frame.forks(rows, false, meter)?;
@@ -300,7 +300,7 @@ impl<'a> Player<'a> {
         solving: &Meter,
     ) -> Outcome<()> {
         let step_seed = mixed(self.decisions.seed, weighing.lookahead.steps.start as u64);
-        let mut trials = Vec::new();
+        let mut rollouts = Vec::new();
         for state in 0..weighing.contests.len() {
             if !weighing.contests[state].is_open() {
                 continue;
@@ -309,47 +309,49 @@ impl<'a> Player<'a> {
             for nth in round.clone() {
                 let seed = mixed(state_seed, nth as u64);
                 for (entrant, own) in weighing.contests[state].entrants.iter().enumerate() {
-                    trials.push(Trial { state, entrant, act: own.act, seed });
+                    rollouts.push(Rollout { state, entrant, act: own.act, seed });
                 }
-                if trials.len() >= BATCH {
-                    self.play_trials(weighing, std::mem::take(&mut trials), meter, solving)?;
+                if rollouts.len() >= BATCH {
+                    self.play_rollouts(weighing, std::mem::take(&mut rollouts), meter, solving)?;
                 }
             }
         }
-        self.play_trials(weighing, trials, meter, solving)
+        self.play_rollouts(weighing, rollouts, meter, solving)
     }
 
-    fn play_trials(
+    fn play_rollouts(
         &mut self,
         weighing: &mut Weighing,
-        trials: Vec<Trial>,
+        rollouts: Vec<Rollout>,
         meter: &Meter,
         solving: &Meter,
     ) -> Outcome<()> {
         let trees = self.trees;
         let steps = weighing.lookahead.steps.clone();
         let objective = trees.objective_of(steps.start).expect("the step has a rule");
-        let (drawing, taking): (Vec<Trial>, Vec<Trial>) = trials.into_iter().partition(|trial| trial.act == Act::Draw);
-        for trials in [drawing, taking].into_iter().filter(|trials| !trials.is_empty()) {
-            meter.add(50.0 * trials.len() as f64);
-            let mut luck = trials.iter().map(|trial| Xoshiro256PlusPlus::seed_from_u64(trial.seed)).collect_vec();
+        let (drawing, taking): (Vec<Rollout>, Vec<Rollout>) =
+            rollouts.into_iter().partition(|rollout| rollout.act == Act::Draw);
+        for rollouts in [drawing, taking].into_iter().filter(|rollouts| !rollouts.is_empty()) {
+            meter.add(50.0 * rollouts.len() as f64);
+            let mut luck = rollouts.iter().map(|rollout| Xoshiro256PlusPlus::seed_from_u64(rollout.seed)).collect_vec();
             let mut walk = Walk { luck: &mut luck, player: self, meter, solving };
-            let deals = if trials[0].act == Act::Draw {
+            let deals = if rollouts[0].act == Act::Draw {
                 let frame = trees.choosing.at(steps.start);
                 let pack = frame.pack.iter().collect_vec();
-                let mut rows = weighing.states.picked(trials.iter().map(|trial| trial.state));
-                for deal in 0..trials.len() {
+                let mut rows = weighing.states.picked(rollouts.iter().map(|rollout| rollout.state));
+                for deal in 0..rollouts.len() {
                     walk.draw_card(frame, &pack, rows.get_mut(deal), deal);
                 }
                 Deals::new(steps.start, rows)
             } else {
-                let ways =
-                    trials.iter().filter_map(|trial| if let Act::Take(way) = trial.act { Some(way) } else { None });
+                let ways = rollouts
+                    .iter()
+                    .filter_map(|rollout| if let Act::Take(way) = rollout.act { Some(way) } else { None });
                 Deals::new(steps.end, weighing.plays.ends.picked(ways))
             };
             let ends = walk.finish(&trees.choosing, deals)?;
             for (row, deal) in ends.rows.iter().zip(ends.numbers) {
-                let Trial { state, entrant, .. } = trials[deal];
+                let Rollout { state, entrant, .. } = rollouts[deal];
                 weighing.contests[state].record(entrant, &self.objectives_at(row, meter)?[objective]);
             }
         }

@@ -24,7 +24,7 @@ pub struct Gains {
 }
 
 /// The probability of each state, for each layer and each of its parts.
-pub struct Reach(FxHashMap<Turn, Vec<Fractions>>);
+pub struct ReachProbabilities(FxHashMap<Turn, Vec<Fractions>>);
 
 /// A piece with its means worked out.
 pub struct Evaluated<'a> {
@@ -58,11 +58,19 @@ impl Strategy {
     }
 
     /// `random_reach` is worked out once, and stands in where this strategy never comes.
-    pub fn gains(&self, model: &Model, batches: &[Batch], random_reach: &mut Option<Reach>, meter: &Meter) -> Gains {
+    pub fn gains(
+        &self,
+        model: &Model,
+        batches: &[Batch],
+        random_reach: &mut Option<ReachProbabilities>,
+        meter: &Meter,
+    ) -> Gains {
         let evaluated = self.evaluate(model, batches, meter);
-        let at_random = || Reach::new(batches, &evaluated, |own| Verdict::of_chance(&own.transitions.branching), meter);
+        let at_random = || {
+            ReachProbabilities::new(batches, &evaluated, |own| Verdict::of_chance(&own.transitions.branching), meter)
+        };
         let random_reach = &*random_reach.get_or_insert_with(at_random);
-        let reach = Reach::new(batches, &evaluated, |own| own.verdict.clone(), meter);
+        let reach = ReachProbabilities::new(batches, &evaluated, |own| own.verdict.clone(), meter);
 
         let mut is_reached = vec![false; self.ends.len()];
         let mut partly_observed = Vec::new();
@@ -133,16 +141,16 @@ pub fn means_at_the_start(model: &Model, batches: &[Batch]) -> Vec<Number> {
     (0..model.quantities).map(|quantity| means.get(quantity)).collect()
 }
 
-impl Reach {
+impl ReachProbabilities {
     fn new(
         batches: &[Batch],
         evaluated: &[Vec<Evaluated>],
         verdict_of: impl Fn(&Evaluated) -> Verdict + Sync,
         meter: &Meter,
-    ) -> Reach {
+    ) -> ReachProbabilities {
         let zeros =
             |batch: &Batch| batch.layer.parts().iter().map(|part| Fractions::zeros(part.states.len())).collect();
-        let mut reach = Reach(batches.iter().map(|batch| (batch.layer.turn, zeros(batch))).collect());
+        let mut reach = ReachProbabilities(batches.iter().map(|batch| (batch.layer.turn, zeros(batch))).collect());
         reach.0.get_mut(&batches[0].layer.turn).into_iter().flatten().for_each(|part| part.numerators.fill(Whole::ONE));
         for (batch, pieces) in batches.iter().zip(evaluated) {
             let spread = |own: &Evaluated| {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::batch::{Batch, Piece};
-use super::gains::{Gains, Reach, means_at_the_start};
+use super::gains::{Gains, ReachProbabilities, means_at_the_start};
 use super::strategy::{Strategy, options_at};
 use crate::base::number::Number;
 use crate::engine::stages::layer::Turn;
@@ -30,7 +30,7 @@ pub struct Search {
     /// Under the present strategy, if they have been worked out since it changed.
     gains: Option<Gains>,
     /// Under random play.
-    random_reach: Option<Reach>,
+    random_reach: Option<ReachProbabilities>,
 }
 
 /// A pass through all the options, each of which may be tried alone.

@@ -17,7 +17,7 @@ pub struct SuitSwap {
 /// A swap of two suits in the rows of one layout.
 #[derive(Clone, Debug)]
 pub struct RowSwap {
-    /// Which of the game's suit_swaps it is.
+    /// Its place in [`SuitSwap::all`].
     pub suit_swap: usize,
     pub suits: [usize; 2],
     /// For each variable, the one that it changes places with.
@@ -66,7 +66,7 @@ impl SuitSwap {
         nodes.iter().all(|&node| self.image(node) == Some(node))
     }
 
-    /// The swap in a layout, if every variable has a partner there. `at` is this suit_swap's place among all.
+    /// The swap in a layout, if every variable has a partner there. `at` is its place in [`SuitSwap::all`].
     pub fn swap(&self, at: usize, game: &Game, layout: &RowLayout) -> Option<RowSwap> {
         let mut swap = RowSwap { suit_swap: at, suits: self.suits, partners: Vec::new(), moved_words: Vec::new() };
         for (own, variable) in layout.variables.iter().enumerate() {

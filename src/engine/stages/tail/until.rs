@@ -43,7 +43,7 @@ struct Cache<T>(RwLock<FxHashMap<Box<[u64]>, T>>);
 /// Every selection of cards that the draw can come to, each after one that has a card less.
 struct Listing {
     /// Those that go on. The first has no cards.
-    unfinished: Vec<Draw>,
+    unfinished: Vec<Extension>,
     endings: Vec<Ending>,
     /// The cards of each ending.
     cards: Vec<Vec<Slot>>,
@@ -52,8 +52,9 @@ struct Listing {
     fits_a_word: bool,
 }
 
+/// A draw, as a shorter one and one more card.
 #[derive(Clone, Copy)]
-struct Draw {
+struct Extension {
     /// Among the unfinished ones.
     shorter: u32,
     /// Of the card that it has more, and how many of that class the shorter one has.
@@ -63,7 +64,7 @@ struct Draw {
 
 #[derive(Clone, Copy)]
 struct Ending {
-    draw: Draw,
+    draw: Extension,
     /// The sequences of classes that come to it.
     orders: u64,
 }
@@ -215,7 +216,8 @@ impl Until {
 }
 
 impl Outcomes {
-    /// The ways to reach each state. Every ending is made as long as the longest, by any cards.
+    /// The ways to reach each state, over one denominator: an ending of k cards is multiplied by the ways to deal the
+    /// next `longest` − k in order.
     fn weigh(&self, frame: &Frame, row: &[u64]) -> Option<SmallVec<[u128; 8]>> {
         let (listing, cards) = (&self.kinds.listing, frame.cards_left(row));
         if cards < listing.longest + frame.reserved {
@@ -241,7 +243,8 @@ impl Outcomes {
         W: Copy + From<u64> + Into<u128> + Mul<Output = W> + AddAssign,
     {
         let unfinished = &self.kinds.listing.unfinished;
-        let cards_for = |draw: &Draw| W::from(in_class[usize::from(draw.class)].saturating_sub(draw.earlier).into());
+        let cards_for =
+            |draw: &Extension| W::from(in_class[usize::from(draw.class)].saturating_sub(draw.earlier).into());
         let mut sequences = vec![W::from(1); unfinished.len()];
         for (at, draw) in unfinished.iter().enumerate().skip(1) {
             sequences[at] = sequences[draw.shorter as usize] * cards_for(draw);
@@ -275,7 +278,7 @@ impl Listing {
             frame.lumps.members(class).iter().rev().copied().take_while(|&card| drawable.contains(card)).collect_vec()
         });
         let members = members.collect_vec();
-        let mut draws = vec![Draw { shorter: 0, class: 0, earlier: 0 }];
+        let mut draws = vec![Extension { shorter: 0, class: 0, earlier: 0 }];
         let mut listing =
             Listing { unfinished: Vec::new(), endings: Vec::new(), cards: Vec::new(), longest: 0, fits_a_word: true };
         let mut rows = RowSet::new(beginning.len());
@@ -311,7 +314,7 @@ impl Listing {
                     if longer == orders.len() {
                         orders.push(0);
                         sequences.push(sequences[draw] * (members.len() - earlier) as f64);
-                        draws.push(Draw { shorter, class: class as u16, earlier: earlier as u16 });
+                        draws.push(Extension { shorter, class: class as u16, earlier: earlier as u16 });
                     }
                     orders[longer] = orders[longer].checked_add(orders[draw])?;
                     meter.add(frame.row_cost() / 2.0);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::number::{Number, Whole};
 use crate::engine::stages::meter::{Meter, Outcome, Stop};
-use crate::engine::stages::rounds::chain::{Chain, Components, Edge, Link, Share, Shares, System};
+use crate::engine::stages::rounds::chain::{Chain, Components, Coupling, Edge, Share, Shares, System};
 use crate::engine::stages::rounds::flows::{Chooser, Model};
 use crate::engine::stages::words::{Reader, Writer};
 use crate::expr::stages::Ties;
@@ -230,7 +230,7 @@ impl Values {
         step: usize,
     ) -> Outcome<()> {
         let place_of: FxHashMap<usize, usize> = states.iter().copied().zip(0..).collect();
-        let mut links = Vec::new();
+        let mut couplings = Vec::new();
         let mut given = vec![Share::ZERO; states.len()];
         let mut can_leave = vec![false; states.len()];
         for (equation, state) in states.iter().enumerate() {
@@ -242,16 +242,16 @@ impl Values {
                     self.worth_of(chain, aim, edge)
                 };
                 self.shares.add(&mut given[equation], &known, &label.ways);
-                links.extend(unknown.map(|unknown| Link { equation, unknown, ways: label.ways.clone() }));
+                couplings.extend(unknown.map(|unknown| Coupling { equation, unknown, ways: label.ways.clone() }));
                 can_leave[equation] |= unknown.is_none();
             }
         }
-        let trapped = trapped(&links, can_leave);
+        let trapped = trapped(&couplings, can_leave);
         if !trapped.is_empty() {
             return Err(chain.endless(trapped.into_iter().map(|place| states[place])));
         }
         let totals = states.iter().map(|state| chain.total_ways(policy[state].iter().copied())).collect();
-        let solution = System { totals, links }.factor(meter, step)?.solve(&self.shares.over_one(&given))?;
+        let solution = System { totals, couplings }.factor(meter, step)?.solve(&self.shares.over_one(&given))?;
         for (&state, mean) in states.iter().zip(self.shares.of_fractions(solution)) {
             let place = self.place(state, aim);
             self.means[place] = mean;
@@ -260,9 +260,9 @@ impl Values {
     }
 }
 
-/// The unknowns from which no links lead to one that can leave.
-fn trapped(links: &[Link], mut can_leave: Vec<bool>) -> Vec<usize> {
-    let equations_with = links.iter().map(|link| (link.unknown, link.equation)).into_group_map();
+/// The unknowns from which no couplings lead to one that can leave.
+fn trapped(couplings: &[Coupling], mut can_leave: Vec<bool>) -> Vec<usize> {
+    let equations_with = couplings.iter().map(|coupling| (coupling.unknown, coupling.equation)).into_group_map();
     let mut waiting = can_leave.iter().positions(|&can_leave| can_leave).collect_vec();
     while let Some(unknown) = waiting.pop() {
         for &equation in equations_with.get(&unknown).into_iter().flatten() {

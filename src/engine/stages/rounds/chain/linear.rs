@@ -23,16 +23,16 @@ use crate::engine::stages::meter::{Meter, Outcome, Stop};
 const PRIMES: [u64; 4] = [(1 << 62) - 57, (1 << 62) - 87, (1 << 62) - 117, (1 << 62) - 143];
 const BITS_A_DIGIT: u64 = 61;
 
-/// For each unknown x: its total times x, less the ways times the unknown of each of its links, is a given number.
+/// For each unknown x: its total times x, less the ways times the unknown of each of its couplings, is a given number.
 ///
-/// From every unknown the links must lead to one whose total is more than the ways of its links, or else the other way
-/// round. Then no pivot is zero, in whatever order they are taken.
+/// From every unknown the couplings must lead to one whose total is more than the ways of its couplings, or else the
+/// other way round. Then no pivot is zero, in whatever order they are taken.
 pub struct System {
     pub totals: Vec<Whole>,
-    pub links: Vec<Link>,
+    pub couplings: Vec<Coupling>,
 }
 
-pub struct Link {
+pub struct Coupling {
     pub equation: usize,
     pub unknown: usize,
     pub ways: Whole,
@@ -169,7 +169,9 @@ impl System {
             rows: vec![FxHashMap::default(); unknowns],
             columns: vec![FxHashSet::default(); unknowns],
         };
-        self.links.iter().for_each(|link| matrix.subtract(link.equation, link.unknown, [prime.of(&link.ways), 1]));
+        self.couplings
+            .iter()
+            .for_each(|coupling| matrix.subtract(coupling.equation, coupling.unknown, [prime.of(&coupling.ways), 1]));
         let mut waiting: BinaryHeap<_> = (0..unknowns).map(|own| Reverse((matrix.fill_of(own), own))).collect();
         let (mut pivots, mut entries) = (Vec::new(), 0);
         let mut is_done = vec![false; unknowns];
@@ -192,7 +194,9 @@ impl System {
     /// The left sides of the equations.
     fn apply(&self, unknowns: &[Whole]) -> Vec<Whole> {
         let mut taken = vec![Whole::ZERO; unknowns.len()];
-        self.links.iter().for_each(|link| taken[link.equation].add_product(&unknowns[link.unknown], &link.ways));
+        self.couplings
+            .iter()
+            .for_each(|coupling| taken[coupling.equation].add_product(&unknowns[coupling.unknown], &coupling.ways));
         let side = |((total, unknown), taken): ((&Whole, &Whole), Whole)| {
             let mut side = total * unknown;
             side -= &taken;
@@ -208,7 +212,7 @@ impl Factored<'_> {
         let prime = Whole::from(self.prime.0);
         let longest = |numbers: &[Whole]| numbers.iter().map(Whole::bits).max().unwrap_or(0);
         let entries: usize = self.pivots.iter().map(|pivot| 1 + pivot.row.len() + pivot.column.len()).sum();
-        let of_links = self.system.links.len() as f64 * product_cost(62.0, longest(&self.system.totals) as f64);
+        let of_couplings = self.system.couplings.len() as f64 * product_cost(62.0, longest(&self.system.totals) as f64);
         let mut rests = given.numerators.clone();
         let mut digits: Vec<Vec<u64>> = Vec::new();
         let mut next_try = 1;
@@ -223,7 +227,7 @@ impl Factored<'_> {
             digits.push(digit);
             self.limits.spend(
                 12.0 * entries as f64
-                    + of_links
+                    + of_couplings
                     + 3.0 * rests.len() as f64 * product_cost(62.0, longest(&rests) as f64),
             )?;
             self.limits.meter.hold(self.limits.step, 3 * 8 * digits.len() * rests.len())?;

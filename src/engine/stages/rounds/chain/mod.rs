@@ -21,7 +21,7 @@ pub use components::Components;
 pub use estimate::folding_cost;
 pub use forks::Forks;
 pub use likeness::Likeness;
-pub use linear::{Link, System};
+pub use linear::{Coupling, System};
 pub use shares::{Share, Shares};
 pub use spread::Spread;
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::components::Components;
-use super::linear::{Link, System};
+use super::linear::{Coupling, System};
 use super::shares::{Share, Shares};
 use super::{Arrival, Chain, Edge, Label};
 use crate::base::number::{Number, Whole};
@@ -119,12 +119,12 @@ impl Spread {
             return Err(chain.endless(states.into_iter()));
         }
         let totals = states.iter().map(|&state| chain.total_ways(chain.edges_of(state).iter().copied())).collect();
-        let link = |&(from, edge): &(usize, Edge)| Link {
+        let coupling = |&(from, edge): &(usize, Edge)| Coupling {
             equation: place_of[&(edge.target as usize)],
             unknown: from,
             ways: chain.label(edge).ways.clone(),
         };
-        let system = System { totals, links: inner.iter().map(link).collect() }.factor(meter, step)?;
+        let system = System { totals, couplings: inner.iter().map(coupling).collect() }.factor(meter, step)?;
 
         // The unknowns are what one way of each state carries, over all the times that a deal is there.
         let mut each_way = vec![vec![Share::ZERO; self.moments.len()]; states.len()];

@@ -18,7 +18,7 @@ use crate::cards::CardSet;
 use crate::engine::job::Job;
 use crate::engine::request::Request;
 use crate::engine::stages::meter::{Resources, Stop};
-use crate::engine::stages::sample::{Dealer, Dealing, Trial};
+use crate::engine::stages::sample::{Batches, Dealer, Trial};
 use crate::engine::tally::Summary;
 use crate::engine::technique::Subplanner;
 use crate::expr::graph::{Graph, NodeId};
@@ -78,7 +78,7 @@ impl RoundDealer {
 }
 
 impl Dealer for RoundDealer {
-    fn begin(&self, batch: usize) -> Box<dyn Dealing + '_> {
+    fn begin(&self, batch: usize) -> Box<dyn Batches + '_> {
         Box::new(Table::new(self, batch))
     }
 

@@ -15,7 +15,7 @@ use crate::engine::sample::{RandomWords, SingleWords};
 use crate::engine::stages::meter::{Meter, Outcome, Stop};
 use crate::engine::stages::rounds::chain::Meters;
 use crate::engine::stages::rounds::flow::{Act, Block, Exit, Flow, Gone, Test, store};
-use crate::engine::stages::sample::{Accepted, Dealing};
+use crate::engine::stages::sample::{Accepted, Batches};
 use crate::engine::stages::state::Rows;
 use crate::expr::columns::{Active, LaneMachine, Lanes};
 
@@ -245,7 +245,7 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Dealing for Table<'_> {
+impl Batches for Table<'_> {
     fn next(&mut self, words: &mut RandomWords, wanted: u64, control: Control) -> Option<Result<Accepted, Number>> {
         let resources = self.dealer.resources;
         let meter = Meter::new(resources, Control { is_parallel: false, ..control });
