@@ -11,7 +11,8 @@ mod walk;
 
 use std::sync::{Arc, OnceLock};
 
-pub use chunks::{Accepted, Dealer, Dealing, LOOKAHEAD, Trial, dealer_of, plan, too_slow, work};
+pub use chunks::{Accepted, Batches, Dealer, LOOKAHEAD, Trial, dealer_of, plan, too_slow, work};
+pub use walk::draw_subset;
 
 use super::meter::{Meter, Outcome, Resources, Stop};
 use super::policies::{Policies, Solvers};
@@ -117,8 +118,8 @@ impl GameDealer {
 
 impl Dealer for GameDealer {
     /// Its batch is its own, whatever the size of a chunk is.
-    fn begin(&self, _: usize) -> Box<dyn Dealing + '_> {
-        Box::new(GameDealing { dealer: self, player: self.player() })
+    fn begin(&self, _: usize) -> Box<dyn Batches + '_> {
+        Box::new(GameBatches { dealer: self, player: self.player() })
     }
 
     fn end_width(&self) -> usize {
@@ -151,12 +152,12 @@ impl Dealer for GameDealer {
     }
 }
 
-struct GameDealing<'a> {
+struct GameBatches<'a> {
     dealer: &'a GameDealer,
     player: Player<'a>,
 }
 
-impl Dealing for GameDealing<'_> {
+impl Batches for GameBatches<'_> {
     fn next(&mut self, words: &mut RandomWords, wanted: u64, control: Control) -> Option<Result<Accepted, Number>> {
         let dealer = self.dealer;
         let memory = dealer.resources.memory / control.threads() as u64;
@@ -171,14 +172,6 @@ impl Dealing for GameDealing<'_> {
                 return Some(Err(rule.map_or(Summary::OUT_OF_MEMORY, |rule| rule.too_large.into())));
             }
         };
-        let mut accepted = Accepted { rows: Rows::new(deals.rows.width()), attempts: dealer.batch as u64 };
-        for (row, deal) in deals.rows.iter().zip(deals.numbers).filter(|(row, _)| dealer.meets_given(row)) {
-            accepted.rows.push(row);
-            if accepted.rows.len() as u64 == wanted {
-                accepted.attempts = deal as u64 + 1;
-                break;
-            }
-        }
-        Some(Ok(accepted))
+        Some(Ok(Accepted::of(&deals.rows, deals.numbers, dealer.batch, wanted, |end| dealer.meets_given(end))))
     }
 }

@@ -24,7 +24,7 @@ pub struct Gains {
 }
 
 /// The probability of each state, for each layer and each of its parts.
-pub struct Reach(FxHashMap<Turn, Vec<Fractions>>);
+pub struct ReachProbabilities(FxHashMap<Turn, Vec<Fractions>>);
 
 /// A piece with its means worked out.
 pub struct Evaluated<'a> {
@@ -58,14 +58,22 @@ impl Strategy {
     }
 
     /// `random_reach` is worked out once, and stands in where this strategy never comes.
-    pub fn gains(&self, model: &Model, batches: &[Batch], random_reach: &mut Option<Reach>, meter: &Meter) -> Gains {
+    pub fn gains(
+        &self,
+        model: &Model,
+        batches: &[Batch],
+        random_reach: &mut Option<ReachProbabilities>,
+        meter: &Meter,
+    ) -> Gains {
         let evaluated = self.evaluate(model, batches, meter);
-        let at_random = || Reach::new(batches, &evaluated, |own| Verdict::of_chance(&own.transitions.branching), meter);
+        let at_random = || {
+            ReachProbabilities::new(batches, &evaluated, |own| Verdict::of_chance(&own.transitions.branching), meter)
+        };
         let random_reach = &*random_reach.get_or_insert_with(at_random);
-        let reach = Reach::new(batches, &evaluated, |own| own.verdict.clone(), meter);
+        let reach = ReachProbabilities::new(batches, &evaluated, |own| own.verdict.clone(), meter);
 
         let mut is_reached = vec![false; self.ends.len()];
-        let mut in_the_dark = Vec::new();
+        let mut partly_observed = Vec::new();
         for (batch, own) in
             batches.iter().zip(&evaluated).flat_map(|(batch, pieces)| pieces.iter().map(move |own| (batch, own)))
         {
@@ -74,18 +82,22 @@ impl Strategy {
             for (set, weight) in sets.iter().zip(reach.of(turn, own.piece).numerators) {
                 set.iter().for_each(|&set| is_reached[set] |= !weight.is_zero());
             }
-            in_the_dark.push((turn, own, sets));
+            partly_observed.push((turn, own, sets));
         }
         let gains_of = |(turn, own, sets): (Turn, &Evaluated, Vec<Option<usize>>)| {
-            let goal = model.choices[turn.step].as_ref().expect("it is a choice").preference.goal;
+            let goal = model.preference(turn.step).goal;
             [(&reach, true), (random_reach, false)].map(|(reach, of_reached)| {
                 let wanted = sets.iter().map(|set| set.filter(|&set| is_reached[set] == of_reached)).collect_vec();
                 self.weighted_worths(own, &wanted, &reach.of(turn, own.piece), goal)
             })
         };
         let mut of_options = Fractions::zeros(self.taken.len());
-        for (options, gains) in
-            meter.control.map(in_the_dark, gains_of).into_iter().flatten().filter(|(options, _)| !options.is_empty())
+        for (options, gains) in meter
+            .control
+            .map(partly_observed, gains_of)
+            .into_iter()
+            .flatten()
+            .filter(|(options, _)| !options.is_empty())
         {
             of_options.add_at(&options, gains);
         }
@@ -129,16 +141,16 @@ pub fn means_at_the_start(model: &Model, batches: &[Batch]) -> Vec<Number> {
     (0..model.quantities).map(|quantity| means.get(quantity)).collect()
 }
 
-impl Reach {
+impl ReachProbabilities {
     fn new(
         batches: &[Batch],
         evaluated: &[Vec<Evaluated>],
         verdict_of: impl Fn(&Evaluated) -> Verdict + Sync,
         meter: &Meter,
-    ) -> Reach {
+    ) -> ReachProbabilities {
         let zeros =
             |batch: &Batch| batch.layer.parts().iter().map(|part| Fractions::zeros(part.states.len())).collect();
-        let mut reach = Reach(batches.iter().map(|batch| (batch.layer.turn, zeros(batch))).collect());
+        let mut reach = ReachProbabilities(batches.iter().map(|batch| (batch.layer.turn, zeros(batch))).collect());
         reach.0.get_mut(&batches[0].layer.turn).into_iter().flatten().for_each(|part| part.numerators.fill(Whole::ONE));
         for (batch, pieces) in batches.iter().zip(evaluated) {
             let spread = |own: &Evaluated| {

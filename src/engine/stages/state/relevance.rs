@@ -17,7 +17,7 @@ use crate::base::stack;
 use crate::engine::stages::game::Game;
 use crate::engine::stages::meter::Meter;
 use crate::expr::columns::{Field, RowProgram};
-use crate::expr::graph::{Extreme, Gives, Graph, Node, NodeId, Op, Part, StepResult};
+use crate::expr::graph::{Extreme, Gives, Graph, Node, NodeId, Op, Part};
 use crate::expr::stages::Action;
 
 /// The analysis goes through the graph once for each step.
@@ -148,8 +148,7 @@ impl Relevance {
     }
 
     pub fn forget(&self, rows: &mut Rows, meter: &Meter) {
-        let mut flags = Rows::zeros(rows.len(), self.flags);
-        self.program.run(rows.words(), rows.width(), flags.words_mut(), self.flags);
+        let flags = rows.outputs_of(&self.program, self.flags);
         meter.add(rows.len() as f64 * (self.program.cost() + self.masks.len() as f64));
         for (row, flags) in rows.iter_mut().zip(flags.iter()).filter(|(_, flags)| flags.contains(&0)) {
             for mask in self.masks.iter().filter(|mask| flags[mask.flag] == 0) {
@@ -258,7 +257,7 @@ impl Analysis<'_> {
         let interval = match self.layout.offset_of(node).filter(|_| self.is_known(node)) {
             Some(offset) => {
                 let gives = Gives::Part(Part::Digit(0), grid);
-                let leaf = self.graph.add(Op::Step(Box::new(StepResult { step: offset, gives })), []);
+                let leaf = self.graph.result_of(offset, gives);
                 self.leaves.push(Field { node: leaf, offset });
                 Interval { low: leaf, high: leaf }
             }

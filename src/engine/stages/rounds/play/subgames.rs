@@ -21,7 +21,7 @@ use crate::engine::stages::meter::{Meter, Outcome, Stop};
 use crate::engine::stages::policies::Policies;
 use crate::engine::stages::rounds::chain::Meters;
 use crate::engine::stages::rounds::flow::{Act, Field, Flow, store};
-use crate::engine::stages::rounds::subgame::{Counts, JOB_COST, Start, Subgame};
+use crate::engine::stages::rounds::subgame::{JOB_COST, Start, Subgame};
 use crate::engine::stages::sample::{Dealer, GameDealer};
 use crate::engine::stages::state::{RowSet, Rows};
 use crate::expr::columns::{Active, Lanes};
@@ -53,10 +53,6 @@ enum Source {
 impl Subgames {
     pub fn new(policies: Policies, request: Request) -> Subgames {
         Subgames { policies, request, known: Mutex::default() }
-    }
-
-    pub fn policies(&self) -> &Policies {
-        &self.policies
     }
 
     /// Whether some choice may be made on sampled continuations.
@@ -109,9 +105,10 @@ impl Subgames {
                 }
                 Source::Dealt(dealer) => {
                     let solving = if starts_alike(subgame) { meters.subgames } else { meters.own };
+                    // The steps of its own job have other places.
                     let ends = dealer
                         .deal_some(own_lanes.len(), words, meters.own, solving)
-                        .map_err(|stop| at(subgame, stop))?;
+                        .map_err(|stop| stop.blaming(subgame.steps.start))?;
                     own_lanes
                         .into_iter()
                         .zip(ends.iter())
@@ -138,7 +135,7 @@ impl Subgames {
             Some(source) => source,
             None => {
                 let dealer = self.dealer(flow, subgame, row, meters.subgames);
-                dealer.prepare(DEALS_IN_SIGHT, meters.subgames).map_err(|stop| at(subgame, stop))?;
+                dealer.prepare(DEALS_IN_SIGHT, meters.subgames).map_err(|stop| stop.blaming(subgame.steps.start))?;
                 Source::Dealt(Box::new(dealer))
             }
         };
@@ -161,7 +158,7 @@ impl Subgames {
         meter.allow(subgame.steps.start)?;
         let mut own = Meter::new(meter.resources, Control { deadlines: None, ..meter.control });
         own.limit = LONGEST_COUNT;
-        let outcomes = match Counts::new(self.policies.clone()).outcomes(subgame, &flow.game, row, &own) {
+        let outcomes = match subgame.count(&flow.game, row, &self.policies, &own) {
             Err(Stop::TooLarge(_)) => return Ok(None),
             outcomes => outcomes?,
         };
@@ -174,18 +171,13 @@ impl Subgames {
         let total = sums.pop().expect("a subgame has an outcome");
         let thresholds =
             sums.into_iter().map(|sum| ((sum << 64u8) / &total).to_u64().expect("it is a part of the total")).collect();
-        Ok(Some(Source::Counted { outcomes: outcomes.rows.clone(), thresholds }))
+        Ok(Some(Source::Counted { outcomes: outcomes.rows, thresholds }))
     }
 }
 
 /// Whether it reads no cards of the past, which seldom are the same twice.
 fn starts_alike(subgame: &Subgame) -> bool {
     !subgame.inputs.iter().any(|input| input.is_set())
-}
-
-/// The steps of its own job have other places.
-fn at(subgame: &Subgame, stop: Stop) -> Stop {
-    if let Stop::TooLarge(_) = stop { Stop::TooLarge(subgame.steps.start) } else { stop }
 }
 
 /// Gives a lane the outputs of one finished deal of the subgame.

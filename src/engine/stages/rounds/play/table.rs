@@ -15,7 +15,7 @@ use crate::engine::sample::{RandomWords, SingleWords};
 use crate::engine::stages::meter::{Meter, Outcome, Stop};
 use crate::engine::stages::rounds::chain::Meters;
 use crate::engine::stages::rounds::flow::{Act, Block, Exit, Flow, Gone, Test, store};
-use crate::engine::stages::sample::{Accepted, Dealing};
+use crate::engine::stages::sample::{Accepted, Batches};
 use crate::engine::stages::state::Rows;
 use crate::expr::columns::{Active, LaneMachine, Lanes};
 
@@ -241,21 +241,11 @@ impl<'a> Table<'a> {
 
     /// Those of some last states that meet `given`, up to the last that is `wanted`.
     pub fn accept(&self, ends: &Rows, wanted: u64) -> Accepted {
-        let mut accepted = Accepted { rows: Rows::new(ends.width()), attempts: ends.len() as u64 };
-        for (deal, end) in ends.iter().enumerate() {
-            if self.dealer.meets_given(end) {
-                accepted.rows.push(end);
-            }
-            if accepted.rows.len() as u64 == wanted {
-                accepted.attempts = deal as u64 + 1;
-                break;
-            }
-        }
-        accepted
+        Accepted::of(ends, 0..ends.len(), ends.len(), wanted, |end| self.dealer.meets_given(end))
     }
 }
 
-impl Dealing for Table<'_> {
+impl Batches for Table<'_> {
     fn next(&mut self, words: &mut RandomWords, wanted: u64, control: Control) -> Option<Result<Accepted, Number>> {
         let resources = self.dealer.resources;
         let meter = Meter::new(resources, Control { is_parallel: false, ..control });
