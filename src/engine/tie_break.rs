@@ -22,13 +22,10 @@ impl Point {
     /// So does a deal with rounds, whose choices weigh nothing but their own aims.
     pub fn break_ties_to_raise(&mut self, gradient: &Gradient, choices: &[String], graph: &mut Graph) {
         let score = self.score(gradient, graph);
-        let is_of_a_mean = |node: NodeId| match &graph.node(node).op {
-            Op::Step(result) => matches!(self.steps[result.step].action, Action::Mean { .. }),
-            _ => false,
-        };
+        let is_a_mean = |step: usize| matches!(self.steps[step].action, Action::Mean { .. });
         if self.steps.iter().any(Step::is_of_a_round)
             || graph.is_constant(score)
-            || graph.below(&[score]).into_iter().any(is_of_a_mean)
+            || graph.steps_read(&[score], |_| false).any(is_a_mean)
         {
             return;
         }

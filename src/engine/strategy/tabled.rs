@@ -88,7 +88,9 @@ impl TabledChoice {
     /// Refuses a key or a condition that reads a step which has not been made when the chooser is asked.
     pub fn require_known(&self, graph: &Graph, nodes: &[NodeId], span: Span) -> Result<()> {
         let first_unknown = self.step.id + usize::from(is_stop(&self.step));
-        let Some(unknown) = steps_read(graph, nodes).filter(|&id| id >= first_unknown).min() else { return Ok(()) };
+        let Some(unknown) = graph.steps_read(nodes, |_| false).filter(|&id| id >= first_unknown).min() else {
+            return Ok(());
+        };
         let choice = self.step.name.value.clone();
         let help = match unknown == self.step.id {
             true => "leave it out: the table has a row for each option already",
@@ -110,7 +112,7 @@ impl TabledChoice {
     }
 
     pub fn reads_own_cards(&self, graph: &Graph, node: NodeId) -> bool {
-        steps_read(graph, &[node]).contains(&self.step.id)
+        graph.steps_read(&[node], |_| false).contains(&self.step.id)
     }
 
     /// A stop may never be asked, and its keys need no value then.
@@ -139,13 +141,6 @@ fn is_stop(step: &Step) -> bool {
 }
 
 /// The ids of the steps whose results the nodes read.
-fn steps_read(graph: &Graph, nodes: &[NodeId]) -> impl Iterator<Item = usize> {
-    graph.below(nodes).into_iter().filter_map(|id| match &graph.node(id).op {
-        Op::Step(result) => Some(result.step),
-        _ => None,
-    })
-}
-
 fn offer_as_keys(step: &Step, compiler: &mut Compiler) -> Result<Vec<NodeId>> {
     let mut keys = Vec::new();
     for node in step.options().into_iter().unique() {

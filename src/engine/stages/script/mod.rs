@@ -183,9 +183,7 @@ impl Script {
 
     /// The steps, by their ids, whose results these nodes read.
     fn steps_read(&self, nodes: &[NodeId]) -> FxHashSet<usize> {
-        let id_of =
-            |node: NodeId| if let Op::Step(result) = &self.graph.node(node).op { Some(result.step) } else { None };
-        self.graph.below(nodes).into_iter().filter_map(id_of).collect()
+        self.graph.steps_read(nodes, |_| false).collect()
     }
 
     /// What `node` comes to if some nodes below it are replaced.

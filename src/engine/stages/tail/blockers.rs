@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::Endings;
+use crate::base::bits::set_bits;
 use crate::cards::Slot;
 use crate::engine::stages::state::{Frame, Move, Rows};
 use crate::engine::stages::verdict::Ways;
@@ -79,11 +80,8 @@ impl Blockers {
         for (word, &pack) in frame.pack.words()[..layout.set_words].iter().enumerate() {
             let read = (1..layout.sets).fold(0, |read, set| read | row[set * layout.set_words + word]);
             blocked.available += (pack & !row[word]).count_ones() as usize;
-            let mut cards = pack & row[word] & !read;
-            while cards != 0 {
-                blocked.cards.push(Slot::new(64 * word + cards.trailing_zeros() as usize));
-                cards &= cards - 1;
-            }
+            let cards = set_bits(pack & row[word] & !read);
+            blocked.cards.extend(cards.map(|bit| Slot::new(64 * word + bit)));
         }
         if blocked.cards.len() > MOST_BLOCKERS || left > blocked.available {
             return None;

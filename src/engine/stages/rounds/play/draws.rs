@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, izip};
 
+use crate::base::bits::set_bits;
 use crate::base::vector::ROWS;
 use crate::cards::Slot;
 use crate::engine::convolve::Randomness;
@@ -119,10 +120,9 @@ fn draw_until_it_fits(pack: &[Slot], set: &mut [u64], luck: &mut SingleWords) ->
 
 fn list_cards(set: &[u64], listed: &mut Vec<u16>) {
     listed.clear();
-    for (nth, mut word) in set.iter().copied().enumerate() {
-        while word != 0 {
-            listed.push(held(Slot::new(64 * nth + word.trailing_zeros() as usize)));
-            word &= word - 1;
+    for (nth, &word) in set.iter().enumerate() {
+        for bit in set_bits(word) {
+            listed.push(held(Slot::new(64 * nth + bit)));
         }
     }
 }
