@@ -303,3 +303,28 @@ fn a_sampled_figure_says_that_ties_were_not_tried() {
         ["contradicted Other ways to break the ties of `stake` were not tried, as the value is sampled."]
     );
 }
+
+#[test]
+fn nothing_may_be_kept_before_a_draw_of_nothing() {
+    let scenario = |draw: &str, drawn: &str| {
+        format!(
+            "deck = {{ cards = {{ a = 6, b = 6, land = 24, other = 24 }} }}
+            table = [{{ name = 't', values = 'P(ready)' }}]
+            [deal]
+            first = 7
+            second = {{ size = 'if keep then 0 else 7', from = 'deck' }}
+            bottom = {{ choose = 'subsets(second, if keep then 0 else 1)', maximize = 'ready' }}
+            {draw}
+            [let]
+            keep = 'len(first & land) in 2..5'
+            opening = 'if keep then first else second'
+            seen = 'opening - bottom {drawn}'
+            ready = 'has(seen, a) and has(seen, b) and has(seen, land)'"
+        )
+    };
+    let chance = |scenario: String| table(&scenario, "").pick("numerator denominator");
+    assert_eq!(
+        chance(scenario("draws = { size = '0', from = 'deck - opening' }", "+ draws")),
+        chance(scenario("", ""))
+    );
+}

@@ -72,7 +72,9 @@ impl Keeps {
             sizes.clone().zip(rows.iter()).map(|(kept, row)| kept + row[left] as usize).all_equal_value().ok()?;
         let draw = match self.reads_the_union {
             true => Draw::UpTo(whole),
-            false => (*sizes.start() + 1 == whole && sizes.start() == sizes.end()).then_some(Draw::OneTo(whole - 1))?,
+            false => {
+                (*sizes.start() + 1 == whole && sizes.start() == sizes.end()).then_some(Draw::OneTo(*sizes.start()))?
+            }
         };
         ((1..=LARGEST_SUBSET).contains(&whole) && self.sets(draw) <= MOST_SETS).then_some(draw)
     }
