@@ -1,4 +1,7 @@
 //! Poker equity, beside `pokers`.
+//!
+//! Players with the same range have equal equities whatever the evaluator does. So in those rows dealodds also gives
+//! the equity of a player who holds an ace, and that is checked against what `pokers` finds for such a hand.
 
 use dealodds::{Method, Options, Scenario};
 

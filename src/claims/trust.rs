@@ -1,5 +1,10 @@
 //! Decides which columns were read rightly. A column that may be something else accuses nobody and passes nothing:
 //! its figures are `unchecked`, with the roles that would settle it. No role is changed because another fits better.
+//!
+//! Unless `roles` names it, a column is in doubt in three cases. It is a guess, a running sum or a return, or has splits
+//! for keys, and no more of its figures agree than differ. Or it stands beside a column that agrees, and more than three
+//! quarters of its figures differ, at least two of them. Or it mostly differs, and it fits another role, has
+//! probabilities above 1, or has counts that are one multiple of ours.
 
 use itertools::Itertools;
 

@@ -1,4 +1,13 @@
 //! Spares a figure that differs from ours only by how players break ties, where the scenario does not say how they do.
+//!
+//! The question is first counted with `even`, `first` and `last` on all the choices that have no `ties`. If none of
+//! those gives the figure, a search looks further:
+//!
+//! - For a mean, a chance, a sum of rows or a ratio of means, it finds the range over all ways to break ties. The range
+//!   is exact if all the choices have one objective and the strategy is proved best.
+//! - For another smooth formula, such as `sd`, it follows the slope until that stops helping.
+//! - For a value that jumps, it raises and lowers each statistic in turn.
+//! - A quantile, a cell of a strategy table, a value that reads a `mean` step and a deal with rounds get only the three rules.
 
 mod search;
 

@@ -1,4 +1,8 @@
 //! Runs a count in strides to its end, from its saved states.
+//!
+//! Whether a count is abandoned depends on the work that it has counted, and never on the clock. A count step by step is
+//! abandoned only if one step cannot fit the memory, or once it has taken both twenty times its forecast and three
+//! times its budget.
 
 use std::ops::Range;
 

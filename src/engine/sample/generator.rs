@@ -1,4 +1,7 @@
 //! Random 16-bit words. Each chunk has its own generators, seeded by a hash.
+//!
+//! A generator's seed is the SHA-256 of `dealodds`, the number 1, the user's seed, the chunk's number and the lane.
+//! `xoshiro` is eight lanes of xoshiro256++, and `chacha` is one ChaCha generator of twelve rounds.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha12Rng;

@@ -2,6 +2,9 @@
 //!
 //! A chunk is a fixed number of deals that meet `given`, drawn from generators of its own. So a run of N samples is a
 //! prefix of any longer one, and threads make no difference.
+//!
+//! The size of a chunk is a power of two, at most 2^20, and follows from the modelled cost of a deal. Only the last
+//! chunk is cut short.
 
 mod dealer;
 mod generator;

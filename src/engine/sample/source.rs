@@ -1,4 +1,7 @@
 //! Where a sample's deals come from: the dealer, or a direct draw among the deals that meet part of `given`.
+//!
+//! The conditions of a direct draw are the entries of `given`, and the operands of an `and` or `all` at their top. If
+//! only some can be convolved, or their tables would be too large, deals are drawn under those and rejected on the rest.
 
 use num_bigint::BigUint;
 

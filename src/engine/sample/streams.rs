@@ -1,4 +1,7 @@
 //! Which stream a sample's deals belong to, and so how its ranges are drawn.
+//!
+//! Ranges are packed if there are several, or if one has more than two cards. They are drawn plainly under
+//! `--method reject`, for the command `deal`, and if their weights as whole numbers add up to 2^32 or more.
 
 use super::generator::{FIRST_STREAM, PACKING_STREAM, RETIRED_STREAM};
 use super::packing::Proposal;

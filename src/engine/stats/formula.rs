@@ -2,6 +2,11 @@
 //!
 //! That method is a linear approximation. Interval arithmetic tells how far the formula departs from it, where it
 //! curves or jumps.
+//!
+//! The *nonlinearity* is how much further the formula can reach than its tangent, while each statistic stays within its
+//! own interval. A margin is the usual one if the nonlinearity and the allowance for unmet outcomes are each at most a
+//! quarter of it. Otherwise it is the tangent's margin plus the nonlinearity, but no more than the reach. A verdict
+//! allows more than 1.96 standard errors, so the nonlinearity is also found at 3, 4.5 and 7 of them.
 
 use std::collections::BTreeMap;
 

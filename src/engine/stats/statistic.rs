@@ -1,4 +1,11 @@
 //! One statistic of one group: its value, and its derivatives by the sums that it is made of.
+//!
+//! The interval of a quantile runs between the sample's quantiles at q ± (1.96 √(q (1 − q) / n) + 1 / (2n)). There is
+//! none unless both levels are strictly between 0 and 1. In a formula, a quantile's error is added in full, because its
+//! covariance with the other statistics is unknown.
+//!
+//! With `each`, the members of a deal are added up before the variance is taken. Wilson's formula is then given the
+//! number of independent trials that would have the same standard error.
 
 use itertools::Itertools;
 

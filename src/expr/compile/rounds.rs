@@ -1,4 +1,7 @@
 //! Compiles a round: as a loop, or with its passes written out.
+//!
+//! A pass is compiled once, with a leaf of the graph for each name of the state. A few trial compilations first find
+//! what each name can be. A pile is a list of slices of other piles, so no card moves until a pass ends.
 
 use std::sync::Arc;
 

@@ -1,4 +1,15 @@
 //! The options of one state, as they are compared on the same continuations.
+//!
+//! Where the objective calls a slow search, poor options are dropped early in a *race*. It has up to six rounds, each of
+//! which doubles the continuations seen, starting from at least four. After each round:
+//!
+//! - An option is out if the leader is ahead by two standard errors of their difference. An allowance for one surprise
+//!   protects an option that wins seldom but by much.
+//! - At most 8 options go on, then 4, 3, 2 and 1. Options that need the same deal solved count as one.
+//! - From a quarter of the continuations on, an option is out if it has always scored the same as a better placed one
+//!   that differs from it only in the last choice.
+//!
+//! A race has one winner. Of several that tie, it is the first listed.
 
 use std::ops::Range;
 

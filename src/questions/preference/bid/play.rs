@@ -1,4 +1,7 @@
 //! Plays the calls out with open cards, and spends more deals on one only while the decision hangs on it.
+//!
+//! Before a misère is valued, 64 deals show whether it is made in three of ten. If it is not, it cannot win.
+//! The full analysis shows the contracts for `--bid`, or else for one trick more than the hand's weight, and at least six.
 
 use itertools::Itertools;
 
