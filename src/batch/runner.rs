@@ -199,21 +199,7 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn checked_claims<'s>(&self, scenario: &'s Scenario) -> Result<Vec<Claim<'s>>> {
-        let read_all = || scenario.claims.iter().map(|spec| Claim::read(scenario, spec)).collect();
-        let claims: Vec<Claim> = self.checking(scenario, read_all)?;
-        let (left_out, others): (Vec<_>, Vec<_>) = claims.into_iter().partition(Claim::is_left_out);
-        // A run that checks nothing must not pass, so they then stay, to be `unchecked`.
-        if others.is_empty() {
-            return Ok(left_out);
-        }
-        for claim in left_out {
-            log::warn!(
-                "{}: `{}` is left out, as it has no figure for the chosen values",
-                scenario.name(),
-                claim.spec.name
-            );
-        }
-        Ok(others)
+        self.checking(scenario, || scenario.claims.iter().map(|spec| Claim::read(scenario, spec)).collect())
     }
 
     /// It stays on the calling thread, so that a logger can tell whose call a warning belongs to.

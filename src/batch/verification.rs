@@ -83,7 +83,7 @@ impl<'s> Verification<'s> {
     }
 
     pub fn has_verdicts(&self) -> bool {
-        self.states.iter().any(|state| matches!(state, State::Judged(_)))
+        self.states.iter().any(|state| matches!(state, State::Judged(checks) if !checks.is_empty()))
     }
 
     /// All the checks, in the order of the claims.
@@ -120,7 +120,20 @@ impl Runner<'_> {
     /// Reads all the claims, and computes none.
     pub fn begin_verifying<'s>(&self, scenario: &'s Scenario) -> Result<Verification<'s>> {
         let claims = self.checked_claims(scenario)?;
-        let states = claims.iter().map(|claim| State::Waiting(unchecked(claim, UNFINISHED))).collect();
+        // A run that checks nothing must not pass. So if all are left out, each goes on to be `unchecked`.
+        let has_figures = !claims.iter().all(Claim::is_left_out);
+        let state = |claim: &Claim| {
+            if !has_figures || !claim.is_left_out() {
+                return State::Waiting(unchecked(claim, UNFINISHED));
+            }
+            log::warn!(
+                "{}: `{}` is left out, as it has no figure for the chosen values",
+                scenario.name(),
+                claim.spec.name
+            );
+            State::Judged(Vec::new())
+        };
+        let states = claims.iter().map(state).collect();
         let signatures = claims.iter().map(|claim| claim.context.signature()).collect_vec();
         let askers = signatures.iter().counts();
         let ledger = Arc::default();

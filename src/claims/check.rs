@@ -94,7 +94,11 @@ impl Check {
     pub fn note(&self) -> String {
         let Erratum { correct, note, differs } = &self.erratum;
         let correction = correct.as_ref().map(|correct| {
-            let doubt = if self.passed { "" } else { ", which is not confirmed" };
+            let doubt = match (self.passed, self.wants_more_samples) {
+                (true, _) => "",
+                (false, true) => ", which is not confirmed by a sample of this size",
+                (false, false) => ", which is not confirmed",
+            };
             match differs {
                 Some(why) => format!("Difference of model, ours gives {}{doubt}: {why}", correct.value),
                 None => format!("Erratum, should be {}{doubt}.", correct.value),

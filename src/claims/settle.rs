@@ -1,4 +1,10 @@
 //! Computes as much as a claim's verdicts need.
+//!
+//! A sample grows fourfold until each figure meets one of three conditions. Its verdict would stand even with 1.5
+//! standard errors more than a contradiction takes. Or our error is a tenth of what `consistent` needs, or of the
+//! source's; that is not enough for a bound, or for a correction that is only `consistent`. Or the budget is spent.
+//! A stray of 4.5 errors happens once in 150,000 looks, so a right figure is contradicted about as seldom as by one test.
+//! Shards hold only the first million deals, and `verify` goes on from there.
 
 use super::{Check, Claim, Verdict, table_verdicts};
 use crate::base::error::Result;

@@ -167,6 +167,11 @@ impl ClaimSpec {
 
     pub(super) fn read(section: Section, tables: &[TableSpec], decimal: Option<DecimalMark>) -> Result<ClaimSpec> {
         section.only(&ClaimSpec::keys())?;
+        if let (Some(_), Some(correct)) = (section.get("table"), section.get("correct")) {
+            let help =
+                "list the wrong cells in a file with their keys and a column `correct`, and name it with `errata`";
+            return Err(ScenarioError::Conflict("correct", "table").at(correct.span).help(help));
+        }
         section.exclude("table", &[ClaimSpec::VALUE_KEYS, Question::KEYS].concat())?;
         section.exclude("value", &TableFile::KEYS)?;
         if let (Some(differs), None) = (section.get("differs"), section.get("correct")) {

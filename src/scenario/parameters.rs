@@ -72,9 +72,9 @@ impl Parameter {
     }
 
     /// The values that the file sweeps it over, and that are no longer among its own.
-    pub fn dropped_values(&self) -> Vec<&Scalar> {
+    pub fn dropped_values(&self) -> Vec<Scalar> {
         let own: FxHashSet<&Scalar> = self.values.iter().collect();
-        self.declared.iter().filter(|value| self.is_swept_in_file && !own.contains(value)).collect()
+        self.declared.iter().filter(|value| self.is_swept_in_file && !own.contains(value)).cloned().collect()
     }
 
     pub fn is_set_by_cases(&self) -> bool {

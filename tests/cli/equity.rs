@@ -355,3 +355,11 @@ fn a_footer_calls_a_total_deals_only_if_each_counts_once() {
     assert!(footer("AA, KK:0.5").contains("Exact, over weighted deals with a total weight of 18."));
     assert!(footer("AA, KK").contains("Exact, over 12 deals."));
 }
+
+#[test]
+fn a_mark_before_three_digits_of_a_sample_marks_thousands() {
+    for samples in ["100.000", "100,000", "1e5", "100000.0"] {
+        let words = format!("equity AhKh QQ --method sample --samples {samples}");
+        assert!(Folder::new().run(&words).exits(0).out.contains("from 100,000 deals"), "{samples}");
+    }
+}

@@ -11,6 +11,7 @@ mod bid;
 mod bridge;
 mod bundled;
 mod choices;
+mod chosen_values;
 mod claims;
 mod counting_and_drawing;
 mod cuts;

@@ -289,7 +289,8 @@ fn the_report_has_the_best_options_and_marks_a_wrong_cell() {
         folder.read("results/report.html")
     };
     let with_pivot = report(&format!("{HIGH_CARD}{CHART}"));
-    let cell = r#"{"keys":[1,2],"brief":"fold","figures":["fold","-1","0.133333"],"published":{"text":"call""#;
+    let cell =
+        r#"{"keys":[1,2],"brief":"fold","figures":["fold","-1","0.133333"],"best":["fold"],"published":{"text":"call""#;
     assert!(with_pivot.contains(cell), "{with_pivot}");
     let long = report(&format!("{HIGH_CARD}{}", CHART.replace("pivot", "# pivot")));
     assert!(long.contains(r#"{"keys":[1,2,1],"brief":"-2","figures":["-2","","0.133333",""]}"#), "{long}");

@@ -30,7 +30,10 @@ pub fn read_all(text: &str) -> Result<Vec<Line<'_>>> {
         line.kind = match kind_of(line.text) {
             Some(LineKind::Card(CardLine { copies: None, .. })) | None if is_about => LineKind::Comment,
             Some(kind) => kind,
-            None => return Err(ListError::Unreadable(line.number).at(line.span).help(FORMS)),
+            None => {
+                let is_xml = line.text.starts_with('<');
+                return Err(ListError::Unreadable(line.number).at(line.span).help(if is_xml { EXPORT } else { FORMS }));
+            }
         };
         is_about = match line.kind {
             LineKind::Heading(heading) => heading == Heading::About,

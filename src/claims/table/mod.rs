@@ -32,6 +32,7 @@ pub use role::Role;
 pub use series::{Basis, Series};
 
 use crate::base::error::{Error, Result};
+use crate::base::sheet::SheetError;
 use crate::base::source::Located;
 use crate::engine::Preview;
 use crate::expr::syntax::is_name;
@@ -44,18 +45,20 @@ use request::{AUTO, CORRECT, KEY, PUBLISHED, Request};
 const NO_HEADER: &str = "\n";
 
 pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context, preview: &Preview) -> Result<Published> {
-    let keys = key_readers(spec, context, [&preview.key_meanings[..]]);
+    let readers = || key_readers(spec, context, [&preview.key_meanings[..]]);
+    let (keys, mut keys_of_whole_sweep) = (readers(), readers());
     let request = Request { spec, file, context, preview, keys: &keys };
     columns::check_key_names(&request)?;
 
-    let mut published = request.read_table()?;
-    // A key that is in doubt is refused now, before anything is computed.
-    let read_keys = published.read_keys(&keys)?;
-    if let Some(path) = &file.errata {
-        request.apply_errata(path, &mut published, &read_keys)?;
+    // Where one value of a parameter is chosen, the table may still have the others, and must then be read with them.
+    if keys.iter().any(|key| !key.is_needed && !key.unchosen.is_empty()) {
+        keys_of_whole_sweep.iter_mut().for_each(|key| key.is_needed |= !key.unchosen.is_empty());
+        let whole = Request { keys: &keys_of_whole_sweep, ..request };
+        if let Some(table) = whole.read_table().ok().filter(|table| unchosen::occur_in(table, whole.keys)) {
+            return whole.finish(table);
+        }
     }
-    unchosen::leave_out(&mut published, &read_keys, spec, context);
-    Ok(published)
+    request.finish(request.read_table()?)
 }
 
 impl Request<'_> {
@@ -75,10 +78,24 @@ impl Request<'_> {
         account::read(&columns, series, grid).map_err(|error| with_grid(&untried, error))
     }
 
+    fn finish(&self, mut table: Published) -> Result<Published> {
+        // A key that is in doubt is refused now, before anything is computed.
+        let keys = table.read_keys(self.keys)?;
+        if let Some(path) = &self.file.errata {
+            self.apply_errata(path, &mut table, &keys)?;
+        }
+        unchosen::leave_out(&mut table, self.spec, self.keys, &keys);
+        Ok(table)
+    }
+
     fn apply_errata(&self, path: &Located<String>, table: &mut Published, keys: &[Vec<Key>]) -> Result<()> {
         let source = self.context.scenario.published_table(path, None)?;
         let apply = |table: &mut Published| {
-            let layout = Layout::find(&source, self, CORRECT)?;
+            let layout = match Layout::find(&source, self, CORRECT) {
+                // No mistake has been found yet.
+                Err(error) if matches!(error.cause(), Some(SheetError::NoRows)) => return Ok(()),
+                layout => layout?,
+            };
             let columns = Columns::assign(&layout, self, vec![None; layout.header.len()])?;
             columns.refusal.clone().map_or(Ok(()), Err)?;
             errata::apply(&columns, table, keys)

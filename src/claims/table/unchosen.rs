@@ -1,29 +1,34 @@
-//! Leaves out the figures about values of a swept parameter that the user has not chosen, as with `--set`.
+//! The figures about values of a swept parameter that have not been chosen, as with `--set`.
 
 use super::account::Published;
-use super::keys::{Key, Rows};
-use crate::expr::compile::Scalar;
-use crate::scenario::{ClaimSpec, Context};
+use super::keys::{Key, KeyReader, Rows};
+use crate::scenario::ClaimSpec;
 
-/// For each axis of the sweep, the values that the file has and this run has not.
-pub(super) fn values<'a>(spec: &ClaimSpec, context: &'a Context) -> Vec<Vec<&'a Scalar>> {
-    // A claim that fixes a parameter with `at` says that all its figures are for that value.
-    let is_free = |name: &str| spec.pinned_value(name).is_none();
-    context.sweep.axes().map(|axis| if is_free(&axis.name) { axis.dropped_values() } else { Vec::new() }).collect()
+/// A sum that takes in such a value is about it too.
+fn is_unchosen(key: &Key, reader: &KeyReader) -> bool {
+    reader.unchosen.iter().any(|value| key.rows == Rows::Rest || key.rows.contain(value))
 }
 
-/// A sum that takes in such a value is left out too. `keys` has what each text of each key column means.
-pub(super) fn leave_out(table: &mut Published, keys: &[Vec<Key>], spec: &ClaimSpec, context: &Context) {
-    for (at, (axis, unchosen)) in context.sweep.axes().zip(values(spec, context)).enumerate() {
-        let needs_one = |key: &Key| unchosen.iter().any(|value| key.rows == Rows::Rest || key.rows.contain(value));
-        let is_left_out: Vec<bool> = keys[at].iter().map(needs_one).collect();
+pub(super) fn occur_in(table: &Published, readers: &[KeyReader]) -> bool {
+    let has_one = |(keys, reader): (&Vec<Key>, &KeyReader)| keys.iter().any(|key| is_unchosen(key, reader));
+    table.read_keys(readers).is_ok_and(|keys| keys.iter().zip(readers).any(has_one))
+}
 
+/// `keys` has what each text of each key column means.
+pub(super) fn leave_out(table: &mut Published, spec: &ClaimSpec, readers: &[KeyReader], keys: &[Vec<Key>]) {
+    for (column, (reader, keys)) in readers.iter().zip(keys).enumerate() {
+        // A claim with `at` says that all its figures are for that value, so any other is a mistake.
+        if spec.pinned_value(&reader.name).is_some() {
+            continue;
+        }
+        let is_left_out: Vec<bool> = keys.iter().map(|key| is_unchosen(key, reader)).collect();
         let before = table.figures.len();
-        table.figures.retain(|figure| !figure.keys[at].is_some_and(|text| is_left_out[text]));
+        table.figures.retain(|figure| !figure.keys[column].is_some_and(|text| is_left_out[text]));
+
         let left_out = before - table.figures.len();
         if left_out > 0 {
             table.waived += left_out;
-            table.unchosen.push(format!("{left_out} for other values of `{}`", axis.name));
+            table.unchosen.push(format!("{left_out} for other values of `{}`", reader.name));
         }
     }
 }

@@ -184,7 +184,8 @@ impl<'a> Rounds<'a> {
         let format = self.printing.format();
         let is_wanted = !self.printing.is_silent() || checks.iter().any(|check| !check.passed());
         // Refusals alone need no table, as their errors have said it all.
-        let has_content = places.iter().any(|&at| begun.verification.refusal_of(at).is_none());
+        let refusals = places.iter().filter(|&&at| begun.verification.refusal_of(at).is_some()).count();
+        let has_content = checks.len() > refusals;
         if is_wanted && has_content && !format.is_for_programs() {
             console.print_view(format, &checks_view(begun.scenario.name(), &checks, self.confirmed));
         }

@@ -16,7 +16,6 @@ use rustc_hash::FxHashSet;
 pub use rows::{Key, Listed, Rows};
 
 use super::heading::mentions;
-use super::unchosen;
 use crate::base::error::Result;
 use crate::base::number::Number;
 use crate::base::source::Located;
@@ -57,6 +56,8 @@ pub struct KeyReader {
     pub kind: KeyKind,
     /// A file may leave out a column that has one value only.
     pub is_needed: bool,
+    /// The values that the file sweeps this parameter over, and that `--set` or `at` has dropped.
+    pub(super) unchosen: Vec<Scalar>,
     labels: LabelBook,
     numbers: Numbers,
     /// If the keys are sets of its cards.
@@ -72,10 +73,11 @@ pub fn key_readers<'a>(
     meanings: impl IntoIterator<Item = &'a [Meaning]>,
 ) -> Vec<KeyReader> {
     let mut readers = Vec::new();
-    for (axis, unchosen) in context.sweep.axes().zip(unchosen::values(spec, context)) {
+    for axis in context.sweep.axes() {
         let mut reader = KeyReader::new(spec, &axis.name, KeyKind::Parameter);
         reader.is_needed = axis.values.len() > 1 && spec.pinned_value(&axis.name).is_none();
-        let shown = axis.values.iter().chain(unchosen).map(Scalar::to_string);
+        reader.unchosen = axis.dropped_values();
+        let shown = axis.values.iter().chain(&reader.unchosen).map(Scalar::to_string).collect_vec().into_iter();
         match axis.values[0] {
             Scalar::Number(_) => reader.numbers = Numbers::Among(shown.collect()),
             Scalar::Truth(_) => reader.labels.add_meaning(&Meaning::Truth),
@@ -119,6 +121,7 @@ impl KeyReader {
             name: name.to_owned(),
             kind,
             is_needed: true,
+            unchosen: Vec::new(),
             labels: LabelBook::default(),
             numbers: Numbers::None,
             deck: None,
