@@ -196,11 +196,11 @@ test("labels are whole, inside their chart and apart from each other", async (t)
 
 test("a chart is saved as SVG and as PNG, with its legend", async (t) => {
   const figure = tableOf(await open(t, "all"), "talon_tables", "break_even").locator("figure");
-  const vectors = (await saved(figure.getByRole("button", { name: "SVG" }))).toString();
+  const vectors = (await saved(figure.getByRole("button", { name: "SVG" }))).bytes.toString();
   assert.match(vectors, /^<svg xmlns="http:\/\/www.w3.org\/2000\/svg"/);
   assert.equal(vectors.match(/<polyline [^>]*fill="none" stroke="rgb/g).length, 4);
   assert.match(vectors, />verified<\/text>/);
-  const pixels = await saved(figure.getByRole("button", { name: "PNG" }));
+  const { bytes: pixels } = await saved(figure.getByRole("button", { name: "PNG" }));
   assert.equal(pixels.toString("latin1", 1, 4), "PNG");
   assert.ok(pixels.readUInt32BE(16) > (await figure.boundingBox()).width && pixels.length > 20_000);
 });

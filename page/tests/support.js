@@ -104,17 +104,18 @@ export async function downloaded(link) {
   return readFileSync(await download.path());
 }
 
-/** The bytes of the file that a click on `locator` saves. */
+/** The name and the bytes of the file that a click on `locator` saves. */
 export async function saved(locator) {
-  const address = locator.page().evaluate(() => new Promise((resolve) => {
+  const link = locator.page().evaluate(() => new Promise((resolve) => {
     const click = HTMLAnchorElement.prototype.click;
     HTMLAnchorElement.prototype.click = function () {
       HTMLAnchorElement.prototype.click = click;
-      resolve(this.href);
+      resolve({ name: this.download, href: this.href });
     };
   }));
   await locator.click();
-  return Buffer.from(await (await fetch(await address)).arrayBuffer());
+  const { name, href } = await link;
+  return { name, bytes: Buffer.from(await (await fetch(href)).arrayBuffer()) };
 }
 
 export function attributesOf(locator, name) {

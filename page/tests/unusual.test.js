@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { assertChartsAreFinite, attributesOf, cellsOf, dealodds, downloaded, folder, open, tableOf } from "./support.js";
+import { assertChartsAreFinite, attributesOf, cellsOf, dealodds, downloaded, folder, hashOf, IS_FIREFOX, open, saved, tableOf } from "./support.js";
 
 function report(t, name, scenario, { status = 0 } = {}) {
   writeFileSync(join(folder, `${name}.toml`), scenario);
@@ -206,4 +206,127 @@ test("a wrong figure is marked in its table and its chart, however it is given",
   const aces = tableOf(page, "marked", "aces");
   const [mark, column] = [await aces.locator("path.published:not(.off)").boundingBox(), await aces.locator(".bar").nth(2).boundingBox()];
   assert.ok(Math.abs(mark.y + mark.height / 2 - column.y) < 1);
+});
+
+const HIGH_CARD = `# Fold and lose 1, or call and play for 2.
+# Your card must be <b>higher</b>.
+#
+# The dealer shows one card.
+title = "High card"
+deck = { cards = { one = 2, two = 2, three = 2 } }
+params = { loss = [1, 2], prize = 2 }
+[deal]
+mine = 1
+up = 1
+hole = { size = 1, hidden = true }
+move = { choose = "['fold', 'call']", maximize = "gain" }
+[let]
+"pips(cards)" = "points(cards, 'one=1 two=2 three=3')"
+gain = "if move == 'fold' then -loss else if 2 * pips(mine) > pips(up + hole) then prize else -2"
+[[table]]
+name = "chart"
+strategy = "move"
+by = { held = "pips(mine)", shown = "pips(up)" }
+pivot = "shown"
+[[table]]
+name = "options"
+strategy = "move"
+by = { held = "pips(mine)" }
+[[table]]
+name = "gains"
+by = { gain = "gain" }`;
+
+const backgrounds = (cells) => cells.evaluateAll((all) => all.map((cell) => [cell.textContent, getComputedStyle(cell).background]));
+
+test("the opening comment is the description, a strategy is a coloured chart, and the best option is marked", async (t) => {
+  const page = await report(t, "high", HIGH_CARD);
+  const description = ["Fold and lose 1, or call and play for 2. Your card must be <b>higher</b>.", "The dealer shows one card."];
+  assert.deepEqual(await page.locator(".description").allTextContents(), description);
+
+  const chart = tableOf(page, "high", "chart");
+  await chart.locator("select[name=loss]").selectOption("(all)");
+  const cells = await backgrounds(chart.locator("td"));
+  const kinds = [new Set(cells.map(([text]) => text)), new Set(cells.map(([, colour]) => colour)), new Set(cells.map(String))];
+  assert.deepEqual(kinds.map((kind) => kind.size), [3, 3, 3]);
+
+  const options = tableOf(page, "high", "options");
+  assert.deepEqual((await cellsOf(options)).slice(1).map((row) => row[1]), ["fold", "call", "call", "fold", "call", "fold"]);
+  assert.deepEqual(await options.locator("tr:has(.option) th.best:nth-child(2)").allTextContents(), ["fold", "call", "call"]);
+});
+
+test("a table is sorted by a click on a header, and the address keeps that", async (t) => {
+  const page = await report(t, "sorted", HIGH_CARD);
+  const gains = async (own) => (await cellsOf(tableOf(own, "sorted", "gains"))).slice(1).map((row) => Number(row[2]));
+  const before = await gains(page);
+  await tableOf(page, "sorted", "gains").getByRole("button", { name: "probability" }).click();
+  assert.deepEqual(await gains(page), before.toSorted((a, b) => b - a));
+  assert.notDeepEqual(await gains(page), before);
+  assert.deepEqual(await gains(await open(t, "sorted", {}, await hashOf(page))), await gains(page));
+});
+
+test("a saved picture has its title and its parameters, in it and in its name", async (t) => {
+  const page = await report(t, "pictured", HIGH_CARD);
+  const save = (name) => saved(tableOf(page, "pictured", name).getByRole("button", { name: "SVG" }));
+  const [first, chart] = [await save("gains"), await save("chart")];
+  await tableOf(page, "pictured", "gains").locator("select[name=loss]").selectOption("2");
+  const second = await save("gains");
+  assert.deepEqual([first, second, chart].map(({ name }) => name), [
+    "pictured-gains-probability-loss=1-prize=2.svg",
+    "pictured-gains-probability-loss=2-prize=2.svg",
+    "pictured-chart-loss=1-prize=2.svg",
+  ]);
+  assert.match(String(second.bytes), />High card: gains<\/text>.*>loss = 2, prize = 2<\/text>/);
+  assert.equal(String(chart.bytes).match(/<rect [^>]*\/><text [^>]*>(fold|call)</g).length, 9);
+});
+
+test("one table can be printed alone, with its numbers in one piece", { skip: IS_FIREFOX && "it cannot be made to lay out for print" }, async (t) => {
+  const page = await report(t, "printed", `deck = "bridge"\ndeal.hand = 13\ndeal.other = 13
+    [[table]]
+    name = "wide"
+    by = { a_long_name_for_the_number_of_aces = "len(hand & aces)", thousands = "1000 * len(hand & kings)" }
+    [[table]]
+    name = "other"
+    values = "1"`);
+  await page.evaluate(() => (globalThis.print = () => dispatchEvent(new Event("beforeprint"))));
+  await tableOf(page, "printed", "wide").getByRole("button", { name: "Print" }).click();
+  await page.emulateMedia({ media: "print" });
+  await page.setViewportSize({ width: 400, height: 800 });
+  const shown = () => page.locator("h1, h2, h3, .gallery, footer, .printed-title").filter({ visible: true }).allTextContents();
+  assert.deepEqual(await shown(), ["wide", "printed: wide"]);
+  const lines = await page.locator(".on-paper tbody :is(td, th):visible").evaluateAll((cells) => cells.map((cell) => {
+    const range = new Range();
+    range.selectNodeContents(cell);
+    return new Set([...range.getClientRects()].map(({ y }) => Math.round(y))).size;
+  }));
+  assert.deepEqual([lines.length >= 100, new Set(lines)], [true, new Set([1])]);
+  await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+  assert.ok((await shown()).includes("other"));
+});
+
+test("a grid shows each published figure, and a claim about a negative key marks its row", async (t) => {
+  writeFileSync(join(folder, "grid.csv"), "held,1,2\n0,92.3%,85.0%\n1,7.7%,41.5%\n");
+  const page = await report(t, "figures", `
+    deck = "poker"
+    params.n = [1, 2]
+    deal.hand = "{n}"
+    let.diff = "len(hand & aces) - len(hand & kings)"
+    table = [{ name = "grid", by = { held = "len(hand & aces)" }, pivot = "n" }, { name = "diffs", by = "diff" }]
+    claim = [
+      { name = "grid", table = "grid", file = "grid.csv" },
+      { name = "fewer", value = "P(diff == -1)", at = { n = 1 }, published = "1/13" },
+    ]`, { status: 1 });
+  assert.deepEqual(await tableOf(page, "figures", "grid").locator("td small:visible").allInnerTexts(), ["92.3%", "≈ 85.0%", "7.7%", "41.5%"]);
+  assert.deepEqual((await cellsOf(tableOf(page, "figures", "diffs"))).map((row) => row.at(-1)), ["verdict", "confirmed", "", ""]);
+  assert.match(await page.locator(".verdicts .verdict").first().textContent(), /FAILED/);
+});
+
+test("a link to an example deal opens it", async (t) => {
+  const page = await report(t, "linked", HIGH_CARD);
+  await page.getByText("Example deals").click();
+  for (let deal = 1; deal < 3; deal++) await page.getByRole("button", { name: "Next deal" }).click();
+  await page.getByRole("link", { name: "A link to this deal" }).click();
+  const sent = await open(t, "linked", { viewport: { width: 1200, height: 400 } }, await hashOf(page));
+  assert.ok(await sent.getByText("Deal 3 of").isVisible());
+  assert.ok((await sent.locator(".gallery").boundingBox()).y < 50);
+  assert.deepEqual(await attributesOf(sent.locator(".card"), "data-card"), await attributesOf(page.locator(".card"), "data-card"));
 });

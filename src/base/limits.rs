@@ -22,7 +22,6 @@ pub const FILE_BYTES: u64 = 16 << 20;
 /// Of a workbook, whose text stands among much markup.
 #[cfg(not(target_family = "wasm"))]
 pub const UNPACKED_BYTES: u64 = 4 * FILE_BYTES;
-#[cfg(not(target_family = "wasm"))]
 pub const SHEET_CELLS: usize = 1_000_000;
 pub const NESTING: usize = 256;
 /// Nesting once `let` names are replaced by their definitions; it bounds the compiler's stack.

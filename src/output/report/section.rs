@@ -119,7 +119,7 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
                     dt { "Choices" }
                     dd { @for sight in &results.answer.sights { div { (message(&sight.to_string())) } } }
                 }
-                dt { "Method" } dd { (provenance(results)) " Plan: " (explanations.clone().map(|plan| &plan.technique).join(", ")) "." }
+                dt { "Method" } dd { span.provenance { (provenance(results)) } " Plan: " (explanations.clone().map(|plan| &plan.technique).join(", ")) "." }
                 dt { "Seed" }
                 dd { @if is_exact { "None: nothing is sampled" } @else { (results.settings.seed()) } }
             }

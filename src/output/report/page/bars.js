@@ -55,8 +55,9 @@ export function bars({ table, points, dimensions, width, isLog }) {
   for (const own of lines) tops.push(tops[tops.length - 1] + LINE * own.length + BAR_GAP);
   const [length, bottom] = [width - left - 30, tops[points.length] + 4];
   const mostTicks = Math.max(2, Math.floor(length / 70));
-  const isShare = points.length === 1 && points[0].quantity === "probability";
-  const scale = (isLog ? logScale : linearScale)([0, ...reach(points), isShare ? 1 : 0], mostTicks);
+  // A lone chance is drawn beside certainty.
+  const certainty = { probability: 1, percentage: 100, count: 0 }[points[0].quantity ?? "count"];
+  const scale = (isLog ? logScale : linearScale)([0, ...reach(points), points.length === 1 ? certainty : 0], mostTicks);
   const x = (/** @type {number} */ value) => left + length * scale.part(value);
 
   const last = dimensions[dimensions.length - 1];

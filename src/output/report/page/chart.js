@@ -5,7 +5,7 @@ import { bars, COLOURS } from "./bars.js";
 import { html, remark } from "./dom.js";
 import { heatmap, startingHands } from "./heatmap.js";
 import { groupsOf, isDisputed, isPoint, keysOf, keyText, labelOf, varying } from "./model.js";
-import { saveButton } from "./picture.js";
+import { saveButtons } from "./picture.js";
 import { plot } from "./plot.js";
 import { extent } from "./scale.js";
 
@@ -30,7 +30,7 @@ export function panelsOf(table) {
     quantity: points[0].quantity,
     size: extent(points.map((point) => Math.abs(point.value)))[1],
   }));
-  const panels = ["probability", "count"].map((quantity) => values.filter((value) => value.quantity === quantity));
+  const panels = ["probability", "percentage", "count"].map((quantity) => values.filter((value) => value.quantity === quantity));
   let smallest = 0;
   for (const [at, value] of values.filter((own) => !own.quantity).sort((a, b) => a.size - b.size).entries()) {
     // Where the names are all that a table has, one chart compares them, on a log scale if need be.
@@ -112,6 +112,7 @@ function split(table, panels, points) {
  * @property {number} width
  * @property {string} key The names of its state start with this.
  * @property {import("./selector.js").Home} home
+ * @property {import("./picture.js").Subject} subject
  */
 
 /**
@@ -131,7 +132,7 @@ export function charts(shown) {
  * @param {number} nth among the table's charts
  * @returns {HTMLElement}
  */
-function figure({ table, rows, width, key: stateKey, home }, points, nth) {
+function figure({ table, rows, width, key: stateKey, home, subject }, points, nth) {
   const undrawn = rows.filter((row) => !isPoint(row));
   const last = table.dimensions.length - 1;
   // A lone point is told from the rows beside it that have no value.
@@ -139,7 +140,9 @@ function figure({ table, rows, width, key: stateKey, home }, points, nth) {
   const dimensions = [varying(table, points), varying(table, beside)].find((own) => own.length > 0) ?? [last];
   const [least, most] = extent(points.map((point) => point.value));
   const isNamed = !table.isFrequency && !dimensions.includes(last);
-  const title = isNamed ? keyText(table, points[0], last) : (points[0].quantity ?? "value");
+  const isPercentage = points[0].quantity === "percentage";
+  const measure = isNamed ? keyText(table, points[0], last) : isPercentage ? "probability" : (points[0].quantity ?? "value");
+  const title = isPercentage ? `${measure}, in %` : measure;
 
   const gaps = undrawn.filter((row) => !isNamed || row.keys[last] === points[0].keys[last]);
 
@@ -164,8 +167,9 @@ function figure({ table, rows, width, key: stateKey, home }, points, nth) {
     body.querySelector(".off") !== null && key(hasMarks ? "published off" : "off", "published, and not verified"),
     rough.length > 0 && html("span", {}, [`Sampled, with an unknown error: ${rough.slice(0, MOST_NAMED).join("; ")}${rough.length > MOST_NAMED ? "; …" : ""}`]),
   ];
-  const file = `${home.name}${nth > 0 ? `-${nth + 1}` : ""}`;
-  const tools = [canBeLog && html("label", {}, [log, "log scale"]), saveButton(file, "svg"), saveButton(file, "png")];
+  const marks = [nth > 0 && String(nth + 1), measure, isPercentage && "percent", log.checked && "log"];
+  const names = [...subject.names, ...marks.filter((mark) => mark !== false)];
+  const tools = [canBeLog && html("label", {}, [log, "log scale"]), ...saveButtons({ ...subject, names })];
   return html("figure", {}, [
     html("figcaption", {}, [html("span", {}, [title, log.checked && ", on a log scale"]), html("span", { class: "tools" }, tools)]),
     body,

@@ -23,6 +23,7 @@ export function showGallery(content, { parameters, generators, generator: usual,
   const change = (/** @type {Record<string, string | undefined>} */ values) =>
     address.change({ [dealKey]: undefined, ...values }, { target: home.id });
   const [zones, counter] = [html("div", { class: "zones" }), html("output", { class: "muted" })];
+  const link = html("a", { href: `#${home.id}` }, ["A link to this deal"]);
   const next = html("button", { type: "button" }, ["Next deal"]);
   const selectors = parameters.map((own) => selector(own.name, own.values, (place) => change(choosing(home, own, place))));
   const generator = selector("generator", generators, (place) => change({ [generatorKey]: generators[place] }));
@@ -50,6 +51,7 @@ export function showGallery(content, { parameters, generators, generator: usual,
   next.addEventListener("click", () => change({ [dealKey]: String(shown + 2) }));
   address.follow(content, show);
   const labels = [...selectors, generator].map(({ label }) => label);
-  content.replaceChildren(html("div", { class: "controls" }, [...labels, next, counter]), zones);
+  content.replaceChildren(html("div", { class: "controls" }, [...labels, next, counter, link]), zones);
   show();
+  if (address.get(dealKey) !== undefined) content.closest("details")?.setAttribute("open", "");
 }

@@ -2,9 +2,29 @@
 
 import { html, remark } from "./dom.js";
 import { describe, groupsOf, isDisputed, keysOf, keyText } from "./model.js";
+import { pinKeys } from "./pinned.js";
+import { isStrategyChart, optionStyles } from "./strategy.js";
 
-/** @typedef {{ text: string, title?: string, mark?: string, row?: import("./model.js").Row }} GridCell */
+/**
+ * @typedef {object} GridCell
+ * @property {string} text
+ * @property {import("./model.js").Row["published"]} [published] Shown below the text.
+ * @property {number} [value] What the cell is sorted by.
+ * @property {string} [title]
+ * @property {string} [mark] Its classes.
+ * @property {string} [style]
+ * @property {import("./model.js").Row} [row]
+ */
+
 /** @typedef {{ header: string[], keys: number, lines: GridCell[][] }} Grid The first `keys` columns are keys. */
+
+/**
+ * @typedef {object} Excerpt Some rows of a table, and how they are shown.
+ * @property {import("./model.js").Table} table
+ * @property {import("./model.js").Row[]} rows
+ * @property {number[]} dimensions Those that no selector fixes.
+ * @property {string} [order] `+` or `-` and the header of the column that they are sorted by, upwards or downwards.
+ */
 
 const MOST_LINES = 1000;
 /** As many as the style sheet leaves room for. */
@@ -15,15 +35,19 @@ const MOST_PRINTED_LINES = 10_000;
 const PAPER_WIDTH = 105;
 
 /**
- * @param {import("./model.js").Table} table
- * @param {import("./model.js").Row[]} rows
- * @param {number[]} dimensions
+ * @param {Excerpt} excerpt
  * @returns {Grid}
  */
-function long(table, rows, dimensions) {
+function long({ table, rows, dimensions }) {
+  const styleOf = optionStyles(table);
+  const isOfValue = table.figures.map((name) => name === (table.isFrequency ? "probability" : "value"));
+  const figure = (/** @type {import("./model.js").Row} */ row, /** @type {string} */ text, /** @type {number} */ at) =>
+    row.best && table.figures[at] === "best"
+      ? { text, row, mark: "option", style: styleOf(row.best) }
+      : { text, row, value: isOfValue[at] ? row.value : undefined, mark: row.best && "best" };
   const line = (/** @type {import("./model.js").Row} */ row) => [
-    ...dimensions.map((at) => ({ text: keyText(table, row, at) })),
-    ...row.figures.map((text) => ({ text, row })),
+    ...dimensions.map((at) => ({ text: keyText(table, row, at), mark: row.best && "best" })),
+    ...row.figures.map((text, at) => figure(row, text, at)),
     { text: row.published?.text ?? "" },
     { text: row.published?.verdict ?? "", mark: row.published?.agrees ? "agrees" : "contradicted" },
   ];
@@ -32,22 +56,24 @@ function long(table, rows, dimensions) {
 }
 
 /**
- * @param {import("./model.js").Table} table
- * @param {import("./model.js").Row[]} rows
- * @param {number[]} dimensions
+ * @param {Excerpt} excerpt
  * @returns {Grid | undefined} nothing if the pivot would leave one line or column, where the long form says more
  */
-function pivoted(table, rows, dimensions) {
+function pivoted({ table, rows, dimensions }) {
   const { pivot } = table;
   if (pivot === null) return undefined;
   const isLoneName = (/** @type {number} */ at) => table.dimensions[at].role === "name" && table.dimensions[at].values.length === 1;
   const down = dimensions.filter((at) => at !== pivot && !isLoneName(at));
   const [across, groups] = [keysOf(rows, pivot), groupsOf(rows, down)];
   if (groups.length < 2 || across.length < 2 || across.length > MOST_COLUMNS) return undefined;
+  const styleOf = optionStyles(table);
   const cell = (/** @type {import("./model.js").Row | undefined} */ row) => ({
     text: row ? row.brief || "undefined" : "",
+    published: row?.published,
+    value: row?.value,
     title: row?.published && describe(table, row, dimensions),
-    mark: row && isDisputed(row) ? "disputed" : "",
+    mark: `${row && isDisputed(row) ? "disputed" : ""} ${row?.best ? "option" : ""}`,
+    style: row?.best && styleOf(row.best),
     row,
   });
   const line = (/** @type {import("./model.js").Row[]} */ own) => {
@@ -60,6 +86,19 @@ function pivoted(table, rows, dimensions) {
 }
 
 /**
+ * @param {Excerpt} excerpt
+ * @returns {Grid} Lines with no value to be sorted by come last.
+ */
+function laidOut(excerpt) {
+  const grid = pivoted(excerpt) ?? long(excerpt);
+  const column = excerpt.order ? grid.header.indexOf(excerpt.order.slice(1), grid.keys) : -1;
+  if (column < 0) return grid;
+  const sign = excerpt.order?.startsWith("-") ? -1 : 1;
+  const place = (/** @type {GridCell[]} */ line) => sign * (line[column].value ?? sign * Number.MAX_VALUE);
+  return { ...grid, lines: grid.lines.sort((a, b) => place(a) - place(b)) };
+}
+
+/**
  * @param {Grid} grid
  * @returns {number[]} the keys, and the columns that have anything
  */
@@ -68,17 +107,38 @@ function filledColumns({ header, keys, lines }) {
 }
 
 /**
+ * @param {string} key
+ * @returns {(Node | string)[]} A key may wrap, best after a `_`, but not if it is a number.
+ */
+function wrapping(key) {
+  if (/^[-\d.,/e]+$/.test(key)) return [html("span", { class: "number" }, [key])];
+  return key.split(/(?<=_)/).flatMap((word, at) => (at > 0 ? [html("wbr"), word] : [word]));
+}
+
+/**
+ * @param {NonNullable<GridCell["published"]>} published
+ * @returns {HTMLElement}
+ */
+function publishedBelow({ text, verdict, agrees }) {
+  const isNear = verdict.startsWith("near");
+  return html("small", { class: !agrees ? "contradicted" : isNear ? "inconclusive" : "agrees" }, [` ${isNear ? "≈ " : ""}${text}`]);
+}
+
+/**
  * @param {Grid} grid
  * @param {number[]} columns
  * @param {import("./model.js").Row} [linked]
- * @returns {HTMLElement}
+ * @returns {HTMLTableElement}
  */
 function tableOf({ header, keys, lines }, columns, linked) {
   const kind = (/** @type {number} */ at) => (at < keys || header[at] === "verdict" ? "" : "number");
-  const cell = (/** @type {GridCell} */ { text, title, mark = "", row }, /** @type {number} */ at) =>
-    html(at < keys ? "th" : "td", { class: `${kind(at)} ${mark} ${row && row === linked ? "linked" : ""}`, title }, [text]);
+  const cell = (/** @type {GridCell} */ { text, published, title, mark = "", style, row }, /** @type {number} */ at) =>
+    html(at < keys ? "th" : "td", { class: `${kind(at)} ${mark} ${row && row === linked ? "linked" : ""}`, title, style }, [
+      ...(at < keys ? wrapping(text) : [text]),
+      published && publishedBelow(published),
+    ]);
   return html("table", {}, [
-    html("thead", {}, [html("tr", {}, columns.map((at) => html("th", { class: kind(at) }, [header[at]])))]),
+    html("thead", {}, [html("tr", {}, columns.map((at) => html("th", { class: kind(at) }, at < keys ? wrapping(header[at]) : [header[at]])))]),
     html("tbody", {}, lines.map((line) => html("tr", {}, columns.map((at) => cell(line[at], at))))),
   ]);
 }
@@ -97,44 +157,69 @@ function footnotes(notes) {
  * @returns {(string | false)[]}
  */
 function notesOn({ lines }, all) {
+  const published = lines.flat().flatMap((cell) => cell.published ?? []);
   return [
     all > lines.length && `These are ${lines.length} of ${all} rows. The CSV file has them all.`,
-    lines.some((line) => line.some(({ mark }) => mark === "disputed")) && "◆ The published figure for this cell is not verified.",
+    published.length > 0 && "Under a cell's own figure stands the published one.",
+    published.some(({ verdict }) => verdict.startsWith("near")) && "≈ It is off by less than one in its last digit.",
+    published.some(({ agrees }) => !agrees) && "◆ It is not verified.",
   ];
 }
 
 /**
- * @param {import("./model.js").Table} table
- * @param {import("./model.js").Row[]} rows
- * @param {number[]} dimensions those that no selector fixes
- * @param {import("./model.js").Row} [linked] the row that the address points at
+ * Makes a header a button that sorts downwards, then upwards, and then not at all.
+ * @param {HTMLElement} header
+ * @param {string | undefined} order the present one
+ * @param {(order: string | undefined) => void} sort
+ */
+function makeSortable(header, order, sort) {
+  const name = header.textContent;
+  const [down, up] = [`-${name}`, `+${name}`];
+  const button = html("button", { type: "button", class: "plain", title: "Sort by this column" }, [name]);
+  button.addEventListener("click", () => sort(order === down ? up : order === up ? undefined : down));
+  header.setAttribute("aria-sort", order === down ? "descending" : order === up ? "ascending" : "none");
+  header.replaceChildren(button);
+}
+
+/**
+ * @param {Excerpt} excerpt
+ * @param {import("./model.js").Row | undefined} linked the row that the address points at
+ * @param {(order: string | undefined) => void} sort
  * @returns {HTMLElement[]}
  */
-export function grid(table, rows, dimensions, linked) {
-  if (rows.length === 0) return [remark("No deal meets the condition here.")];
-  const whole = pivoted(table, rows, dimensions) ?? long(table, rows, dimensions);
+export function grid(excerpt, linked, sort) {
+  if (excerpt.rows.length === 0) return [remark("No deal meets the condition here.")];
+  const whole = laidOut(excerpt);
   const linkedLine = linked ? whole.lines.findIndex((line) => line.some(({ row }) => row === linked)) : 0;
   const start = linkedLine < MOST_LINES ? 0 : linkedLine - MOST_LINES / 2;
   const shown = { ...whole, lines: whole.lines.slice(start, start + MOST_LINES) };
   const all = whole.lines.length;
-  return [
-    html("div", { class: "scroll", tabindex: 0 }, [tableOf(shown, filledColumns(shown), linked)]),
-    ...footnotes([all > VISIBLE_LINES && all === shown.lines.length && `${all} rows; scroll for the rest.`, ...notesOn(shown, all)]),
-  ];
+  const columns = filledColumns(shown);
+  const table = tableOf(shown, columns, linked);
+  for (const [at, column] of columns.entries()) {
+    const hasValues = all > 2 && shown.lines.some((line) => line[column].value !== undefined);
+    if (hasValues) makeSortable(table.rows[0].cells[at], excerpt.order, sort);
+  }
+
+  // A strategy is looked up at a glance, so its chart is shown whole.
+  const isWhole = isStrategyChart(excerpt.table);
+  const frame = html("div", { class: isWhole ? "scroll whole" : "scroll", tabindex: 0 }, [table]);
+  pinKeys(frame, shown.keys);
+  const scrolls = !isWhole && all > VISIBLE_LINES && all === shown.lines.length;
+  return [frame, ...footnotes([scrolls && `${all} rows; scroll for the rest.`, ...notesOn(shown, all)])];
 }
 
 /**
  * Paper does not scroll, so a wide table is cut into several, each with the keys.
- * @param {import("./model.js").Table} table
- * @param {import("./model.js").Row[]} rows
- * @param {number[]} dimensions
+ * @param {Excerpt} excerpt
  * @returns {HTMLElement[]}
  */
-export function gridForPaper(table, rows, dimensions) {
-  if (rows.length === 0) return [];
-  const whole = pivoted(table, rows, dimensions) ?? long(table, rows, dimensions);
+export function gridForPaper(excerpt) {
+  if (excerpt.rows.length === 0) return [];
+  const whole = laidOut(excerpt);
   const shown = { ...whole, lines: whole.lines.slice(0, MOST_PRINTED_LINES) };
-  const widthOf = (/** @type {number} */ at) => 2 + shown.lines.reduce((most, line) => Math.max(most, line[at].text.length), shown.header[at].length);
+  const lengthOf = (/** @type {GridCell} */ { text, published }) => Math.max(text.length, published?.text.length ?? 0);
+  const widthOf = (/** @type {number} */ at) => 2 + shown.lines.reduce((most, line) => Math.max(most, lengthOf(line[at])), shown.header[at].length);
   const keys = [...Array(shown.keys).keys()];
   // Long keys wrap.
   const room = Math.max(PAPER_WIDTH / 2, keys.reduce((left, at) => left - widthOf(at), PAPER_WIDTH));

@@ -13,10 +13,11 @@
  * @property {number[]} keys A place among the values of each dimension.
  * @property {number} [value] Missing if it is undefined or not a number.
  * @property {[number, number]} [interval]
- * @property {"probability" | "count"} [quantity] Missing for any other number.
+ * @property {"probability" | "percentage" | "count"} [quantity] Missing for any other number.
  * @property {boolean} [hasUnknownError] Sampled, but with no interval.
  * @property {string} brief
  * @property {string[]} figures
+ * @property {string[]} [best] In a strategy table, the best options of its group. A row for one option has that one, or none.
  * @property {{ value?: number, text: string, verdict: string, agrees: boolean }} [published] A bound has no value.
  */
 
@@ -24,6 +25,7 @@
 
 /**
  * @typedef {object} Table
+ * @property {{ title: string, file: string, parameters: string[] }} heading What tells a picture of it from any other.
  * @property {Dimension[]} dimensions
  * @property {number | null} pivot
  * @property {boolean} isFrequency

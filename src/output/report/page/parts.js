@@ -1,6 +1,7 @@
 // Replaces the plain content of each table and gallery with one that can be worked.
 
 import { showGallery } from "./gallery.js";
+import { printButton } from "./paper.js";
 import { showTable } from "./table.js";
 
 /**
@@ -12,12 +13,6 @@ export function showParts(scenario, scope) {
     const [content, data] = [part.querySelector(".content"), part.querySelector("script")?.textContent];
     const home = { scope, id: part.id || scenario.id, name: part.getAttribute("data-name") ?? "" };
     if (content && data) (part.matches(".table") ? showTable : showGallery)(content, JSON.parse(data), home);
+    if (part.matches(".table")) part.querySelector("header")?.append(printButton(part));
   }
 }
-
-// What is folded on a screen belongs on paper, but for the scenario's own text and the controls.
-addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details.verdicts:not([open])")];
-  for (const details of folded) details.setAttribute("open", "");
-  addEventListener("afterprint", () => folded.forEach((details) => details.removeAttribute("open")), { once: true });
-});

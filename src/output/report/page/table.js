@@ -6,7 +6,10 @@ import { charts, panelsOf } from "./chart.js";
 import { html } from "./dom.js";
 import { grid, gridForPaper } from "./grid.js";
 import { isDisputed, labelOf } from "./model.js";
+import { hasChances, inPercent, percentSwitch, wantsPercent } from "./percent.js";
+import { saveButtons } from "./picture.js";
 import { choosing, chosenPlace, selector } from "./selector.js";
+import { isStrategyChart } from "./strategy.js";
 
 const MOST_DISPUTED = 6;
 
@@ -46,6 +49,16 @@ function disputed(table, id) {
 }
 
 /**
+ * @param {HTMLElement[]} parts the grid of a strategy chart
+ * @param {import("./picture.js").Subject} subject
+ * @returns {HTMLElement}
+ */
+function strategyFigure(parts, subject) {
+  const tools = html("span", { class: "tools" }, saveButtons(subject));
+  return html("figure", { class: "strategy" }, [html("figcaption", {}, [html("span", {}, ["the best option"]), tools]), ...parts]);
+}
+
+/**
  * @param {Element} content
  * @param {import("./model.js").Table} table
  * @param {import("./selector.js").Home} home
@@ -59,7 +72,12 @@ export function showTable(content, table, home) {
   const own = `${home.scope}/${home.name}`;
   const spreadKey = (/** @type {number} */ at) => `${own}.${dimensions[at].name}`;
   const isSpread = (/** @type {number} */ at) => (address.get(spreadKey(at)) ?? (usualSpread.has(at) ? "all" : "")) === "all";
-  let [rows, shown, width, view] = [table.rows, [...dimensions.keys()], 0, ""];
+  const orderKey = `${own}/order`;
+  /** @type {import("./grid.js").Excerpt} */
+  let excerpt = { table, rows: [], dimensions: [] };
+  /** @type {import("./picture.js").Subject} */
+  let subject = { title: table.heading.title, parameters: [], names: [table.heading.file] };
+  let [width, view] = [0, ""];
 
   const selectors = swept.map((at) => {
     const { name, values } = dimensions[at];
@@ -72,7 +90,15 @@ export function showTable(content, table, home) {
 
   function drawCharts() {
     width = pictures.clientWidth;
-    if (width > 0) pictures.replaceChildren(...charts({ table, panels, rows, width, key: own, home }));
+    if (width > 0) pictures.replaceChildren(...charts({ table: excerpt.table, panels, rows: excerpt.rows, width, key: own, home, subject }));
+  }
+
+  /** @param {string | undefined} order */
+  function sort(order) {
+    const header = document.activeElement?.textContent;
+    address.change({ [orderKey]: order }, { target: home.id });
+    // The table has been made anew, and the keyboard should stay where it was.
+    [...figures.querySelectorAll("button")].find((button) => button.textContent === header)?.focus();
   }
 
   function refresh() {
@@ -86,27 +112,38 @@ export function showTable(content, table, home) {
     }
 
     const places = new Map(fixed.map((at) => [at, chosenPlace(home, dimensions[at])]));
-    const wanted = JSON.stringify([[...places], number, address.under(`${own}/`)]);
+    const wanted = JSON.stringify([[...places], number, address.under(`${own}/`), wantsPercent()]);
     if (wanted === view) return;
     view = wanted;
     swept.forEach((at, nth) => (selectors[nth].select.selectedIndex = places.get(at) ?? dimensions[at].values.length));
-    rows = table.rows.filter((row) => fixed.every((at) => row.keys[at] === places.get(at)));
-    shown = [...dimensions.keys()].filter((at) => !fixed.includes(at));
-    figures.replaceChildren(...grid(table, rows, shown, linked));
+    const worded = wantsPercent() ? inPercent(table) : table;
+    excerpt = {
+      table: worded,
+      rows: worded.rows.filter((row) => fixed.every((at) => row.keys[at] === places.get(at))),
+      dimensions: [...dimensions.keys()].filter((at) => !fixed.includes(at)),
+      order: address.get(orderKey),
+    };
+    const chosen = [...places].map(([at, place]) => `${dimensions[at].name} = ${dimensions[at].values[place]}`);
+    subject = { ...subject, parameters: [...chosen, ...table.heading.parameters] };
+    const parts = grid(excerpt, linked && worded.rows[Number(number)], sort);
+    figures.replaceChildren(...(isStrategyChart(table) ? [strategyFigure(parts, subject)] : parts));
     drawCharts();
   }
 
-  const controls = swept.length > 0 && html("div", { class: "controls" }, selectors.map(({ label }) => label));
+  const labels = [...selectors.map(({ label }) => label), ...(hasChances(table) ? [percentSwitch(home.id)] : [])];
+  const controls = labels.length > 0 && html("div", { class: "controls" }, labels);
   const hasChart = table.rows.some((row) => row.value !== undefined);
   const panes = html("div", { class: "panes" }, [hasChart && pictures, figures]);
-  content.replaceChildren(...[controls, panes, onPaper, disputed(table, home.id)].filter((part) => part !== false));
+  // The whole report has a heading for each scenario, but a table that is printed alone needs its own.
+  const heading = html("p", { class: "printed-title" }, [table.heading.title]);
+  content.replaceChildren(...[heading, controls, panes, onPaper, disputed(table, home.id)].filter((part) => part !== false));
   address.follow(content, refresh);
   refresh();
   // Charts are drawn at their real size, so that their text stays readable on a phone.
   new ResizeObserver(() => requestAnimationFrame(() => pictures.clientWidth !== width && !matchMedia("print").matches && drawCharts())).observe(pictures);
 
   const printing = new AbortController();
-  const prepare = () => (content.isConnected ? onPaper.replaceChildren(...gridForPaper(table, rows, shown)) : printing.abort());
+  const prepare = () => (content.isConnected ? onPaper.replaceChildren(...gridForPaper(excerpt)) : printing.abort());
   addEventListener("beforeprint", prepare, { signal: printing.signal });
   addEventListener("afterprint", () => onPaper.replaceChildren(), { signal: printing.signal });
 }
