@@ -2,6 +2,15 @@
 
 import { html } from "../src/output/report/page/dom.js";
 import { Engine } from "./engine.js";
+import { sayBeside } from "./fields.js";
+import { alertOf, paragraphs, withCode, withoutFlags } from "./messages.js";
+
+/**
+ * @typedef {object} Controls What a tool has for its visitor to work with.
+ * @property {string} action The label of the button that asks for the work.
+ * @property {(field: string) => string | undefined} keyOf The key in the address of a field that the engine names.
+ * @property {boolean} [hasSettings] Whether it has fields for the method and the samples.
+ */
 
 /** Milliseconds that work may take if nobody has asked for it, as when a link is opened. */
 const UNASKED_LIMIT = 3000;
@@ -10,7 +19,9 @@ const QUIET_TIME = 150;
 
 export class Activity {
   #engine;
-  #action;
+  #controls;
+  /** Takes back the message that stands beside a field. */
+  #unsay = () => {};
   #words = html("span", { role: "status" });
   #bar = html("progress", { "aria-label": "Progress" });
   #stop = html("button", { type: "button", class: "quiet" }, ["Stop"]);
@@ -20,11 +31,11 @@ export class Activity {
 
   /**
    * @param {WebAssembly.Module} module
-   * @param {string} action the label of the button that asks for the work
+   * @param {Controls} controls
    */
-  constructor(module, action) {
+  constructor(module, controls) {
     this.#engine = new Engine(module);
-    this.#action = action;
+    this.#controls = controls;
     this.#stop.addEventListener("click", () => this.#engine.stop());
     this.#showBusy(false);
   }
@@ -36,7 +47,7 @@ export class Activity {
 
   /** @param {string} why the work is not started */
   wait(why) {
-    this.#words.textContent = `${why} Press ${this.#action} to start it.`;
+    this.#words.textContent = `${why} Press ${this.#controls.action} to start it.`;
   }
 
   /** Ends the work in hand, whose question has changed. */
@@ -46,6 +57,17 @@ export class Activity {
     this.#showBusy(false);
     this.#words.textContent = "";
     this.messages.replaceChildren();
+    this.#unsay();
+  }
+
+  /**
+   * @param {string} field as the engine names it
+   * @param {HTMLElement} message It goes beside that field, or else with the others.
+   */
+  tell(field, message) {
+    const unsay = sayBeside(this.#controls.keyOf(field) ?? "", message);
+    if (unsay) this.#unsay = unsay;
+    else this.messages.prepend(message);
   }
 
   /**
@@ -77,9 +99,9 @@ export class Activity {
     const seconds = ((performance.now() - started) / 1000).toFixed(2);
     this.#words.textContent = reply.isStopped ? "Stopped." : reply.failure ? "" : `Done in ${seconds} s.`;
     if (isTooLong) this.wait("This takes more than a moment.");
-    const notes = reply.notes.map((note) => html("p", { class: note.startsWith("warning") ? "warning" : "muted" }, [note]));
-    this.messages.replaceChildren(...notes);
-    if (reply.failure) this.messages.prepend(html("pre", { class: "alert", role: "alert", tabindex: 0 }, [reply.failure.message]));
+    const hasSettings = this.#controls.hasSettings ?? false;
+    this.messages.replaceChildren(...reply.notes.flatMap((note) => paragraphs(withoutFlags(note, hasSettings))));
+    if (reply.failure) this.tell(reply.failure.field ?? "", alertOf(reply.failure, hasSettings));
     return reply;
   }
 }
@@ -91,7 +113,16 @@ export class Activity {
 export function fromEngine(markup) {
   const element = html("div");
   element.innerHTML = markup;
+  for (const note of element.querySelectorAll(".claim small")) note.replaceChildren(...withCode(withoutFlags(note.textContent, true)));
   return element;
+}
+
+/**
+ * @param {HTMLElement} results of one table, as the engine gives them
+ * @returns {import("../src/output/report/page/model.js").Table}
+ */
+export function dataOf(results) {
+  return JSON.parse(results.querySelector(".table script")?.textContent ?? "");
 }
 
 /**

@@ -1,5 +1,7 @@
 // The engine, as the page sees it. `bindings/wasm` has the same types.
 
+import { WASM_FILE, WORKER_FILE } from "dealodds-files";
+
 /**
  * @typedef {object} Work A scenario, and how to compute it.
  * @property {string} name
@@ -13,11 +15,21 @@
 /** @typedef {{ kind: "none" | "own" } | { kind: "pasted", table: string, text: string, keys: string }} Claims */
 
 /**
- * @typedef {{ kind: "catalogue" } | { kind: "describe" | "plan", work: Work } | { kind: "run", work: Work, claims: Claims }
- *   | { kind: "deals", work: Work, count: number } | { kind: "equity" | "bid", form: Record<string, string> }} Request
+ * @typedef {{ kind: "catalogue" | "vocabulary" } | { kind: "describe" | "plan" | "cards", work: Work } | { kind: "run", work: Work, claims: Claims }
+ *   | { kind: "deals", work: Work, count: number } | { kind: "tables", html: string }
+ *   | { kind: "equity" | "bid", form: Record<string, string> }} Request
  */
 
-/** @typedef {{ message: string, place: [number, number] | null }} Failure */
+/**
+ * @typedef {object} Failure Its texts are clauses, with code in backticks.
+ * @property {string} message
+ * @property {string[]} [notes]
+ * @property {string | null} [advice]
+ * @property {string | null} [field] The one at fault: `text` for a scenario's, `set.NAME`, `file.PATH`, or one of a form or of `settings`.
+ * @property {string | null} [words] Those at fault.
+ * @property {{ line: number, before: string, after: string, offset: number } | null} [place] Where they are in the field.
+ */
+
 /** @typedef {{ value?: any, failure?: Failure, notes: string[], isStopped?: boolean }} Reply */
 /** @typedef {{ label: string, done: number }} Progress */
 /** @typedef {{ folder: string, file: string, title: string | null, text: string }} Bundled Only a scenario has a title. */
@@ -33,8 +45,8 @@ export function bundledText(catalogue, file) {
 
 /** @returns {Promise<WebAssembly.Module>} */
 export async function loadModule() {
-  const response = await fetch("dealodds.wasm");
-  if (!response.ok) throw new Error(`dealodds.wasm: ${response.status}`);
+  const response = await fetch(WASM_FILE);
+  if (!response.ok) throw new Error(`${WASM_FILE}: ${response.status}`);
   // Not every file host gives the media type that compiling a stream needs.
   return WebAssembly.compile(await response.arrayBuffer());
 }
@@ -59,14 +71,16 @@ export class Engine {
    */
   ask(request, follow) {
     this.stop();
-    const worker = (this.#worker ??= new Worker("worker.js"));
+    const worker = (this.#worker ??= new Worker(WORKER_FILE));
     worker.onmessage = ({ data }) => {
       if (worker !== this.#worker) return;
       if (data.progress) follow?.(data.progress);
       else this.#finish(data, data.isSpent);
     };
-    worker.onerror = ({ message = "it could not be loaded" }) =>
-      this.#finish({ failure: { message: `error: the engine has stopped: ${message}`, place: null }, notes: [] }, true);
+    worker.onerror = ({ message = "it could not be loaded" }) => {
+      const advice = "reload the page, which may have a new version; your work is kept";
+      this.#finish({ failure: { message: `the engine has stopped: ${message}`, advice }, notes: [] }, true);
+    };
     // Half of a surrogate pair, as a cut link may have, is no text.
     const text = JSON.stringify(request, (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value));
     worker.postMessage({ module: this.#module, request: text });
@@ -95,4 +109,17 @@ export class Engine {
     this.#waiting?.(reply);
     this.#waiting = undefined;
   }
+}
+
+/**
+ * For a request that takes no time. Its worker ends with it.
+ * @param {WebAssembly.Module} module
+ * @param {Request} request
+ * @returns {Promise<Reply>}
+ */
+export async function askOnce(module, request) {
+  const engine = new Engine(module);
+  const reply = await engine.ask(request);
+  engine.close();
+  return reply;
 }

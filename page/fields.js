@@ -11,6 +11,8 @@ import { html } from "../src/output/report/page/dom.js";
  * @property {string} [hint] Shown while it is empty.
  * @property {[string, string][]} [options] Values and their labels, for a list to choose from.
  * @property {number} [lines] For a box of text.
+ * @property {boolean} [takesTables] Whether a table from a web page may be pasted into that box.
+ * @property {boolean} [isSwitch] For a checkbox, whose value is `true` or empty.
  */
 
 /**
@@ -40,15 +42,37 @@ export function named(values) {
 
 /**
  * @param {Field} field
+ * @param {string} value
+ */
+function setValue({ key, usual = "" }, value) {
+  address.change({ [key]: value === usual ? undefined : value });
+}
+
+/**
+ * @param {Field} field
+ * @returns {HTMLInputElement}
+ */
+export function checkbox(field) {
+  const box = html("input", { type: "checkbox", name: field.key, "aria-label": field.label });
+  const show = () => (box.checked = valueOf(field) !== "");
+  box.addEventListener("change", () => setValue(field, box.checked ? "true" : ""));
+  address.follow(box, show);
+  show();
+  return box;
+}
+
+/**
+ * @param {Field} field
  * @returns {HTMLElement}
  */
 export function control(field) {
-  const { key, label, usual = "", hint, options, lines } = field;
+  const { key, label, hint, options, lines } = field;
+  if (field.isSwitch) return html("label", { class: "switch" }, [checkbox(field), label]);
   const typed = { name: key, placeholder: hint, spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
   const input = options
     ? html("select", { name: key }, options.map(([value, text]) => html("option", { value }, [text])))
     : lines
-      ? html("textarea", { ...typed, rows: lines })
+      ? html("textarea", { ...typed, rows: lines, class: field.takesTables ? "takes-tables" : undefined })
       : html("input", typed);
   const show = () => {
     const value = valueOf(field);
@@ -58,10 +82,31 @@ export function control(field) {
     }
     if (input.value !== value) input.value = value;
   };
-  input.addEventListener("input", () => address.change({ [key]: input.value === usual ? undefined : input.value }));
+  input.addEventListener("input", () => setValue(field, input.value));
   address.follow(input, show);
   show();
   return html("label", { class: lines ? "whole" : undefined }, [html("span", {}, [label]), input]);
+}
+
+/**
+ * @param {string} key that of a field
+ * @param {HTMLElement} message an alert if the field is at fault, and otherwise a remark on it
+ * @returns {(() => void) | undefined} takes the message away; nothing if the page has no such field
+ */
+export function sayBeside(key, message) {
+  const input = document.getElementsByName(key)[0];
+  if (!input) return undefined;
+  message.id = `about ${key}`.replace(/\s/g, "-");
+  message.classList.add("beside");
+  input.closest("label")?.after(message);
+  input.closest("details")?.setAttribute("open", "");
+  input.setAttribute("aria-describedby", message.id);
+  input.setAttribute("aria-invalid", String(message.role === "alert"));
+  return () => {
+    message.remove();
+    input.removeAttribute("aria-describedby");
+    input.removeAttribute("aria-invalid");
+  };
 }
 
 /**
@@ -80,11 +125,7 @@ export function followQuestion(owner, question, { outdate, update }) {
     last = now;
     outdate();
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      // A browser that has refused some of many changes to the address takes this one.
-      address.change({});
-      update(false);
-    }, PAUSE);
+    timer = setTimeout(() => update(false), PAUSE);
   });
   return () => {
     clearTimeout(timer);

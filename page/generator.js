@@ -3,8 +3,10 @@
 import { address } from "../src/output/report/page/address.js";
 import { zonesOf } from "../src/output/report/page/cards.js";
 import { html, remark } from "../src/output/report/page/dom.js";
+import { inPercent } from "../src/output/report/page/percent.js";
+import { pinKeys } from "../src/output/report/page/pinned.js";
 import { showTable } from "../src/output/report/page/table.js";
-import { Activity, fromEngine, markStale } from "./activity.js";
+import { Activity, dataOf, fromEngine, markStale } from "./activity.js";
 import { bundledText } from "./engine.js";
 import { control, followQuestion, named, valueOf } from "./fields.js";
 
@@ -32,8 +34,10 @@ const COUNT = { key: "deals.count", label: "number of deals", usual: "100000" };
 const SEED = { key: "deals.seed", label: "seed", usual: "1" };
 
 const TABLE = "clean_games";
-/** The most deals that are sampled without being asked for. */
-const FEW_DEALS = 1e6;
+/** @type {Record<string, import("./fields.js").Field>} */
+const BY_ENGINE_NAME = { "set.kind": KIND, "set.talon_kind": TALON, rng: GENERATOR, samples: COUNT, seed: SEED };
+/** Seconds, as the planner reckons them for the program, of a sample that is taken without being asked for. */
+const QUICK = 0.5;
 const DEALS_AT_A_TIME = 200;
 /** Milliseconds that a deal stays while they come by themselves. */
 const DEAL_TIME = 1500;
@@ -64,7 +68,7 @@ function workOf(catalogue, settings) {
  * @param {import("./main.js").Loaded} loaded
  */
 function showCards(place, { module, catalogue }) {
-  const activity = new Activity(module, "Next deal");
+  const activity = new Activity(module, { action: "Next deal", keyOf: () => undefined });
   const [zones, counter] = [html("div", { class: "zones" }), html("output", { class: "muted" })];
   const next = html("button", { type: "button" }, ["Next deal"]);
   const goesOn = html("input", { type: "checkbox" });
@@ -106,14 +110,6 @@ function showCards(place, { module, catalogue }) {
 }
 
 /**
- * @param {HTMLElement} results of one table, as the engine gives them
- * @returns {import("../src/output/report/page/model.js").Table}
- */
-function dataOf(results) {
-  return JSON.parse(results.querySelector(".table script")?.textContent ?? "");
-}
-
-/**
  * The article gives percentages, so ours are too.
  * @param {number} chance
  * @returns {string}
@@ -145,7 +141,9 @@ function sideBySide(sample, exact) {
     counted?.published?.text ?? "",
     counted?.published?.verdict ?? "",
   ]);
-  return { table: { ...exact, dimensions: [tricks, sources], pivot: 1, rows }, lines };
+  const swept = exact.dimensions.slice(0, last).map(({ name, values }) => `${name} = ${values[0]}`);
+  const heading = { ...exact.heading, parameters: [...swept, ...exact.heading.parameters] };
+  return { table: { ...exact, heading, dimensions: [tricks, sources], pivot: 1, rows }, lines };
 }
 
 /**
@@ -169,8 +167,11 @@ function showComparison(sample, exact, results) {
     return link ? [link, " "] : [];
   });
   const chart = html("div", { class: "chart-only" });
+  const frame = html("div", { class: "scroll", tabindex: 0 }, [figures]);
+  pinKeys(frame, 1);
   results.replaceChildren(
-    html("div", { class: "panes" }, [chart, html("div", { class: "figures" }, [html("div", { class: "scroll", tabindex: 0 }, [figures])])]),
+    html("div", { class: "panes" }, [chart, html("div", { class: "figures" }, [frame])]),
+    remark(sample.querySelector(".provenance")?.textContent ?? ""),
     remark(
       hasPublished
         ? "Published by SmartPref in «Сдачи в преферансе: разбор вероятностей», from a million deals. The article does not define its weight of a hand, so a difference need not be its error."
@@ -178,7 +179,7 @@ function showComparison(sample, exact, results) {
     ),
     html("p", { class: "links" }, links),
   );
-  showTable(chart, table, { scope: "deals.view", id: "", name: TABLE });
+  showTable(chart, inPercent(table), { scope: "deals.view", id: "", name: TABLE });
 }
 
 /** @type {import("./main.js").Tool["show"]} */
@@ -192,7 +193,8 @@ export function showGenerator(place, loaded) {
   explain();
   showCards(place, loaded);
 
-  const [activity, results] = [new Activity(module, "Sample"), html("div", { class: "results" })];
+  const activity = new Activity(module, { action: "Sample", keyOf: (field) => BY_ENGINE_NAME[field]?.key });
+  const results = html("div", { class: "results" });
   const [again, afresh] = [html("button", { type: "button" }, ["Sample"]), html("button", { type: "button", class: "quiet" }, ["New seed"])];
   place.append(
     html("div", { class: "box" }, [
@@ -206,15 +208,17 @@ export function showGenerator(place, loaded) {
 
   /** @param {boolean} isAsked */
   async function update(isAsked) {
-    if (!isAsked && Number(valueOf(COUNT).replace(/[ ,_]/g, "")) > FEW_DEALS) return activity.wait("That is a large sample.");
+    const work = workOf(catalogue, { method: "sample", samples: valueOf(COUNT), seed: valueOf(SEED) });
+    const plan = await activity.perform({ kind: "plan", work }, isAsked);
+    if (plan.value === undefined) return;
+    if (!isAsked && plan.value > QUICK) return activity.wait("That is a large sample.");
     const isPublished = valueOf(KIND) === KIND.usual && valueOf(TALON) === TALON.usual;
     const text = bundledText(catalogue, "clean_games_published.csv") ?? "";
     /** @type {import("./engine.js").Claims} */
     const claims = isPublished ? { kind: "pasted", table: TABLE, text, keys: "samples = 3_000_000" } : { kind: "none" };
     const exact = await activity.perform({ kind: "run", work: workOf(catalogue, { method: "exact" }), claims }, isAsked);
     if (exact.value === undefined) return;
-    const settings = { method: "sample", samples: valueOf(COUNT), seed: valueOf(SEED) };
-    const sample = await activity.perform({ kind: "run", work: workOf(catalogue, settings), claims: { kind: "none" } }, isAsked);
+    const sample = await activity.perform({ kind: "run", work, claims: { kind: "none" } }, isAsked);
     if (sample.value === undefined) return;
     showComparison(fromEngine(sample.value), fromEngine(exact.value), results);
     markStale(results, false);

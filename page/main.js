@@ -2,18 +2,29 @@
 
 import { address } from "../src/output/report/page/address.js";
 import { html } from "../src/output/report/page/dom.js";
-import { Engine, loadModule } from "./engine.js";
+import { keepPastedCells } from "./clipboard.js";
+import { showDeck } from "./deck.js";
+import { keepDrafts } from "./drafts.js";
+import { askOnce, loadModule } from "./engine.js";
 import { showBid, showEquity } from "./forms.js";
 import { showGenerator } from "./generator.js";
 import { showScenario } from "./scenario.js";
+import { SCENARIO, toolCalled } from "./tools.js";
 
-/** @typedef {{ module: WebAssembly.Module, catalogue: import("./engine.js").Bundled[] }} Loaded */
+/**
+ * @typedef {object} Loaded
+ * @property {WebAssembly.Module} module
+ * @property {import("./engine.js").Bundled[]} catalogue
+ * @property {import("./vocabulary.js").BuiltIn} builtIn
+ */
+
 /** @typedef {{ name: string, label: string, show: (place: HTMLElement, loaded: Loaded) => void }} Tool */
 
 /** @type {Tool[]} */
 const TOOLS = [
-  { name: "scenario", label: "Any question", show: showScenario },
+  { name: SCENARIO, label: "Any question", show: showScenario },
   { name: "equity", label: "Poker equity", show: showEquity },
+  { name: "deck", label: "Deck list", show: showDeck },
   { name: "deals", label: "Preference deals", show: showGenerator },
   { name: "bid", label: "Preference bid", show: showBid },
 ];
@@ -32,7 +43,7 @@ function showTools(main, loaded) {
   });
   const started = new Set();
   const show = () => {
-    const chosen = Math.max(0, TOOLS.findIndex(({ name }) => name === address.get("tool")));
+    const chosen = TOOLS.findIndex(({ name }) => name === toolCalled(address.get("tool")));
     places.forEach((place, at) => (place.hidden = at !== chosen));
     tabs.forEach((tab, at) => tab.setAttribute("aria-current", String(at === chosen)));
     if (started.has(chosen)) return;
@@ -48,11 +59,12 @@ function showTools(main, loaded) {
 const main = /** @type {Element} */ (document.querySelector("main"));
 try {
   const module = await loadModule();
-  const engine = new Engine(module);
-  const { value, failure } = await engine.ask({ kind: "catalogue" });
-  engine.close();
+  const [catalogue, vocabulary] = await Promise.all([askOnce(module, { kind: "catalogue" }), askOnce(module, { kind: "vocabulary" })]);
+  const failure = catalogue.failure ?? vocabulary.failure;
   if (failure) throw new Error(failure.message);
-  showTools(main, { module, catalogue: value });
+  keepDrafts(main);
+  keepPastedCells(module);
+  showTools(main, { module, catalogue: catalogue.value, builtIn: vocabulary.value });
 } catch (error) {
   main.replaceChildren(html("p", { class: "alert" }, [`The engine could not be loaded. The page must come from a web server. (${error})`]));
 }

@@ -10,7 +10,7 @@ import { control, valueOf } from "./fields.js";
  */
 function fieldsOf(table) {
   return {
-    text: { key: `check.text.${table}`, label: "The table as it is printed, with its header", lines: 6 },
+    text: { key: `check.text.${table}`, label: "The table as it is printed, with its header", lines: 6, takesTables: true },
     keys: { key: `check.keys.${table}`, label: "Keys of the claim, if a message asks for any", hint: 'e.g. unit = "%"', lines: 1 },
   };
 }
@@ -21,6 +21,30 @@ export function claimsWanted() {
   const fields = fieldsOf(table ?? "");
   if (table === undefined || valueOf(fields.text).trim() === "") return { kind: address.get("check") === "own" ? "own" : "none" };
   return { kind: "pasted", table, text: valueOf(fields.text), keys: valueOf(fields.keys) };
+}
+
+/**
+ * Moves what was pasted for a table to its new name. A check of a table that is gone is given up, and its text stays.
+ * @param {string[]} before the names of the scenario's tables
+ * @param {string[]} after
+ */
+export function followTables(before, after) {
+  /** @type {Record<string, string | undefined>} */
+  const change = {};
+  const checked = address.get("check.table");
+  if (checked !== undefined && !after.includes(checked)) change["check.table"] = undefined;
+
+  const [gone, added] = [before.filter((name) => !after.includes(name)), after.filter((name) => !before.includes(name))];
+  const isRenamed = gone.length === 1 && added.length === 1 && valueOf(fieldsOf(added[0]).text) === "";
+  if (isRenamed && valueOf(fieldsOf(gone[0]).text) !== "") {
+    const [from, to] = [fieldsOf(gone[0]), fieldsOf(added[0])];
+    for (const part of /** @type {const} */ (["text", "keys"])) {
+      change[to[part].key] = address.get(from[part].key);
+      change[from[part].key] = undefined;
+    }
+    if (checked === gone[0]) change["check.table"] = added[0];
+  }
+  if (Object.keys(change).length > 0) address.change(change);
 }
 
 export class PasteBoxes {
@@ -44,7 +68,7 @@ export class PasteBoxes {
       address.change({ "check.table": table, check: undefined });
       this.#check();
     });
-    const outcome = html("div");
+    const outcome = html("div", { class: "outcome" });
     const box = html("details", { class: "paste", open: valueOf(fields.text) ? "" : undefined }, [
       html("summary", {}, ["Check a published table against this one"]),
       remark("Copy it from a web page, a book or a spreadsheet. Percentages, odds, “1 in N” and counts are all read."),

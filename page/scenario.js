@@ -6,19 +6,24 @@ import { showParts } from "../src/output/report/page/parts.js";
 import { Activity, fromEngine, markStale } from "./activity.js";
 import { Editor } from "./editor.js";
 import { control, filledIn, followQuestion, named, valueOf } from "./fields.js";
-import { claimsWanted, PasteBoxes } from "./pasting.js";
+import { claimsWanted, followTables, PasteBoxes } from "./pasting.js";
+import { reference } from "./reference.js";
 import { Source } from "./source.js";
+import { vocabulary } from "./vocabulary.js";
 
 /**
  * @typedef {object} Description
  * @property {string | null} title
  * @property {{ name: string, values: string[], count: number }[]} parameters
+ * @property {string[]} tables
  * @property {string[]} files
  * @property {boolean} hasClaims
  */
 
 /** Seconds, as the planner reckons them for the program, of tables that are computed without being asked for. */
 const QUICK = 0.5;
+/** @type {import("./engine.js").Claims} */
+const NO_CLAIMS = { kind: "none" };
 
 /** @type {import("./fields.js").Field[]} */
 const SETTINGS = [
@@ -49,27 +54,52 @@ function roughTime(seconds) {
   return seconds < 6000 ? `${Math.round(seconds / 60)} minutes or more` : "hours";
 }
 
+/**
+ * @param {string} field as the engine names it
+ * @returns {string} its key in the address
+ */
+function keyOf(field) {
+  return field.includes(".") ? field : `run.${field}`;
+}
+
+/**
+ * @param {Record<string, string>} settings those that are filled in
+ * @param {Element} results
+ * @returns {{ field: string, text: string } | undefined} what to tell a visitor whose settings of a sample change nothing
+ */
+function unusedSetting(settings, results) {
+  const field = ["samples", "seed", "rng"].find((name) => name in settings);
+  const counted = [...results.querySelectorAll(".table.exact")].map((table) => table.getAttribute("data-name"));
+  if (!field || counted.length === 0) return undefined;
+  const subject = counted.length === 1 ? `the table “${counted[0]}”, which is` : `the tables “${counted.join("”, “")}”, which are`;
+  const advice = settings.method === "sample" ? "" : " To take a sample instead, choose the method “sample”.";
+  return { field, text: `This is not used for ${subject} counted exactly.${advice}` };
+}
+
 class Workbench {
   #source;
   #activity;
-  #editor = new Editor({ edit: (text) => this.#source.edit(text), run: () => this.#ask() });
+  #editor;
   #pasting = new PasteBoxes(() => this.#ask());
   #parameters = html("div", { class: "controls" });
   #files = html("div", { class: "controls" });
   #filesBox = html("details", { hidden: "" }, [html("summary", {}, ["Files that it names"]), this.#files]);
   #verify = html("button", { type: "button", class: "quiet", hidden: "" }, ["Check its published figures"]);
   #results = html("div", { class: "results" });
-  #description = "";
-  /** The work whose tables are on the page. */
-  #shown = "";
+  /** @type {Description | undefined} */
+  #description;
+  /** The inputs whose tables are on the page, and the claims whose verdicts are. */
+  #shown = { inputs: "", claims: "" };
   /** @type {() => void} */
   #ask;
   element;
 
   /** @param {import("./main.js").Loaded} loaded */
-  constructor({ module, catalogue }) {
+  constructor({ module, catalogue, builtIn }) {
+    const entries = vocabulary(builtIn);
     this.#source = new Source(catalogue);
-    this.#activity = new Activity(module, "Run");
+    this.#activity = new Activity(module, { action: "Run", keyOf, hasSettings: true });
+    this.#editor = new Editor(entries, { edit: (text) => this.#source.edit(text), run: () => this.#ask() });
     const run = html("button", { type: "button", title: "Ctrl+Enter" }, ["Run"]);
     run.addEventListener("click", () => this.#ask());
     this.#verify.addEventListener("click", () => {
@@ -79,10 +109,11 @@ class Workbench {
     const sampling = html("details", {}, [html("summary", {}, ["Counting and sampling"]), html("div", { class: "controls" }, SETTINGS.map(control))]);
     sampling.open = SETTINGS.some(valueOf);
 
+    const { list, forget } = this.#source.picker();
     this.element = html("section", {}, [
-      html("div", { class: "controls" }, [this.#source.picker(), run, this.#verify, this.#activity.status]),
+      html("div", { class: "controls" }, [list, run, this.#verify, forget, this.#activity.status]),
       html("div", { class: "workbench" }, [
-        html("div", { class: "text" }, [this.#parameters, this.#editor.element, sampling, this.#filesBox]),
+        html("div", { class: "text" }, [this.#parameters, this.#editor.element, this.#filesBox, sampling, reference(entries)]),
         html("div", { class: "answers" }, [this.#activity.messages, this.#results]),
       ]),
     ]);
@@ -96,8 +127,10 @@ class Workbench {
 
   #outdate() {
     this.#activity.drop();
-    markStale(this.#results, this.#inputs() !== this.#shown);
+    // Typing must go into the text that the address stands for, even before that has been run.
+    this.#editor.show(this.#source.text);
     const claims = claimsWanted();
+    markStale(this.#results, this.#inputs() !== this.#shown.inputs || JSON.stringify(claims) !== this.#shown.claims);
     if (claims.kind === "pasted") this.#pasting.tell(claims.table, []);
   }
 
@@ -114,7 +147,11 @@ class Workbench {
     /** @type {Description | undefined} */
     const description = await perform({ kind: "describe", work: { name, text, files: {}, set: [], settings: {} } });
     if (!description) return;
+    const asked = JSON.stringify(claimsWanted());
+    followTables(this.#description?.tables ?? [], description.tables);
     this.#showControls(description);
+    // That has changed the question, and another update is due.
+    if (JSON.stringify(claimsWanted()) !== asked) return isAsked ? this.#ask() : undefined;
     const filled = (/** @type {[string, string][]} */ pairs) => pairs.filter(([, value]) => value.trim() !== "");
     const work = {
       name,
@@ -129,52 +166,60 @@ class Workbench {
       if (seconds > QUICK) return this.#activity.wait(`This may take ${roughTime(seconds)}.`);
     }
 
+    // The tables come first. They stay, with no verdicts on them, if the claims are refused or stopped.
     const claims = claimsWanted();
-    // The tables come first, so that a pasted one which cannot be read still has its box and its message.
-    if (claims.kind === "pasted" && this.#inputs() !== this.#shown) {
-      const tables = await perform({ kind: "run", work, claims: { kind: "none" } });
-      if (tables === undefined) return;
-      this.#showResults(tables);
+    const tables = await perform({ kind: "run", work, claims: NO_CLAIMS });
+    if (tables === undefined) return;
+    if (claims.kind === "none" || this.#inputs() !== this.#shown.inputs) this.#showResults(tables, NO_CLAIMS);
+    if (claims.kind !== "none") {
+      const { value, failure } = await this.#activity.perform({ kind: "run", work, claims }, isAsked);
+      if (value === undefined && !failure) return;
+      this.#editor.mark(failure);
+      this.#showResults(value ?? tables, claims);
+      if (claims.kind === "pasted") this.#showVerdicts(claims.table);
+      if (failure) return;
     }
-    const markup = await perform({ kind: "run", work, claims });
-    if (markup !== undefined) this.#showResults(markup);
-    if (claims.kind === "pasted") this.#showVerdicts(claims.table, markup !== undefined);
+    const unused = unusedSetting(work.settings, this.#results);
+    if (unused) this.#activity.tell(unused.field, html("p", { class: "warning", role: "status" }, [unused.text]));
   }
 
   /** @param {Description} description */
-  #showControls({ title, ...description }) {
+  #showControls(description) {
+    const { title } = description;
     document.title = title ? `${title} · dealodds` : "dealodds: card probabilities";
-    if (JSON.stringify(description) === this.#description) return;
-    this.#description = JSON.stringify(description);
+    const controlsOf = (/** @type {Description | undefined} */ own) => JSON.stringify([own?.parameters, own?.files, own?.hasClaims]);
+    const isAsBefore = controlsOf(description) === controlsOf(this.#description);
+    this.#description = description;
+    if (isAsBefore) return;
     const files = description.files.map((path) => this.#source.file(path));
     this.#parameters.replaceChildren(...description.parameters.map(parameterField).map(control));
     this.#files.replaceChildren(...files.map(control));
     this.#filesBox.hidden = files.length === 0;
-    this.#filesBox.open = files.some((file) => valueOf(file) === "");
+    this.#filesBox.open = files.some((file) => valueOf(file) !== file.usual);
     this.#verify.hidden = !description.hasClaims;
   }
 
-  /** @param {string} markup */
-  #showResults(markup) {
-    const [results, focused, isFirst] = [fromEngine(markup), document.activeElement, this.#shown === ""];
-    if (markup === "") results.append(remark("There is nothing to show yet: add a [[table]]."));
+  /**
+   * @param {string} markup
+   * @param {import("./engine.js").Claims} claims those that it answers
+   */
+  #showResults(markup, claims) {
+    const [results, focused, isFirst] = [fromEngine(markup), document.activeElement, this.#shown.inputs === ""];
+    if (!results.querySelector(".table, .verdicts")) results.append(remark("There is nothing to show yet: add a [[table]]."));
     this.#pasting.addTo(results);
     // The verdicts were asked for, so they come before the tables.
-    results.prepend(...results.querySelectorAll(".verdicts"));
+    results.querySelector(".table")?.before(...results.querySelectorAll(".verdicts"));
     this.#results.replaceChildren(results);
     showParts(results, "view");
-    this.#shown = this.#inputs();
+    this.#shown = { inputs: this.#inputs(), claims: JSON.stringify(claims) };
     markStale(this.#results, false);
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
     if (isFirst) revealTarget();
   }
 
-  /**
-   * @param {string} table
-   * @param {boolean} isJudged
-   */
-  #showVerdicts(table, isJudged) {
-    const verdicts = isJudged ? [...this.#results.querySelectorAll(".verdicts")] : [];
+  /** @param {string} table */
+  #showVerdicts(table) {
+    const verdicts = [...this.#results.querySelectorAll(".verdicts")];
     for (const list of verdicts) list.setAttribute("open", "");
     const messages = [...this.#activity.messages.childNodes];
     if (!this.#pasting.tell(table, [...messages, ...verdicts])) this.#activity.messages.replaceChildren(...messages);

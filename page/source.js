@@ -3,22 +3,13 @@
 import { address } from "../src/output/report/page/address.js";
 import { html } from "../src/output/report/page/dom.js";
 import { bundledText } from "./engine.js";
+import { latestStates } from "./drafts.js";
+import { picker } from "./picker.js";
 import starter from "./starter.toml";
+import { SCENARIO, stateOf } from "./tools.js";
 
 const STARTER = "first";
 const OWN = "mine";
-const DRAFT = "dealodds draft";
-/** What belongs to one scenario, and goes when another is picked. */
-const PREFIXES = ["text", "set.", "file.", "check", "view", "run."];
-
-/** @returns {string | null} */
-function storedDraft() {
-  try {
-    return localStorage.getItem(DRAFT);
-  } catch {
-    return null;
-  }
-}
 
 export class Source {
   #catalogue;
@@ -48,20 +39,35 @@ export class Source {
    * @returns {import("./fields.js").Field}
    */
   file(path) {
-    return { key: `file.${path}`, label: path, usual: bundledText(this.#catalogue, path), hint: "Paste the file here", lines: 4 };
+    return { key: `file.${path}`, label: path, usual: bundledText(this.#catalogue, path), hint: "Paste the file here", lines: 4, takesTables: true };
   }
 
   /** @param {string} text */
   edit(text) {
     address.change({ text: text === this.#original() ? undefined : text });
-    try {
-      localStorage.setItem(DRAFT, text);
-    } catch {
-      // The address has it too.
-    }
   }
 
-  /** @returns {HTMLElement} */
+  /**
+   * @param {URLSearchParams} draft
+   * @returns {string}
+   */
+  #describe(draft) {
+    const text = draft.get("text") ?? bundledText(this.#catalogue, `${draft.get(SCENARIO)}.toml`) ?? starter;
+    return text.match(/^title\s*=\s*["'](.+)["']/m)?.[1] ?? text;
+  }
+
+  /**
+   * A bundled scenario opens with the files and tables that were last pasted into it. Picked once more, it opens without.
+   * @param {string} name
+   * @returns {URLSearchParams}
+   */
+  #stateFor(name) {
+    const present = stateOf(SCENARIO).toString();
+    const isOfIt = (/** @type {URLSearchParams} */ state) => (state.get(SCENARIO) ?? STARTER) === name && !state.has("text");
+    const last = latestStates(SCENARIO).find(isOfIt);
+    return last && last.toString() !== present ? last : new URLSearchParams({ [SCENARIO]: name });
+  }
+
   picker() {
     const option = (/** @type {string} */ value, /** @type {string} */ text) => html("option", { value }, [text]);
     const scenarios = this.#catalogue.filter(({ title }) => title !== null);
@@ -69,17 +75,14 @@ export class Source {
       const own = scenarios.filter((scenario) => scenario.folder === folder);
       return html("optgroup", { label: folder.replaceAll("_", " ") }, own.map(({ file, title }) => option(file.replace(/\.toml$/, ""), title ?? "")));
     };
-    const own = option(OWN, "Your own text");
     const groups = [...new Set(scenarios.map(({ folder }) => folder))].map(group);
-    const select = html("select", { name: "scenario" }, [option(STARTER, "A first example: poker hands"), own, ...groups]);
-    select.addEventListener("change", () => {
-      const cleared = PREFIXES.flatMap((prefix) => address.under(prefix).map(([rest]) => [prefix + rest, undefined]));
-      const text = select.value === OWN ? (storedDraft() ?? undefined) : undefined;
-      address.change({ ...Object.fromEntries(cleared), scenario: select.value, text }, { target: "", isStep: true });
+    return picker({
+      tool: SCENARIO,
+      label: "Scenario",
+      samples: [option(STARTER, "A first example: poker hands"), ...groups],
+      currentSample: () => (this.name === OWN ? STARTER : this.name),
+      stateFor: (name) => this.#stateFor(name),
+      describe: (draft) => this.#describe(draft),
     });
-    const show = () => (select.value = address.get("text") === undefined ? this.name : OWN);
-    address.follow(select, show);
-    show();
-    return html("label", { class: "picker" }, [html("span", {}, ["Scenario"]), select]);
   }
 }

@@ -28,14 +28,14 @@ Object.assign(globalThis, {
 /**
  * A module that cannot get memory traps without a panic.
  * @param {unknown} error
- * @returns {string}
+ * @returns {import("./engine.js").Failure}
  */
-function causeOf(error) {
-  const elsewhere = "Your text is as you left it. Try a smaller question, or the dealodds program, which has the whole machine.";
-  if (/stack|recursion/i.test(String(error))) return `error: the question nests too deeply for this browser\n${elsewhere}`;
+function failureOf(error) {
+  const advice = "your text is as you left it. Try a smaller question, or the dealodds program, which has the whole machine";
+  if (/stack|recursion/i.test(String(error))) return { message: "the question nests too deeply for this browser", advice };
   const isOfMemory = panic ? /alloc|capacity overflow/i.test(panic) : /unreachable|memory|invalid string length/i.test(String(error));
-  if (isOfMemory) return `error: the browser ran out of memory\n${elsewhere}`;
-  return `error: the engine failed, which is a fault of dealodds: ${panic || error}`;
+  if (isOfMemory) return { message: "the browser ran out of memory", advice };
+  return { message: `the engine failed, which is a fault of dealodds: ${panic || error}` };
 }
 
 addEventListener("message", (/** @type {MessageEvent<{ module: WebAssembly.Module, request: string }>} */ { data }) => {
@@ -44,6 +44,6 @@ addEventListener("message", (/** @type {MessageEvent<{ module: WebAssembly.Modul
     initSync({ module: data.module });
     postMessage({ ...JSON.parse(answer(data.request)), notes });
   } catch (error) {
-    postMessage({ failure: { message: causeOf(error), place: null }, notes, isSpent: true });
+    postMessage({ failure: failureOf(error), notes, isSpent: true });
   }
 });

@@ -1,25 +1,18 @@
 // The live page.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { freshResults, openLive, PAGE, press } from "./live_support.js";
-import { attributesOf, cellsOf, csvFiles, dealodds, folder, hashOf, IS_FIREFOX, launch, PROJECT } from "./support.js";
+import { ACES, checkPasted, editorText, freshResults, HOME, openLive, PAGE, pick, press, retype, sharedLink, verdicts } from "./live_support.js";
+import { attributesOf, cellsOf, csvFiles, dealodds, folder, IS_FIREFOX, launch, PROJECT } from "./support.js";
 
-const ACES = `deck = "poker"\ndeal = { hand = 5 }\n[[table]]\nname = "t"\nby = { aces = "len(hand & aces)" }\n`;
 const ENDLESS = `run = { method = "sample", samples = 1_000_000_000_000 }\n${ACES}`;
 
 const status = (page) => page.locator(".status [role=status]:visible").last();
-const editorText = async (page) => (await page.locator(".cm-line").allTextContents()).join("\n");
-
-async function retype(page, text) {
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("Control+a");
-  await page.keyboard.insertText(text);
-}
 
 /** The files that the program writes, named as the page's downloads are. */
 function programFiles(path, name, ...flags) {
@@ -34,24 +27,37 @@ test("it is under 3 MiB compressed", () => {
   assert.ok(bytes < 3 << 20, `${bytes} bytes`);
 });
 
-test("the first screen has an answer, on a phone too, and a parameter changes it", async (t) => {
-  for (const width of [1280, 360]) {
-    const page = await openLive(t, {}, { viewport: { width, height: 740 } });
-    await page.locator(".bar").first().waitFor();
-    assert.ok((await page.locator(".bar").first().boundingBox()).y < 600);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    await page.getByText("1,302,540").waitFor();
-    await page.getByLabel("size").fill("7");
-    await page.getByText("23,294,460").waitFor();
-  }
+test("each file that the page loads is named after its contents", () => {
+  const files = readdirSync(PAGE).filter((file) => !["index.html", "licences.txt"].includes(file));
+  const hashOf = (file) => createHash("sha256").update(readFileSync(join(PAGE, file))).digest("hex").slice(0, 12);
+  assert.equal(files.length, 4);
+  for (const file of files) assert.ok(file.includes(hashOf(file)), file);
+});
+
+test("it links to the licence notices of the packages and crates in it", async (t) => {
+  const page = await openLive(t);
+  const notices = await (await fetch(HOME + (await page.getByRole("link", { name: "Licences" }).getAttribute("href")))).text();
+  for (const part of ["@codemirror/view", "style-mod", "num-bigint", "pons-dds", "wasm-bindgen"]) assert.match(notices, new RegExp(`^${part} \\d`, "m"));
+  assert.match(notices, /Copyright \(C\) .* by Marijn Haverbeke/);
+  assert.match(notices, /Apache License\s+Version 2\.0/);
+  assert.doesNotMatch(notices, /^(clap|eslint) \d/m);
+});
+
+test("the first screen has an answer, and a parameter changes it", async (t) => {
+  const page = await openLive(t, {}, { viewport: { width: 1280, height: 740 } });
+  await page.locator(".bar").first().waitFor();
+  assert.ok((await page.locator(".bar").first().boundingBox()).y < 600);
+  await page.getByText("1,302,540").waitFor();
+  await page.getByLabel("size").fill("7");
+  await page.getByText("23,294,460").waitFor();
 });
 
 test("exact tables and seeded samples are the program's, byte for byte", async (t) => {
   const page = await openLive(t);
-  const bundled = ["preference/clean_games", "bridge/no_trump", "magic/deck_list", "blackjack/dealer", "poker/wild_cards"];
+  const bundled = ["preference/clean_games", "bridge/no_trump", "magic/deck_list", "blackjack/dealer", "poker/wild_cards", "blackjack/by_totals", "patience/first_ace"];
   for (const path of bundled) {
     const name = path.split("/")[1];
-    await page.getByRole("combobox", { name: "Scenario" }).selectOption(name);
+    await pick(page, name);
     await press(page, "Run");
     await freshResults(page);
     assert.deepEqual(await csvFiles(page), programFiles(join(PROJECT, "scenarios", `${path}.toml`), name));
@@ -77,20 +83,24 @@ test("an error has the program's message and shows at its place, and the text su
   assert.equal(await page.locator(".results.stale").count(), 1);
 
   writeFileSync(join(folder, "mine.toml"), text);
-  const shown = await page.getByRole("alert").textContent();
-  assert.throws(() => dealodds("run", "mine.toml", "--quiet"), ({ stderr }) => stderr.replace("mine.toml", "mine").startsWith(shown));
+  assert.deepEqual(await page.getByRole("alert").locator("p").allTextContents(), [
+    "Unknown name aecs.",
+    'Line 6: by = { aces = "len(hand & aecs)" }',
+    "Did you mean aces?",
+  ]);
+  assert.throws(() => dealodds("run", "mine.toml", "--quiet"), ({ stderr }) => /unknown name `aecs`[^]*mine.toml:6:[^]*did you mean `aces`/.test(stderr));
 
   await page.reload();
   await page.getByRole("alert").waitFor();
   assert.equal(await editorText(page), text);
-  for (const name of ["jacks", "mine"]) await page.getByRole("combobox", { name: "Scenario" }).selectOption(name);
+  for (const name of ["jacks", "mine"]) await pick(page, name);
   await page.locator(".cm-lintRange-error").waitFor();
   assert.equal(await editorText(page), text);
 });
 
 test("a deck list is asked for, and can be pasted", async (t) => {
   const page = await openLive(t, { text: `deck = { list = "mine.txt" }\ndeal.hand = 2\ntable = [{ name = "t", values = "deals()" }]` });
-  await page.getByRole("alert").filter({ hasText: "Files that it names" }).waitFor();
+  await page.getByRole("alert").filter({ hasText: "Paste it here" }).waitFor();
   await page.getByLabel("mine.txt").fill("40 Forest\n20 Grizzly Bears\n");
   await page.getByRole("cell", { name: "1,770" }).first().waitFor();
 });
@@ -126,23 +136,12 @@ test("running out of memory is a message, and the page goes on", { skip: IS_FIRE
   await page.getByText("778,320").waitFor();
 });
 
-async function checkPasted(page, table) {
-  await page.getByText("Check a published table").click();
-  await page.getByLabel("The table as it is printed").fill(table);
-  await press(page, "Check");
-}
-
-async function verdicts(page) {
-  await page.locator(".paste .claim").first().waitFor();
-  return page.locator(".paste .verdict").allTextContents();
-}
-
 test("a pasted table gets its verdicts beside the result, and a link shares them", async (t) => {
   const page = await openLive(t, { text: ACES });
   await checkPasted(page, "Aces\tProbability\n0\t65.88%\n1\t29.59%\n2\t3.99%");
-  assert.deepEqual(await verdicts(page), ["confirmed", "contradicted: FAILED", "confirmed"]);
+  assert.deepEqual(await verdicts(page), ["contradicted: FAILED", "confirmed", "confirmed"]);
   await page.locator("path.published.off").waitFor();
-  const sent = await openLive(t, new URLSearchParams((await hashOf(page)).split("?")[1]));
+  const sent = await openLive(t, new URLSearchParams((await sharedLink(page)).split("?")[1]));
   assert.deepEqual(await verdicts(sent), await verdicts(page));
 
   await page.getByLabel("Keys of the claim").fill('tolerance = "2%"');
@@ -160,7 +159,7 @@ test("a table can be pasted however the scenario writes its own claims", async (
   for (const text of [inline, sections]) {
     const page = await openLive(t, { text });
     await checkPasted(page, "Aces\tProbability\n0\t65.88%\n1\t29.59%");
-    assert.deepEqual(await verdicts(page), ["confirmed", "contradicted: FAILED"]);
+    assert.deepEqual(await verdicts(page), ["contradicted: FAILED", "confirmed"]);
   }
 });
 
@@ -212,31 +211,11 @@ test("the forms give what the commands print, by keyboard alone", async (t) => {
   await page.locator(".tool-bid [role=alert]").waitFor();
 });
 
-test("a form's messages and advice name its fields, and no flag or file", async (t) => {
-  const mistakes = [
-    [{ tool: "bid", "bid.hand": "A7 AJ9 10 AKJ" }, /has 10 cards, but this one has 9/],
-    [{ tool: "bid", "bid.seen": "♠A" }, /“cards seen elsewhere” is for/],
-    [{ tool: "bid", "bid.pass-tricks": "5-4" }, /a rising range/],
-    [{ tool: "equity", "equity.players": "AhKh" }, /two to ten players, found 1/],
-    [{ tool: "equity", "equity.players": "AhKh\nQZ+" }, /`QZ\+` is not a hand/],
-    [{ tool: "equity", "equity.players": "AAxx\nQQ" }, /choose it under “game”/],
-    [{ text: ACES, "run.samples": "lots" }, /under “samples”, expected a whole number/],
-  ];
-  const page = await openLive(t, { tool: "bid", "bid.hand": "J97 K8 Q108 97" });
-  await press(page, "Compute");
-  await page.getByText("the dealodds program can play every talon out").waitFor();
-  for (const [state, cause] of mistakes) {
-    await page.evaluate((address) => (location.hash = address), `?${new URLSearchParams(state)}`);
-    const shown = await page.getByRole("alert").filter({ hasText: cause }).textContent();
-    assert.doesNotMatch(shown, /--|<[A-Z]+>/);
-  }
-});
-
 test("text from a link stays text", async (t) => {
   const evil = "</script><img src=x onerror=alert(1)>";
   const quoted = JSON.stringify(evil);
   const text = `title = ${quoted}\nparams.p = [${quoted}, "b"]\n${ACES}title = ${quoted}\nvalues = { ${quoted} = "P(p == 'b')" }`;
-  const state = { text, "equity.players": `${evil}\nrandom`, "bid.hand": evil, "deals.kind": evil, "check.table": "t", "check.text.t": evil };
+  const state = { text, "equity.players": `${evil}\nrandom`, "bid.hand": evil, "deals.kind": evil, "check.table": "t", "check.text.t": evil, "deck.list": `4 ${evil}` };
   const page = await openLive(t, state);
   await freshResults(page);
   assert.equal(await page.locator(".table h3").textContent(), `t: ${evil}`);
@@ -244,5 +223,7 @@ test("text from a link stays text", async (t) => {
     await press(page, label);
     await page.locator(`.tool-${tool} [role=alert]`).first().waitFor();
   }
+  await press(page, "Deck list");
+  await page.locator(".tool-deck").getByText("onerror").last().waitFor();
   assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
 });

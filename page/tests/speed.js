@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { freshResults, openLive, press } from "./live_support.js";
+import { freshResults, openLive, pick, press } from "./live_support.js";
 import { csvFiles, dealodds, folder, PROJECT } from "./support.js";
 
 const ROUNDS = 3;
@@ -28,7 +28,7 @@ test("the speed of the page", async (t) => {
       // A text with an error leaves the page idle, and with no tables that it could use again.
       const page = await openLive(t, { text: "=" });
       await page.getByRole("alert").waitFor();
-      await page.getByRole("combobox", { name: "Scenario" }).selectOption(name);
+      await pick(page, name);
       await press(page, "Run");
       await freshResults(page, 600_000);
       inPage = Math.min(inPage, Number((await page.locator(".status [role=status]").textContent()).match(/[\d.]+/)));

@@ -1,0 +1,126 @@
+// Keeps in the browser all that a visitor has typed.
+//
+// A draft is one state of one tool. It follows the edits that are made to it. A step to another state, such as a bundled
+// scenario or a link, leaves it as it is, so nothing is ever overwritten.
+
+import { address } from "../src/output/report/page/address.js";
+import { html } from "../src/output/report/page/dom.js";
+import { replacing, SCENARIO, stateOf, TOOL_NAMES, toolCalled } from "./tools.js";
+
+/** @typedef {{ tool: string, query: string, time: number }} Draft `time` is that of its last use. */
+
+const STORE = "dealodds drafts";
+/** The first version of the page kept one text, under this name. */
+const FIRST_STORE = "dealodds draft";
+/** The names in the state that hold typed text. Any other is a choice, which is quickly made again. */
+const TYPED = /^(text$|file\.|check\.text\.|deck\.list$|equity\.(players|board|dead)$|bid\.(hand|seen)$)/;
+
+/**
+ * The drafts, once the browser has refused to store them.
+ * @type {Draft[] | undefined}
+ */
+let unstored;
+const warning = html("p", { class: "warning", role: "status", hidden: "" }, [
+  "This browser does not let the page keep your work. Copy the address before you leave: it holds what is on the screen.",
+]);
+
+/** @returns {Draft[]} read anew each time, as another window may have added to them */
+function load() {
+  try {
+    return unstored ?? JSON.parse(localStorage.getItem(STORE) ?? "[]");
+  } catch {
+    return [];
+  }
+}
+
+/** @param {Draft[]} drafts */
+function save(drafts) {
+  try {
+    localStorage.setItem(STORE, JSON.stringify(drafts));
+    unstored = undefined;
+  } catch {
+    unstored = drafts;
+  }
+  warning.hidden = !unstored?.some(isTyped);
+}
+
+/**
+ * @param {Draft} draft
+ * @returns {boolean}
+ */
+function isTyped({ query }) {
+  return [...new URLSearchParams(query).keys()].some((name) => TYPED.test(name));
+}
+
+/**
+ * @param {string} tool
+ * @param {string} query
+ * @param {string} [edited] the draft that this one is an edit of
+ */
+function keep(tool, query, edited) {
+  const scenarioOf = (/** @type {string} */ own) => new URLSearchParams(own).get(SCENARIO);
+  // Of the states with nothing typed, only the last of each scenario is worth having.
+  const isReplaced = (/** @type {Draft} */ own) =>
+    own.tool === tool && (isTyped(own) ? own.query === query || own.query === edited : scenarioOf(own.query) === scenarioOf(query));
+  const drafts = load();
+  const place = drafts.findIndex((own) => isTyped(own) && isReplaced(own));
+  drafts.splice(place < 0 ? drafts.length : place, 0, { tool, query, time: Date.now() });
+  save(drafts.filter((own, at) => at === (place < 0 ? drafts.length - 1 : place) || !isReplaced(own)));
+}
+
+/**
+ * @param {string} tool
+ * @returns {Draft[]} those that have typed text, the oldest first
+ */
+export function typedDrafts(tool) {
+  return load().filter((draft) => draft.tool === tool && isTyped(draft));
+}
+
+/**
+ * @param {string} tool
+ * @returns {URLSearchParams[]} the states that it has had, the latest first
+ */
+export function latestStates(tool) {
+  const own = load().filter((draft) => draft.tool === tool);
+  return own.sort((a, b) => b.time - a.time).map(({ query }) => new URLSearchParams(query));
+}
+
+/**
+ * @param {string} tool
+ * @param {string} query
+ */
+export function forget(tool, query) {
+  save(load().filter((draft) => draft.tool !== tool || draft.query !== query));
+}
+
+function takeOverFirstStore() {
+  try {
+    const text = localStorage.getItem(FIRST_STORE);
+    if (text !== null) keep(SCENARIO, new URLSearchParams({ text }).toString());
+    if (!unstored) localStorage.removeItem(FIRST_STORE);
+  } catch {
+    // Then nothing was kept.
+  }
+}
+
+/**
+ * Gives each tool that is not on the screen the state that it was left in, and from then on keeps every change.
+ * @param {Element} page
+ */
+export function keepDrafts(page) {
+  takeOverFirstStore();
+  const hidden = TOOL_NAMES.filter((tool) => tool !== toolCalled(address.get("tool")) && stateOf(tool).size === 0);
+  address.change(Object.assign({}, ...hidden.map((tool) => replacing(tool, latestStates(tool)[0] ?? new URLSearchParams()))));
+
+  const kept = new Map(hidden.map((tool) => [tool, stateOf(tool).toString()]));
+  const keepChanges = (/** @type {boolean} */ isStep) => {
+    for (const tool of TOOL_NAMES) {
+      const query = stateOf(tool).toString();
+      if (query !== kept.get(tool)) keep(tool, query, isStep ? undefined : kept.get(tool));
+      kept.set(tool, query);
+    }
+  };
+  page.before(warning);
+  address.follow(page, keepChanges);
+  keepChanges(true);
+}
