@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { freshResults, openLive } from "./live_support.js";
+import { openLive } from "./live_support.js";
 import { dealodds, open, PROJECT, tableOf } from "./support.js";
 
 const image = (png) => `<img src="data:image/png;base64,${png.toString("base64")}">`;
@@ -18,9 +18,10 @@ async function saveSideBySide(page, parts, viewport, file) {
 
 test("the live page", async (t) => {
   const wide = await openLive(t, {}, { viewport: { width: 1280, height: 760 }, colorScheme: "light" });
-  const state = { tool: "deals", "deals.kind": "oblique" };
+  const state = { tool: "deck", "deck.wanted.Sift the Embers": "true", "deck.turns": "5" };
   const phone = await openLive(t, state, { viewport: { width: 390, height: 760 }, colorScheme: "dark" });
-  await Promise.all([wide.locator(".bar").first().waitFor(), freshResults(phone), phone.locator(".card").first().waitFor()]);
+  await Promise.all([wide.locator(".bar").first().waitFor(), phone.locator("polyline").first().waitFor()]);
+  await phone.locator(".ticks").evaluate((element) => element.scrollIntoView());
   const parts = [await wide.screenshot(), await phone.screenshot()].map(image);
   await saveSideBySide(wide, parts, { width: 1680, height: 760 }, "docs/page.png");
 });
