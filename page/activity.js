@@ -14,8 +14,20 @@ import { alertOf, paragraphs, withCode, withoutFlags } from "./messages.js";
 
 /** Milliseconds that work may take if nobody has asked for it, as when a link is opened. */
 const UNASKED_LIMIT = 3000;
+/** Seconds, as the planner reckons them for the program, of work that is started without being asked for. */
+const QUICK = 0.5;
 /** Quick work shows no bar, which would only flicker. */
 const QUIET_TIME = 150;
+
+/**
+ * @param {number} seconds
+ * @returns {string}
+ */
+function roughTime(seconds) {
+  if (seconds < 3) return "a few seconds";
+  if (seconds < 100) return `${Math.round(seconds)} seconds or more`;
+  return seconds < 6000 ? `${Math.round(seconds / 60)} minutes or more` : "hours";
+}
 
 export class Activity {
   #engine;
@@ -46,7 +58,7 @@ export class Activity {
   }
 
   /** @param {string} why the work is not started */
-  wait(why) {
+  #wait(why) {
     this.#words.textContent = `${why} Press ${this.#controls.action} to start it.`;
   }
 
@@ -68,6 +80,23 @@ export class Activity {
     const unsay = sayBeside(this.#controls.keyOf(field) ?? "", message);
     if (unsay) this.#unsay = unsay;
     else this.messages.prepend(message);
+  }
+
+  /** @param {HTMLElement} results They no longer answer the question on the screen. */
+  outdate(results) {
+    this.drop();
+    markStale(results, true);
+  }
+
+  /**
+   * Plans work that nobody has asked for. If it is long, the visitor is told how to start it.
+   * @param {import("./engine.js").Work} work
+   * @returns {Promise<{ isQuick: boolean, failure?: import("./engine.js").Failure }>}
+   */
+  async plan(work) {
+    const { value: seconds, failure } = await this.perform({ kind: "plan", work }, false);
+    if (seconds > QUICK) this.#wait(`This may take ${roughTime(seconds)}.`);
+    return { isQuick: seconds <= QUICK, failure };
   }
 
   /**
@@ -98,7 +127,7 @@ export class Activity {
     this.#showBusy(false);
     const seconds = ((performance.now() - started) / 1000).toFixed(2);
     this.#words.textContent = reply.isStopped ? "Stopped." : reply.failure ? "" : `Done in ${seconds} s.`;
-    if (isTooLong) this.wait("This takes more than a moment.");
+    if (isTooLong) this.#wait("This takes more than a moment.");
     const hasSettings = this.#controls.hasSettings ?? false;
     this.messages.replaceChildren(...reply.notes.flatMap((note) => paragraphs(withoutFlags(note, hasSettings))));
     if (reply.failure) this.tell(reply.failure.field ?? "", alertOf(reply.failure, hasSettings));

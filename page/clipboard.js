@@ -14,7 +14,8 @@ export function keepPastedCells(module) {
     event.preventDefault();
     const plain = event.clipboardData?.getData("text/plain") ?? "";
     const { value } = await askOnce(module, { kind: "tables", html });
-    box.setRangeText(value?.join("\n") || plain, box.selectionStart, box.selectionEnd, "end");
-    box.dispatchEvent(new Event("input"));
+    // No other way of putting text into a box can be undone.
+    box.focus();
+    document.execCommand("insertText", false, value?.join("\n") || plain);
   });
 }

@@ -5,7 +5,9 @@ import { html, remark } from "../src/output/report/page/dom.js";
 import { inPercent } from "../src/output/report/page/percent.js";
 import { showTable } from "../src/output/report/page/table.js";
 import { Activity, dataOf, fromEngine, markStale } from "./activity.js";
+import { Attached } from "./attached.js";
 import scenario from "./by_turn.toml";
+import { isReplaced } from "./edits.js";
 import { checkbox, control, followQuestion, named, valueOf } from "./fields.js";
 import { formPicker } from "./picker.js";
 import sample from "./sample_deck.txt";
@@ -71,12 +73,19 @@ function tablesFor(lands, wanted) {
 }
 
 /**
+ * @param {Card[]} cards
+ * @returns {number}
+ */
+function copies(cards) {
+  return cards.reduce((sum, card) => sum + card.copies, 0);
+}
+
+/**
  * @param {Card[]} lands
  * @param {Card[]} wanted
  * @returns {HTMLElement}
  */
 function summary(lands, wanted) {
-  const copies = (/** @type {Card[]} */ cards) => cards.reduce((sum, card) => sum + card.copies, 0);
   const sentences = [
     `Lands: ${copies(lands)}. Wanted cards: ${copies(wanted)}.`,
     lands.length + wanted.length === 0 ? "Tick some to get their odds." : "You draw one card a turn, and take no mulligan.",
@@ -89,13 +98,14 @@ function summary(lands, wanted) {
  * @param {Element} place
  * @param {string} name
  * @param {HTMLElement} results of that table
+ * @param {string[]} parameters what a picture of it should say of the deck
  */
-function showOdds(place, name, results) {
-  const content = html("div");
-  const title = results.querySelector("h3 .muted")?.textContent.replace(/^: /, "");
+function showOdds(place, name, results, parameters) {
+  const [content, table] = [html("div"), inPercent(dataOf(results))];
+  const [, title] = table.heading.title.split(": ");
   const header = html("header", {}, [html("h3", {}, [title]), results.querySelector(".download") ?? undefined]);
   place.append(html("article", { class: "box" }, [header, content, remark(results.querySelector(".exact") ? "" : "Sampled.")]));
-  showTable(content, inPercent(dataOf(results)), { scope: "deck.view", id: "", name });
+  showTable(content, { ...table, heading: { ...table.heading, parameters } }, { scope: "deck.view", id: "", name });
 }
 
 /** @type {import("./main.js").Tool["show"]} */
@@ -111,6 +121,7 @@ export function showDeck(place, { module }) {
   );
   /** The list whose cards are there to be ticked. */
   let listed = "";
+  const attached = new Attached(ticks, ["deck.land.", "deck.wanted."]);
 
   /** @param {boolean} isAsked */
   async function update(isAsked) {
@@ -119,6 +130,8 @@ export function showDeck(place, { module }) {
     /** @type {Card[] | undefined} */
     const cards = (await activity.perform({ kind: "cards", work }, isAsked)).value;
     if (!cards) return;
+    const { change } = attached.follow(cards.map(({ name }) => name), !isReplaced(listed, list));
+    if (Object.keys(change).length > 0) address.change(change);
     if (list !== listed) ticks.replaceChildren(tickList(cards));
     listed = list;
     markStale(ticks, false);
@@ -138,14 +151,20 @@ export function showDeck(place, { module }) {
       if (value === undefined) return;
       tables.set(only, fromEngine(value));
     }
+    const parameters = [
+      `cards = ${copies(cards)}`,
+      `lands = ${copies(lands)}`,
+      `opening hand = ${valueOf(HAND)}`,
+      `first draw = turn ${valueOf(FIRST_DRAW)}`,
+      ...wanted.map((card) => `wanted = ${card.copies} ${card.name}`),
+    ];
     results.replaceChildren(summary(lands, wanted));
-    for (const [name, table] of tables) showOdds(results, name, table);
+    for (const [name, table] of tables) showOdds(results, name, table, parameters);
     markStale(results, false);
   }
 
   const outdate = () => {
-    activity.drop();
-    markStale(results, true);
+    activity.outdate(results);
     markStale(ticks, valueOf(LIST) !== listed);
   };
   const question = () => address.under("deck.").filter(([name]) => !name.startsWith("view"));

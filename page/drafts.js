@@ -1,10 +1,11 @@
 // Keeps in the browser all that a visitor has typed.
 //
-// A draft is one state of one tool. It follows the edits that are made to it. A step to another state, such as a bundled
-// scenario or a link, leaves it as it is, so nothing is ever overwritten.
+// A draft is one state of one tool, and follows the edits that are made to it. It is left as it is by a step to another
+// state, such as a bundled scenario or a link, and by a new text in the place of its own.
 
 import { address } from "../src/output/report/page/address.js";
 import { html } from "../src/output/report/page/dom.js";
+import { isReplaced } from "./edits.js";
 import { replacing, SCENARIO, stateOf, TOOL_NAMES, toolCalled } from "./tools.js";
 
 /** @typedef {{ tool: string, query: string, time: number }} Draft `time` is that of its last use. */
@@ -53,27 +54,40 @@ function isTyped({ query }) {
 }
 
 /**
- * @param {string} tool
- * @param {string} query
- * @param {string} [edited] the draft that this one is an edit of
+ * @param {string} before
+ * @param {string} after
+ * @returns {boolean} whether some typed text is replaced, and has not just moved to another name
  */
-function keep(tool, query, edited) {
-  const scenarioOf = (/** @type {string} */ own) => new URLSearchParams(own).get(SCENARIO);
-  // Of the states with nothing typed, only the last of each scenario is worth having.
-  const isReplaced = (/** @type {Draft} */ own) =>
-    own.tool === tool && (isTyped(own) ? own.query === query || own.query === edited : scenarioOf(own.query) === scenarioOf(query));
-  const drafts = load();
-  const place = drafts.findIndex((own) => isTyped(own) && isReplaced(own));
-  drafts.splice(place < 0 ? drafts.length : place, 0, { tool, query, time: Date.now() });
-  save(drafts.filter((own, at) => at === (place < 0 ? drafts.length - 1 : place) || !isReplaced(own)));
+function losesText(before, after) {
+  const next = new URLSearchParams(after);
+  const isLost = (/** @type {string[]} */ [name, text]) => isReplaced(text, next.get(name) ?? "") && ![...next.values()].includes(text);
+  return [...new URLSearchParams(before)].filter(([name]) => TYPED.test(name)).some(isLost);
 }
 
 /**
  * @param {string} tool
- * @returns {Draft[]} those that have typed text, the oldest first
+ * @param {string} query
+ * @param {string} earlier what the same draft was until now
+ */
+function keep(tool, query, earlier = query) {
+  const drafts = load();
+  const draft = { tool, query, time: Math.max(Date.now(), ...drafts.map(({ time }) => time + 1)) };
+  // Typing may pass through the text of an older draft, which must not be taken for this one.
+  const alike = drafts.filter((own) => own.tool === tool && own.query === earlier && isTyped(own));
+  const followed = alike.sort((a, b) => b.time - a.time)[0];
+  // Of the states with nothing typed, only the last of each scenario is worth having.
+  const scenarioOf = (/** @type {Draft} */ own) => new URLSearchParams(own.query).get(SCENARIO);
+  const others = drafts.filter((own) => own.tool !== tool || isTyped(own) || scenarioOf(own) !== scenarioOf(draft));
+  save(followed ? others.map((own) => (own === followed ? draft : own)) : [...others, draft]);
+}
+
+/**
+ * @param {string} tool
+ * @returns {Draft[]} those that have typed text, each once, the oldest first
  */
 export function typedDrafts(tool) {
-  return load().filter((draft) => draft.tool === tool && isTyped(draft));
+  const typed = load().filter((draft) => draft.tool === tool && isTyped(draft));
+  return [...new Map(typed.map((draft) => [draft.query, draft])).values()];
 }
 
 /**
@@ -115,9 +129,13 @@ export function keepDrafts(page) {
   const kept = new Map(hidden.map((tool) => [tool, stateOf(tool).toString()]));
   const keepChanges = (/** @type {boolean} */ isStep) => {
     for (const tool of TOOL_NAMES) {
-      const query = stateOf(tool).toString();
-      if (query !== kept.get(tool)) keep(tool, query, isStep ? undefined : kept.get(tool));
+      const [before, query] = [kept.get(tool), stateOf(tool).toString()];
+      if (query === before) continue;
       kept.set(tool, query);
+      const isEdit = before !== undefined && !isStep && !losesText(before, query);
+      // Another window may have edited the draft that is left.
+      if (before !== undefined && !isEdit) keep(tool, before);
+      keep(tool, query, isEdit ? before : query);
     }
   };
   page.before(warning);

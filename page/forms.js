@@ -62,7 +62,9 @@ function viewsOf(markup) {
   if (advice) views.prepend(advice, advice.previousElementSibling ?? "");
   advice?.classList.add("advice");
   for (const frame of views.querySelectorAll(".scroll")) {
-    const firstFigure = [...frame.querySelectorAll("th")].findIndex((header, at) => at > 0 && header.matches(".number"));
+    const headers = [...frame.querySelectorAll("th")];
+    for (const header of headers) header.textContent = header.textContent.replaceAll("_", " ");
+    const firstFigure = headers.findIndex((header, at) => at > 0 && header.matches(".number"));
     pinKeys(frame, Math.max(1, firstFigure));
   }
   return views;
@@ -93,11 +95,7 @@ function showing({ kind, introduction, fields, rareFields, renamed }) {
       markStale(results, false);
     }
 
-    const outdate = () => {
-      activity.drop();
-      markStale(results, true);
-    };
-    const ask = followQuestion(results, () => allFields.map(valueOf), { outdate, update });
+    const ask = followQuestion(results, () => allFields.map(valueOf), { outdate: () => activity.outdate(results), update });
     compute.addEventListener("click", ask);
     place.addEventListener("keydown", ({ key, target }) => key === "Enter" && target instanceof HTMLInputElement && ask());
     update(false);

@@ -30,14 +30,12 @@ const TALONS = {
 const KIND = { key: "deals.kind", label: "kind of deal", usual: "standard", options: named(Object.keys(KINDS)) };
 const TALON = { key: "deals.talon", label: "talon", usual: "any", options: named(Object.keys(TALONS)) };
 const GENERATOR = { key: "deals.rng", label: "random generator", usual: "xoshiro", options: named(["xoshiro", "chacha"]) };
-const COUNT = { key: "deals.count", label: "number of deals", usual: "100000" };
-const SEED = { key: "deals.seed", label: "seed", usual: "1" };
+const COUNT = { key: "deals.count", label: "number of deals", usual: "100000", hint: "100000" };
+const SEED = { key: "deals.seed", label: "seed", usual: "1", hint: "1" };
 
 const TABLE = "clean_games";
 /** @type {Record<string, import("./fields.js").Field>} */
 const BY_ENGINE_NAME = { "set.kind": KIND, "set.talon_kind": TALON, rng: GENERATOR, samples: COUNT, seed: SEED };
-/** Seconds, as the planner reckons them for the program, of a sample that is taken without being asked for. */
-const QUICK = 0.5;
 const DEALS_AT_A_TIME = 200;
 /** Milliseconds that a deal stays while they come by themselves. */
 const DEAL_TIME = 1500;
@@ -100,22 +98,12 @@ function showCards(place, { module, catalogue }) {
   setInterval(() => goesOn.checked && !isDrawing && zones.offsetParent && deal(true), DEAL_TIME);
   const outdate = () => {
     [waiting, dealt] = [[], 0];
-    activity.drop();
-    markStale(zones, true);
+    activity.outdate(zones);
   };
   const controls = html("div", { class: "controls" }, [next, html("label", { class: "switch" }, [goesOn, "keep dealing"]), counter, activity.status]);
   place.append(html("div", { class: "box" }, [activity.messages, zones, controls]));
   followQuestion(zones, () => [KIND, TALON, GENERATOR].map(valueOf), { outdate, update: deal });
   deal(false);
-}
-
-/**
- * The article gives percentages, so ours are too.
- * @param {number} chance
- * @returns {string}
- */
-function percent(chance) {
-  return `${(100 * chance).toLocaleString("en-US", { maximumSignificantDigits: 4 })}%`;
 }
 
 /**
@@ -135,9 +123,9 @@ function sideBySide(sample, exact) {
   const sources = { name: "from", role: "name", isNumeric: false, values: ["this sample", "exact"] };
   const lines = pairs.map(([sampled, counted], key) => [
     tricks.values[key],
-    percent(sampled?.value ?? 0),
-    sampled?.interval?.map(percent).join(" to ") ?? "",
-    percent(counted?.value ?? 0),
+    counted?.brief ?? "0%",
+    sampled?.figures[sample.figures.indexOf("probability")] ?? "0%",
+    sampled?.figures[sample.figures.indexOf("95% interval")] ?? "",
     counted?.published?.text ?? "",
     counted?.published?.verdict ?? "",
   ]);
@@ -152,13 +140,14 @@ function sideBySide(sample, exact) {
  * @param {HTMLElement} results
  */
 function showComparison(sample, exact, results) {
-  const { table, lines } = sideBySide(dataOf(sample), dataOf(exact));
+  // The article gives percentages, so ours are too.
+  const { table, lines } = sideBySide(inPercent(dataOf(sample)), inPercent(dataOf(exact)));
   const hasPublished = lines.some((line) => line[4]);
   const columns = hasPublished ? 6 : 4;
   const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ line) =>
     html("tr", {}, line.slice(0, columns).map((text, at) => html(tag, { class: at % 5 === 0 ? undefined : "number" }, [text])));
   const figures = html("table", { class: "rates" }, [
-    html("thead", {}, [row("th", ["tricks", "this sample", "95% interval", "exact", "published", "verdict"])]),
+    html("thead", {}, [row("th", ["tricks", "exact", "this sample", "95% interval", "published", "verdict"])]),
     html("tbody", {}, lines.reverse().map((line) => row("td", line))),
   ]);
   const links = [sample, exact].flatMap((own, at) => {
@@ -179,7 +168,7 @@ function showComparison(sample, exact, results) {
     ),
     html("p", { class: "links" }, links),
   );
-  showTable(chart, inPercent(table), { scope: "deals.view", id: "", name: TABLE });
+  showTable(chart, table, { scope: "deals.view", id: "", name: TABLE });
 }
 
 /** @type {import("./main.js").Tool["show"]} */
@@ -208,10 +197,9 @@ export function showGenerator(place, loaded) {
 
   /** @param {boolean} isAsked */
   async function update(isAsked) {
-    const work = workOf(catalogue, { method: "sample", samples: valueOf(COUNT), seed: valueOf(SEED) });
-    const plan = await activity.perform({ kind: "plan", work }, isAsked);
-    if (plan.value === undefined) return;
-    if (!isAsked && plan.value > QUICK) return activity.wait("That is a large sample.");
+    const [samples, seed] = [COUNT, SEED].map((field) => valueOf(field).trim() || field.usual);
+    const work = workOf(catalogue, { method: "sample", samples, seed });
+    if (!isAsked && !(await activity.plan(work)).isQuick) return;
     const isPublished = valueOf(KIND) === KIND.usual && valueOf(TALON) === TALON.usual;
     const text = bundledText(catalogue, "clean_games_published.csv") ?? "";
     /** @type {import("./engine.js").Claims} */
@@ -224,10 +212,7 @@ export function showGenerator(place, loaded) {
     markStale(results, false);
   }
 
-  const outdate = () => {
-    activity.drop();
-    markStale(results, true);
-  };
+  const outdate = () => activity.outdate(results);
   const ask = followQuestion(results, () => [KIND, TALON, GENERATOR, COUNT, SEED].map(valueOf), { outdate, update });
   again.addEventListener("click", ask);
   afresh.addEventListener("click", () => {

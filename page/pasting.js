@@ -23,33 +23,9 @@ export function claimsWanted() {
   return { kind: "pasted", table, text: valueOf(fields.text), keys: valueOf(fields.keys) };
 }
 
-/**
- * Moves what was pasted for a table to its new name. A check of a table that is gone is given up, and its text stays.
- * @param {string[]} before the names of the scenario's tables
- * @param {string[]} after
- */
-export function followTables(before, after) {
-  /** @type {Record<string, string | undefined>} */
-  const change = {};
-  const checked = address.get("check.table");
-  if (checked !== undefined && !after.includes(checked)) change["check.table"] = undefined;
-
-  const [gone, added] = [before.filter((name) => !after.includes(name)), after.filter((name) => !before.includes(name))];
-  const isRenamed = gone.length === 1 && added.length === 1 && valueOf(fieldsOf(added[0]).text) === "";
-  if (isRenamed && valueOf(fieldsOf(gone[0]).text) !== "") {
-    const [from, to] = [fieldsOf(gone[0]), fieldsOf(added[0])];
-    for (const part of /** @type {const} */ (["text", "keys"])) {
-      change[to[part].key] = address.get(from[part].key);
-      change[from[part].key] = undefined;
-    }
-    if (checked === gone[0]) change["check.table"] = added[0];
-  }
-  if (Object.keys(change).length > 0) address.change(change);
-}
-
 export class PasteBoxes {
   /**
-   * By table. A box outlives its table's results, so that it stays open and keeps its place for the keyboard.
+   * By table. A box outlives its table's results, so that it stays open, and keeps the keyboard and what can be undone.
    * @type {Map<string, { box: HTMLElement, outcome: HTMLElement }>}
    */
   #boxes = new Map();
@@ -69,7 +45,7 @@ export class PasteBoxes {
       this.#check();
     });
     const outcome = html("div", { class: "outcome" });
-    const box = html("details", { class: "paste", open: valueOf(fields.text) ? "" : undefined }, [
+    const box = html("details", { class: "paste box", open: valueOf(fields.text) ? "" : undefined }, [
       html("summary", {}, ["Check a published table against this one"]),
       remark("Copy it from a web page, a book or a spreadsheet. Percentages, odds, “1 in N” and counts are all read."),
       html("div", { class: "controls" }, [control(fields.text), control(fields.keys), button]),
@@ -78,17 +54,21 @@ export class PasteBoxes {
     return { box, outcome };
   }
 
-  /** @param {HTMLElement} results new ones, which are not in the page yet */
-  addTo(results) {
+  /**
+   * @param {Element[]} parts new results
+   * @returns {Element[]} the same, with a box after each table
+   */
+  among(parts) {
     const earlier = this.#boxes;
     this.#boxes = new Map();
-    for (const article of results.querySelectorAll(".table")) {
-      const table = article.getAttribute("data-name") ?? "";
+    return parts.flatMap((part) => {
+      const table = part.getAttribute("data-name");
+      if (table === null) return [part];
       const own = earlier.get(table) ?? this.#make(table);
       own.outcome.replaceChildren();
-      article.append(own.box);
       this.#boxes.set(table, own);
-    }
+      return [part, own.box];
+    });
   }
 
   /**

@@ -57,8 +57,10 @@ export function picker({ tool, label, samples, currentSample, stateFor, describe
     open(draft ? new URLSearchParams(draft.query) : stateFor(select.value));
   });
   button.addEventListener("click", () => {
-    forget(tool, stateOf(tool).toString());
+    const query = stateOf(tool).toString();
     open(new URLSearchParams());
+    forget(tool, query);
+    show();
   });
   address.follow(select, show);
   show();

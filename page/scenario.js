@@ -4,11 +4,14 @@ import { address, revealTarget } from "../src/output/report/page/address.js";
 import { html, remark } from "../src/output/report/page/dom.js";
 import { showParts } from "../src/output/report/page/parts.js";
 import { Activity, fromEngine, markStale } from "./activity.js";
+import { Attached } from "./attached.js";
 import { Editor } from "./editor.js";
+import { isReplaced } from "./edits.js";
 import { control, filledIn, followQuestion, named, valueOf } from "./fields.js";
-import { claimsWanted, followTables, PasteBoxes } from "./pasting.js";
+import { claimsWanted, PasteBoxes } from "./pasting.js";
 import { reference } from "./reference.js";
 import { Source } from "./source.js";
+import { SCENARIO, toolCalled } from "./tools.js";
 import { vocabulary } from "./vocabulary.js";
 
 /**
@@ -20,8 +23,8 @@ import { vocabulary } from "./vocabulary.js";
  * @property {boolean} hasClaims
  */
 
-/** Seconds, as the planner reckons them for the program, of tables that are computed without being asked for. */
-const QUICK = 0.5;
+/** @type {Description} */
+const BLANK = { title: null, parameters: [], tables: [], files: [], hasClaims: false };
 /** @type {import("./engine.js").Claims} */
 const NO_CLAIMS = { kind: "none" };
 
@@ -42,16 +45,6 @@ function parameterField({ name, values, count }) {
   if (count === 1) return { ...field, hint: values[0] };
   if (count > values.length) return { ...field, hint: `all ${count}` };
   return { ...field, options: [["", `all ${count}`], ...values.map((value) => /** @type {[string, string]} */ ([value, value]))] };
-}
-
-/**
- * @param {number} seconds
- * @returns {string}
- */
-function roughTime(seconds) {
-  if (seconds < 3) return "a few seconds";
-  if (seconds < 100) return `${Math.round(seconds)} seconds or more`;
-  return seconds < 6000 ? `${Math.round(seconds / 60)} minutes or more` : "hours";
 }
 
 /**
@@ -76,6 +69,18 @@ function unusedSetting(settings, results) {
   return { field, text: `This is not used for ${subject} counted exactly.${advice}` };
 }
 
+/**
+ * Unlike `replaceChildren`, it leaves those that stay where they are. A box that is moved forgets what could be undone.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+function setChildren(parent, children) {
+  for (const old of [...parent.children].filter((child) => !children.includes(child))) old.remove();
+  for (const [at, child] of children.entries()) {
+    if (parent.children[at] !== child) parent.insertBefore(child, parent.children[at] ?? null);
+  }
+}
+
 class Workbench {
   #source;
   #activity;
@@ -86,8 +91,14 @@ class Workbench {
   #filesBox = html("details", { hidden: "" }, [html("summary", {}, ["Files that it names"]), this.#files]);
   #verify = html("button", { type: "button", class: "quiet", hidden: "" }, ["Check its published figures"]);
   #results = html("div", { class: "results" });
-  /** @type {Description | undefined} */
-  #description;
+  #attached = {
+    parameters: new Attached(this.#results, ["set."]),
+    files: new Attached(this.#results, ["file."]),
+    tables: new Attached(this.#results, ["check.text.", "check.keys."]),
+  };
+  #description = BLANK;
+  /** The last text that could be read. */
+  #described = "";
   /** The inputs whose tables are on the page, and the claims whose verdicts are. */
   #shown = { inputs: "", claims: "" };
   /** @type {() => void} */
@@ -117,6 +128,7 @@ class Workbench {
         html("div", { class: "answers" }, [this.#activity.messages, this.#results]),
       ]),
     ]);
+    address.follow(this.element, () => this.#showTitle());
     const question = () => [this.#inputs(), claimsWanted()];
     this.#ask = followQuestion(this.element, question, { outdate: () => this.#outdate(), update: (isAsked) => this.update(isAsked) });
   }
@@ -146,12 +158,18 @@ class Workbench {
 
     /** @type {Description | undefined} */
     const description = await perform({ kind: "describe", work: { name, text, files: {}, set: [], settings: {} } });
+    const isEdit = !isReplaced(this.#described, text);
+    // A slip in the middle of an edit leaves the controls alone.
+    if (description || !isEdit) this.#showControls(description ?? BLANK);
     if (!description) return;
-    const asked = JSON.stringify(claimsWanted());
-    followTables(this.#description?.tables ?? [], description.tables);
-    this.#showControls(description);
-    // That has changed the question, and another update is due.
-    if (JSON.stringify(claimsWanted()) !== asked) return isAsked ? this.#ask() : undefined;
+    this.#described = text;
+    const change = this.#followNames(description, isEdit);
+    if (Object.keys(change).length > 0) {
+      // That changes the question, so another update follows.
+      address.change(change);
+      return isAsked ? this.#ask() : undefined;
+    }
+
     const filled = (/** @type {[string, string][]} */ pairs) => pairs.filter(([, value]) => value.trim() !== "");
     const work = {
       name,
@@ -161,9 +179,8 @@ class Workbench {
       settings: filledIn(SETTINGS),
     };
     if (!isAsked) {
-      const seconds = await perform({ kind: "plan", work });
-      if (seconds === undefined) return;
-      if (seconds > QUICK) return this.#activity.wait(`This may take ${roughTime(seconds)}.`);
+      const { isQuick, failure } = await this.#activity.plan(work);
+      if (!isQuick) return this.#editor.mark(failure);
     }
 
     // The tables come first. They stay, with no verdicts on them, if the claims are refused or stopped.
@@ -183,13 +200,34 @@ class Workbench {
     if (unused) this.#activity.tell(unused.field, html("p", { class: "warning", role: "status" }, [unused.text]));
   }
 
+  /**
+   * @param {Description} description
+   * @param {boolean} isEdit
+   * @returns {Record<string, string | undefined>} the change that fits what was typed and pasted to the scenario's names
+   */
+  #followNames({ parameters, files, tables }, isEdit) {
+    const ofTables = this.#attached.tables.follow(tables, isEdit);
+    const change = {
+      ...ofTables.change,
+      ...this.#attached.files.follow(files, isEdit).change,
+      ...this.#attached.parameters.follow(parameters.map(({ name }) => name), isEdit).change,
+    };
+    const checked = address.get("check.table");
+    if (checked === undefined || tables.includes(checked)) return change;
+    return { ...change, "check.table": tables.find((name) => name === ofTables.newNameOf(checked)) };
+  }
+
+  #showTitle() {
+    const title = toolCalled(address.get("tool")) === SCENARIO && this.#description.title;
+    document.title = title ? `${title} · dealodds` : "dealodds: card probabilities";
+  }
+
   /** @param {Description} description */
   #showControls(description) {
-    const { title } = description;
-    document.title = title ? `${title} · dealodds` : "dealodds: card probabilities";
-    const controlsOf = (/** @type {Description | undefined} */ own) => JSON.stringify([own?.parameters, own?.files, own?.hasClaims]);
+    const controlsOf = (/** @type {Description} */ own) => JSON.stringify([own.parameters, own.files, own.hasClaims]);
     const isAsBefore = controlsOf(description) === controlsOf(this.#description);
     this.#description = description;
+    this.#showTitle();
     if (isAsBefore) return;
     const files = description.files.map((path) => this.#source.file(path));
     this.#parameters.replaceChildren(...description.parameters.map(parameterField).map(control));
@@ -204,16 +242,14 @@ class Workbench {
    * @param {import("./engine.js").Claims} claims those that it answers
    */
   #showResults(markup, claims) {
-    const [results, focused, isFirst] = [fromEngine(markup), document.activeElement, this.#shown.inputs === ""];
-    if (!results.querySelector(".table, .verdicts")) results.append(remark("There is nothing to show yet: add a [[table]]."));
-    this.#pasting.addTo(results);
+    const [parts, isFirst] = [[...fromEngine(markup).children], this.#shown.inputs === ""];
     // The verdicts were asked for, so they come before the tables.
-    results.querySelector(".table")?.before(...results.querySelectorAll(".verdicts"));
-    this.#results.replaceChildren(results);
-    showParts(results, "view");
+    const inOrder = [".description", ".verdicts", ".table"].flatMap((kind) => parts.filter((part) => part.matches(kind)));
+    if (parts.every((part) => part.matches(".description"))) inOrder.push(remark("There is nothing to show yet: add a [[table]]."));
+    setChildren(this.#results, this.#pasting.among(inOrder));
+    showParts(this.#results, "view");
     this.#shown = { inputs: this.#inputs(), claims: JSON.stringify(claims) };
     markStale(this.#results, false);
-    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
     if (isFirst) revealTarget();
   }
 

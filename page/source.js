@@ -9,7 +9,8 @@ import starter from "./starter.toml";
 import { SCENARIO, stateOf } from "./tools.js";
 
 const STARTER = "first";
-const OWN = "mine";
+/** The name of a text that comes from no scenario of this page. */
+const UNNAMED = "mine";
 
 export class Source {
   #catalogue;
@@ -22,7 +23,7 @@ export class Source {
   /** @returns {string} */
   get name() {
     const name = address.get("scenario") ?? STARTER;
-    return bundledText(this.#catalogue, `${name}.toml`) || name === STARTER ? name : OWN;
+    return bundledText(this.#catalogue, `${name}.toml`) || name === STARTER ? name : UNNAMED;
   }
 
   /** @returns {string} with the line ends of the editor */
@@ -31,7 +32,9 @@ export class Source {
   }
 
   #original() {
-    return bundledText(this.#catalogue, `${this.name}.toml`) ?? starter;
+    const name = address.get(SCENARIO) ?? STARTER;
+    if ([STARTER, UNNAMED].includes(name)) return starter;
+    return bundledText(this.#catalogue, `${name}.toml`) ?? `# This page has no scenario called ${JSON.stringify(name)}.\n`;
   }
 
   /**
@@ -80,7 +83,7 @@ export class Source {
       tool: SCENARIO,
       label: "Scenario",
       samples: [option(STARTER, "A first example: poker hands"), ...groups],
-      currentSample: () => (this.name === OWN ? STARTER : this.name),
+      currentSample: () => (this.name === UNNAMED ? STARTER : this.name),
       stateFor: (name) => this.#stateFor(name),
       describe: (draft) => this.#describe(draft),
     });

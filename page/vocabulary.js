@@ -18,6 +18,9 @@ import schema from "../src/scenario/schema.json";
 /** The schema's definitions that have keys, and what a reader calls them. */
 const SECTIONS = { file: "the file", deck: "a deck", zone: "a zone of [deal]", round: "a round", table: "[[table]]", claim: "[[claim]]", run: "[run]" };
 
+/** A link to the manual, which the site does not have. */
+const LINK = /\[([^\]]+)\]\(\w+\.md[^)]*\)/g;
+
 /** @type {Record<string, string>} */
 const NAMES = {
   deck: "all cards, dealt or not",
@@ -74,7 +77,7 @@ export function vocabulary({ functions, names }) {
   const plain = (kind, topic, name, help) => ({ kind, topic, name, signature: name, help });
   return [
     ...Object.entries(SYNTAX).map(([form, help]) => plain("syntax", "Operators", form, help)),
-    ...functions.map((own) => /** @type {Entry} */ ({ ...own, kind: "function" })),
+    ...functions.map((own) => /** @type {Entry} */ ({ ...own, kind: "function", help: own.help.replace(LINK, "$1") })),
     ...names.map((name) => plain("name", "Built-in names", name, NAMES[name] ?? `the set of the deck's ${name}`)),
     ...Object.entries(SECTIONS).flatMap(([section, title]) => keysOf(section, title)),
   ];

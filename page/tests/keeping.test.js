@@ -48,6 +48,69 @@ test("the text that the first version of the page kept is offered", async (t) =>
   assert.equal(await editorText(page), ACES);
 });
 
+test("a new text in the place of another is a new draft, and so is one that is typed through another", async (t) => {
+  const page = await openLive(t, { tool: "deck" });
+  for (const list of ["4 Secret Tech\n56 Mountain", "4 Counterspell\n56 Island"]) await page.getByLabel("deck list").fill(list);
+  await press(page, "Poker equity");
+  for (const board of ["Kc7d2h", "Kc7d2h9s"]) {
+    await page.getByLabel("board").pressSequentially(board);
+    await page.locator("select[name=equity]").selectOption("");
+  }
+  await page.reload();
+  const drafts = async () => (await offered(page)).map((text) => text.replace(/^Yours: | \(.*/g, ""));
+  await page.getByLabel("board").waitFor();
+  assert.deepEqual(await drafts(), ["AhKh QQ+, AKs Kc7d2h", "AhKh QQ+, AKs Kc7d2h9s"]);
+  await press(page, "Deck list");
+  assert.deepEqual(await drafts(), ["4 Secret Tech 56 Mountain", "4 Counterspell 56 Island"]);
+});
+
+test("a draft that another window has edited is kept when it is left", async (t) => {
+  const page = await openLive(t, { text: `title = "Alpha"\n${ACES}` });
+  await page.evaluate(() => localStorage.setItem("dealodds drafts", localStorage.getItem("dealodds drafts").replace("Alpha", "Beta")));
+  await pick(page, "jacks");
+  assert.deepEqual((await offered(page)).map((text) => text.split(" ")[1]), ["Beta", "Alpha"]);
+});
+
+test("a pasted file follows its name, and is in no link while the scenario does not name it", async (t) => {
+  const text = `deck = { list = "a.txt" }\ndeal.hand = 2\ntable = [{ name = "t", values = "deals()" }]`;
+  const page = await openLive(t, { text, "file.a.txt": "4 Secret Tech\n56 Mountain" });
+  await freshResults(page);
+  await retype(page, text.replace("a.txt", "burn.txt"));
+  await page.getByText("burn.txt: a main deck of 60").waitFor();
+  await retype(page, ACES);
+  await page.getByText("778,320").waitFor();
+  assert.doesNotMatch(await sharedLink(page), /Secret/);
+  await retype(page, text.replace("a.txt", "burn.txt"));
+  await page.getByText("burn.txt: a main deck of 60").waitFor();
+
+  await visit(page, `#?${new URLSearchParams({ tool: "deck", "deck.wanted.Secret Tech": "true" })}`);
+  await freshResults(page);
+  assert.doesNotMatch(await sharedLink(page), /Secret/);
+});
+
+test("the deletion of a pasted table can be undone after its check has gone", async (t) => {
+  const page = await openLive(t, { text: ACES });
+  await checkPasted(page, RIGHT);
+  await verdicts(page);
+  await page.getByLabel("The table as it is printed").press("Control+a");
+  await page.keyboard.press("Delete");
+  await page.locator("path.published").first().waitFor({ state: "detached" });
+  await page.keyboard.press("Control+z");
+  assert.deepEqual(await verdicts(page), ["confirmed", "confirmed"]);
+});
+
+test("another scenario takes over neither a check nor controls", async (t) => {
+  const page = await openLive(t, { text: `title = "Aces"\nparams.spare = 1\n${ACES}`, "check.table": "t", "check.text.t": RIGHT });
+  await verdicts(page);
+  await retype(page, `title = "Points"\nparams.n = 13\ndeck = "bridge"\ndeal.north = "{n}"\ntable = [{ name = "points", by = "hcp(north)" }]`);
+  await page.locator("[data-name=points]").waitFor();
+  await freshResults(page);
+  assert.equal(await page.locator(".claim, [role=alert]").count(), 0);
+  await retype(page, "deck =");
+  await page.getByRole("alert").waitFor();
+  assert.deepEqual([await page.locator("[name^='set.']").count(), await page.title()], [0, "dealodds: card probabilities"]);
+});
+
 test("a pasted deck list is there again after another scenario", async (t) => {
   const page = await openLive(t, { scenario: "deck_list" });
   const list = () => page.getByLabel("deck_list.txt");
@@ -159,7 +222,7 @@ test("a pasted check follows its table to a new name, and ends with it", async (
   await checkPasted(page, WRONG);
   await verdicts(page);
   await retype(page, ACES.replace('"t"', '"renamed"'));
-  await page.locator("[data-name=renamed] .paste .claim").first().waitFor();
+  await page.locator("[data-name=renamed] + .paste .claim").first().waitFor();
   assert.equal(await page.getByLabel("The table as it is printed").inputValue(), WRONG);
 
   await retype(page, `${ACES.replace('"t"', '"a"')}[[table]]\nname = "b"\nvalues = "1"`);

@@ -168,7 +168,7 @@ test("the generator deals without end, and sets its sample beside the exact and 
   await press(page, "Sample");
   await freshResults(page);
   const [header, ten] = await cellsOf(page.locator(".rates"));
-  assert.deepEqual([header.length, ten[0], ...ten.slice(3)], [6, "10", "0.00754%", "0.0074%", "consistent"]);
+  assert.deepEqual([header.length, ten[0], ten[1].slice(0, 7), ...ten.slice(4)], [6, "10", "0.00753", "0.0074%", "consistent"]);
 
   await page.getByLabel("kind of deal").selectOption("oblique");
   await page.locator("select[name='deals.talon']").selectOption("two_aces");

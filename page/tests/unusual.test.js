@@ -330,3 +330,18 @@ test("a link to an example deal opens it", async (t) => {
   assert.ok((await sent.locator(".gallery").boundingBox()).y < 50);
   assert.deepEqual(await attributesOf(sent.locator(".card"), "data-card"), await attributesOf(page.locator(".card"), "data-card"));
 });
+
+test("the options of a choice are sorted by their value, with the best marked", async (t) => {
+  const scenario = (aim) => `deck = "poker"
+    deal = { hand = "2c 9d Kh Ks", keep = { choose = "subsets(hand, 1)", ${aim} = "rank(keep)" } }
+    [[table]]
+    name = "t"
+    deal = { hand = "2c 9d Kh Ks", keep = { choose = "subsets(hand, 1)" } }
+    by = "keep"
+    values = { mean = "E(rank(keep))" }`;
+  for (const [aim, order, best] of [["maximize", "13 13 9 2", ["Kh", "Ks"]], ["minimize", "2 9 13 13", ["2c"]]]) {
+    const table = (await report(t, aim, scenario(aim))).locator(".figures");
+    assert.equal((await cellsOf(table)).slice(1).map((row) => row[2]).join(" "), order);
+    assert.deepEqual((await table.locator("th.best:first-child").allTextContents()).sort(), best);
+  }
+});

@@ -23,8 +23,9 @@ test("a mistake is a sentence beside its field, in the visitor's notation", asyn
     ["equity.players", "AAxx\nQQ", /choose it under “game”/],
     ["equity.board", "10♥ 10♥ 2♣", /^The card 10♥ is used twice/],
     ["equity.dead", "Kh", /^The card Kh is used twice/],
-    ["deck.list", "4 Forest\n<Deck>", /Line 2: <Deck>.*export it as text/],
-    ["deals.count", "0", /sample/],
+    ["deck.list", '<?xml version="1.0"?>\n<Deck>', /Line 1: <\?xml.*export it as text/],
+    ["deals.count", "0", /needs some deals/],
+    ["bid.layouts", "99999999999", /^99999999999 is too large/],
     ["run.samples", "lots", /^lots is not a whole number/],
     ["set.size", "five", /five/],
   ];
@@ -97,6 +98,8 @@ test("the reference can be searched", async (t) => {
   await page.getByText("Reference: functions").click();
   await page.getByLabel("search").fill("standard deviation");
   assert.deepEqual(await found(), ["sd(x)"]);
+  await page.getByLabel("search").fill(".md");
+  assert.deepEqual(await found(), []);
   await page.getByLabel("search").fill("errata");
   assert.equal((await found())[0], "errata =");
 });
@@ -133,7 +136,7 @@ test("a deck list gives the odds by turn of what is ticked", async (t) => {
   await page.getByText("Lands: 0. Wanted cards: 7.").waitFor();
   assert.deepEqual(await turnThree("The wanted"), ["3", atLeast(1, 7, 10), atLeast(2, 7, 10), atLeast(3, 7, 10)]);
   const [ysolt, ruin, either] = [3, 4, 7].map((copies) => parseFloat(atLeast(1, copies, 10)));
-  assert.ok(Math.abs(parseFloat((await turnThree("each wanted"))[2]) - (ysolt + ruin - either)) < 1e-3);
+  assert.ok(Math.abs(parseFloat((await turnThree("each wanted"))[1]) - (ysolt + ruin - either)) < 1e-3);
   assert.equal(await page.locator(".cm-editor").count(), 0);
 });
 

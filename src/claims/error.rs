@@ -16,6 +16,8 @@ pub enum ClaimError {
     UnknownColumn(String),
     #[error("the column `{0}` is missing")]
     MissingColumn(String),
+    #[error("the column `{0}` is read as a key or as part of a grid, so `published_column` cannot pick it")]
+    NoColumnOfItsOwn(String),
     #[error("this row has nothing under `{0}`")]
     EmptyCell(String),
     #[error("this row has no figure")]

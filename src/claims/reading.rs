@@ -1,6 +1,7 @@
 //! How a published table was read, and how much of it was checked.
 
 use std::fmt;
+use std::path::Path;
 
 use itertools::Itertools;
 
@@ -78,8 +79,17 @@ impl Reading {
 
     /// One line, such as "table.txt: checked 22 of 44 figures", which also names what was not.
     pub fn summary(&self) -> String {
+        self.summary_for(&self.file)
+    }
+
+    /// The summary without the file's folder, for a page that is sent to other people.
+    pub(crate) fn summary_without_path(&self) -> String {
+        self.summary_for(&Path::new(&self.file).file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    fn summary_for(&self, file: &str) -> String {
         let noun = if self.figures == 1 { "figure" } else { "figures" };
-        let mut text = format!("{}: checked {} of {} {noun}", self.file, self.checked, self.figures);
+        let mut text = format!("{file}: checked {} of {} {noun}", self.checked, self.figures);
         if !self.unchecked.is_empty() {
             text += &format!("; not checked: {}", listed(&self.unchecked));
         }

@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::context::Context;
+use super::zone::ZoneSpec;
 use crate::base::source::{Located, Span};
-use crate::expr::syntax::Expr;
+use crate::expr::graph::Extreme;
+use crate::expr::syntax::{Expr, ExprKind};
 
 /// Each part is as the file has it, on one line. A part that the answer does not depend on is empty.
 #[derive(Clone, Debug)]
@@ -16,6 +18,8 @@ pub struct Wording {
     pub parameters: Vec<String>,
     /// The choice of a strategy table, the names of `each`, the `by` columns and the values, with their expressions.
     pub asked: Vec<String>,
+    /// If the rows are the options of a choice, the end of the values at which the best one is.
+    pub best_option: Option<Extreme>,
 }
 
 impl Context<'_> {
@@ -43,6 +47,19 @@ impl Context<'_> {
                 .chain(each)
                 .chain(self.question.by.iter().chain(&self.question.values).map(named))
                 .collect(),
+            best_option: self.best_option(),
         }
+    }
+
+    /// A table of values compares options if its one key is a choice that is made at random.
+    fn best_option(&self) -> Option<Extreme> {
+        let [(_, Expr { kind: ExprKind::Name(step), .. })] = &self.question.by[..] else { return None };
+        let (_, zone) = self.deal()?.zone_named(step)?;
+        if self.question.values.is_empty() || !matches!(zone, ZoneSpec::Choice { .. }) || zone.aim().is_some() {
+            return None;
+        }
+        // The file's own deal may have the same choice, made for an aim.
+        let aim = self.scenario.deal.zone_named(step).and_then(|(_, own)| own.aim());
+        Some(aim.map_or(Extreme::Max, |aim| aim.extreme))
     }
 }

@@ -1,6 +1,6 @@
 //! Checking a published table for only some values of a swept parameter.
 
-use crate::support::Folder;
+use crate::support::{Csv, Folder, Outcome, project};
 
 const SCENARIO: &str = "
 deck = 'poker'
@@ -38,17 +38,17 @@ fn the_figures_for_other_values_are_left_out_and_counted() {
 fn a_wrong_figure_or_a_stray_key_still_fails() {
     let folder = with_a_book(SCENARIO);
     folder.write("errata.csv", "n,aces,correct\n");
-    let claims = folder.run("verify s.toml --set n=2 --format csv").exits(1).csv();
+    let claims = Csv::parse(&folder.run("verify s.toml --set n=2 --format csv").exits(1).out);
     assert_eq!(claims.pick("verdict"), ["confirmed", "contradicted"]);
 
     folder.write("book.csv", "n,aces,published\n1,0,92.3%\n2,0,85.1%\n22,1,14.5%\n");
-    let claims = folder.run("verify s.toml --set n=2 --format csv").exits(1).csv();
+    let claims = Csv::parse(&folder.run("verify s.toml --set n=2 --format csv").exits(1).out);
     assert_eq!(claims.pick("verdict"), ["confirmed", "inconclusive"]);
 }
 
 #[test]
 fn a_run_that_checks_nothing_does_not_pass() {
-    let claims = with_a_book(SCENARIO).run("verify s.toml --set n=3 --format csv").exits(1).csv();
+    let claims = Csv::parse(&with_a_book(SCENARIO).run("verify s.toml --set n=3 --format csv").exits(1).out);
     assert_eq!(claims.pick("verdict"), ["unchecked"]);
 
     let outcome = with_a_book(&format!("{SCENARIO}{ONE_FIGURE}")).run("verify s.toml --set n=3 --format csv").exits(0);
@@ -77,6 +77,23 @@ fn a_pasted_table_is_read_as_it_is_for_the_whole_sweep_or_else_as_one_for_the_ch
     // The claim itself says that all its figures are for two cards.
     folder.write("s.toml", folder.read("s.toml") + "at = { n = 2 }");
     folder.write("book.csv", tables[0]);
-    let claims = folder.run("verify s.toml --format csv").exits(1).csv();
+    let claims = Csv::parse(&folder.run("verify s.toml --format csv").exits(1).out);
     assert_eq!(claims.pick("verdict"), ["inconclusive", "confirmed", "inconclusive", "confirmed"]);
+}
+
+#[test]
+fn one_column_of_a_grid_is_picked_by_roles() {
+    let claim = SCENARIO.replace("errata = 'errata.csv'", "at = { n = 1 }");
+    let folder = Folder::with(&format!("{claim}published_column = '1 card'"));
+    folder.write("book.csv", "Aces,1 card,2 cards\n0,92.3%,85.1%\n1,7.7%,14.5%\n");
+    folder.run("verify s.toml").exits(2).says("`skip` those that are not to be checked");
+    folder.write("s.toml", format!("{claim}roles = ['key', 'auto', 'skip']"));
+    folder.run("verify s.toml").exits(0);
+}
+
+#[test]
+fn a_value_can_be_chosen_beside_one_that_the_claim_fixes() {
+    let scenario = project("scenarios/preference/talon_tables.toml");
+    let outcome = Outcome::of(Folder::new().command("verify --set players=3 --format csv").arg(scenario));
+    outcome.exits(0).says("left out: 132 for other values of `players`");
 }

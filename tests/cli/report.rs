@@ -1,6 +1,6 @@
 //! `dealodds report`, as far as it shows without a browser. `page/tests` has the rest.
 
-use crate::support::{ACES_TABLE, Folder, TWO_CARDS};
+use crate::support::{ACES_TABLE, Folder, Outcome, TWO_CARDS};
 
 fn claim(name: &str, published: &str, more: &str) -> String {
     format!("[[claim]]\nname = '{name}'\nvalue = 'P(len(hand & aces) == 2)'\npublished = '{published}'\n{more}\n")
@@ -123,4 +123,15 @@ fn a_difference_of_model_is_no_erratum_and_nothing_behind_a_table_is_hidden() {
         assert!(text.contains(part), "no `{part}` in:\n{text}");
     }
     assert!(!text.contains("Known errata"));
+}
+
+#[test]
+fn the_page_does_not_say_where_its_files_were() {
+    let folder =
+        Folder::with(&format!("{TWO_CARDS}{ACES_TABLE}\n[[claim]]\nname = 'book'\ntable = 't'\nfile = 'book.csv'"));
+    folder.write("book.csv", "Aces,Ways\n0,1128\n");
+    folder.run("report s.toml --out near").exits(0);
+    Outcome::of(folder.command("report --out far").arg(folder.path("s.toml"))).exits(0);
+    assert!(folder.read("near/report.html").contains("book.csv: checked 1 of 1"));
+    assert!(folder.read("near/report.html") == folder.read("far/report.html"));
 }

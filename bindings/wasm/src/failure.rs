@@ -27,6 +27,7 @@ struct Parts {
 #[derive(Debug, Serialize)]
 struct Place {
     /// The name of the scenario, or the path of a file that it names.
+    #[serde(skip)]
     file: String,
     /// From 1.
     line: usize,

@@ -66,15 +66,17 @@ impl BidForm {
         let mut question = BidQuestion::new(&self.hand);
         question.seen.extend(self.seen.clone());
         question.rules.system = parsed("system", &self.system)?.unwrap_or(question.rules.system);
-        if let Some(players) = count("players", &self.players)? {
-            question.rules.players = players.try_into().unwrap_or(usize::MAX);
-        }
+        question.rules.players = count("players", &self.players)?.unwrap_or(question.rules.players);
         question.pass_tricks = parsed("pass-tricks", &self.pass_tricks)?;
         question.seat = parsed("seat", &self.seat)?;
         question.lowest_bid = parsed("lowest-bid", &self.lowest_bid)?;
         question.play = self.analysis.as_deref() == Some("play");
         question.weights = self.analysis.as_deref() == Some("weights");
-        question.layouts = count("layouts", &self.layouts)?.map(|layouts| layouts.try_into().unwrap_or(u32::MAX));
+        question.layouts = count("layouts", &self.layouts)?;
+        if question.weights && question.layouts.is_some() {
+            let message = "advice by suit weights plays no deal out, so it takes no layouts".to_owned();
+            return Err(Failure::new("layouts", message, "empty this field, or choose another analysis"));
+        }
         Ok(question)
     }
 }

@@ -24,8 +24,11 @@ impl Settings {
         if let Some(method) = parsed("method", &self.method)? {
             options = options.method(method);
         }
-        if let Some(samples) = count("samples", &self.samples)? {
-            options = options.samples(samples);
+        // The engine takes as many as a signed number holds.
+        match count::<i64>("samples", &self.samples)? {
+            Some(0) => return Err(Failure::new("samples", "a sample needs some deals".into(), "give 1 or more")),
+            Some(samples) => options = options.samples(samples.unsigned_abs()),
+            None => {}
         }
         if let Some(seed) = count("seed", &self.seed)? {
             options = options.seed(seed);
@@ -43,8 +46,9 @@ pub fn parsed<T: FromStr<Err = Error>>(field: &str, text: &Option<String>) -> Re
 }
 
 /// As [`parsed`], for a whole number.
-pub fn count(field: &str, text: &Option<String>) -> Result<Option<u64>, Failure> {
+pub fn count<T: TryFrom<u64>>(field: &str, text: &Option<String>) -> Result<Option<T>, Failure> {
     let Some(text) = text else { return Ok(None) };
     let refusal = || Failure::new(field, format!("`{text}` is not a whole number"), "write it as `1000` or `1,000`");
-    dealodds::parse_count(text).map(Some).ok_or_else(refusal)
+    let too_large = |_| Failure::new(field, format!("`{text}` is too large"), "give a smaller number");
+    dealodds::parse_count(text).ok_or_else(refusal)?.try_into().map(Some).map_err(too_large)
 }

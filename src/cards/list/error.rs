@@ -5,7 +5,7 @@ use crate::base::limits::{DECK_CARDS, LIST_LINES};
 
 /// What to do with a link to a deck, or a file of XML.
 pub const EXPORT: &str =
-    "open the deck in its builder or game, export it as text or as a .ydk file, and name that file";
+    "open the deck in its builder or game, export it as text or as a .ydk file, and give that instead";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ListError {

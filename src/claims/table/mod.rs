@@ -45,20 +45,24 @@ use request::{AUTO, CORRECT, KEY, PUBLISHED, Request};
 const NO_HEADER: &str = "\n";
 
 pub fn read(spec: &ClaimSpec, file: &TableFile, context: &Context, preview: &Preview) -> Result<Published> {
-    let readers = || key_readers(spec, context, [&preview.key_meanings[..]]);
-    let (keys, mut keys_of_whole_sweep) = (readers(), readers());
+    let mut keys = key_readers(spec, context, [&preview.key_meanings[..]]);
+    // Where one value of a parameter is chosen, the table may still have the others, and must then be read with them.
+    for narrowed in keys.iter().positions(|key| !key.is_needed && !key.unchosen.is_empty()).collect_vec() {
+        keys[narrowed].is_needed = true;
+        let table = Request { spec, file, context, preview, keys: &keys }.read_table();
+        keys[narrowed].is_needed = table.is_ok_and(|table| unchosen::occur_in(&table, &keys, narrowed));
+    }
     let request = Request { spec, file, context, preview, keys: &keys };
     columns::check_key_names(&request)?;
 
-    // Where one value of a parameter is chosen, the table may still have the others, and must then be read with them.
-    if keys.iter().any(|key| !key.is_needed && !key.unchosen.is_empty()) {
-        keys_of_whole_sweep.iter_mut().for_each(|key| key.is_needed |= !key.unchosen.is_empty());
-        let whole = Request { keys: &keys_of_whole_sweep, ..request };
-        if let Some(table) = whole.read_table().ok().filter(|table| unchosen::occur_in(table, whole.keys)) {
-            return whole.finish(table);
-        }
+    let mut published = request.read_table()?;
+    // A key that is in doubt is refused now, before anything is computed.
+    let read_keys = published.read_keys(&keys)?;
+    if let Some(path) = &file.errata {
+        request.apply_errata(path, &mut published, &read_keys)?;
     }
-    request.finish(request.read_table()?)
+    unchosen::leave_out(&mut published, spec, &keys, &read_keys);
+    Ok(published)
 }
 
 impl Request<'_> {
@@ -76,16 +80,6 @@ impl Request<'_> {
         let grid = grid_with_roles(&columns, &series);
         let untried = without_guesses(&grid, &series);
         account::read(&columns, series, grid).map_err(|error| with_grid(&untried, error))
-    }
-
-    fn finish(&self, mut table: Published) -> Result<Published> {
-        // A key that is in doubt is refused now, before anything is computed.
-        let keys = table.read_keys(self.keys)?;
-        if let Some(path) = &self.file.errata {
-            self.apply_errata(path, &mut table, &keys)?;
-        }
-        unchosen::leave_out(&mut table, self.spec, self.keys, &keys);
-        Ok(table)
     }
 
     fn apply_errata(&self, path: &Located<String>, table: &mut Published, keys: &[Vec<Key>]) -> Result<()> {

@@ -9,10 +9,11 @@ use super::heading::{Heading, Kind, bound_sign, is_ordinal, whole_of_share};
 use super::layout::Layout;
 use super::request::{PUBLISHED, Request};
 use super::role::{Given, Role};
-use crate::base::error::Result;
+use crate::base::error::{BadInput, Result};
 use crate::base::number::Number;
 use crate::base::sheet::folded;
 use crate::claims::column::Column;
+use crate::claims::error::ClaimError;
 use crate::claims::figure::Scale;
 use crate::scenario::DecimalMark;
 
@@ -64,7 +65,10 @@ pub fn choose(columns: &Columns) -> Result<Vec<Series>> {
         let is_asked =
             |own: &Candidate| folded(&own.name) == folded(asked) || column.is_some_and(|at| own.has(at, layout));
         if !candidates.iter().any(is_asked) {
-            return Err(layout.no_such_header(asked));
+            let Some(column) = column else { return Err(layout.no_such_header(asked)) };
+            let help =
+                "give each column its role with `roles` or `--roles`, and `skip` those that are not to be checked";
+            return Err(ClaimError::NoColumnOfItsOwn(asked.to_owned()).at(layout.header[column].text.span).help(help));
         }
         for (candidate, role) in candidates.iter().zip(&mut roles) {
             *role = match *role {

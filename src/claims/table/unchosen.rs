@@ -9,9 +9,9 @@ fn is_unchosen(key: &Key, reader: &KeyReader) -> bool {
     reader.unchosen.iter().any(|value| key.rows == Rows::Rest || key.rows.contain(value))
 }
 
-pub(super) fn occur_in(table: &Published, readers: &[KeyReader]) -> bool {
-    let has_one = |(keys, reader): (&Vec<Key>, &KeyReader)| keys.iter().any(|key| is_unchosen(key, reader));
-    table.read_keys(readers).is_ok_and(|keys| keys.iter().zip(readers).any(has_one))
+/// Whether the table has such a value in the key column `column`.
+pub(super) fn occur_in(table: &Published, readers: &[KeyReader], column: usize) -> bool {
+    table.read_keys(readers).is_ok_and(|keys| keys[column].iter().any(|key| is_unchosen(key, &readers[column])))
 }
 
 /// `keys` has what each text of each key column means.

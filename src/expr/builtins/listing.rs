@@ -10,7 +10,7 @@ pub struct Function {
     pub name: &'static str,
     /// Its name with those of its arguments, such as `len(a)`.
     pub signature: String,
-    /// What it gives, as a clause. Code stands in backticks.
+    /// What it gives, as a clause. It is Markdown, and may link to a page of the manual.
     pub help: &'static str,
     /// The heading that the reference has it under.
     pub topic: &'static str,

@@ -9,6 +9,7 @@ use super::marks::{Mark, by_attention};
 use crate::claims::{Check, Column};
 use crate::engine::{Quantity, Row};
 use crate::expr::compile::{Meaning, Scalar};
+use crate::expr::graph::Extreme;
 use crate::output::checks::outcome;
 use crate::output::results::Results;
 use crate::output::strategy::{OPTION_FIGURES, option_figures, option_name};
@@ -19,6 +20,8 @@ use crate::scenario::{STRATEGY_COLUMNS, Sweep};
 #[serde(rename_all = "camelCase")]
 pub struct TableData {
     heading: Heading,
+    /// If the rows are the options of a choice: whether the `highest` value is the best, or the `lowest`.
+    best_option: Option<&'static str>,
     dimensions: Vec<Dimension>,
     pivot: Option<usize>,
     is_frequency: bool,
@@ -101,6 +104,7 @@ impl Dimension {
 impl TableData {
     pub fn new<'a>(
         heading: Heading,
+        best_option: Option<Extreme>,
         results: &Results,
         marks: impl Iterator<Item = &'a Mark>,
         checks: &[Check],
@@ -122,6 +126,7 @@ impl TableData {
         };
         let table = TableData {
             heading,
+            best_option: best_option.map(|end| if end == Extreme::Max { "highest" } else { "lowest" }),
             rows: results.placed_rows(&columns).enumerate().map(row).collect(),
             pivot: results.pivot_place(),
             is_frequency: results.is_of_frequencies(),

@@ -66,7 +66,7 @@ fn results(chapter: &Chapter) -> Markup {
             details.verdicts.box open[checks.len() <= OPEN_CLAIMS] {
                 summary { "Published against computed: " (count(verified)) " of " (count(checks.len())) " verified" }
                 @for line in sight_lines(checks) { p.muted { (message(&line)) } }
-                @for reading in Reading::all_of(checks) { p.muted { (message(&reading.summary())) } }
+                @for reading in Reading::all_of(checks) { p.muted { (message(&reading.summary_without_path())) } }
                 (claims::render(&[(None, claims::listed(chapter, |_| true))]))
             }
         }
@@ -123,7 +123,7 @@ fn article(chapter: &Chapter, at: usize, table: &Table, results: &Results, wordi
                 dt { "Seed" }
                 dd { @if is_exact { "None: nothing is sampled" } @else { (results.settings.seed()) } }
             }
-            @if is_whole { (embedded(&TableData::new(heading, results, marks, &chapter.checks))) }
+            @if is_whole { (embedded(&TableData::new(heading, wording.best_option, results, marks, &chapter.checks))) }
         }
     }
 }

@@ -148,7 +148,9 @@ function figure({ table, rows, width, key: stateKey, home, subject }, points, nt
 
   const [logKey, canBeLog] = [`${stateKey}/log${nth + 1}`, least > 0 && most > least];
   const log = html("input", { type: "checkbox", name: logKey });
-  log.checked = canBeLog && (address.get(logKey) ?? String(most > least * LOG_RATIO)) === "true";
+  // Percentages are there to be judged by eye. But a distribution would lose its rare rows.
+  const startsLog = most > least * LOG_RATIO && (table.isFrequency || !isPercentage);
+  log.checked = canBeLog && (address.get(logKey) ?? String(startsLog)) === "true";
   log.addEventListener("change", () => {
     address.change({ [logKey]: String(log.checked) }, { target: home.id });
     // The chart has been drawn anew, and the keyboard should stay where it was.

@@ -16,7 +16,7 @@ import { isStrategyChart, optionStyles } from "./strategy.js";
  * @property {import("./model.js").Row} [row]
  */
 
-/** @typedef {{ header: string[], keys: number, lines: GridCell[][] }} Grid The first `keys` columns are keys. */
+/** @typedef {{ header: string[], keys: number, lines: GridCell[][], note?: string }} Grid The first `keys` columns are keys. */
 
 /**
  * @typedef {object} Excerpt Some rows of a table, and how they are shown.
@@ -86,16 +86,43 @@ function pivoted({ table, rows, dimensions }) {
 }
 
 /**
+ * Lines with no value to be sorted by come last.
+ * @param {Grid} grid
+ * @param {number} column
+ * @param {boolean} isDownwards
+ */
+function sortLines({ lines }, column, isDownwards) {
+  const sign = isDownwards ? -1 : 1;
+  const place = (/** @type {GridCell[]} */ line) => sign * (line[column].value ?? sign * Number.MAX_VALUE);
+  lines.sort((a, b) => place(a) - place(b));
+}
+
+/**
+ * Where each line is one option of a choice, puts the best first, and marks it unless a sample leaves that in doubt.
+ * @param {Grid} grid
  * @param {Excerpt} excerpt
- * @returns {Grid} Lines with no value to be sorted by come last.
+ */
+function rankOptions(grid, { table, rows }) {
+  const options = table.dimensions.findIndex(({ role }) => role === "by");
+  const column = grid.header.findIndex((_, at) => grid.lines.some((line) => line[at].value !== undefined));
+  if (!table.bestOption || column < 0 || keysOf(rows, options).length !== grid.lines.length) return;
+  sortLines(grid, column, table.bestOption === "highest");
+  if (rows.some((row) => row.interval || row.hasUnknownError)) return;
+  const best = grid.lines.filter((line) => line[column].value === grid.lines[0][column].value);
+  for (const cell of best.flat()) cell.mark = `${cell.mark ?? ""} best`;
+  grid.note = `In bold is the option with the ${table.bestOption} value.`;
+}
+
+/**
+ * @param {Excerpt} excerpt
+ * @returns {Grid}
  */
 function laidOut(excerpt) {
   const grid = pivoted(excerpt) ?? long(excerpt);
+  rankOptions(grid, excerpt);
   const column = excerpt.order ? grid.header.indexOf(excerpt.order.slice(1), grid.keys) : -1;
-  if (column < 0) return grid;
-  const sign = excerpt.order?.startsWith("-") ? -1 : 1;
-  const place = (/** @type {GridCell[]} */ line) => sign * (line[column].value ?? sign * Number.MAX_VALUE);
-  return { ...grid, lines: grid.lines.sort((a, b) => place(a) - place(b)) };
+  if (column >= 0) sortLines(grid, column, excerpt.order?.[0] === "-");
+  return grid;
 }
 
 /**
@@ -156,9 +183,10 @@ function footnotes(notes) {
  * @param {number} all the lines that there are
  * @returns {(string | false)[]}
  */
-function notesOn({ lines }, all) {
+function notesOn({ lines, note }, all) {
   const published = lines.flat().flatMap((cell) => cell.published ?? []);
   return [
+    note ?? false,
     all > lines.length && `These are ${lines.length} of ${all} rows. The CSV file has them all.`,
     published.length > 0 && "Under a cell's own figure stands the published one.",
     published.some(({ verdict }) => verdict.startsWith("near")) && "≈ It is off by less than one in its last digit.",

@@ -26,6 +26,7 @@
 /**
  * @typedef {object} Table
  * @property {{ title: string, file: string, parameters: string[] }} heading What tells a picture of it from any other.
+ * @property {"highest" | "lowest" | null} bestOption If its rows are the options of a choice, where the best one is.
  * @property {Dimension[]} dimensions
  * @property {number | null} pivot
  * @property {boolean} isFrequency
