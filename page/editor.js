@@ -11,6 +11,7 @@ import { classHighlighter } from "@lezer/highlight";
 
 import { html } from "../src/output/report/page/dom.js";
 import { completing, entryAtCursor } from "./completion.js";
+import { wellFormed } from "./edits.js";
 import { helpLine } from "./reference.js";
 
 export class Editor {
@@ -58,7 +59,7 @@ export class Editor {
    * @param {string} text
    */
   show(text) {
-    if (this.#view.state.doc.toString() !== text) this.#start(text);
+    if (wellFormed(this.#view.state.doc.toString()) !== text) this.#start(text);
   }
 
   /** @param {import("./engine.js").Failure | undefined} failure */

@@ -1,4 +1,4 @@
-// Tells an edit of a text from a new text in its place.
+// Texts as they are being edited.
 
 /** In letters. A shorter text is typed again sooner than it is looked for. */
 const WORTH_KEEPING = 12;
@@ -15,4 +15,13 @@ export function isReplaced(before, after) {
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
   const gone = before.length - start - end;
   return gone >= WORTH_KEEPING && gone > before.length / 2;
+}
+
+/**
+ * A keyboard may send an emoji in two halves, and a cut link may end in one. The address and the engine take no half.
+ * @param {string} text
+ * @returns {string}
+ */
+export function wellFormed(text) {
+  return text.replace(/\p{Surrogate}/gu, "\ufffd");
 }

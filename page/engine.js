@@ -2,6 +2,8 @@
 
 import { WASM_FILE, WORKER_FILE } from "dealodds-files";
 
+import { wellFormed } from "./edits.js";
+
 /**
  * @typedef {object} Work A scenario, and how to compute it.
  * @property {string} name
@@ -81,8 +83,7 @@ export class Engine {
       const advice = "reload the page, which may have a new version; your work is kept";
       this.#finish({ failure: { message: `the engine has stopped: ${message}`, advice }, notes: [] }, true);
     };
-    // Half of a surrogate pair, as a cut link may have, is no text.
-    const text = JSON.stringify(request, (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value));
+    const text = JSON.stringify(request, (_, value) => (typeof value === "string" ? wellFormed(value) : value));
     worker.postMessage({ module: this.#module, request: text });
     return new Promise((resolve) => (this.#waiting = resolve));
   }

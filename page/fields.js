@@ -2,6 +2,7 @@
 
 import { address } from "../src/output/report/page/address.js";
 import { html } from "../src/output/report/page/dom.js";
+import { wellFormed } from "./edits.js";
 
 /**
  * @typedef {object} Field
@@ -80,7 +81,7 @@ export function control(field) {
     if (input instanceof HTMLSelectElement && ![...input.options].some((option) => option.value === value)) {
       input.append(html("option", { value }, [value]));
     }
-    if (input.value !== value) input.value = value;
+    if (wellFormed(input.value) !== value) input.value = value;
   };
   input.addEventListener("input", () => setValue(field, input.value));
   address.follow(input, show);

@@ -54,7 +54,7 @@ test("the first screen has an answer, and a parameter changes it", async (t) => 
 
 test("exact tables and seeded samples are the program's, byte for byte", async (t) => {
   const page = await openLive(t);
-  const bundled = ["preference/clean_games", "bridge/no_trump", "magic/deck_list", "blackjack/dealer", "poker/wild_cards", "blackjack/by_totals", "patience/first_ace"];
+  const bundled = ["preference/clean_games", "bridge/no_trump", "magic/deck_list", "blackjack/dealer", "poker/wild_cards", "blackjack/by_totals", "magic/mulligans"];
   for (const path of bundled) {
     const name = path.split("/")[1];
     await pick(page, name);

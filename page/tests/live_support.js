@@ -32,7 +32,7 @@ export async function openLive(test, state = {}, options = {}, browser = undefin
 
 /** Loads the page anew, with this end of its address. */
 export async function visit(page, hash) {
-  if (page.url() !== "about:blank") await page.goto(`${HOME}licences.txt`);
+  await page.goto("about:blank");
   await page.goto(HOME + hash);
   await page.locator("nav button").first().waitFor();
 }

@@ -159,11 +159,13 @@ function publishedBelow({ text, verdict, agrees }) {
  */
 function tableOf({ header, keys, lines }, columns, linked) {
   const kind = (/** @type {number} */ at) => (at < keys || header[at] === "verdict" ? "" : "number");
-  const cell = (/** @type {GridCell} */ { text, published, title, mark = "", style, row }, /** @type {number} */ at) =>
-    html(at < keys ? "th" : "td", { class: `${kind(at)} ${mark} ${row && row === linked ? "linked" : ""}`, title, style }, [
-      ...(at < keys ? wrapping(text) : [text]),
-      published && publishedBelow(published),
-    ]);
+  // A number that could not stand beside its keys on a sheet is the only kind that may break.
+  const isOverlong = (text = "") => text.length > PAPER_WIDTH / 2;
+  const cell = (/** @type {GridCell} */ { text, published, title, mark, style, row }, /** @type {number} */ at) => {
+    const classes = [kind(at), mark, row && row === linked && "linked", [text, published?.text].some(isOverlong) && "overlong"];
+    const content = at < keys ? wrapping(text) : [text, published && publishedBelow(published)];
+    return html(at < keys ? "th" : "td", { class: classes.filter(Boolean).join(" "), title, style }, content);
+  };
   return html("table", {}, [
     html("thead", {}, [html("tr", {}, columns.map((at) => html("th", { class: kind(at) }, at < keys ? wrapping(header[at]) : [header[at]])))]),
     html("tbody", {}, lines.map((line) => html("tr", {}, columns.map((at) => cell(line[at], at))))),

@@ -43,6 +43,9 @@ function layOut(table, keys, room) {
   const share = fairShare(widths.slice(0, keys), room - (widths[keys] ?? 0));
   table.style.setProperty("--narrowed", `${Math.floor(share)}px`);
   narrow(widths.slice(0, keys).map((width) => width > share + 1));
+  // A key of numbers does not wrap, so the others may have to give more.
+  const excess = sum(widthsTo(keys + 1)) - room;
+  if (excess > 0) table.style.setProperty("--narrowed", `${Math.max(NARROWEST_KEY, Math.floor(share - excess))}px`);
   for (let at = 0; at < keys; at++) table.style.setProperty(`--left-${at}`, `${sum(widthsTo(at))}px`);
 }
 
