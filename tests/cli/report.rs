@@ -103,7 +103,9 @@ fn what_is_too_large_for_a_page_is_said_to_be_left_out() {
     let folder = Folder::with(&format!("deck = 'poker'\ndeal.hand = '{{n % 5}}'\n{parameters}\n{table}"));
     folder.run("report s.toml").exits(0);
     let page = folder.read("results/report.html");
-    assert!(page.contains("the first of 201,000 rows") && !page.contains("Download CSV") && page.len() < 100_000);
+    assert!(page.contains("the first of 201,000 rows") && !page.contains("Download CSV"));
+    let content = page.find("</main>").unwrap() - page.find("<main>").unwrap();
+    assert!(content < 10_000, "{content} bytes");
     assert!(page.contains("No example deals: the deal is swept over more than 200 points."));
 }
 
