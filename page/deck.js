@@ -8,6 +8,7 @@ import { Activity, dataOf, fromEngine, markStale } from "./activity.js";
 import { Attached } from "./attached.js";
 import scenario from "./by_turn.toml";
 import { isReplaced } from "./edits.js";
+import { NO_CLAIMS } from "./engine.js";
 import { checkbox, control, followQuestion, named, valueOf } from "./fields.js";
 import { formPicker } from "./picker.js";
 import sample from "./sample_deck.txt";
@@ -147,7 +148,7 @@ export function showDeck(place, { module }) {
     });
     const tables = new Map();
     for (const only of tablesFor(lands, wanted)) {
-      const { value } = await activity.perform({ kind: "run", work: { ...work, set, only }, claims: { kind: "none" } }, isAsked);
+      const { value } = await activity.perform({ kind: "run", work: { ...work, set, only }, claims: NO_CLAIMS }, isAsked);
       if (value === undefined) return;
       tables.set(only, fromEngine(value));
     }

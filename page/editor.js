@@ -30,8 +30,8 @@ export class Editor {
       return true;
     };
     const follow = (/** @type {import("@codemirror/view").ViewUpdate} */ { docChanged, state }) => {
-      const entry = entryAtCursor(entries, state);
-      this.#help.replaceChildren(...(entry && this.#view.hasFocus ? helpLine(entry) : []));
+      const entry = this.#view.hasFocus && entryAtCursor(entries, state);
+      this.#help.replaceChildren(...(entry ? helpLine(entry) : []));
       if (docChanged) edit(state.doc.toString());
     };
     this.#extensions = [

@@ -17,7 +17,7 @@ import { wellFormed } from "./edits.js";
 /** @typedef {{ kind: "none" | "own" } | { kind: "pasted", table: string, text: string, keys: string }} Claims */
 
 /**
- * @typedef {{ kind: "catalogue" | "vocabulary" } | { kind: "describe" | "plan" | "cards", work: Work } | { kind: "run", work: Work, claims: Claims }
+ * @typedef {{ kind: "contents" } | { kind: "describe" | "plan" | "cards", work: Work } | { kind: "run", work: Work, claims: Claims }
  *   | { kind: "deals", work: Work, count: number } | { kind: "tables", html: string }
  *   | { kind: "equity" | "bid", form: Record<string, string> }} Request
  */
@@ -35,6 +35,9 @@ import { wellFormed } from "./edits.js";
 /** @typedef {{ value?: any, failure?: Failure, notes: string[], isStopped?: boolean }} Reply */
 /** @typedef {{ label: string, done: number }} Progress */
 /** @typedef {{ folder: string, file: string, title: string | null, text: string }} Bundled Only a scenario has a title. */
+
+/** @type {Claims} */
+export const NO_CLAIMS = { kind: "none" };
 
 /**
  * @param {Bundled[]} catalogue

@@ -10,6 +10,6 @@ export default defineConfig([
   { files: ["**/*.css"], plugins: { css }, language: "css/css", extends: ["css/recommended"] },
   // A browser that lacks these prints a little less well.
   { files: ["**/*.css"], rules: { "css/use-baseline": ["error", { allowProperties: ["print-color-adjust", "break-after", "break-before"] }] } },
-  // The live page takes its colours from the report's style sheet, and a script sets the widths of keys.
-  { files: ["**/*.css"], rules: { "css/no-invalid-properties": ["error", { allowUnknownVariables: true }] } },
+  // The live page takes its colours from the report's style sheet.
+  { files: ["page/*.css"], rules: { "css/no-invalid-properties": ["error", { allowUnknownVariables: true }] } },
 ]);

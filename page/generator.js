@@ -7,7 +7,7 @@ import { inPercent } from "../src/output/report/page/percent.js";
 import { pinKeys } from "../src/output/report/page/pinned.js";
 import { showTable } from "../src/output/report/page/table.js";
 import { Activity, dataOf, fromEngine, markStale } from "./activity.js";
-import { bundledText } from "./engine.js";
+import { bundledText, NO_CLAIMS } from "./engine.js";
 import { control, followQuestion, named, valueOf } from "./fields.js";
 
 /** @type {Record<string, string>} */
@@ -203,10 +203,10 @@ export function showGenerator(place, loaded) {
     const isPublished = valueOf(KIND) === KIND.usual && valueOf(TALON) === TALON.usual;
     const text = bundledText(catalogue, "clean_games_published.csv") ?? "";
     /** @type {import("./engine.js").Claims} */
-    const claims = isPublished ? { kind: "pasted", table: TABLE, text, keys: "samples = 3_000_000" } : { kind: "none" };
+    const claims = isPublished ? { kind: "pasted", table: TABLE, text, keys: "samples = 3_000_000" } : NO_CLAIMS;
     const exact = await activity.perform({ kind: "run", work: workOf(catalogue, { method: "exact" }), claims }, isAsked);
     if (exact.value === undefined) return;
-    const sample = await activity.perform({ kind: "run", work, claims: { kind: "none" } }, isAsked);
+    const sample = await activity.perform({ kind: "run", work, claims: NO_CLAIMS }, isAsked);
     if (sample.value === undefined) return;
     showComparison(fromEngine(sample.value), fromEngine(exact.value), results);
     markStale(results, false);

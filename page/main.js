@@ -59,12 +59,11 @@ function showTools(main, loaded) {
 const main = /** @type {Element} */ (document.querySelector("main"));
 try {
   const module = await loadModule();
-  const [catalogue, vocabulary] = await Promise.all([askOnce(module, { kind: "catalogue" }), askOnce(module, { kind: "vocabulary" })]);
-  const failure = catalogue.failure ?? vocabulary.failure;
+  const { value, failure } = await askOnce(module, { kind: "contents" });
   if (failure) throw new Error(failure.message);
   keepDrafts(main);
   keepPastedCells(module);
-  showTools(main, { module, catalogue: catalogue.value, builtIn: vocabulary.value });
+  showTools(main, { module, catalogue: value.catalogue, builtIn: value.builtIn });
 } catch (error) {
   main.replaceChildren(html("p", { class: "alert" }, [`The engine could not be loaded. The page must come from a web server. (${error})`]));
 }

@@ -68,11 +68,11 @@ export function alertOf({ message, notes = [], advice, words, place }, hasSettin
   const isQuoted = !words || place || message.includes(words);
   const cause = `${isQuoted ? "" : `\`${words}\`: `}${message}${whereabouts.map((note) => ` (${note})`).join("")}`;
   const said = (/** @type {string} */ clause) => html("p", {}, withCode(sentence(withoutFlags(clause, hasSettings))));
-  const line = place && html("code", {}, [place.before.trimStart(), html("mark", {}, [words?.split("\n")[0]]), place.after]);
+  const marked = html("mark", {}, [words?.split("\n")[0]]);
   const others = notes.filter((note) => !whereabouts.includes(note));
   return html("div", { class: "alert", role: "alert" }, [
     said(cause),
-    place ? html("p", {}, [`Line ${place.line}: `, line || ""]) : undefined,
+    place ? html("p", {}, [`Line ${place.line}: `, html("code", {}, [place.before.trimStart(), marked, place.after])]) : undefined,
     ...others.flatMap((note) => (note.includes("\n") ? paragraphs(withoutFlags(note, hasSettings)) : [said(note)])),
     advice ? said(advice) : undefined,
   ]);

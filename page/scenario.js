@@ -7,6 +7,7 @@ import { Activity, fromEngine, markStale } from "./activity.js";
 import { Attached } from "./attached.js";
 import { Editor } from "./editor.js";
 import { isReplaced } from "./edits.js";
+import { NO_CLAIMS } from "./engine.js";
 import { control, filledIn, followQuestion, named, valueOf } from "./fields.js";
 import { claimsWanted, PasteBoxes } from "./pasting.js";
 import { reference } from "./reference.js";
@@ -25,8 +26,6 @@ import { vocabulary } from "./vocabulary.js";
 
 /** @type {Description} */
 const BLANK = { title: null, parameters: [], tables: [], files: [], hasClaims: false };
-/** @type {import("./engine.js").Claims} */
-const NO_CLAIMS = { kind: "none" };
 
 /** @type {import("./fields.js").Field[]} */
 const SETTINGS = [

@@ -12,6 +12,11 @@ const STARTER = "first";
 /** The name of a text that comes from no scenario of this page. */
 const UNNAMED = "mine";
 
+/** @returns {string} which this page may have no scenario for */
+function chosenName() {
+  return address.get(SCENARIO) ?? STARTER;
+}
+
 export class Source {
   #catalogue;
 
@@ -22,7 +27,7 @@ export class Source {
 
   /** @returns {string} */
   get name() {
-    const name = address.get("scenario") ?? STARTER;
+    const name = chosenName();
     return bundledText(this.#catalogue, `${name}.toml`) || name === STARTER ? name : UNNAMED;
   }
 
@@ -32,7 +37,7 @@ export class Source {
   }
 
   #original() {
-    const name = address.get(SCENARIO) ?? STARTER;
+    const name = chosenName();
     if ([STARTER, UNNAMED].includes(name)) return starter;
     return bundledText(this.#catalogue, `${name}.toml`) ?? `# This page has no scenario called ${JSON.stringify(name)}.\n`;
   }

@@ -1,13 +1,14 @@
 // Which part of the page's state belongs to which tool. The address shows only that of the tool on the screen.
 
 import { address } from "../src/output/report/page/address.js";
+import { PERCENT } from "../src/output/report/page/percent.js";
 
 export const SCENARIO = "scenario";
 /** The names of their state start with their own, and a dot. */
 const FORMS = ["deck", "equity", "deals", "bid"];
 export const TOOL_NAMES = [SCENARIO, ...FORMS];
 /** The names that hold for the whole page. */
-const COMMON = ["tool", "percent"];
+const COMMON = ["tool", PERCENT];
 
 /**
  * @param {string | null | undefined} word

@@ -63,7 +63,8 @@ function keysOf(section, title) {
   const { properties } = section === "file" ? schema : resolved({ $ref: section });
   return Object.entries(properties).map(([name, node]) => {
     const property = resolved(node);
-    const choices = JSON.stringify([property.enum, property.anyOf?.map((/** @type {any} */ own) => own.enum), property.then?.enum]).match(/\w+(?=")/g) ?? [];
+    const values = [property, ...(property.anyOf ?? [])].flatMap((own) => own.enum ?? []);
+    const choices = values.filter((value) => typeof value === "string" && /^\w+$/.test(value));
     return { kind: "key", name, signature: `${name} =`, help: property.description ?? "", topic: `Keys of ${title}`, section, choices };
   });
 }

@@ -20,8 +20,7 @@ use work::{Claims, Work};
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Request {
-    Catalogue,
-    Vocabulary,
+    Contents,
     Describe { work: Work },
     Plan { work: Work },
     Run { work: Work, claims: Claims },
@@ -43,8 +42,7 @@ fn start() {
 pub fn answer(request: &str) -> String {
     let request = serde_json::from_str(request).expect("the page makes the requests");
     let reply = match &request {
-        Request::Catalogue => Ok(catalogue::all()),
-        Request::Vocabulary => Ok(vocabulary::all()),
+        Request::Contents => Ok(json!({ "catalogue": catalogue::all(), "builtIn": vocabulary::all() })),
         Request::Describe { work } => work.describe().map_err(|failure| work.blame(failure)),
         Request::Plan { work } => work.plan().map_err(|failure| work.blame(failure)),
         Request::Run { work, claims } => work.run(claims).map_err(|failure| work.blame(failure)),

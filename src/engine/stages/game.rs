@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::leaves::union_terms;
 use super::script::{Join, Script};
 use crate::base::number::Number;
 use crate::cards::{CardSet, Deck};
@@ -173,7 +172,7 @@ impl Game {
 
     /// Known cards come last, so that no state has to hold them. A step's own result comes first of its level.
     pub fn union(&mut self, sets: Vec<NodeId>) -> NodeId {
-        let mut terms = union_terms(&self.graph, &sets);
+        let mut terms = self.graph.union_terms(&sets);
         terms.retain(|&term| term != self.no_cards);
         let turn = |&term: &NodeId| {
             let is_result = matches!(self.graph.node(term).op, Op::Step(_));

@@ -14,7 +14,6 @@ mod distinct;
 mod fractions;
 mod game;
 mod layer;
-mod leaves;
 mod meter;
 mod model;
 mod play;

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use super::fractions::Fractions;
 use super::game::Game;
-use super::leaves::union_terms;
 use super::meter::{Meter, Outcome, Stop};
 use super::state::Rows;
 use crate::base::number::Whole;
@@ -89,8 +88,7 @@ pub fn subjob(game: &Game, steps: &[Step], known: FxHashMap<NodeId, Datum>, keys
     }
     let steps = if pack.is_some() { &[] } else { steps };
     let roots = steps.iter().flat_map(Step::nodes).chain(keys.iter().copied()).collect_vec();
-    let known = moved.keys().copied().collect_vec();
-    for id in game.graph.below_until(&roots, |id| known.contains(&id)).into_iter().filter(|id| !known.contains(id)) {
+    for id in game.graph.above_leaves(&roots, |id| moved.contains_key(&id)) {
         let node = match game.graph.node(id) {
             Node { op: Op::Cards(selection), .. } => graph.cards(selection.certain()),
             Node { op, operands } => graph.add(op.clone(), operands.iter().map(|operand| moved[operand]).collect_vec()),
@@ -107,7 +105,7 @@ pub fn subjob(game: &Game, steps: &[Step], known: FxHashMap<NodeId, Datum>, keys
 /// Moves the constants in what a step bars out of its pack, as known cards are.
 fn take_known_cards_out(graph: &mut Graph, steps: &mut [Step]) {
     for pack in steps.iter_mut().filter_map(|step| step.action.pack_mut()) {
-        let terms = union_terms(graph, &[pack.barred]).into_iter();
+        let terms = graph.union_terms(&[pack.barred]).into_iter();
         let (known, dealt): (Vec<NodeId>, Vec<NodeId>) = terms.partition(|&term| graph.is_constant(term));
         pack.cards = pack.cards - known.into_iter().map(|term| graph.set_bounds(term).possible).collect();
         pack.barred = graph.union(dealt);

@@ -140,7 +140,6 @@ fn is_stop(step: &Step) -> bool {
     matches!(step.action, Action::DrawUntil { .. })
 }
 
-/// The ids of the steps whose results the nodes read.
 fn offer_as_keys(step: &Step, compiler: &mut Compiler) -> Result<Vec<NodeId>> {
     let mut keys = Vec::new();
     for node in step.options().into_iter().unique() {

@@ -112,8 +112,7 @@ impl LaneProgram {
         let mut lowering = Lowering::new(graph);
         let mut supplied = [0, 0];
         let mut loads = Vec::new();
-        for node in graph.below_until(&roots, is_held).into_iter().filter(|&node| is_held(node) && !graph.is_pile(node))
-        {
+        for node in graph.leaves(&roots, is_held).into_iter().filter(|&node| !graph.is_pile(node)) {
             let columns = columns_of(layout.storage(graph, node));
             loads.extend(
                 columns.zip(lowering.supply(node, &mut supplied)).map(|(column, register)| Load { column, register }),

@@ -84,8 +84,8 @@ impl Compiler<'_> {
         let graph = self.graph();
         let is_made_of_sets =
             |graph: &Graph, id| graph.is_set(id) && matches!(graph.node(id).op, Op::If | Op::Combine(_));
-        let mut parts = graph.below_until(&[set], |id| !is_made_of_sets(graph, id));
-        parts.retain(|&id| graph.is_set(id) && !is_made_of_sets(graph, id));
+        let mut parts = graph.leaves(&[set], |id| !is_made_of_sets(graph, id));
+        parts.retain(|&id| graph.is_set(id));
         parts.into_iter().all(|part| {
             let held = graph.len_within(part, cards);
             graph.constant(held).is_some_and(|held| held.is_zero() || *held == cards.len().into())

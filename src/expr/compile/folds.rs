@@ -207,8 +207,7 @@ impl<'a> Compiler<'a> {
     /// The graph itself takes an `until` to draw up to its whole pack.
     pub fn most_cards_in(&self, set: NodeId) -> usize {
         let graph = &self.workspace.graph;
-        let is_union = |id: NodeId| graph.node(id).op == Op::Combine(SetOperator::Union);
-        let terms = graph.below_until(&[set], |id| !is_union(id)).into_iter().filter(|&id| !is_union(id));
+        let terms = graph.union_terms(&[set]).into_iter();
         let most_in =
             |term: NodeId| self.workspace.longest_draws.get(&term).copied().unwrap_or(graph.set_bounds(term).most);
         terms.map(most_in).sum::<usize>().min(graph.set_bounds(set).most)

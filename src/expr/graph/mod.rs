@@ -17,8 +17,9 @@ mod node;
 mod selection;
 mod simplify;
 mod sizes;
+mod walks;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use bounds::{Grid, SetBounds, quotient};
 pub use build::TABLE_SIZE;
@@ -137,30 +138,6 @@ impl Graph {
     /// A node that was added as it is.
     pub fn find(&self, node: Node) -> Option<NodeId> {
         self.known.get(&node.in_order()).copied()
-    }
-
-    /// The roots and all that they use, operands first. Nothing is taken from below a node that `is_leaf`.
-    pub fn below_until(&self, roots: &[NodeId], is_leaf: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
-        let mut seen = FxHashSet::default();
-        let mut waiting = roots.to_vec();
-        while let Some(id) = waiting.pop() {
-            if seen.insert(id) && !is_leaf(id) {
-                waiting.extend(&self.node(id).operands);
-            }
-        }
-        let mut below: Vec<NodeId> = seen.into_iter().collect();
-        below.sort_unstable();
-        below
-    }
-
-    pub fn below(&self, roots: &[NodeId]) -> Vec<NodeId> {
-        self.below_until(roots, |_| false)
-    }
-
-    /// The steps whose results the roots read, other than through a node that `is_seen`. One may come several times.
-    pub fn steps_read(&self, roots: &[NodeId], is_seen: impl Fn(NodeId) -> bool) -> impl Iterator<Item = usize> {
-        let unseen = self.below_until(roots, &is_seen).into_iter().filter(move |&id| !is_seen(id));
-        unseen.filter_map(|id| if let Op::Step(result) = &self.node(id).op { Some(result.step) } else { None })
     }
 
     /// Copies `roots` from another graph, passing each operation through `change`. Returns where each node went.

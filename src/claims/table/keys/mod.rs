@@ -77,7 +77,7 @@ pub fn key_readers<'a>(
         let mut reader = KeyReader::new(spec, &axis.name, KeyKind::Parameter);
         reader.is_needed = axis.values.len() > 1 && spec.pinned_value(&axis.name).is_none();
         reader.unchosen = axis.dropped_values();
-        let shown = axis.values.iter().chain(&reader.unchosen).map(Scalar::to_string).collect_vec().into_iter();
+        let shown = axis.values.iter().chain(&reader.unchosen).map(Scalar::to_string);
         match axis.values[0] {
             Scalar::Number(_) => reader.numbers = Numbers::Among(shown.collect()),
             Scalar::Truth(_) => reader.labels.add_meaning(&Meaning::Truth),

@@ -55,8 +55,7 @@ impl Subgame {
     pub fn nodes(&self, game: &Game) -> Vec<NodeId> {
         let of_steps = game.steps[self.steps.clone()].iter().flat_map(Step::nodes);
         let is_an_input = |node: NodeId| self.inputs.iter().any(|input| input.node == node);
-        let below = game.graph.below_until(&of_steps.chain(self.output_nodes()).collect_vec(), is_an_input);
-        below.into_iter().filter(|&node| !is_an_input(node)).collect()
+        game.graph.above_leaves(&of_steps.chain(self.output_nodes()).collect_vec(), is_an_input)
     }
 
     fn output_nodes(&self) -> Vec<NodeId> {

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::Script;
-use crate::engine::stages::leaves::leaves;
 use crate::expr::graph::{Graph, NodeId, Op};
 
 /// The most conditions of which every combination is tried.
@@ -27,7 +26,7 @@ impl Script {
             let reads_truths = node.operands.iter().all(|&operand| is_truth(operand) || graph.is_constant(operand));
             !matches!(node.op, Op::Step(_)) && !graph.is_set(id) && (reads_truths || !is_truth(id))
         };
-        let conditions = leaves(graph, &[fault], |id| !is_logic(id));
+        let conditions = graph.leaves(&[fault], |id| !is_logic(id));
         if conditions.len() > MOST_CONDITIONS || !conditions.iter().all(|&id| is_truth(id)) {
             return false;
         }

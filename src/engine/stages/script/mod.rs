@@ -18,7 +18,6 @@ pub use rewards::Reward;
 
 use crate::cards::Deck;
 use crate::engine::job::Job;
-use crate::engine::stages::leaves::union_terms;
 use crate::expr::graph::{Graph, Node, NodeId, Op};
 use crate::expr::stages::{Action, Quantity, Step, steps_behind};
 
@@ -176,7 +175,7 @@ impl Script {
 
     /// The sets that `set` is the union of, in order, without the empty one.
     pub fn union_terms(&self, set: NodeId) -> Vec<NodeId> {
-        let mut terms = union_terms(&self.graph, &[set]);
+        let mut terms = self.graph.union_terms(&[set]);
         terms.retain(|&id| !self.graph.set_bounds(id).possible.is_empty());
         terms
     }

@@ -242,7 +242,7 @@ impl Builder<'_> {
     ) -> Classes {
         let graph = &self.game.graph;
         let is_held = |node: NodeId| !graph.is_constant(node) && layout.offset_of(node).is_some();
-        let worked_out = graph.below_until(roots, is_held).into_iter().filter(|&node| !is_held(node));
+        let worked_out = graph.above_leaves(roots, is_held);
         let mut classes = next.classes.clone();
         classes.split_by(graph, &self.game.deck, worked_out);
 

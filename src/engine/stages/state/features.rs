@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use super::frame::Frames;
 use super::rows::Rows;
-use crate::engine::stages::leaves::leaves;
 use crate::expr::columns::{Field, RowProgram};
 use crate::expr::graph::NodeId;
 
@@ -52,7 +51,7 @@ impl Features {
         nodes.extend(roots.iter().filter(|&&root| is_feature(root, reads[&root])));
         let nodes = nodes.into_iter().unique().collect_vec();
 
-        let sets = leaves(graph, &nodes, is_variable);
+        let sets = graph.leaves(&nodes, is_variable);
         let inputs =
             sets.iter().zip(0..).map(|(&node, nth)| Field { node, offset: nth * layout.set_words }).collect_vec();
         let outputs = nodes.iter().zip(0..).map(|(&node, offset)| Field { node, offset }).collect_vec();

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::rows::Rows;
 use crate::cards::CardSet;
 use crate::engine::stages::game::Game;
-use crate::engine::stages::leaves::leaves;
 use crate::expr::columns::{Field, RowProgram};
 use crate::expr::graph::{Graph, NodeId};
 use crate::expr::stages::Action;
@@ -54,7 +53,7 @@ impl RowLayout {
             let is_past = (1..=step).contains(&game.level(id)) && can_be_held(id);
             is_past || game.before_growing(id, step).is_some()
         };
-        let read = leaves(graph, roots, is_leaf);
+        let read = graph.leaves(roots, is_leaf);
 
         let variable =
             |holds, initial, grows| Variable { holds, initial, grows, is_set: graph.is_set(initial), offset: 0 };

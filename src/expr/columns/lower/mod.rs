@@ -148,7 +148,7 @@ impl<'a> Lowering<'a> {
 
     fn lower_below(&mut self, roots: &[NodeId]) {
         let done = |id: NodeId| self.numbers.contains_key(&id) || self.sets.contains_key(&id) || self.graph.is_pile(id);
-        for id in self.graph.below_until(roots, done).into_iter().filter(|&id| !done(id)).collect_vec() {
+        for id in self.graph.above_leaves(roots, done) {
             if self.graph.is_set(id) {
                 let planes = (0..self.graph.set_bounds(id).possible.planes()).map(|plane| self.lower_plane(id, plane));
                 let planes = planes.collect();

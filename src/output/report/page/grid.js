@@ -103,9 +103,10 @@ function sortLines({ lines }, column, isDownwards) {
  * @param {Excerpt} excerpt
  */
 function rankOptions(grid, { table, rows }) {
+  if (!table.bestOption) return;
   const options = table.dimensions.findIndex(({ role }) => role === "by");
   const column = grid.header.findIndex((_, at) => grid.lines.some((line) => line[at].value !== undefined));
-  if (!table.bestOption || column < 0 || keysOf(rows, options).length !== grid.lines.length) return;
+  if (column < 0 || keysOf(rows, options).length !== grid.lines.length) return;
   sortLines(grid, column, table.bestOption === "highest");
   if (rows.some((row) => row.interval || row.hasUnknownError)) return;
   const best = grid.lines.filter((line) => line[column].value === grid.lines[0][column].value);

@@ -4,7 +4,7 @@ import { address } from "./address.js";
 import { html } from "./dom.js";
 
 /** Its name in the address. The choice holds for the whole page. */
-const PERCENT = "percent";
+export const PERCENT = "percent";
 
 /**
  * The point is moved in the text, so that the digits stay those that the engine gave.

@@ -220,8 +220,7 @@ impl Builder<'_> {
         let mut roots = [&draft.reads[..], &draft.inputs].concat();
         roots.extend(draft.routes.iter().flat_map(|route| route.roots(&self.drafts[route.target].held)));
         let is_a_field = |node: NodeId| fields.contains(&node) && !graph.is_constant(node);
-        let mut computed =
-            graph.below_until(&roots, is_a_field).into_iter().filter(|&node| !is_a_field(node)).collect_vec();
+        let mut computed = graph.above_leaves(&roots, is_a_field);
         let act = match &draft.kind {
             Kind::Test(_) => Act::Test(self.test(draft, &fields, lanes)),
             Kind::Step => self.act_of(&game.steps[draft.place], &layout),

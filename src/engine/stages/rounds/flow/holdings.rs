@@ -7,7 +7,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::stages::game::Game;
-use crate::engine::stages::leaves::leaves;
 use crate::expr::graph::{NodeId, Op};
 use crate::expr::stages::Step;
 
@@ -84,10 +83,10 @@ pub fn find_holdings(game: &Game, drafts: &mut [Draft]) {
                 Kind::Test(variables) => {
                     let is_a_variable =
                         |node: NodeId| is_a_leaf(game, node) && variables.contains(&(game.level(node) - 1));
-                    leaves(&game.graph, &needed, |node| is_known(game, node, variables.start) || is_a_variable(node))
+                    game.graph.leaves(&needed, |node| is_known(game, node, variables.start) || is_a_variable(node))
                 }
                 Kind::Subgame(steps) => hold_for_a_subgame(game, draft, steps, &needed),
-                Kind::Step | Kind::Score(_) => leaves(&game.graph, &needed, |node| is_known(game, node, draft.place)),
+                Kind::Step | Kind::Score(_) => game.graph.leaves(&needed, |node| is_known(game, node, draft.place)),
             };
             held.extend(&draft.inputs);
             let held = held.into_iter().sorted().dedup().collect_vec();
@@ -118,7 +117,7 @@ fn hold_for_a_subgame(game: &Game, draft: &mut Draft, steps: Range<usize>, neede
     let graph = &game.graph;
     let is_past = |node: NodeId| is_known(game, node, steps.start);
     let of_steps = game.steps[steps.clone()].iter().flat_map(Step::nodes).collect_vec();
-    let read_by_steps = leaves(graph, &of_steps, is_past);
+    let read_by_steps = graph.leaves(&of_steps, is_past);
     let mut outside = FxHashSet::default();
     for node in graph.below_until(needed, is_past) {
         let is_outside = match is_past(node) {
@@ -129,8 +128,8 @@ fn hold_for_a_subgame(game: &Game, draft: &mut Draft, steps: Range<usize>, neede
     }
     let is_given = |node: NodeId| game.level(node) > steps.start && can_be_held(game, node) && !outside.contains(&node);
     let (given, past): (Vec<NodeId>, Vec<NodeId>) =
-        leaves(graph, needed, |node| is_past(node) || is_given(node)).into_iter().partition(|&node| is_given(node));
-    draft.subgame_inputs = leaves(graph, &[&of_steps[..], &given].concat(), is_past);
+        graph.leaves(needed, |node| is_past(node) || is_given(node)).into_iter().partition(|&node| is_given(node));
+    draft.subgame_inputs = graph.leaves(&[&of_steps[..], &given].concat(), is_past);
     draft.given = given;
     [&past[..], &draft.subgame_inputs].concat()
 }

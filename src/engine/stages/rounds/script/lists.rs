@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::card_functions::{CardFunctions, CardWeights, PairTable};
 use crate::base::number::{Number, Operator};
 use crate::cards::{CardSet, PLANE_BITS, Slot};
-use crate::engine::stages::leaves::union_terms;
 use crate::engine::stages::rounds::division::Run;
 use crate::engine::stages::script::Script;
 use crate::expr::graph::{Gives, Graph, Grid, Node, NodeId, Op, PileOp, SetOperator, TABLE_SIZE};
@@ -148,7 +147,7 @@ impl Rewriter<'_> {
             }
             Op::Combine(SetOperator::Difference) => self.count(operands[0], cards - fixed(1)?),
             Op::Combine(SetOperator::Union) => {
-                let terms = union_terms(old, &[set]).into_iter();
+                let terms = old.union_terms(&[set]).into_iter();
                 let (known, dealt): (Vec<NodeId>, Vec<NodeId>) = terms.partition(|&term| old.is_constant(term));
                 let known: CardSet = known.into_iter().map(|term| old.set_bounds(term).possible).collect();
                 let are_disjoint = dealt.len() == 1 || dealt.iter().all(|term| self.of_the_stock.contains(term));
